@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from motiftui.algorithms.registry import NAMES, module_of, spec_of
-from motiftui.formats.sequences import parse_records, read_records
+from motiftui.formats.sequences.records import parse_records, read_records
 from motiftui.formats.text import read_text
 from motiftui.model.alphabet import parse_alphabet
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.project.documents import run_summary, site_documents
 from motiftui.project.project import Project
-from motiftui.project.runs import LARGEST_EXTRA_FILE
-from motiftui.workers.cores import allowed_cores
+from motiftui.project.results.runs import LARGEST_EXTRA_FILE
+from motiftui.runtime.context import Context
+from motiftui.runtime.cores import allowed_cores
 
 __all__ = ["ALGORITHMS", "Found", "InputError", "Motif", "find_motifs", "list_runs", "read_run"]
 

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 
-from motiftui.analysis.scan import find_sites
-from motiftui.model.context import Reporter
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Reporter
+from motiftui.scanning.scan import find_sites
 from tests.data import random_strings
 
 

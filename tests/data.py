@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from motiftui.formats.sequences import read_records
+from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA
 
 ROOT = Path(__file__).parents[1]

@@ -4,14 +4,14 @@ import dataclasses
 
 import numpy as np
 
+from motiftui.formats.stored import PackedMotif
 from motiftui.model.motif import Motif, Rule, Score, degenerate_letters
 from motiftui.model.sites import make_sites, site_counts
 from motiftui.project.forms import ImportOptions, PlantOptions
-from motiftui.project.importing import import_file
 from motiftui.project.project import Project
-from motiftui.project.runs import Request
-from motiftui.project.truth import plant_set
-from motiftui.workers.codec import PackedMotif
+from motiftui.project.results.runs import Request
+from motiftui.project.sets.importing import import_file
+from motiftui.project.sets.truth import plant_set
 from motiftui.workers.directory import Outcome
 from tests.data import SAMPLES
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from motiftui.algorithms.registry import module_of, spec_of
-from motiftui.model.context import Context
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 
 
 def search(algorithm: str, sequences: SequenceSet, context: Context | None = None, **values: Any) -> Result:

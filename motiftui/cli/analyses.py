@@ -9,9 +9,9 @@ import click
 
 from motiftui.cli.options import command, flags, given
 from motiftui.cli.output import Session
-from motiftui.project.analyses import ANALYSES, Analysis
 from motiftui.project.forms import ScanOptions
-from motiftui.project.scanning import SCAN_FORMATS, export_scan, scan_sequences
+from motiftui.project.results.analyses import ANALYSES, Analysis
+from motiftui.project.results.scanning import SCAN_FORMATS, export_scan, scan_sequences
 from motiftui.views.analyses import ANSWER_VIEWS, scan_lines
 
 commands = click.Group()

@@ -8,9 +8,9 @@ import click
 
 from motiftui.cli.options import command
 from motiftui.cli.output import Session
-from motiftui.model.cache import cache_folder
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
+from motiftui.runtime.cache import cache_folder
 
 commands = click.Group()
 

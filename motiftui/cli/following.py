@@ -9,10 +9,10 @@ from motiftui.algorithms.registry import spec_of
 from motiftui.cli.output import Session, complain
 from motiftui.model.errors import InputError
 from motiftui.project.documents import Document, motif_document, run_document, site_documents, sweep_document
-from motiftui.project.runs import Run
-from motiftui.project.sweeps import Sweep
+from motiftui.project.results.runs import Run
+from motiftui.project.results.sweeps import Sweep
 from motiftui.views.charts import bar
-from motiftui.views.method import method_lines
+from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import MOTIF_COLUMNS, logo_page, matrix_page, motif_row
 from motiftui.views.runs import progress_line, progress_lines, result_lines, status_text
 from motiftui.views.sites import Placed, site_lines

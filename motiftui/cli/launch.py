@@ -10,13 +10,13 @@ from motiftui.cli.following import follow
 from motiftui.cli.options import Decorator, command, flag, flags, given
 from motiftui.cli.output import Session
 from motiftui.model.errors import ParameterError
-from motiftui.model.units import counted
 from motiftui.project.documents import algorithm_document, run_document, sweep_document
-from motiftui.project.importing import set_or_file
-from motiftui.project.runs import Request, Run
-from motiftui.project.sets import SetInfo
-from motiftui.project.slurm_options import SlurmOptions
-from motiftui.project.sweeps import Sweep, plan
+from motiftui.project.jobs.slurm_options import SlurmOptions
+from motiftui.project.results.runs import Request, Run
+from motiftui.project.results.sweeps import Sweep, plan
+from motiftui.project.sets.importing import set_or_file
+from motiftui.project.sets.sets import SetInfo
+from motiftui.units import counted
 from motiftui.views.text import Column, table
 
 commands = click.Group()

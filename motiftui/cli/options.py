@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from motiftui.algorithms.spec import Form, Parameter
 from motiftui.cli.output import Session
+from motiftui.parameters import Form, Parameter
 from motiftui.project.project import Project
 from motiftui.views.terminal import needs_ascii
 

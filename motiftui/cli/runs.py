@@ -11,11 +11,11 @@ from motiftui.cli.following import follow, show_motif, show_run, show_sweep
 from motiftui.cli.options import command
 from motiftui.cli.output import Session, or_else
 from motiftui.model.errors import InputError
-from motiftui.project.compare import compare
 from motiftui.project.documents import comparison_document, run_summary, sweep_summary
 from motiftui.project.exports import COMPARISON_FORMATS, FORMATS, export_comparison, export_run
-from motiftui.project.runs import Run
-from motiftui.project.sweeps import Sweep
+from motiftui.project.results.compare import compare
+from motiftui.project.results.runs import Run
+from motiftui.project.results.sweeps import Sweep
 from motiftui.views.compare import family_columns, family_lines, family_row, overview_lines, shown_overlaps
 from motiftui.views.runs import RUN_COLUMNS, log_lines, run_row
 from motiftui.views.sweeps import SWEEP_COLUMNS, sweep_row

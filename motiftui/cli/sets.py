@@ -10,8 +10,8 @@ from motiftui.cli.output import Session, or_else
 from motiftui.project.documents import answer_document, set_document
 from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
-from motiftui.project.importing import derive_set, import_file, set_or_file
-from motiftui.project.sets import SetInfo
+from motiftui.project.sets.importing import derive_set, import_file, set_or_file
+from motiftui.project.sets.sets import SetInfo
 from motiftui.views.sets import SET_COLUMNS, set_lines, set_row
 from motiftui.views.text import printable, table
 
@@ -47,7 +47,7 @@ def sets(session: Session) -> None:
 @flags(PlantOptions)
 def plant(session: Session, **values: Any) -> None:
     """Make a set with a planted motif, and store its answer."""
-    from motiftui.project.truth import plant_set
+    from motiftui.project.sets.truth import plant_set
 
     _summarise(session, plant_set(session.project, PlantOptions.parse(given(values))))
 

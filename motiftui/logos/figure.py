@@ -16,7 +16,7 @@ from matplotlib.transforms import Affine2D
 from motiftui.logos.geometry import colours, most_bits, numbered_positions, stacks
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.motif import Matrix, Motif
-from motiftui.model.units import counted, probability
+from motiftui.units import counted, probability
 
 MOST_LOGOS = 20
 

@@ -1,11 +1,11 @@
 """A project of the sample data."""
 
 from motiftui.project.forms import ImportOptions, PlantOptions
-from motiftui.project.importing import import_file
 from motiftui.project.project import Project
-from motiftui.project.runs import Request
+from motiftui.project.results.runs import Request
+from motiftui.project.sets.importing import import_file
+from motiftui.project.sets.truth import plant_set
 from motiftui.project.storage import INSTALL_ROOT
-from motiftui.project.truth import plant_set
 
 SAMPLES = INSTALL_ROOT / "sample_data"
 

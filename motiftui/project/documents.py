@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.formats.site_writers import in_genome, in_record
+from motiftui.formats.intervals.site_writers import in_genome, in_record
+from motiftui.formats.stored import plain
 from motiftui.model.records import Origin
 from motiftui.model.report import Lengths, SiteTable
 from motiftui.model.sites import Sites
-from motiftui.project.compare import Comparison
-from motiftui.project.motifs import StoredMotif
 from motiftui.project.project import Project
-from motiftui.project.runs import Run
-from motiftui.project.sets import SetInfo
-from motiftui.project.sweeps import Sweep
-from motiftui.workers.codec import plain
+from motiftui.project.results.compare import Comparison
+from motiftui.project.results.motifs import StoredMotif
+from motiftui.project.results.runs import Run
+from motiftui.project.results.sweeps import Sweep
+from motiftui.project.sets.sets import SetInfo
 
 Document = dict[str, Any]
 

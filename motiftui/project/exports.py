@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.formats import export
-from motiftui.formats.motif_writers import motif_id
-from motiftui.formats.sequences import write_fasta
-from motiftui.formats.site_writers import SITE_WRITERS
+from motiftui.formats.intervals.site_writers import SITE_WRITERS
+from motiftui.formats.motifs.writers import motif_id
+from motiftui.formats.sequences.records import write_fasta
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result
 from motiftui.model.report import Member, Named, RunReport, site_texts
-from motiftui.project.compare import compare
 from motiftui.project.documents import comparison_document, dumps, run_document
 from motiftui.project.project import Project
-from motiftui.project.runs import Run
-from motiftui.project.sets import SetInfo
+from motiftui.project.results.compare import compare
+from motiftui.project.results.runs import Run
+from motiftui.project.sets.sets import SetInfo
+from motiftui.reports import export
 
 FORMATS = {**export.FORMATS, "json": "Everything, for scripts"}
 COMPARISON_FORMATS = {format: FORMATS[format] for format in ("html", "json")}
@@ -33,7 +33,7 @@ def export_run(project: Project, run: Run, format: str, rank: int | None = None)
 
 
 def export_comparison(project: Project, runs: list[Run], format: str = "html") -> Iterator[bytes]:
-    from motiftui.formats.report import comparison_html  # imports matplotlib
+    from motiftui.reports.html import comparison_html  # imports matplotlib
 
     comparison = compare(project, runs)
     if format == "json":

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from motiftui.algorithms.options import Control, Strands
-from motiftui.algorithms.spec import Form, Option
+from motiftui.algorithms.common.options import Control, Strands
+from motiftui.parameters import Form, Option
 
 Name = Annotated[str | None, Option("What to call the set.", empty="automatic")]
 Seed = Annotated[int, Option("The same seed gives the same result.", 0, 2**32 - 1)]

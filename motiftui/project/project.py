@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from motiftui.model.errors import InputError
-from motiftui.project.jobs import Jobs
-from motiftui.project.ledger import ProjectLedger
-from motiftui.project.motifs import Motifs
-from motiftui.project.runs import Runs
-from motiftui.project.sets import Sets
+from motiftui.project.jobs.jobs import Jobs
+from motiftui.project.jobs.ledger import ProjectLedger
+from motiftui.project.results.motifs import Motifs
+from motiftui.project.results.runs import Runs
+from motiftui.project.results.sweeps import Sweeps
+from motiftui.project.sets.sets import Sets
 from motiftui.project.storage import PATIENCE, Store
-from motiftui.project.sweeps import Sweeps
 
 
 class _WaitingOnce(Store):

@@ -16,8 +16,8 @@ from textual.screen import Screen
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
-from motiftui.project.runs import Run
-from motiftui.project.sweeps import Sweep
+from motiftui.project.results.runs import Run
+from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.dialogs.help import Help, described_keys
 from motiftui.ui.dialogs.new_run import NewRun
 from motiftui.ui.dialogs.picker import Picker

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from rich.text import Text
 
-from motiftui.analysis.evaluate import MEASURES
-from motiftui.formats.jaspar import CREDIT
+from motiftui.formats.motifs.jaspar import CREDIT
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.sequences import offsets_of
-from motiftui.model.units import counted, probability
 from motiftui.project.documents import Document
-from motiftui.project.scanning import Scan
+from motiftui.project.results.scanning import Scan
+from motiftui.stats.evaluation import MEASURES
+from motiftui.units import counted, probability
 from motiftui.views.charts import histogram
 from motiftui.views.matches import matches_page
 from motiftui.views.motifs import evalue_text

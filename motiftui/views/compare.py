@@ -5,11 +5,11 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from motiftui.analysis.similarity import Family
 from motiftui.logos.terminal import coloured
-from motiftui.model.units import counted, duration, probability
-from motiftui.project.compare import Comparison
-from motiftui.project.runs import Run
+from motiftui.project.results.compare import Comparison
+from motiftui.project.results.runs import Run
+from motiftui.stats.similarity import Family
+from motiftui.units import counted, duration, probability
 from motiftui.views.motifs import SEEN, aligned_logos, auroc_text, likeness, oriented
 from motiftui.views.runs import status_text
 from motiftui.views.text import (

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.motif import Matrix, reverse_complement
-from motiftui.model.units import probability
+from motiftui.units import probability
 from motiftui.views.motifs import aligned_logos
 from motiftui.views.text import QUIET, Canvas, Cell, Column, figure, fixed, flowed, paragraph, printable, table
 

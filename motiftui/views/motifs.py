@@ -7,9 +7,9 @@ from rich.text import Text
 from motiftui.logos.terminal import coloured, render_logo
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.motif import Matrix, Motif, column_entropies, reverse_complement
-from motiftui.model.significance import LOG10_SIGNIFICANT
-from motiftui.model.units import counted, probability
-from motiftui.project.motifs import StoredMotif
+from motiftui.project.results.motifs import StoredMotif
+from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.units import counted, probability
 from motiftui.views.text import (
     GOOD,
     QUIET,

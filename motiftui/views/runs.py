@@ -11,11 +11,11 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from motiftui.algorithms.registry import NAMES, spec_of
-from motiftui.analysis.evaluate import MEASURES
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.units import counted, duration
-from motiftui.project.motifs import StoredMotif
-from motiftui.project.runs import Report, Run
+from motiftui.project.results.motifs import StoredMotif
+from motiftui.project.results.runs import Report, Run
+from motiftui.stats.evaluation import MEASURES
+from motiftui.units import counted, duration
 from motiftui.views.charts import bar, plot
 from motiftui.views.motifs import auroc_text, evalue_text, logo, motif_card
 from motiftui.views.text import (

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from motiftui.model.units import counted, probability
-from motiftui.project.sets import SetInfo
+from motiftui.project.sets.sets import SetInfo
+from motiftui.units import counted, probability
 from motiftui.views.text import WARNING, Cell, Column, facts, paragraph
 
 SET_COLUMNS = (

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 from rich.text import Text
 
-from motiftui.analysis.evaluate import hits
 from motiftui.logos.geometry import colours
 from motiftui.logos.terminal import coloured
 from motiftui.model.records import Origin
 from motiftui.model.sequences import offsets_of
 from motiftui.model.sites import Sites, make_sites
-from motiftui.model.units import probability
-from motiftui.project.sets import SetInfo, Sets
+from motiftui.project.sets.sets import SetInfo, Sets
+from motiftui.stats.evaluation import hits
+from motiftui.units import probability
 from motiftui.views.text import (
     ACCENT,
     BAD,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from motiftui.project.runs import Run
-from motiftui.project.sweeps import Sweep
+from motiftui.project.results.runs import Run
+from motiftui.project.results.sweeps import Sweep
 from motiftui.views.charts import bar
 from motiftui.views.motifs import SEEN, auroc_text, evalue_text
 from motiftui.views.runs import status_text

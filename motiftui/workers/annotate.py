@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from motiftui.algorithms.spec import Spec
-from motiftui.analysis.identify import WIDEST, Match, identify
-from motiftui.analysis.score import scored
-from motiftui.formats.jaspar import jaspar_core
-from motiftui.model.context import Context, Reporter
+from motiftui.analyses.identify.run import WIDEST, Match, identify
+from motiftui.formats.motifs.jaspar import jaspar_core
+from motiftui.formats.stored import plain
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
-from motiftui.workers.codec import plain
+from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.score import scored
 
 MOST_NAMED = 20
 _MATCHES_KEPT = 5

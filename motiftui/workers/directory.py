@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from motiftui.workers.codec import PackedMotif, pack_motifs, unpack_motifs
+from motiftui.formats.stored import PackedMotif, pack_motifs, unpack_motifs
 from motiftui.workers.files import open_within, read_within, text_within, write_atomically
 
 HEARTBEAT_SECONDS = 2

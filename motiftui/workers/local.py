@@ -2,7 +2,7 @@
 
 import time
 
-from motiftui.workers.cores import allowed_cores
+from motiftui.runtime.cores import allowed_cores
 from motiftui.workers.directory import Outcome, RunDirectory
 from motiftui.workers.endings import cut_short, end_moved_queue, has_moved, left_behind, staged
 from motiftui.workers.ledger import Ledger, Ticket

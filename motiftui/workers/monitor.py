@@ -7,9 +7,9 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from motiftui.model.context import Reporter
+from motiftui.formats.stored import PackedMotif, plain
 from motiftui.model.motif import Matrix, Motif
-from motiftui.workers.codec import PackedMotif, plain
+from motiftui.runtime.context import Reporter
 from motiftui.workers.compilation import CompilationWatch
 from motiftui.workers.directory import HEARTBEAT_SECONDS, Ending, Outcome, Progress, RunDirectory
 

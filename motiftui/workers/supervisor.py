@@ -18,7 +18,7 @@ from motiftui.workers.files import open_within
 from motiftui.workers.ledger import Ledger
 from motiftui.workers.local import LocalRuns
 from motiftui.workers.pool import Pool
-from motiftui.workers.slurm_runs import SlurmRuns
+from motiftui.workers.slurm.runs import SlurmRuns
 
 _TICK_SECONDS = 0.05
 _SLURM_TICK_SECONDS = 0.25

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from motiftui import __version__
-from motiftui.model.cache import cache_folder
 from motiftui.model.errors import InputError
+from motiftui.runtime.cache import cache_folder
 from motiftui.workers.processes import spawn
 
 
@@ -28,8 +28,8 @@ def _marker(algorithm: str) -> Path:
 def _warm(algorithm: str) -> None:
     from motiftui.algorithms.registry import spec_of
     from motiftui.algorithms.search import search
-    from motiftui.analysis.plant import plant
-    from motiftui.model.context import Context
+    from motiftui.datasets.plant import plant
+    from motiftui.runtime.context import Context
     from motiftui.workers.annotate import annotated
 
     sequences = plant(width=10, mismatches=1, sequences=12, length=60).records.encoded()

@@ -12,14 +12,14 @@ from pathlib import Path
 
 from motiftui import __version__
 from motiftui.algorithms.registry import module_of, spec_of
-from motiftui.model.context import Context
+from motiftui.formats.stored import plain, unpack_motifs, unpack_sequences
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.units import counted
+from motiftui.runtime.context import Context
+from motiftui.runtime.cores import allowed_cores
+from motiftui.units import counted
 from motiftui.workers.annotate import annotated
-from motiftui.workers.codec import plain, unpack_motifs, unpack_sequences
 from motiftui.workers.compilation import CompilationWatch
-from motiftui.workers.cores import allowed_cores
 from motiftui.workers.directory import Outcome, RunDirectory, Task
 from motiftui.workers.monitor import Monitor
 

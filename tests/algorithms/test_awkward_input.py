@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.registry import NAMES, spec_of
-from motiftui.analysis.scan import find_sites
 from motiftui.api import InputError, find_motifs
-from motiftui.formats.sequences import parse_records
-from motiftui.workers.codec import PackedMotif, plain
+from motiftui.formats.sequences.records import parse_records
+from motiftui.formats.stored import PackedMotif, plain
+from motiftui.scanning.scan import find_sites
 from tests.data import random_strings
 
 ROWS = random_strings(1, 4, 36)

@@ -7,13 +7,13 @@ import pytest
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.algorithms.search import search
-from motiftui.analysis.plant import plant
-from motiftui.analysis.scan import find_sites
+from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA
-from motiftui.model.context import Context, Reporter
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.shape import Shape
+from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.scan import find_sites
 from tests.data import random_strings, sample_set
 
 CHALLENGE = Shape(DNA, 20, 12_000, 600, 600, (3000,) * 4)

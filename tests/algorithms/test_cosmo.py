@@ -4,15 +4,15 @@ from itertools import product
 import numpy as np
 import pytest
 
-from motiftui.algorithms.cosmo import view
 from motiftui.algorithms.cosmo.alignment import amino_acids
 from motiftui.algorithms.cosmo.conservation import Conservation
 from motiftui.algorithms.cosmo.model import CodonModel, Rates
 from motiftui.algorithms.search import search
 from motiftui.formats.trees import read_tree
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.views.methods import cosmo as view
 from tests.data import sample_set
 from tests.evolution import CODONS, IN_CODONS, NEWICK, SPECIES, genes
 from tests.naive.cosmo import codon_scores, column_chance, score_law

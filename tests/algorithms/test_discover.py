@@ -13,15 +13,15 @@ from motiftui.algorithms.discover.ranking import is_significant
 from motiftui.algorithms.discover.repeats import without_repeats
 from motiftui.algorithms.discover.symmetry import folded
 from motiftui.algorithms.search import search
-from motiftui.analysis.plant import plant
-from motiftui.analysis.scan import find_sites
-from motiftui.analysis.shuffle import shuffled
-from motiftui.analysis.similarity import align
+from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
-from motiftui.model.context import Context, Reporter
 from motiftui.model.errors import InputError
 from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.shuffle import shuffled
+from motiftui.stats.similarity import align
 from tests.data import coding_strings, public_set, random_strings, sample_set
 from tests.naive import discover as naive
 

@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.em.model import Estimates, Model
 from motiftui.algorithms.em.spec import Parameters
 from motiftui.algorithms.search import search
-from motiftui.analysis.plant import plant
-from motiftui.analysis.ratios import WindowRatios
-from motiftui.formats.sequences import read_records
+from motiftui.datasets.plant import plant
+from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.motif import best_letters, reverse_complement
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 from tests.answers import Recorder, assert_sound, crp_sites_found, spans, two_blocks
 from tests.data import SAMPLES, random_strings, sample_set
 from tests.naive import meme as naive

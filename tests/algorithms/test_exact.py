@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.words.options import MOST_LISTED
+from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.exact import strategies
 from motiftui.algorithms.exact.spec import Parameters
 from motiftui.algorithms.search import search
-from motiftui.algorithms.word_options import MOST_LISTED
-from motiftui.analysis.plant import plant
-from motiftui.analysis.scan import find_sites
-from motiftui.analysis.word_windows import WordWindows
+from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, parse_alphabet
-from motiftui.model.chance import neighbourhood
-from motiftui.model.context import Context, Reporter
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.shape import Shape
+from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.chance import neighbourhood
 from tests.data import random_strings, sample_set
 from tests.naive import words as naive
 

@@ -4,11 +4,11 @@ import pytest
 from motiftui.algorithms.median import run, strategies
 from motiftui.algorithms.median.spec import Parameters
 from motiftui.algorithms.search import search
-from motiftui.analysis.plant import plant
-from motiftui.analysis.scan import find_sites
+from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
+from motiftui.scanning.scan import find_sites
 from tests.data import random_strings, sample_set
 from tests.naive import words as naive
 

@@ -3,20 +3,20 @@ import re
 import numpy as np
 import pytest
 
-from motiftui.algorithms.meme.starts import Screen
+from motiftui.algorithms.common.em.ratios import WindowRatios
+from motiftui.algorithms.common.em.starts import Screen
 from motiftui.algorithms.search import search
-from motiftui.analysis.evaluate import evaluate
-from motiftui.analysis.evalue import log10_evalue
-from motiftui.analysis.plant import plant
-from motiftui.analysis.priors import Prior
-from motiftui.analysis.ratios import WindowRatios
-from motiftui.formats.sequences import read_records
+from motiftui.datasets.plant import plant
+from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA, PROTEIN, RNA
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.motif import best_letters, reverse_complement
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_counts
+from motiftui.runtime.context import Context
+from motiftui.stats.evaluation import evaluate
+from motiftui.stats.evalue import log10_evalue
+from motiftui.stats.priors import Prior
 from tests.answers import Recorder, assert_sound, crp_sites_found, spans
 from tests.data import SAMPLES, public_set, random_strings, sample_set
 from tests.naive.meme import best_matches

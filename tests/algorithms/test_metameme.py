@@ -4,16 +4,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from motiftui.algorithms.metameme import view
 from motiftui.algorithms.metameme.model import Element
 from motiftui.algorithms.metameme.scoring import Scorer
 from motiftui.algorithms.search import search
 from motiftui.model.alphabet import DNA
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet, complement
 from motiftui.model.sites import make_sites
+from motiftui.runtime.context import Context
+from motiftui.views.methods import metameme as view
 from tests.data import public_set, random_strings, sample_set
 from tests.naive.metameme import best_score
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from motiftui.algorithms.pratt import view
 from motiftui.algorithms.search import search
-from motiftui.analysis.scan import find_sites
 from motiftui.model.alphabet import DNA, PROTEIN, parse_alphabet
-from motiftui.model.context import Context
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.scan import find_sites
+from motiftui.views.methods import pratt as view
 from tests.data import random_strings
 from tests.families import ZINC_FINGER, zinc_fingers
 from tests.naive.pratt import best_information

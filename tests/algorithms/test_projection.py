@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.projection import trial
 from motiftui.algorithms.projection.kernels import NEGLIGIBLE
 from motiftui.algorithms.projection.plan import enrichment_probability
 from motiftui.algorithms.projection.spec import Parameters
 from motiftui.algorithms.projection.trial import Layout, Refiner, bucket_profiles
 from motiftui.algorithms.search import search
-from motiftui.analysis.plant import plant
-from motiftui.analysis.word_windows import WordWindows
+from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, parse_alphabet
 from motiftui.model.errors import ParameterError
 from motiftui.model.sequences import SequenceSet

@@ -1,8 +1,8 @@
 import pytest
 
 from motiftui.algorithms.search import search
-from motiftui.analysis.plant import plant
-from motiftui.analysis.scan import find_sites
+from motiftui.datasets.plant import plant
+from motiftui.scanning.scan import find_sites
 from tests.data import sample_set
 from tests.naive import words as naive
 

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.search import search
-from motiftui.analysis.evaluate import evaluate
-from motiftui.analysis.evalue import log10_evalue
-from motiftui.analysis.plant import plant
-from motiftui.analysis.scan import find_sites
-from motiftui.formats.sequences import read_records
+from motiftui.datasets.plant import plant
+from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
-from motiftui.model.context import Context, Reporter
 from motiftui.model.errors import InputError
 from motiftui.model.motif import best_letters, column_entropies
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites, site_codes, site_counts
+from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.evaluation import evaluate
+from motiftui.stats.evalue import log10_evalue
 from tests.data import SAMPLES, random_strings, sample_set
 from tests.naive import site_selection as naive
 

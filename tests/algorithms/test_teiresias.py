@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.search import search
-from motiftui.algorithms.teiresias import run, view
-from motiftui.analysis.scan import find_sites
+from motiftui.algorithms.teiresias import run
 from motiftui.model.alphabet import PROTEIN, parse_alphabet
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_counts
+from motiftui.runtime.context import Context
+from motiftui.scanning.scan import find_sites
+from motiftui.views.methods import teiresias as view
 from tests.data import public_set, random_strings, sample_set
 from tests.naive.teiresias import maximal_patterns
 

@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.search import search
 from motiftui.algorithms.speller.demand import Demand
 from motiftui.algorithms.speller.scoring import SupportScorer
 from motiftui.algorithms.speller.spelling import spelled_words
 from motiftui.algorithms.weeder.rule import allowed_errors, catch_probability, pass_probability
 from motiftui.algorithms.weeder.spec import Parameters
-from motiftui.analysis.plant import plant
-from motiftui.analysis.word_windows import WordWindows
+from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA
-from motiftui.model.context import Context
 from motiftui.model.errors import ParameterError
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.shape import Shape
+from motiftui.runtime.context import Context
 from tests.data import public_set, random_strings
 from tests.naive import weeder as naive
 from tests.naive.words import canonical, random_case

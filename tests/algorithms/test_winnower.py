@@ -3,7 +3,7 @@ import pytest
 from motiftui.algorithms.search import search
 from motiftui.algorithms.winnower import graph as graph_module
 from motiftui.algorithms.winnower.spec import Parameters
-from motiftui.analysis.plant import plant
+from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, parse_alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet

@@ -14,7 +14,7 @@ import pexpect
 
 from motiftui.model.sites import make_sites
 from motiftui.project.project import Project
-from motiftui.project.runs import Request
+from motiftui.project.results.runs import Request
 from tests.benchmarks.timing import print_row, timed_command
 from tests.data import SAMPLES
 from tests.projects import crp_sites, finish, finished_run, motif_at, sample_project

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from motiftui.algorithms.search import search
-from motiftui.analysis.plant import plant
+from motiftui.datasets.plant import plant
 from tests.benchmarks.timing import print_row, timed, timed_command
 
 FIRST_SEED = 1000

@@ -9,15 +9,15 @@ import numpy as np
 
 from motiftui.algorithms.discover.ranking import is_significant
 from motiftui.algorithms.search import search
-from motiftui.analysis.evaluate import Accuracy, evaluate
-from motiftui.analysis.score import separation
-from motiftui.analysis.shuffle import shuffled
-from motiftui.analysis.similarity import align
-from motiftui.analysis.windows import best_of_each
-from motiftui.formats.motifs import read_motifs
+from motiftui.formats.motifs.readers import read_motifs
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import make_sites
+from motiftui.scanning.score import separation
+from motiftui.scanning.windows import best_of_each
+from motiftui.stats.evaluation import Accuracy, evaluate
+from motiftui.stats.shuffle import shuffled
+from motiftui.stats.similarity import align
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command
 from tests.data import PUBLIC, public_set, random_strings
 

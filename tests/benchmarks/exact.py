@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from motiftui.algorithms.search import search
-from motiftui.analysis.plant import plant
+from motiftui.datasets.plant import plant
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command
 
 PROBLEMS = ["11,3", "13,4", "15,4", "15,5", "16,5", "17,6", "18,6", "19,7", "20,6", "24,8", "30,10", "15,4,50"]

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from Bio import SeqIO
 
-from motiftui.analysis.derive import gc_matched
-from motiftui.formats.export import export
-from motiftui.formats.genome import read_peaks
-from motiftui.formats.sequences import read_records
+from motiftui.datasets.derive import gc_matched
+from motiftui.formats.intervals.peaks import read_peaks
+from motiftui.formats.sequences.records import read_records
 from motiftui.logos.terminal import render_logo
 from motiftui.model.alphabet import DNA, PROTEIN
+from motiftui.reports.export import export
 from tests.benchmarks.timing import print_row, timed
 from tests.formats.reports import random_motif, report_of, with_random_sites
 

@@ -7,10 +7,10 @@ from importlib.util import find_spec
 import numpy as np
 
 from motiftui.algorithms.search import search
-from motiftui.analysis.identify import identify
-from motiftui.analysis.similarity import align, families, most_similar
-from motiftui.formats.jaspar import jaspar_core
+from motiftui.analyses.identify.run import identify
+from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.motif import reverse_complement
+from motiftui.stats.similarity import align, families, most_similar
 from tests.benchmarks.timing import print_row, timed
 from tests.data import public_path, public_set
 

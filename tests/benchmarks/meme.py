@@ -8,12 +8,12 @@ import tempfile
 import numpy as np
 
 from motiftui.algorithms.search import search
-from motiftui.analysis.score import separation
-from motiftui.analysis.shuffle import shuffled
-from motiftui.analysis.windows import best_of_each
-from motiftui.formats.sequences import read_records
+from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.sequences import SequenceSet
+from motiftui.scanning.score import separation
+from motiftui.scanning.windows import best_of_each
+from motiftui.stats.shuffle import shuffled
 from tests.answers import crp_sites_found, spans, two_blocks
 from tests.benchmarks.discover import PEER_AUROC
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command
@@ -56,7 +56,7 @@ def cold():
     """A new process with an empty kernel cache, then with a full one."""
     script = (
         "import sys; from motiftui.algorithms.search import search;"
-        "from motiftui.formats.sequences import read_records;"
+        "from motiftui.formats.sequences.records import read_records;"
         "search('meme', read_records(sys.argv[1]).encoded())"
     )
     with tempfile.TemporaryDirectory() as cache:

@@ -6,10 +6,10 @@ import sys
 import numpy as np
 
 from motiftui.algorithms.search import search
-from motiftui.analysis.shuffle import shuffled
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.context import Context
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.stats.shuffle import shuffled
 from tests.benchmarks.timing import peak_megabytes, print_row, timed
 from tests.data import public_set, random_strings, sample_set
 from tests.evolution import IN_CODONS, NEWICK, SPECIES, genes, promoters

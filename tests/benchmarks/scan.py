@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from motiftui.analysis.centrality import centrality
-from motiftui.analysis.enrichment import enrichment
-from motiftui.analysis.scan import scan, scan_pattern, site_weights
-from motiftui.analysis.spacing import spacing
-from motiftui.formats.jaspar import jaspar_core
-from motiftui.formats.stream import FastaChunks
+from motiftui.analyses.central.run import centrality
+from motiftui.analyses.enrich.run import enrichment
+from motiftui.analyses.spacing.run import spacing
+from motiftui.formats.motifs.jaspar import jaspar_core
+from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.model.sequences import SequenceSet
+from motiftui.scanning.scan import scan, scan_pattern, site_weights
 from tests.benchmarks.identify import fastest
 from tests.benchmarks.timing import peak_megabytes, print_row, timed
 from tests.data import public_set

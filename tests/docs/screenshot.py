@@ -7,7 +7,7 @@ from pathlib import Path
 
 from motiftui.project.demo import fill_with_samples
 from motiftui.project.project import Project
-from motiftui.project.runs import Request
+from motiftui.project.results.runs import Request
 from tests.data import ROOT
 from tests.ui.driving import using
 

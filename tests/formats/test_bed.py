@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from motiftui.formats.bed import Interval, parse_intervals, read_intervals
-from motiftui.formats.known_sites import known_sites
+from motiftui.formats.intervals.bed import Interval, parse_intervals, read_intervals
+from motiftui.formats.intervals.known_sites import known_sites
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin
 from tests.formats.saving import WAYS, saved, survivors

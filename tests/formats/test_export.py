@@ -10,18 +10,18 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from motiftui.analysis.derive import trim
-from motiftui.formats import site_writers
-from motiftui.formats.export import FORMATS, export
-from motiftui.formats.genome import read_peaks
-from motiftui.formats.known_sites import known_sites
-from motiftui.formats.report import comparison_html
-from motiftui.formats.sequences import parse_records
-from motiftui.formats.site_writers import scientific, write_gff, write_tsv
+from motiftui.datasets.derive import trim
+from motiftui.formats.intervals import site_writers
+from motiftui.formats.intervals.known_sites import known_sites
+from motiftui.formats.intervals.peaks import read_peaks
+from motiftui.formats.intervals.site_writers import scientific, write_gff, write_tsv
+from motiftui.formats.sequences.records import parse_records
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result, Score
 from motiftui.model.report import Member, Named, SiteTable
 from motiftui.model.sites import make_sites
+from motiftui.reports.export import FORMATS, export
+from motiftui.reports.html import comparison_html
 from tests.data import ROOT, random_strings, sample_set
 from tests.formats.reports import random_motif, report_of, with_random_sites
 from tests.formats.saving import saved

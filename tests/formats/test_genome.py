@@ -3,10 +3,10 @@ import textwrap
 import numpy as np
 import pytest
 
-from motiftui.formats import genome_file
-from motiftui.formats.genome import is_peak_file, read_peaks
-from motiftui.formats.genome_file import Window, open_genome
-from motiftui.formats.sequences import read_records
+from motiftui.formats.intervals.peaks import is_peak_file, read_peaks
+from motiftui.formats.sequences import genome as genome_file
+from motiftui.formats.sequences.genome import Window, open_genome
+from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from tests.data import SAMPLES, public_path, random_strings

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pyjaspar import jaspardb
 
-from motiftui.formats.jaspar import RELEASE, jaspar_core
+from motiftui.formats.motifs.jaspar import RELEASE, jaspar_core
 from motiftui.model.errors import InputError
 
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from Bio import motifs as biopython
 
-from motiftui.formats.motif_writers import MOTIF_WRITERS
-from motiftui.formats.motifs import parse_motifs, read_motifs
+from motiftui.formats.motifs.readers import parse_motifs, read_motifs
+from motiftui.formats.motifs.writers import MOTIF_WRITERS
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
 from motiftui.model.errors import InputError
 from tests.data import public_path

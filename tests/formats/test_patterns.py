@@ -1,6 +1,6 @@
 import pytest
 
-from motiftui.formats.patterns import parse_pattern
+from motiftui.formats.motifs.patterns import parse_pattern
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
 from motiftui.model.errors import InputError
 

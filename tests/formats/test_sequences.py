@@ -6,8 +6,8 @@ from Bio import SeqIO
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
-from motiftui.formats import sequences
-from motiftui.formats.sequences import parse_records, read_records, write_fasta
+from motiftui.formats.sequences import records as sequences
+from motiftui.formats.sequences.records import parse_records, read_records, write_fasta
 from motiftui.formats.text import read_text
 from motiftui.model.alphabet import DNA, PROTEIN, RNA
 from motiftui.model.errors import InputError

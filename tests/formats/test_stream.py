@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from motiftui.formats.sequences import read_records
-from motiftui.formats.stream import FastaChunks
+from motiftui.formats.sequences.records import read_records
+from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError
 

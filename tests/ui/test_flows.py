@@ -8,10 +8,10 @@ from textual import events
 
 from motiftui.model.sites import make_sites
 from motiftui.project.forms import ImportOptions
-from motiftui.project.importing import import_text
 from motiftui.project.project import Project
-from motiftui.project.runs import Request
-from motiftui.project.sweeps import plan
+from motiftui.project.results.runs import Request
+from motiftui.project.results.sweeps import plan
+from motiftui.project.sets.importing import import_text
 from motiftui.ui.screens import compare
 from motiftui.workers.directory import Progress
 from tests.data import SAMPLES, random_strings

@@ -4,7 +4,7 @@ import pytest
 
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.project.forms import ImportOptions
-from motiftui.project.importing import import_file
+from motiftui.project.sets.importing import import_file
 from tests.data import SAMPLES
 from tests.ui.driving import using
 

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import pytest
 
 from motiftui.model.errors import InputError
-from motiftui.project.runs import Request
+from motiftui.project.results.runs import Request
+from motiftui.project.results.sweeps import plan
 from motiftui.project.storage import Store
-from motiftui.project.sweeps import plan
 from motiftui.ui.dialogs import busy
 from motiftui.ui.dialogs.confirm import Confirm
 from tests.ui.driving import LARGE, SMALL, using

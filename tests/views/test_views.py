@@ -10,8 +10,8 @@ from rich.text import Text
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.records import Origin, Records
 from motiftui.model.sites import make_sites
-from motiftui.project import compare
-from motiftui.project.runs import Report
+from motiftui.project.results import compare
+from motiftui.project.results.runs import Report
 from motiftui.views.compare import overview_lines
 from motiftui.views.motifs import likeness, matrix_page
 from motiftui.views.runs import log_lines

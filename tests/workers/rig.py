@@ -12,15 +12,15 @@ from pathlib import Path
 from unittest import mock
 
 from motiftui.project.forms import ImportOptions
-from motiftui.project.importing import import_text
+from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.project import Project
-from motiftui.project.runs import Request
-from motiftui.project.slurm_options import SlurmOptions
+from motiftui.project.results.runs import Request
+from motiftui.project.sets.importing import import_text
 from tests.workers.puppet.sitecustomize import QUICK
 
 ROOT = Path(__file__).parents[2]
 CRP = ROOT / "sample_data" / "crp.fa"
-SUPERVISOR, WORKER = "motiftui.project.supervise", "motiftui.workers.worker"
+SUPERVISOR, WORKER = "motiftui.project.jobs.supervise", "motiftui.workers.worker"
 PYTHON_PATH = [str(Path(__file__).parent / "puppet"), str(ROOT)]
 
 Step = namedtuple("Step", "run pid threads")

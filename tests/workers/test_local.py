@@ -8,7 +8,7 @@ import stat
 import pytest
 
 from motiftui.model.errors import InputError
-from motiftui.workers.cores import allowed_cores, cgroup_quotas
+from motiftui.runtime.cores import allowed_cores, cgroup_quotas
 from tests.workers.puppet.sitecustomize import BROKEN, FROZEN, GATED
 from tests.workers.rig import CRP, SUPERVISOR, WORKER, is_sound, until
 

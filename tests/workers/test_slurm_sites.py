@@ -12,9 +12,9 @@ import pytest
 
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project import storage
+from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.project import Project
-from motiftui.project.slurm_options import SlurmOptions
-from motiftui.workers.slurm_runs import SlurmRuns
+from motiftui.workers.slurm.runs import SlurmRuns
 from tests.workers.rig import SUPERVISOR, until
 
 RULES = {"array size": 1001, "submit limit": 10_000, "accounts": None, "down": False, "mishaps": []}
@@ -277,4 +277,4 @@ def test_a_node_with_another_cpu_compiles_kernels_of_its_own(tmp_path):
     environment = os.environ | {"MOTIFTUI_CACHE": str(tmp_path), "PYTHONPATH": str(Path(__file__).parents[2])}
     for cpu in ({}, {"NUMBA_CPU_NAME": "generic"}):
         subprocess.run([sys.executable, tmp_path / "tiny.py"], env=environment | cpu, check=True)
-    assert len({path.parents[1] for path in tmp_path.rglob("*.nbc")}) == 2
+    assert len(list(tmp_path.rglob("*.kernel"))) == 2

@@ -8,9 +8,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.kernels.chain import Codes, Floats, Integers
+from motiftui.algorithms.common.alignment.chain_kernels import Codes, Floats, Integers
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.lanes import LANES, lanes_at_most, lowest_bit
+from motiftui.kernels.simd.lanes import LANES, lanes_at_most, lowest_bit
 
 BARRED = 128  # added to the distance of a window that covers an unknown letter
 _SLACK = 1  # windows this much worse than their sequence's nearest still count

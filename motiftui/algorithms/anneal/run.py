@@ -11,13 +11,13 @@ import numpy as np
 
 from motiftui.algorithms.anneal.spec import SAMPLE_FEWEST, SAMPLE_POSITIONS, Parameters
 from motiftui.algorithms.anneal.words import better_word
-from motiftui.algorithms.site_search import Finding, Task, best_over_widths, find_motifs, resized
-from motiftui.algorithms.site_seeds import seed_sites
-from motiftui.analysis.alignments import Alignment, Space
-from motiftui.kernels.chain import ODDS
-from motiftui.model.context import Context
+from motiftui.algorithms.common.alignment.alignments import Alignment, Space
+from motiftui.algorithms.common.alignment.chain_kernels import ODDS
+from motiftui.algorithms.common.alignment.search import Finding, Task, best_over_widths, find_motifs, resized
+from motiftui.algorithms.common.alignment.seeds import seed_sites
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 
 
 class Generation(NamedTuple):

@@ -1,10 +1,11 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from motiftui.algorithms.options import Force
-from motiftui.algorithms.site_spec import SiteSpec, starting_widths
-from motiftui.algorithms.spec import Estimate, Option
+from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
+from motiftui.algorithms.common.options import Force
+from motiftui.algorithms.spec import Estimate
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 SAMPLE_POSITIONS = 60_000  # the population starts on a sample of this size
 SAMPLE_FEWEST = 30

@@ -13,13 +13,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from motiftui.algorithms.anneal.kernels import BARRED, climb_words
 from motiftui.algorithms.anneal.spec import WORD_FEWEST, WORD_POSITIONS
-from motiftui.algorithms.site_search import Finding, Task
-from motiftui.analysis.alignments import Alignment, Space
-from motiftui.analysis.evaluate import hits
-from motiftui.analysis.word_windows import Words, WordWindows, distinct_words
-from motiftui.analysis.words import WordScorer
-from motiftui.kernels.chain import Floats, Integers
+from motiftui.algorithms.common.alignment.alignments import Alignment, Space
+from motiftui.algorithms.common.alignment.chain_kernels import Floats, Integers
+from motiftui.algorithms.common.alignment.search import Finding, Task
+from motiftui.algorithms.common.words.significance import WordScorer
+from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.model.sequences import SequenceSet
+from motiftui.stats.evaluation import hits
 
 _WIDEST = 40
 _LONGEST = 50_000  # in longer sequences too few of the seeds that there is time for lie on a site

@@ -6,16 +6,16 @@ from dataclasses import asdict, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.trees.orthologs import aligned_motif
 from motiftui.algorithms.cosmo.alignment import amino_acids, codons_of, gap_mask
 from motiftui.algorithms.cosmo.conservation import Conservation, Integers
 from motiftui.algorithms.cosmo.model import CodonModel, Floats
 from motiftui.algorithms.cosmo.spec import Parameters
-from motiftui.analysis.orthologs import aligned_motif
 from motiftui.formats.trees import read_tree
-from motiftui.model.context import Context
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
+from motiftui.runtime.context import Context
 
 SIGNIFICANT = 0.05
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from motiftui.algorithms.options import Force, MaxWidth, MinWidth, Motifs, OptionalWidth, Tree, width_range
-from motiftui.algorithms.spec import Estimate, Option, Spec
-from motiftui.algorithms.tree_options import check_species
+from motiftui.algorithms.common.options import Force, MaxWidth, MinWidth, Motifs, OptionalWidth, Tree, width_range
+from motiftui.algorithms.common.trees.options import check_species
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.kernels import count_letters, site_letters
-from motiftui.analysis.best_sites import BestSites, best_sites
-from motiftui.model.context import Context
 from motiftui.model.motif import Matrix, Motif, Rule, column_entropies, log_odds
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.best_sites import BestSites, best_sites
 
 _BIN = 0.5
 _SCORES = np.arange(-12, 40, _BIN)

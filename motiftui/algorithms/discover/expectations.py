@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.analysis.background import context_gains, markov_model
-from motiftui.analysis.priors import Prior
 from motiftui.model.alphabet import PROTEIN, Alphabet
 from motiftui.model.sequences import SequenceSet
+from motiftui.stats.background import context_gains, markov_model
+from motiftui.stats.priors import Prior
 
 Floats = NDArray[np.float64]
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.anneal.words import significant_word
+from motiftui.algorithms.common.alignment.alignments import Space
+from motiftui.algorithms.common.alignment.search import Task
+from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.discover.expectations import Expectations
-from motiftui.algorithms.site_search import Task
-from motiftui.analysis.alignments import Space
-from motiftui.analysis.artefacts import shape_flags
-from motiftui.analysis.profile import profile_motif
-from motiftui.model.context import Context
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.stats.artefacts import shape_flags
 
 _FEWEST_SEQUENCES = 10  # in fewer, such a word cannot be significant
 _NARROWEST = 9  # a narrower word's sites agree well enough for a matrix

@@ -14,18 +14,18 @@ from motiftui.algorithms.discover.ranking import SPARE_ROUNDS, is_duplicate, is_
 from motiftui.algorithms.discover.seeds import seed_matrices
 from motiftui.algorithms.discover.spec import FEWEST_TO_HOLD_OUT, MOST_TRAINING_LETTERS, Parameters
 from motiftui.algorithms.discover.symmetry import folded
-from motiftui.algorithms.stages import staged
-from motiftui.analysis.artefacts import LONG_REPEAT
-from motiftui.analysis.best_sites import best_sites
-from motiftui.analysis.scan import find_sites
-from motiftui.analysis.score import scored, separation
-from motiftui.analysis.shuffle import has_reading_frames, matched, shuffled
-from motiftui.analysis.tails import log10_fisher_tail
-from motiftui.analysis.windows import windows_reaching
-from motiftui.model.context import Context
 from motiftui.model.errors import ParameterError
 from motiftui.model.motif import Motif, Result, Rule, degenerate_letters, log_odds
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
+from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.scan import find_sites
+from motiftui.scanning.score import scored, separation
+from motiftui.scanning.windows import windows_reaching
+from motiftui.stats.artefacts import LONG_REPEAT
+from motiftui.stats.shuffle import has_reading_frames, matched, shuffled
+from motiftui.stats.tails import log10_fisher_tail
 
 _ENOUGH_HELD_OUT = 200  # a fifth is held out, or up to a third to reach this many
 _MOST_TRAINING_SEQUENCES = 50_000

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.contrast import FAINTEST_SITE, Candidate, Contrast, letters_at
-from motiftui.analysis.best_sites import best_sites
 from motiftui.model.motif import Matrix
 from motiftui.model.sequences import SequenceSet
+from motiftui.scanning.best_sites import best_sites
 
 _STEPS = 8
 _STIFFNESS = 30.0  # the prior's precision for the log of a sure letter; a rare letter's is less sure

@@ -1,8 +1,8 @@
 """The order of the list, and what counts as a repeat of an earlier motif."""
 
-from motiftui.analysis.similarity import align
 from motiftui.model.motif import Matrix, Motif
-from motiftui.model.significance import LOG10_SIGNIFICANT
+from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats.similarity import align
 
 SPARE_ROUNDS = 8  # for artefacts and duplicates, which are erased but do not count
 _SAME_MOTIF = 0.75

@@ -8,10 +8,10 @@ from motiftui.algorithms.discover.large import search_large
 from motiftui.algorithms.discover.ranking import is_flagged, is_significant
 from motiftui.algorithms.discover.small import search_small
 from motiftui.algorithms.discover.spec import MOST_SMALL_LETTERS, Parameters, is_small
-from motiftui.algorithms.stages import staged
-from motiftui.model.context import Context
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
 
 _ENOUGH_TO_SPLIT = 500  # sequences; with fewer, holding some out can lose or blur a weak motif
 _LOG10_CLEAR = -4

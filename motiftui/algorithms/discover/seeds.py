@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.kernels import count_holders
-from motiftui.analysis.similarity import align
-from motiftui.model.context import Context
 from motiftui.model.motif import Matrix
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.stats.similarity import align
 
 _UNKNOWN = -(1 << 29)
 _WIDEST_GAP = 20

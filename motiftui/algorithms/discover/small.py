@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.discover.bayes import Belief, Fit, fitted, misfit, sampled_evidence
 from motiftui.algorithms.discover.editing import erased, in_pieces
 from motiftui.algorithms.discover.expectations import PLACEMENTS, Expectations
@@ -15,15 +16,14 @@ from motiftui.algorithms.discover.ranking import SPARE_ROUNDS, is_duplicate, ran
 from motiftui.algorithms.discover.repeats import without_repeats
 from motiftui.algorithms.discover.spec import Parameters
 from motiftui.algorithms.discover.starts import known_starts, new_starts, palindromes
-from motiftui.algorithms.stages import staged
-from motiftui.analysis.priors import Prior
-from motiftui.analysis.profile import profile_motif
-from motiftui.analysis.score import scored
-from motiftui.analysis.shuffle import shuffled
-from motiftui.model.context import Context
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites, site_counts
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
+from motiftui.scanning.score import scored
+from motiftui.stats.priors import Prior
+from motiftui.stats.shuffle import shuffled
 
 _LONGEST_WHOLE = 3000
 _REPEAT_OVERHANG = 15  # a shared stretch this much longer than the widest motif is a repeat

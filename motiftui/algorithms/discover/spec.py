@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from motiftui.algorithms import options
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.common import options
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 FEWEST_TO_HOLD_OUT = 200  # sequences
 MOST_SMALL_LETTERS = 200_000

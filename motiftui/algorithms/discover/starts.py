@@ -7,23 +7,23 @@ from itertools import product
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from motiftui.algorithms.common.words.significance import WordScorer
+from motiftui.algorithms.common.words.windows import WordWindows, distinct_words
 from motiftui.algorithms.discover.bayes import Belief
 from motiftui.algorithms.discover.expectations import Expectations
 from motiftui.algorithms.discover.seeds import seed_matrices
 from motiftui.algorithms.discover.symmetry import folded
 from motiftui.algorithms.search import search
-from motiftui.algorithms.stages import staged
-from motiftui.analysis.best_sites import best_sites
-from motiftui.analysis.priors import Prior
-from motiftui.analysis.score import sampled
-from motiftui.analysis.shuffle import shuffled
-from motiftui.analysis.word_windows import WordWindows, distinct_words
-from motiftui.analysis.words import WordScorer
-from motiftui.formats.jaspar import jaspar_core
-from motiftui.model.context import Context
+from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.errors import InputError
 from motiftui.model.motif import reverse_complement
 from motiftui.model.sequences import SequenceSet, offsets_of
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
+from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.score import sampled
+from motiftui.stats.priors import Prior
+from motiftui.stats.shuffle import shuffled
 
 _TAIL = 250  # the letters of a promoter where sites gather
 _WORDS = 30

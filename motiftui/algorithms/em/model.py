@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.em.mixture import Mixture, first_maxima, palindromic, place_counts
+from motiftui.algorithms.common.em.ratios import Floats, WindowRatios
 from motiftui.algorithms.em.kernels import expect_pairs
 from motiftui.algorithms.em.spec import Parameters
-from motiftui.analysis.mixture import Mixture, first_maxima, palindromic, place_counts
-from motiftui.analysis.priors import Prior
-from motiftui.analysis.ratios import Floats, WindowRatios
-from motiftui.model.context import Context
 from motiftui.model.motif import Matrix
+from motiftui.runtime.context import Context
+from motiftui.stats.priors import Prior
 
 _BARRED = 1e-6  # the chance of a letter that a fixed column rules out, so that every sequence has a best site
 _TOLERANCE = 2e-3

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from motiftui.algorithms.common.em.mixture import palindromic, place_sites
+from motiftui.algorithms.common.profile import repeatable
 from motiftui.algorithms.em.model import Estimates, Model
-from motiftui.analysis.evalue import log10_evalue
-from motiftui.analysis.mixture import palindromic, place_sites
-from motiftui.analysis.profile import repeatable
-from motiftui.analysis.pvalues import log10_pvalues
-from motiftui.model.context import Context
 from motiftui.model.motif import Matrix, Motif, Rule, degenerate_letters, log_odds
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_codes
+from motiftui.runtime.context import Context
+from motiftui.stats.evalue import log10_evalue
+from motiftui.stats.pvalues import log10_pvalues
 
 
 def found_motif(model: Model, estimates: Estimates, sequences: SequenceSet, context: Context) -> Motif:

@@ -5,20 +5,20 @@ from functools import partial
 
 import numpy as np
 
+from motiftui import units
+from motiftui.algorithms.common.em.ratios import WindowRatios
+from motiftui.algorithms.common.em.sample import sampled
+from motiftui.algorithms.common.strand_text import masked
 from motiftui.algorithms.em.model import Estimates, Model
 from motiftui.algorithms.em.report import found_motif, with_gap
 from motiftui.algorithms.em.spec import Parameters
 from motiftui.algorithms.em.starts import shifted_counts, starting_counts
-from motiftui.algorithms.meme.sample import sampled
 from motiftui.algorithms.meme.spec import background_order
-from motiftui.analysis.background import context_gains, markov_model
-from motiftui.analysis.ratios import WindowRatios
-from motiftui.analysis.strand_text import masked
-from motiftui.model import units
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.stats.background import context_gains, markov_model
 
 _FIRST_ITERATIONS = 10
 _FINALISTS = 3

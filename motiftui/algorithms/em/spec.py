@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from motiftui.algorithms import options
+from motiftui.algorithms.common import options
 from motiftui.algorithms.meme.spec import (
     SAMPLE_LETTERS,
     SAMPLE_SEQUENCES,
@@ -12,10 +12,11 @@ from motiftui.algorithms.meme.spec import (
     background_order,
     check_palindrome,
 )
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import IUPAC, Alphabet
 from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 _WIDTH, _BLOCK_WIDTH = 12, 6
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.em.ratios import Floats
+from motiftui.algorithms.common.em.starts import MOST_COLUMNS, Screen, Substrings
 from motiftui.algorithms.em.model import Estimates, Model
-from motiftui.algorithms.meme.starts import MOST_COLUMNS, Screen, Substrings
-from motiftui.analysis.ratios import Floats
-from motiftui.model.context import Context
+from motiftui.runtime.context import Context
 
 
 def starting_counts(model: Model, restarts: int, rng: np.random.Generator, context: Context) -> Iterator[Floats]:

@@ -7,7 +7,8 @@ from functools import cache
 from itertools import accumulate
 
 from motiftui.algorithms.exact.sizes import ANCHORS, FREE
-from motiftui.model.chance import (
+from motiftui.model.shape import Shape
+from motiftui.stats.chance import (
     at_least_once,
     effective_letters,
     log10_at_least,
@@ -15,7 +16,6 @@ from motiftui.model.chance import (
     match_probability,
     windows_per_sequence,
 )
-from motiftui.model.shape import Shape
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import math
 from bisect import bisect_left
 from dataclasses import replace
 
+from motiftui.algorithms.common.words.options import CHOSEN_SECONDS, ranking_seconds
 from motiftui.algorithms.exact.cost import Problem
-from motiftui.algorithms.word_options import CHOSEN_SECONDS, ranking_seconds
-from motiftui.model.chance import at_least_once
+from motiftui.stats.chance import at_least_once
 
 _CHANCE_MOTIFS = 100  # a chosen quorum lets about so many through; ranking puts them last
 _HOLDERS = 0.8  # a motif in this share of the sequences must still stand out from chance

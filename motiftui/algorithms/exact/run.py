@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from motiftui.algorithms.common.words.near_copies import refuse_flood
+from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
+from motiftui.algorithms.common.words.ranking import best_words
+from motiftui.algorithms.common.words.significance import WordScorer
+from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.exact.spec import Parameters
 from motiftui.algorithms.exact.strategies import STRATEGIES, found_words
-from motiftui.algorithms.near_copies import refuse_flood
-from motiftui.algorithms.word_options import MOST_SITES, listing_limit, listing_notes
-from motiftui.analysis.word_ranking import best_words
-from motiftui.analysis.word_windows import WordWindows
-from motiftui.analysis.words import WordScorer
-from motiftui.model.context import Context
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.units import counted
+from motiftui.runtime.context import Context
+from motiftui.units import counted
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:

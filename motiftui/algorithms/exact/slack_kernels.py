@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.exact.walk_kernels import START, STARTS
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.lanes import ALL_LANES, LANES, at_most, load, maximum, splat, store, unequal
+from motiftui.kernels.simd.lanes import ALL_LANES, LANES, at_most, load, maximum, splat, store, unequal
 
 # The parts of a level's tables. Plain integers would compile `place` once for each.
 COUNTS = np.int64(0)  # each subset's count of each letter, then the greatest count

@@ -3,12 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
-from motiftui.algorithms.exact.cost import Problem
-from motiftui.algorithms.exact.defaults import lenient
-from motiftui.algorithms.exact.sizes import FREE
-from motiftui.algorithms.options import Force, Strands
-from motiftui.algorithms.spec import Estimate, Option, Spec
-from motiftui.algorithms.word_options import (
+from motiftui.algorithms.common.options import Force, Strands
+from motiftui.algorithms.common.words.options import (
     ChosenQuorum,
     ListedMotifs,
     WordWidth,
@@ -17,9 +13,14 @@ from motiftui.algorithms.word_options import (
     listing_seconds,
     ranking_seconds,
 )
+from motiftui.algorithms.exact.cost import Problem
+from motiftui.algorithms.exact.defaults import lenient
+from motiftui.algorithms.exact.sizes import FREE
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,15 +9,15 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from motiftui.algorithms.common.words.windows import Words, WordWindows, is_canonical
 from motiftui.algorithms.exact.blocks import Blocks
 from motiftui.algorithms.exact.sizes import ANCHORS
 from motiftui.algorithms.exact.slack_kernels import PAIRED_LETTERS, PARTS
 from motiftui.algorithms.exact.text import aligned, joined_strands
 from motiftui.algorithms.exact.tuple_kernels import FIELDS, search_tuples
 from motiftui.algorithms.exact.walk_kernels import FULL, GROUP, START, walk, with_prefix
-from motiftui.analysis.word_windows import Words, WordWindows, is_canonical
-from motiftui.kernels.lanes import LANES
-from motiftui.model.context import Context
+from motiftui.kernels.simd.lanes import LANES
+from motiftui.runtime.context import Context
 
 _PIECE_SECONDS = 0.02
 _FEWEST_PIECES = 16

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.analysis.word_windows import WordWindows
-from motiftui.kernels.lanes import LANES
+from motiftui.algorithms.common.words.windows import WordWindows
+from motiftui.kernels.simd.lanes import LANES
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 
 _LINE = 64  # bytes in a cache line

@@ -15,7 +15,7 @@ from motiftui.algorithms.exact.sizes import ANCHORS, LOOKAHEAD
 from motiftui.algorithms.exact.slack_kernels import SLACKS, add_anchor, compatible, fill_losses, place
 from motiftui.algorithms.exact.walk_kernels import FULL, START, STARTS, TOO_LONG, near_any, walk
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.lanes import load, store
+from motiftui.kernels.simd.lanes import load, store
 
 # The fields of a row of `levels`. Each level has a part of the pool to itself.
 READY = 0  # lists filtered and not empty

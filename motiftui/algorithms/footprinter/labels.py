@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.footprinter.spec import WIDEST_LABEL
-from motiftui.analysis.strand_text import StrandText
 
 HIGH, LENGTH = WIDEST_LABEL, 2 * WIDEST_LABEL  # the shifts of those parts
 PLANE = (1 << WIDEST_LABEL) - 1

@@ -8,8 +8,8 @@ import numpy as np
 
 from motiftui.algorithms.footprinter.labels import Integers
 from motiftui.algorithms.footprinter.spec import CURE
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
+from motiftui.runtime.context import Context
 
 _COMPARISONS = 20_000_000  # in one piece
 _ROWS = 20_000

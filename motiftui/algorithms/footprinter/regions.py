@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.strand_text import StrandText, ranges
 from motiftui.algorithms.footprinter.labels import Integers, Words
 from motiftui.algorithms.footprinter.tables import Floats, Table, trace
-from motiftui.analysis.strand_text import StrandText, ranges
 
 
 class Solutions(NamedTuple):

@@ -6,6 +6,8 @@ from dataclasses import asdict
 import numpy as np
 from Bio.Align import PairwiseAligner
 
+from motiftui.algorithms.common.strand_text import Coverage, StrandText
+from motiftui.algorithms.common.trees.orthologs import aligned_motif
 from motiftui.algorithms.footprinter.edits import Edits
 from motiftui.algorithms.footprinter.labels import Words
 from motiftui.algorithms.footprinter.pairs import PairFinder
@@ -13,16 +15,14 @@ from motiftui.algorithms.footprinter.regions import Regions, one_strand, regions
 from motiftui.algorithms.footprinter.spec import MOST_LISTED, Parameters
 from motiftui.algorithms.footprinter.substitutions import Substitutions
 from motiftui.algorithms.footprinter.tables import Programme
-from motiftui.algorithms.site_view import site_letters
-from motiftui.analysis.orthologs import aligned_motif
-from motiftui.analysis.strand_text import Coverage, StrandText
 from motiftui.formats.trees import read_tree
-from motiftui.model.context import Context
 from motiftui.model.errors import ParameterError
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
-from motiftui.model.units import counted
+from motiftui.runtime.context import Context
+from motiftui.units import counted
+from motiftui.views.methods.letters import site_letters
 
 _MOST_CELLS = 1e8  # of one table, while it is built
 _MOST_TRACED = 2_000_000  # solutions times species

@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from motiftui.algorithms.options import Force, Strands, Tree, check_width
-from motiftui.algorithms.spec import Estimate, Option, Spec
-from motiftui.algorithms.tree_options import check_species
+from motiftui.algorithms.common.options import Force, Strands, Tree, check_width
+from motiftui.algorithms.common.trees.options import check_species
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 WIDEST_LABEL = 24
 MOST_EDITS = 3

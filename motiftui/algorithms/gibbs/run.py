@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, Scoring
+from motiftui.algorithms.common.alignment.chain_kernels import ABSENT, LAWRENCE, LINEAR, ODDS, ZOOPS
+from motiftui.algorithms.common.alignment.search import Finding, Task, best_over_widths, find_motifs, resized
 from motiftui.algorithms.gibbs.spec import SAMPLE_FEWEST, SAMPLE_POSITIONS, Parameters
-from motiftui.algorithms.site_search import Finding, Task, best_over_widths, find_motifs, resized
-from motiftui.analysis.alignments import Alignment, Chain, Scoring
-from motiftui.kernels.chain import ABSENT, LAWRENCE, LINEAR, ODDS, ZOOPS
-from motiftui.model.context import Context
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 
 _INDIFFERENT = np.array([1e-6])  # a sweep this hot draws sites uniformly
 _SWEEPS_ON_ALL = 30

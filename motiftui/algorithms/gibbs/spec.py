@@ -2,12 +2,13 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
+from motiftui.algorithms.common.options import Force, Motifs
 from motiftui.algorithms.meme.spec import MarkovOrder, background_order
-from motiftui.algorithms.options import Force, Motifs
-from motiftui.algorithms.site_spec import SiteSpec, starting_widths
-from motiftui.algorithms.spec import Estimate, Option
+from motiftui.algorithms.spec import Estimate
 from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 SAMPLE_POSITIONS = 100_000  # restarts run on a sample of this size
 SAMPLE_FEWEST = 30

@@ -1,9 +1,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.kernels.chain import ABSENT, Floats, Integers, Layout, Room, Singles, count_columns, score_columns
+from motiftui.algorithms.common.alignment.chain_kernels import (
+    ABSENT,
+    Floats,
+    Integers,
+    Layout,
+    Room,
+    Singles,
+    count_columns,
+    score_columns,
+)
+from motiftui.algorithms.common.alignment.lookup_kernels import BLOCK, NOTHING, score_windows
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.lookup import BLOCK, NOTHING, score_windows
 
 
 @kernel

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.alignment.alignments import Alignment, Space
+from motiftui.algorithms.common.alignment.chain_kernels import ABSENT, ODDS, Floats, Integers
+from motiftui.algorithms.common.alignment.search import Finding, Task, best_over_widths, find_motifs, resized
+from motiftui.algorithms.common.alignment.seeds import seed_sites
 from motiftui.algorithms.greedy.kernels import children_above
 from motiftui.algorithms.greedy.spec import SAMPLE_FEWEST, SAMPLE_POSITIONS, Parameters
-from motiftui.algorithms.site_search import Finding, Task, best_over_widths, find_motifs, resized
-from motiftui.algorithms.site_seeds import seed_sites
-from motiftui.analysis.alignments import Alignment, Space
-from motiftui.kernels.chain import ABSENT, ODDS, Floats, Integers
-from motiftui.model.context import Context
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 
 _WINDOWS_A_CALL = 2_000_000
 _CALLS_A_ROUND = 32

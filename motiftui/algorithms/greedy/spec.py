@@ -2,10 +2,11 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from motiftui.algorithms.options import Force
-from motiftui.algorithms.site_spec import SiteSpec, starting_widths
-from motiftui.algorithms.spec import Estimate, Option
+from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
+from motiftui.algorithms.common.options import Force
+from motiftui.algorithms.spec import Estimate
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 # Up to this size, sequences join in any order unless the user says otherwise.
 ANY_ORDER_POSITIONS, ANY_ORDER_SEQUENCES = 30_000, 60

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from functools import cache
 from statistics import NormalDist
 
+from motiftui.algorithms.common.words.options import ranking_seconds
 from motiftui.algorithms.exact.cost import Problem, block_count, block_pass_seconds
 from motiftui.algorithms.exact.sizes import FREE
-from motiftui.algorithms.word_options import ranking_seconds
-from motiftui.model.chance import (
+from motiftui.model.shape import Shape
+from motiftui.stats.chance import (
     at_least_once,
     effective_letters,
     match_probability,
     windows_per_sequence,
 )
-from motiftui.model.shape import Shape
 
 
 def greatest_seconds(shape: Shape, width: int, both_strands: bool) -> list[float]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.lanes import LANES, load, minimum, splat, store, unequal
+from motiftui.kernels.simd.lanes import LANES, load, minimum, splat, store, unequal
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]

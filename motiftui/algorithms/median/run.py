@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from motiftui.algorithms.common.words.objectives import Objective
+from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
+from motiftui.algorithms.common.words.windows import Words
 from motiftui.algorithms.exact.cost import Problem
 from motiftui.algorithms.exact.strategies import STRATEGIES, found_words
 from motiftui.algorithms.median.cost import greatest_seconds, prefix_seconds, total_seconds
 from motiftui.algorithms.median.spec import Parameters
 from motiftui.algorithms.median.strategies import BlockSearch, PrefixSearch
-from motiftui.algorithms.word_options import MOST_SITES, listing_limit, listing_notes
-from motiftui.analysis.word_objectives import Objective
-from motiftui.analysis.word_windows import Words
-from motiftui.model.context import Context
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 
 # Batches of equally good words, among them all the optimal ones, each with its share of the work.
 Found = Iterator[tuple[Words, float]]

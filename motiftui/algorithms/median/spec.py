@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
-from motiftui.algorithms.median.cost import greatest_seconds, total_seconds
-from motiftui.algorithms.options import Force, Strands, check_width
-from motiftui.algorithms.spec import Estimate, Option, Spec
-from motiftui.algorithms.word_options import (
+from motiftui.algorithms.common.options import Force, Strands, check_width
+from motiftui.algorithms.common.words.options import (
     CHOSEN_SECONDS,
     WIDEST_WORD,
     ListedMotifs,
@@ -14,7 +12,10 @@ from motiftui.algorithms.word_options import (
     listing_seconds,
     objective_cautions,
 )
+from motiftui.algorithms.median.cost import greatest_seconds, total_seconds
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 _USUAL_WIDTH = 8
 

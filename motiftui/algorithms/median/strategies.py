@@ -9,12 +9,12 @@ from threading import Lock
 
 import numpy as np
 
+from motiftui.algorithms.common.words.objectives import Objective
+from motiftui.algorithms.common.words.windows import Words
 from motiftui.algorithms.exact.blocks import Blocks
 from motiftui.algorithms.exact.strategies import CAPACITY, Piece, prefixes, spans, split
 from motiftui.algorithms.median.cost import widest_radius
 from motiftui.algorithms.median.kernels import bounded_walk
-from motiftui.analysis.word_objectives import Objective
-from motiftui.analysis.word_windows import Words
 
 _GUESS_CELLS = 2e7  # words x letters of the set spent on a first bound
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.analysis.evalue import Significance, log_product_pvalue
-from motiftui.analysis.mixture import Expectation, Mixture, best_in_each, place_owners
-from motiftui.analysis.ratios import Floats
-from motiftui.analysis.windows import Windows, disjoint
+from motiftui.algorithms.common.em.mixture import Expectation, Mixture, best_in_each, place_owners
+from motiftui.algorithms.common.em.ratios import Floats
 from motiftui.model.sequences import complement
+from motiftui.scanning.windows import Windows, disjoint
+from motiftui.stats.evalue import Significance, log_product_pvalue
 
 Integers = NDArray[np.int64]
 

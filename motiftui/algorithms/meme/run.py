@@ -7,21 +7,21 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui import units
+from motiftui.algorithms.common.em.mixture import Expectation, Mixture, palindromic, place_sites
+from motiftui.algorithms.common.em.ratios import WindowRatios
+from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.meme.alignment import Alignment
 from motiftui.algorithms.meme.search import MotifSearch
 from motiftui.algorithms.meme.spec import Parameters, background_order
-from motiftui.analysis.background import context_gains, markov_model
-from motiftui.analysis.evalue import log10_evalue
-from motiftui.analysis.mixture import Expectation, Mixture, palindromic, place_sites
-from motiftui.analysis.priors import Prior
-from motiftui.analysis.profile import profile_motif
-from motiftui.analysis.ratios import WindowRatios
-from motiftui.model import units
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Matrix, Motif, Result
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.significance import LOG10_SIGNIFICANT
+from motiftui.runtime.context import Context
+from motiftui.stats.background import context_gains, markov_model
+from motiftui.stats.evalue import log10_evalue
+from motiftui.stats.priors import Prior
+from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 _ANCHOR = 0.8  # MEME's weight on a start's number of sites, which keeps the starts from all merging
 _UNADJUSTED = "log10 E-value, unadjusted"

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from motiftui.algorithms.common.em.mixture import Expectation, Mixture
+from motiftui.algorithms.common.em.ratios import Floats
+from motiftui.algorithms.common.em.sample import sampled
+from motiftui.algorithms.common.em.starts import MOST_COLUMNS, Screen, Start, Substrings
 from motiftui.algorithms.meme.alignment import Aligner, Alignment
-from motiftui.algorithms.meme.sample import sampled
 from motiftui.algorithms.meme.spec import Parameters
-from motiftui.algorithms.meme.starts import MOST_COLUMNS, Screen, Start, Substrings
-from motiftui.analysis.mixture import Expectation, Mixture
-from motiftui.analysis.ratios import Floats
-from motiftui.model.context import Context
 from motiftui.model.motif import Matrix
+from motiftui.runtime.context import Context
 
 # The share of this motif's search that is done, the stage, and the best matrix with its cost.
 Progress = Callable[[float, str, Matrix | None, float | None], None]

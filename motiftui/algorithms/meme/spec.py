@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from motiftui.algorithms import options
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.common import options
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 SAMPLE_LETTERS = 120_000  # starting points are screened and first refined on about this much of a large set
 SAMPLE_SEQUENCES = 20

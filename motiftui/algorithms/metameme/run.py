@@ -8,13 +8,13 @@ from motiftui.algorithms.meme.run import run as run_meme
 from motiftui.algorithms.metameme.model import Element, chain_of
 from motiftui.algorithms.metameme.scoring import Paths, Scorer
 from motiftui.algorithms.metameme.spec import Parameters
-from motiftui.analysis.scan import check_alphabet, find_sites
-from motiftui.analysis.shuffle import shuffled
-from motiftui.model.context import Context, Reporter
 from motiftui.model.motif import Matrix, Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
-from motiftui.model.units import counted
+from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.scan import check_alphabet, find_sites
+from motiftui.stats.shuffle import shuffled
+from motiftui.units import counted
 
 MOST_RANKED = 20_000
 

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.metameme.kernels import best_path
 from motiftui.algorithms.metameme.model import Element
-from motiftui.analysis.priors import Prior
-from motiftui.model.context import Context
 from motiftui.model.motif import Matrix, Motif, log_odds, reverse_complement
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
+from motiftui.runtime.context import Context
+from motiftui.stats.priors import Prior
 
 _PIECE = 100_000  # letters in one task
 _SHORTEST_SPACER = 0.5  # so that motifs which always touched may still part

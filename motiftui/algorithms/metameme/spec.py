@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from motiftui.algorithms import options
+from motiftui.algorithms.common import options
 from motiftui.algorithms.meme.spec import Parameters as MemeParameters
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 MOST_ELEMENTS = 30
 

@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.pratt.kernels import count_holders, extend
 from motiftui.algorithms.pratt.pattern import FLEXIBILITY_BITS, Component, Floats, Pattern, Places
 from motiftui.algorithms.pratt.spec import MATCHES_PER_PATTERN, Parameters
-from motiftui.analysis.strand_text import StrandText
-from motiftui.model.context import Context
 from motiftui.model.sequences import offsets_of
+from motiftui.runtime.context import Context
 
 _PIECE = 500_000  # matches and extensions, in one task
 _NARROWEST = 1 / 64  # of the beam, which halves at each letter

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.pattern_options import class_text
-from motiftui.analysis.strand_text import StrandText
+from motiftui.algorithms.common.patterns.options import class_text
+from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.model.alphabet import Alphabet
 
 FLEXIBILITY_BITS = 0.5  # Pratt's charge for each position by which a gap may vary

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.pratt.pattern import Component, Floats, Pattern, Places, letter_bits, matches
-from motiftui.analysis.strand_text import StrandText
 
 FLANK = 3  # how far past an end the next component may lie
 

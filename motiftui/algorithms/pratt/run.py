@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from motiftui.algorithms.pattern_options import letter_classes
+from motiftui.algorithms.common.patterns.options import letter_classes
+from motiftui.algorithms.common.strand_text import StrandText, masked
 from motiftui.algorithms.pratt.growth import Growth
 from motiftui.algorithms.pratt.pattern import Pattern, information, log10_alternatives, match_chance, matches, spelled
 from motiftui.algorithms.pratt.refinement import FLANK, refined
 from motiftui.algorithms.pratt.spec import Parameters
-from motiftui.analysis.scan import find_sites
-from motiftui.analysis.strand_text import StrandText, masked
-from motiftui.analysis.tails import log10_binomial_tail
-from motiftui.model.context import Context
 from motiftui.model.motif import Matrix, Motif, Result, Rule
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.tails import log10_binomial_tail
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:

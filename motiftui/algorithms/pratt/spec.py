@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from motiftui.algorithms.options import WIDEST, Force, Strands
-from motiftui.algorithms.pattern_options import letter_classes
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.common.options import WIDEST, Force, Strands
+from motiftui.algorithms.common.patterns.options import letter_classes
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 MATCHES_PER_PATTERN = 1000  # the beam also holds no more matches than this times its size
 

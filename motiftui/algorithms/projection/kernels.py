@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import FAST_MATH, kernel
-from motiftui.kernels.lanes import LANES, lanes_at_most, lowest_bit
+from motiftui.kernels.simd.lanes import LANES, lanes_at_most, lowest_bit
 
 Array = NDArray[Any]
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from motiftui.model.chance import at_least_once, log10_at_least
+from motiftui.stats.chance import at_least_once, log10_at_least
 
 MOST_BUCKETS = 300  # refined in one trial: the fullest
 SAMPLE_WINDOWS = 100_000  # in a larger set, buckets are refined on a sample of sequences with about so many windows

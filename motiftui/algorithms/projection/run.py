@@ -4,17 +4,17 @@ from itertools import islice
 
 import numpy as np
 
+from motiftui.algorithms.common.words.significance import Floats, WordScorer
+from motiftui.algorithms.common.words.variants import distinct_leaders
+from motiftui.algorithms.common.words.windows import Words, WordWindows
 from motiftui.algorithms.projection.plan import Plan
 from motiftui.algorithms.projection.spec import BEYOND_CHANCE, Parameters
 from motiftui.algorithms.projection.trial import Trials
-from motiftui.analysis.word_variants import distinct_leaders
-from motiftui.analysis.word_windows import Words, WordWindows
-from motiftui.analysis.words import Floats, WordScorer
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.significance import LOG10_SIGNIFICANT
+from motiftui.runtime.context import Context
+from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from motiftui.algorithms.options import Force, Motifs, Quorum, Strands
+from motiftui.algorithms.common.options import Force, Motifs, Quorum, Strands
+from motiftui.algorithms.common.words.options import WIDEST_WORD, WordWidth, chance_cautions, check_word
 from motiftui.algorithms.projection.plan import (
     MOST_BUCKETS,
     SAMPLE_SEQUENCES,
@@ -15,12 +16,12 @@ from motiftui.algorithms.projection.plan import (
     projection_size,
     trial_count,
 )
-from motiftui.algorithms.spec import Estimate, Option, Spec
-from motiftui.algorithms.word_options import WIDEST_WORD, WordWidth, chance_cautions, check_word
-from motiftui.model.chance import log10_chance_motifs, windows_per_sequence
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
+from motiftui.stats.chance import log10_chance_motifs, windows_per_sequence
 
 BEYOND_CHANCE = -2.0  # log10 of an E-value
 

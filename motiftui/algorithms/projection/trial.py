@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.words.significance import Floats, WordScorer
+from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.algorithms.projection.kernels import climb, count_buckets, hash_windows, maximise
 from motiftui.algorithms.projection.plan import MOST_BUCKETS, SAMPLE_SEQUENCES, SAMPLE_WINDOWS, Plan
-from motiftui.analysis.word_windows import Words, WordWindows, distinct_words
-from motiftui.analysis.words import Floats, WordScorer
 
 _LARGEST_TABLE = 4096  # of one piece's odds, so that the tables stay in the fastest cache
 _HASH_BITS = 24

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from motiftui.algorithms.common.words.objectives import Objective
+from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
+from motiftui.algorithms.common.words.windows import Words, distinct_words
 from motiftui.algorithms.sample_driven.spec import Parameters
-from motiftui.algorithms.stages import staged
-from motiftui.algorithms.word_options import MOST_SITES, listing_limit, listing_notes
-from motiftui.analysis.word_objectives import Objective
-from motiftui.analysis.word_windows import Words, distinct_words
-from motiftui.model.context import Context
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
 
 _BATCH_SECONDS = 0.05
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
-from motiftui.algorithms.options import Force, Strands, check_width
-from motiftui.algorithms.spec import Estimate, Option, Spec
-from motiftui.algorithms.word_options import (
+from motiftui.algorithms.common.options import Force, Strands, check_width
+from motiftui.algorithms.common.words.options import (
     ListedMotifs,
     Objective,
     WordWidth,
@@ -13,8 +12,10 @@ from motiftui.algorithms.word_options import (
     objective_cautions,
     ranking_seconds,
 )
-from motiftui.model.chance import at_least_once, log10_words, windows_per_sequence
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
+from motiftui.stats.chance import at_least_once, log10_words, windows_per_sequence
 
 
 @dataclass(frozen=True, kw_only=True)

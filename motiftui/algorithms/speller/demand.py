@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from motiftui.algorithms.spec import Estimate
-from motiftui.model.chance import at_least_once, log10_at_least, match_probability, windows_per_sequence
 from motiftui.model.shape import Shape
-from motiftui.model.units import counted
+from motiftui.stats.chance import at_least_once, log10_at_least, match_probability, windows_per_sequence
+from motiftui.units import counted
 
 QUORUM_HELP = (
     "Sequences that must hold the motif, or occurrences if those are counted: a number, or a percentage of the "

@@ -1,15 +1,15 @@
 """Sagot's speller."""
 
-from motiftui.algorithms.near_copies import refuse_flood
+from motiftui.algorithms.common.words.near_copies import refuse_flood
+from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
+from motiftui.algorithms.common.words.ranking import BestWords
+from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.speller.scoring import SupportScorer
 from motiftui.algorithms.speller.spec import Parameters
 from motiftui.algorithms.speller.spelling import spelled_words
-from motiftui.algorithms.word_options import MOST_SITES, listing_limit, listing_notes
-from motiftui.analysis.word_ranking import BestWords
-from motiftui.analysis.word_windows import WordWindows
-from motiftui.model.context import Context
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 
 _KEPT_ON_CANCEL = 20
 

@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.words.chance_kernels import ball_probabilities
+from motiftui.algorithms.common.words.significance import Floats, WordScorer
+from motiftui.algorithms.common.words.windows import Words, WordWindows, prefix_lengths
 from motiftui.algorithms.speller.screen import least_pvalues
-from motiftui.analysis.word_windows import Words, WordWindows, prefix_lengths
-from motiftui.analysis.words import Floats, WordScorer
-from motiftui.kernels.word_chance import ball_probabilities
 
 Supports = NDArray[np.int64]  # `supports[n, e]` is the support of word n within e errors
 

@@ -4,14 +4,15 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from motiftui.algorithms.common.options import Force, Strands
+from motiftui.algorithms.common.words.options import WIDEST_WORD, ListedMotifs, chance_cautions, check_word
 from motiftui.algorithms.exact.spec import Parameters as ExactParameters
-from motiftui.algorithms.options import Force, Strands
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.algorithms.speller.demand import QUORUM_HELP, Demand
-from motiftui.algorithms.word_options import WIDEST_WORD, ListedMotifs, chance_cautions, check_word
-from motiftui.model.chance import log10_chance_motifs
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
+from motiftui.stats.chance import log10_chance_motifs
 
 
 @dataclass(frozen=True, kw_only=True)

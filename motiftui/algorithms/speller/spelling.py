@@ -7,13 +7,13 @@ from itertools import product
 
 import numpy as np
 
+from motiftui.algorithms.common.words.ranking import BestWords
+from motiftui.algorithms.common.words.windows import is_canonical
 from motiftui.algorithms.speller.demand import Demand
 from motiftui.algorithms.speller.kernels import spell
 from motiftui.algorithms.speller.scoring import SupportScorer
 from motiftui.algorithms.speller.tree import suffix_tree
-from motiftui.analysis.word_ranking import BestWords
-from motiftui.analysis.word_windows import is_canonical
-from motiftui.model.context import Context
+from motiftui.runtime.context import Context
 
 _LEAST_TASKS = 64
 _BATCH = 8192  # words that one call of the kernel may find

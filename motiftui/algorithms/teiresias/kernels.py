@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.lanes import lowest_bit
+from motiftui.kernels.simd.lanes import lowest_bit
 
 # A row of the stack. Its pattern is its parent's with SYMBOL at OFFSET; the columns before CHECKED are known to vary.
 BEGIN, COUNT, SUPPORT, DEPTH, OFFSET, SYMBOL, CHECKED = range(7)

@@ -6,14 +6,14 @@ from itertools import product
 
 import numpy as np
 
+from motiftui.algorithms.common.strand_text import Coverage
 from motiftui.algorithms.teiresias.kernels import CHECKED, COUNT, DEPTH, SYMBOL, WIDTH, grow
 from motiftui.algorithms.teiresias.patterns import MOST_CELLS, MOST_SITES, Catalogue, Patterns
 from motiftui.algorithms.teiresias.spec import CURE, MOST_LISTED, Parameters
-from motiftui.analysis.strand_text import Coverage
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 
 _STEPS = 10_000_000  # between two reports of progress
 _SPARE_STEPS = 5e9  # what a search may take beyond several times its estimate

@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
-from motiftui.algorithms.options import WIDEST, Force, Strands, check_width
-from motiftui.algorithms.pattern_options import letter_classes
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.common.options import WIDEST, Force, Strands, check_width
+from motiftui.algorithms.common.patterns.options import letter_classes
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 MOST_LISTED = 200_000
 CURE = "Raise the quorum or literals, or narrow the window"

@@ -2,7 +2,7 @@
 
 import math
 
-from motiftui.model.chance import log10_at_least
+from motiftui.stats.chance import log10_at_least
 
 ROUNDING = 1e-9
 

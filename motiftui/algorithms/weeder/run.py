@@ -5,18 +5,18 @@ from itertools import islice
 
 import numpy as np
 
+from motiftui.algorithms.common.words.ranking import BestWords
+from motiftui.algorithms.common.words.significance import WordScorer
+from motiftui.algorithms.common.words.variants import distinct_leaders
+from motiftui.algorithms.common.words.windows import Words, WordWindows
 from motiftui.algorithms.speller.demand import Demand
 from motiftui.algorithms.speller.scoring import SupportScorer
 from motiftui.algorithms.speller.spelling import spelled_words
 from motiftui.algorithms.weeder.spec import Parameters
-from motiftui.analysis.word_ranking import BestWords
-from motiftui.analysis.word_variants import distinct_leaders
-from motiftui.analysis.word_windows import Words, WordWindows
-from motiftui.analysis.words import WordScorer
-from motiftui.model.context import Context
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.significance import LOG10_SIGNIFICANT
+from motiftui.runtime.context import Context
+from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 _KEPT = 3000  # words of each width; a strong motif fills thousands of places with its variants
 

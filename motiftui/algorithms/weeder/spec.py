@@ -4,14 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from motiftui.algorithms.options import Force, Motifs, Strands, width_range
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.common.options import Force, Motifs, Strands, width_range
+from motiftui.algorithms.common.words.options import WIDEST_WORD, chance_cautions, check_word
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.algorithms.speller.demand import QUORUM_HELP, Demand
 from motiftui.algorithms.weeder.rule import ROUNDING, allowed_errors, catch_probability
-from motiftui.algorithms.word_options import WIDEST_WORD, chance_cautions, check_word
 from motiftui.model.errors import ParameterError
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
 
 _USUAL_RATIO = 0.25
 _USUAL_WIDEST = 12

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.winnower.kernels import find_clique, link, winnow
-from motiftui.analysis.word_windows import WordWindows
-from motiftui.model.context import Context
 from motiftui.model.sequences import SequenceSet, offsets_of
+from motiftui.runtime.context import Context
 
 Indices = NDArray[np.int64]
 

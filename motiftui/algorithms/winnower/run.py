@@ -2,20 +2,20 @@
 
 import dataclasses
 
+from motiftui.algorithms.common.words.near_copies import floods, refuse_flood
+from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
+from motiftui.algorithms.common.words.ranking import BestWords, best_words
+from motiftui.algorithms.common.words.significance import WordScorer
+from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.exact.cost import Problem
 from motiftui.algorithms.exact.strategies import STRATEGIES, found_words
-from motiftui.algorithms.near_copies import floods, refuse_flood
-from motiftui.algorithms.stages import staged
 from motiftui.algorithms.winnower.graph import Graph
 from motiftui.algorithms.winnower.spec import Parameters
-from motiftui.algorithms.word_options import MOST_SITES, listing_limit, listing_notes
-from motiftui.analysis.word_ranking import BestWords, best_words
-from motiftui.analysis.word_windows import WordWindows
-from motiftui.analysis.words import WordScorer
-from motiftui.model.context import Context
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
 
 _LINKED, _WINNOWED = 0.1, 0.8  # shares of the time
 _MOST_MOTIFS = 250_000

@@ -4,15 +4,22 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Annotated
 
+from motiftui.algorithms.common.options import Force, Strands
+from motiftui.algorithms.common.words.options import (
+    WIDEST_WORD,
+    ChosenQuorum,
+    ListedMotifs,
+    chance_cautions,
+    check_word,
+)
 from motiftui.algorithms.exact.cost import Problem
-from motiftui.algorithms.options import Force, Strands
-from motiftui.algorithms.spec import Estimate, Option, Spec
+from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.algorithms.winnower.cost import estimate, load
-from motiftui.algorithms.word_options import WIDEST_WORD, ChosenQuorum, ListedMotifs, chance_cautions, check_word
-from motiftui.model.chance import log10_chance_motifs
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
+from motiftui.parameters import Option
+from motiftui.stats.chance import log10_chance_motifs
 
 _PATIENCE = 2  # seconds that a small set may take for the sake of a lower quorum, though winnowing then gains little
 

@@ -11,8 +11,8 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from motiftui.algorithms.spec import Option, Parameter
 from motiftui.model.errors import InputError, ParameterError
+from motiftui.parameters import Option, Parameter
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy

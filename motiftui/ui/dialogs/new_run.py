@@ -9,15 +9,15 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from motiftui.algorithms.registry import NAMES, spec_of
-from motiftui.algorithms.spec import Parameter
-from motiftui.model.units import counted, duration, memory
-from motiftui.project.runs import Run
-from motiftui.project.sets import SetInfo
-from motiftui.project.slurm_options import SlurmOptions
-from motiftui.project.sweeps import MOST_RUNS, Plan, Sweep, plan
+from motiftui.parameters import Parameter
+from motiftui.project.jobs.slurm_options import SlurmOptions
+from motiftui.project.results.runs import Run
+from motiftui.project.results.sweeps import MOST_RUNS, Plan, Sweep, plan
+from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
 from motiftui.ui.widgets.fields import Choice, Entry, Field
+from motiftui.units import counted, duration, memory
 from motiftui.views.text import WARNING
 
 _ALGORITHM = text_parameter("algorithm", "If in doubt, keep discover.")

@@ -9,10 +9,10 @@ from textual.widgets import TextArea
 
 from motiftui.model.errors import ParameterError
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
-from motiftui.project.importing import derive_set, import_file, import_text
 from motiftui.project.project import Project
-from motiftui.project.sets import SetInfo
-from motiftui.project.truth import log10_chance, plant_set
+from motiftui.project.sets.importing import derive_set, import_file, import_text
+from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.truth import log10_chance, plant_set
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter

@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from motiftui.algorithms.spec import Form
-from motiftui.project.analyses import ANALYSES
+from motiftui.parameters import Form
 from motiftui.project.documents import dumps
 from motiftui.project.forms import ScanOptions
-from motiftui.project.runs import Run
-from motiftui.project.scanning import SCAN_FORMATS, Scan, export_scan, scan_sequences
-from motiftui.project.sets import SetInfo
+from motiftui.project.results.analyses import ANALYSES
+from motiftui.project.results.runs import Run
+from motiftui.project.results.scanning import SCAN_FORMATS, Scan, export_scan, scan_sequences
+from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.form import FormDialog, Values

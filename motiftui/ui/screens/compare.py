@@ -8,15 +8,15 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from motiftui.model.units import counted
-from motiftui.project.compare import MOST_RUNS, Comparison, compare
 from motiftui.project.exports import COMPARISON_FORMATS, export_comparison
+from motiftui.project.results.compare import MOST_RUNS, Comparison, compare
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.base import ListPage, matching
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.text import TextScreen
+from motiftui.units import counted
 from motiftui.views.compare import family_columns, family_lines, family_row, overview_lines, shown_overlaps
 from motiftui.views.text import Canvas, Cell, Column, heading
 

@@ -8,15 +8,15 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from motiftui.model.errors import InputError
-from motiftui.model.units import counted, duration
-from motiftui.project.runs import Run
-from motiftui.project.sweeps import Sweep
+from motiftui.project.results.runs import Run
+from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.screens.base import matching
 from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.run_actions import RunPage
 from motiftui.ui.screens.sweep import SweepScreen, sweep_lines
+from motiftui.units import counted, duration
 from motiftui.views.charts import bar
 from motiftui.views.runs import status_text
 from motiftui.views.text import Canvas, Cell, Column

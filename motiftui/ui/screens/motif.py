@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.formats.jaspar import CREDIT
-from motiftui.project.motifs import Key
+from motiftui.formats.motifs.jaspar import CREDIT
+from motiftui.project.results.motifs import Key
 from motiftui.ui.screens.analyses import Subject, offer_analyses
 from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.run_actions import export_form
@@ -18,7 +18,7 @@ from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.ui.widgets.bars import tab_line
 from motiftui.ui.widgets.lines import Lines, View
 from motiftui.views.matches import matches_page
-from motiftui.views.method import method_lines
+from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import logo_page, matrix_page
 from motiftui.views.sites import Placed, map_lines, site_lines
 from motiftui.views.text import QUIET, paragraph

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from motiftui.project.motifs import ORDERS, Key
+from motiftui.project.results.motifs import ORDERS, Key
 from motiftui.ui.context import app_of
 from motiftui.ui.screens.analyses import Subject, offer_analyses
 from motiftui.ui.screens.motif import MotifScreen

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from motiftui.project.runs import ORDERS
+from motiftui.project.results.runs import ORDERS
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask

@@ -11,9 +11,8 @@ from textual.binding import Binding, BindingType
 
 from motiftui.logos.terminal import coloured
 from motiftui.model.sites import make_sites
-from motiftui.model.units import counted
 from motiftui.project.exports import export_set
-from motiftui.project.sets import SetInfo
+from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.saving import Save
@@ -21,6 +20,7 @@ from motiftui.ui.dialogs.sets import Paste, derive_form, import_form, pasted_for
 from motiftui.ui.screens.analyses import Subject, offer_analyses
 from motiftui.ui.screens.base import ListPage, matching
 from motiftui.ui.screens.sequences import SequencesScreen
+from motiftui.units import counted
 from motiftui.views.sets import SET_COLUMNS, set_lines, set_row
 from motiftui.views.sites import Placed
 from motiftui.views.text import Canvas, Cell, Column, fitted

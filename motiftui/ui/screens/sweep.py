@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from motiftui.project.project import Project
-from motiftui.project.sweeps import Sweep
+from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.context import app_of
 from motiftui.ui.screens.runs import RunsScreen
 from motiftui.views.sweeps import heat_map, sweep_progress, sweep_run_columns, sweep_run_row

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input
 
-from motiftui.algorithms.spec import Parameter
+from motiftui.parameters import Parameter
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.views.text import ACCENT, BAD, QUIET, fitted, paragraph, printable
 

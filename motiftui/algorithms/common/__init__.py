@@ -1,0 +1,1 @@
+"""What several methods share. A method imports from here, never from another method."""

@@ -1,0 +1,1 @@
+"""Searches over alignments of sites, as gibbs, greedy and anneal make them."""

@@ -1,0 +1,104 @@
+"""Exact scores of one sequence's windows, under weights that change too often to be worth tabulating.
+
+A position's weights fit in vector registers, so one permutation looks up eight windows' letters at once.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from motiftui.kernels.jit import kernel
+from motiftui.kernels.numba_internals import cpu_features
+
+BLOCK = 32  # windows scored together
+BARRED = -1e9  # the weight of an unknown letter
+NOTHING = BARRED / 2  # a window that scores less covers an unknown letter
+
+_AVX2 = "avx2" in cpu_features()
+_INDEX, _WORD = ir.IntType(32), ir.IntType(64)
+_FLOATS, _INDICES, _BYTES = (ir.VectorType(kind, 8) for kind in (ir.FloatType(), _INDEX, ir.IntType(8)))
+
+
+def row_length(letters: int) -> int:
+    """Of a row of weights, which ends with at least one for the unknown letter."""
+    return 8 if letters < 8 else max(24, letters + 1)
+
+
+def _permuting(registers: int) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        scores, weights, codes = map(
+            lambda kind, value: context.make_array(kind)(context, builder, value), signature.args[:3], values
+        )
+        start, blocks = values[3:]
+        kind = ir.FunctionType(_FLOATS, [_FLOATS, _INDICES])
+        permute = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permps")
+
+        def address(array: Any, index: Any, vector: int, kind: Any) -> Any:
+            return builder.gep(builder.bitcast(builder.gep(array.data, [index]), kind.as_pointer()), [_WORD(vector)])
+
+        def greater(left: Any, right: Any) -> Any:
+            return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+        tops = cgutils.alloca_once_value(builder, _FLOATS([BARRED] * 8))
+        with cgutils.for_range(builder, blocks) as block:
+            first = builder.mul(block.index, _WORD(BLOCK))
+            sums = [cgutils.alloca_once_value(builder, _FLOATS(None)) for _ in range(BLOCK // 8)]
+            with cgutils.for_range(builder, builder.extract_value(weights.shape, 0)) as column:
+                row = builder.mul(column.index, _WORD(8 * registers))
+                tables = [builder.load(address(weights, row, part, _FLOATS), align=4) for part in range(registers)]
+                place = builder.add(builder.add(start, first), column.index)
+                for vector, total in enumerate(sums):
+                    letters = builder.zext(builder.load(address(codes, place, vector, _BYTES), align=1), _INDICES)
+                    found = builder.call(permute, [tables[0], letters])
+                    for part in range(1, registers):
+                        beyond = builder.icmp_signed(">=", letters, _INDICES([8 * part] * 8))
+                        found = builder.select(beyond, builder.call(permute, [tables[part], letters]), found)
+                    builder.store(builder.fadd(builder.load(total), found), total)
+            for vector, total in enumerate(sums):
+                builder.store(builder.load(total), address(scores, first, vector, _FLOATS), align=4)
+                builder.store(greater(builder.load(total), builder.load(tops)), tops)
+        top = builder.load(tops)
+        for distance in (4, 2, 1):
+            top = greater(top, builder.shuffle_vector(top, top, _INDICES([lane ^ distance for lane in range(8)])))
+        return builder.extract_element(top, _INDEX(0))
+
+    @intrinsic
+    def permuting(typing: Any, scores: Any, weights: Any, codes: Any, start: Any, blocks: Any) -> Any:
+        return types.float32(scores, weights, codes, types.int64, types.int64), generate
+
+    return permuting
+
+
+_score_narrow, _score_wide = _permuting(1), _permuting(3)
+
+
+@kernel
+def score_plainly(
+    scores: NDArray[np.float32], weights: NDArray[np.float32], codes: NDArray[np.uint8], start: int, blocks: int
+) -> np.float32:
+    top = np.float32(BARRED)
+    for window in range(blocks * BLOCK):
+        score = np.float32(0)
+        for column in range(len(weights)):
+            score += weights[column, codes[np.uint64(start + window + column)]]
+        scores[window] = score
+        top = max(top, score)
+    return top
+
+
+@kernel
+def score_windows(
+    scores: NDArray[np.float32], weights: NDArray[np.float32], codes: NDArray[np.uint8], start: int, blocks: int
+) -> np.float32:
+    """Fill `scores` for whole blocks of windows from `start`, and return the best. `codes` must be padded."""
+    if _AVX2:
+        if weights.shape[1] == 8:
+            return _score_narrow(scores, weights, codes, start, blocks)
+        if weights.shape[1] == 24:
+            return _score_wide(scores, weights, codes, start, blocks)
+    return score_plainly(scores, weights, codes, start, blocks)

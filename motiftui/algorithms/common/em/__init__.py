@@ -1,0 +1,1 @@
+"""Expectation maximisation, as meme and em use it."""

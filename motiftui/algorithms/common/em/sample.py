@@ -1,0 +1,31 @@
+"""The part of a large set on which starting points are compared."""
+
+import numpy as np
+
+from motiftui.algorithms.common.em.ratios import WindowRatios
+from motiftui.algorithms.common.strand_text import ranges
+from motiftui.algorithms.meme.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
+from motiftui.model.sequences import SequenceSet, offsets_of
+
+_PIECE = 1000  # under anr a sample may hold parts of sequences
+
+
+def sampled(windows: WindowRatios, model: str, width: int, rng: np.random.Generator) -> WindowRatios:
+    """Random sequences of a large set that have room for a site, with their background and erasure."""
+    sequences = windows.sequences
+    if len(sequences.codes) <= SAMPLE_LETTERS:
+        return windows
+    offsets = sequences.offsets
+    if model == "anr" and sequences.shape.longest > _PIECE:
+        offsets = np.union1d(offsets, np.arange(0, len(sequences.codes), _PIECE))
+    lengths = np.diff(offsets)
+    roomy = np.logical_or.reduceat(windows.weights(width) > 0, offsets[:-1]) & (lengths > 0)
+    order = rng.permutation(np.flatnonzero(roomy))
+    chosen = np.sort(order[: max(int(np.searchsorted(lengths[order].cumsum(), SAMPLE_LETTERS)), SAMPLE_SEQUENCES)])
+    if len(chosen) in (0, len(lengths)):
+        return windows
+    bounds = offsets_of(lengths[chosen])
+    letters = ranges(offsets[chosen], lengths[chosen])
+    subset = SequenceSet(sequences.alphabet, sequences.codes[letters], bounds, [""] * len(chosen))
+    gains, kept = (None if each is None else each[letters] for each in (windows.gains, windows.kept))
+    return WindowRatios(subset, windows.both_strands, windows.background, gains, kept)

@@ -1,0 +1,1 @@
+"""What the pattern methods share."""

@@ -1,0 +1,1 @@
+"""Words with mismatches: their windows, ranking and significance."""

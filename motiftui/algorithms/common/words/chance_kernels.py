@@ -1,0 +1,66 @@
+"""The significance of words under a Markov background."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.kernels.jit import kernel
+from motiftui.stats import chance
+
+_at_least_once = kernel(chance.at_least_once)
+_log10_at_least = kernel(chance.log10_at_least)
+
+Floats = NDArray[np.float64]
+
+
+@kernel
+def ball_probabilities(
+    words: NDArray[np.uint8], shared: NDArray[np.int64], transitions: Floats, states: Floats, within: Floats
+) -> None:
+    """Set `within[word, e]` to the probability that a random window is within e of the word.
+
+    `states[k, e, c]` is the probability of e mismatches in k letters that end in context c; `states[0]` is given.
+    """
+    contexts, letters = transitions.shape
+    width, levels = words.shape[1], within.shape[1]
+    for word in range(len(words)):
+        for column in range(shared[word], width):
+            for errors in range(levels + 1):
+                for context in range(contexts):
+                    states[column + 1, errors, context] = 0.0
+            for errors in range(min(levels, column + 1)):
+                after = 0
+                for context in range(contexts):
+                    mass = states[column, errors, context]
+                    for letter in range(letters):
+                        wrong = letter != words[word, column]
+                        states[column + 1, errors + wrong, after] += mass * transitions[context, letter]
+                        after = after + 1 if after + 1 < contexts else 0
+        total = 0.0
+        for errors in range(levels):
+            for context in range(contexts):
+                total += states[width, errors, context]
+            within[word, errors] = min(total, 1.0)
+
+
+@kernel
+def least_tails(tallies: NDArray[np.int64], within: Floats, windows: Floats, trials: int, least: Floats) -> None:
+    """For each word the least log10 p-value, over e, of so many trials with a window within e.
+
+    `tallies[word, e]` trials have their nearest at e, and each trial has `windows[word]` windows.
+    """
+    for word in range(len(tallies)):
+        successes = 0
+        least[word] = 0.0
+        for errors in range(tallies.shape[1]):
+            if tallies[word, errors]:
+                successes += tallies[word, errors]
+                probability = _at_least_once(within[word, errors], windows[word])
+                least[word] = min(least[word], _log10_at_least(successes, trials, probability))
+
+
+@kernel
+def tally_distances(nearest: NDArray[np.uint8], tallies: NDArray[np.int64]) -> None:
+    for word in range(len(nearest)):
+        for distance in nearest[word]:
+            if distance < tallies.shape[1]:
+                tallies[word, distance] += 1

@@ -1,0 +1,72 @@
+"""Words judged by their distance to the nearest window of each sequence."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.common.words.ranking import BestWords, best_words
+from motiftui.algorithms.common.words.significance import WordScorer
+from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
+from motiftui.model.errors import ParameterError
+from motiftui.model.motif import Motif
+from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.units import counted
+
+
+class Objective:
+    """The total or the greatest distance. Sequences without a window are left out. Safe to share among threads."""
+
+    def __init__(
+        self, sequences: SequenceSet, width: int, both_strands: bool, kind: Literal["total", "greatest"]
+    ) -> None:
+        self.windows, self.kind = WordWindows(sequences, width, both_strands), kind
+        self.usable = np.flatnonzero(self.windows.counts)
+        if not len(self.usable):
+            raise ParameterError("width", f"no sequence has {width} known letters in a row")
+        self._scorer = WordScorer(self.windows, width)
+
+    @property
+    def notes(self) -> list[str]:
+        left_out, width = len(self.windows.sequences) - len(self.usable), self.windows.width
+        return [f"Left out {counted(left_out, 'sequence')} without {width} known letters in a row."] if left_out else []
+
+    def costs(self, words: Words) -> NDArray[np.float64]:
+        """The whole part is the objective; the fraction breaks ties by the other distance."""
+        total, greatest = self._distances(words)
+        first, second = (total, greatest) if self.kind == "total" else (greatest, total)
+        return first + second / (self.windows.width * len(self.usable) + 1)
+
+    def best(self, found: Iterable[tuple[Words, float]], limit: int, context: Context, stage: str) -> BestWords:
+        return best_words(found, self._scorer, limit, context, stage, self.costs, np.floor)
+
+    def improved(self, words: Words) -> Words:
+        """The distinct local optima that these words reach by steepest descent over substitutions and shifts."""
+        settled, both_strands = [words[:0]], self.windows.both_strands
+        while len(words):
+            options = self._neighbours(words)
+            choices = self.costs(options.reshape(-1, words.shape[1])).reshape(len(words), -1).argmin(axis=1)
+            settled.append(words[choices == 0])
+            words = distinct_words(options[np.arange(len(words)), choices][choices > 0], both_strands)
+        return distinct_words(np.concatenate(settled), both_strands)
+
+    def motifs(self, words: Words, most_sites: float, context: Context) -> list[Motif]:
+        """With a site in every sequence that has a window."""
+        scorer = WordScorer(self.windows, int(self._distances(words)[1].max()))
+        return scorer.motifs(words, most_sites=most_sites, context=context)
+
+    def _distances(self, words: Words) -> NDArray[np.int64]:
+        tables = (self.windows.nearest(batch)[:, self.usable] for batch in self._scorer.batches(words))
+        parts = [np.stack([table.sum(axis=1, dtype=np.int64), table.max(axis=1)]) for table in tables]
+        return np.concatenate([np.empty((2, 0), np.int64), *parts], axis=1)
+
+    def _neighbours(self, words: Words) -> Words:
+        """For each word: itself, each substitution, and each shift by one."""
+        width, size = words.shape[1], self.windows.sequences.alphabet.size
+        steps = np.kron(np.eye(width, dtype=np.uint8), np.arange(1, size, dtype=np.uint8)[:, None])
+        copies = np.repeat(words[:, None], size, axis=1)
+        letters = np.broadcast_to(np.arange(size, dtype=np.uint8)[:, None], (len(words), size, 1))
+        shifts = np.dstack([copies[:, :, 1:], letters]), np.dstack([letters, copies[:, :, :-1]])
+        return np.hstack([words[:, None], (words[:, None] + steps) % size, *shifts])

@@ -1,0 +1,101 @@
+"""Parameters, limits and cautions that the word methods share."""
+
+import math
+from typing import Annotated, Literal
+
+from motiftui import units
+from motiftui.algorithms.common.options import check_width
+from motiftui.model.errors import ParameterError
+from motiftui.model.shape import Shape
+from motiftui.parameters import Option
+from motiftui.stats.chance import log10_chance_motifs, windows_per_sequence
+
+WIDEST_WORD = 32
+# Together these keep one run under about 40 MB in a project.
+MOST_LISTED = 20_000
+MOST_SITES = 1_000_000
+CHOSEN_SECONDS = 10  # what a search may cost where its size was left open
+
+WordWidth = Annotated[int, Option("The motif's length.", 2, WIDEST_WORD)]
+ListedMotifs = Annotated[
+    int, Option(f"The most motifs to report; 0 lists all, up to {MOST_LISTED:,} motifs or {MOST_SITES:,} sites.", 0)
+]
+ChosenQuorum = Annotated[
+    str | None,
+    Option(
+        "Sequences that must hold the motif: a count, or a percentage such as 50%.",
+        empty="all, or chosen along with mismatches",
+    ),
+]
+Objective = Annotated[
+    Literal["total", "greatest"],
+    Option("What to make least: the total of the mismatches to each sequence's best site, or the greatest of them."),
+]
+
+_DROWNED = -1.0  # log10 of the expected number of chance motifs
+
+
+def check_word(width: int, mismatches: int, shape: Shape) -> None:
+    check_width(width, shape)
+    if mismatches >= width:
+        raise ParameterError("mismatches", f"must be less than the width, {width}, or every word matches everywhere")
+
+
+def listing_limit(motifs: int) -> int:
+    """The number of words to keep for `--motifs`."""
+    return min(motifs or MOST_LISTED, MOST_LISTED)
+
+
+def listing_notes(found: int, listed: int, motifs: int) -> list[str]:
+    """Says how many motifs there were, where not all are listed."""
+    if listed >= found:
+        return []
+    reason = (
+        "Raise --motifs for more; 0 lists all."
+        if listed == motifs
+        else f"A run keeps at most {MOST_LISTED:,} motifs or {MOST_SITES:,} sites."
+    )
+    return [f"Found {found:,} motifs and listed the best {listed:,}. {reason}"]
+
+
+def chance_cautions(
+    shape: Shape,
+    width: int,
+    mismatches: int,
+    quorum: int | None = None,
+    both_strands: bool = False,
+    *,
+    occurrences: bool = False,
+) -> list[str]:
+    """Says so where random sequences would hold such motifs too."""
+    expected = log10_chance_motifs(shape, width, mismatches, quorum, both_strands, occurrences=occurrences)
+    if expected < _DROWNED:
+        return []
+    number = f"{10**expected:,.0f}" if 1 <= expected < 6 else units.probability(expected)
+    cure = "Lower mismatches, or raise the width" if mismatches else "Raise the width"
+    cure += " or the quorum" if quorum and quorum < shape.count else ""
+    return [
+        f"Random sequences like these hold about {number} ({width},{mismatches}) motifs by chance, so a real motif "
+        f"no stronger than that is drowned by chance motifs. {cure}."
+    ]
+
+
+def objective_cautions(shape: Shape, width: int, both_strands: bool) -> list[str]:
+    """Says so where some word would be at distance zero from every sequence by chance."""
+    if shape.count == 1:
+        return ["Every word of a lone sequence is at distance 0 from it. To find its repeats, try speller."]
+    return chance_cautions(shape, width, 0, None, both_strands)
+
+
+def ranking_seconds(shape: Shape, width: int, words: float, both_strands: bool, letters: float = 0) -> float:
+    """What it costs one core to measure this many words, of which `letters` differ from the word before."""
+    windows = windows_per_sequence(shape, width, both_strands) * shape.count
+    # Sorted words share a prefix, whose distances are worked out once.
+    letters = letters or min(width, 2 + max(0.0, width - math.log(words + 1, shape.alphabet.size)))
+    return words * (3e-6 + 2e-9 * shape.count + 2e-11 * windows * letters)
+
+
+def listing_seconds(shape: Shape, width: int, words: float, motifs: int) -> float:
+    """What it costs to set up a word search, and to build motifs from the best of this many words."""
+    listed = min(words + 1, listing_limit(motifs))
+    return 0.003 + 1e-7 * shape.total_length + listed * (6e-5 + 5e-11 * width * shape.total_length)

@@ -1,0 +1,150 @@
+"""From words to motifs: their significance and their sites."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.common.words.chance_kernels import ball_probabilities, least_tails, tally_distances
+from motiftui.algorithms.common.words.distance_kernels import BARRED
+from motiftui.algorithms.common.words.windows import Words, WordWindows, prefix_lengths, reverse_words
+from motiftui.model.motif import Motif, Rule
+from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import SITE, site_codes
+from motiftui.runtime.context import Context
+from motiftui.stats.chance import log10_words
+
+Floats = NDArray[np.float64]
+
+_BATCH_WORDS = 4096
+_BATCH_CELLS = 1 << 27  # words x letters of the set measured at once: a few hundredths of a second
+_LETTERS_PER_PARAMETER = 50
+_MOST_PARAMETERS = 64
+
+
+class WordScorer:
+    """Measures words of one width against a set. Safe to share among threads.
+
+    A word's p-value is the least, over e up to `mismatches`, of the chance that so many sequences (or, with
+    `occurrences`, windows) lie within e of it, under a Markov background fitted to the set. Its E-value multiplies
+    that by the number of words and of values of e.
+    """
+
+    def __init__(self, windows: WordWindows, mismatches: int, *, occurrences: bool = False) -> None:
+        self.windows, self.mismatches, self.occurrences = windows, mismatches, occurrences
+        self.contexts, self.transitions = _markov_chain(windows.sequences, windows.both_strands)
+        places = int(windows.counts.sum()) // (1 + windows.both_strands)
+        self.trials = max(places if occurrences else int(np.count_nonzero(windows.counts)), 1)
+        self.places_per_trial = places / self.trials
+        words = log10_words(windows.width, windows.sequences.alphabet.size, windows.both_strands)
+        self.log10_tests = words + math.log10(mismatches + 1)
+
+    def log10_evalues(self, words: Words) -> Floats:
+        """Lower is better. Sorted words are several times quicker."""
+        parts = [self.evalues_of(batch, self._tallies(batch), self.within(batch)) for batch in self.batches(words)]
+        return np.concatenate([np.empty(0), *parts])
+
+    def batches(self, words: Words) -> Iterator[Words]:
+        step = max(1, min(_BATCH_WORDS, _BATCH_CELLS // len(self.windows.codes)))
+        return (np.ascontiguousarray(words[start : start + step]) for start in range(0, len(words), step))
+
+    def motifs(
+        self,
+        words: Words,
+        keep: Literal["best", "all"] = "best",
+        most_sites: float = math.inf,
+        context: Context | None = None,
+    ) -> list[Motif]:
+        """In the order given, ending early once they hold `most_sites` sites. A context hears of the progress."""
+        motifs: list[Motif] = []
+        background = self.windows.sequences.frequencies(self.windows.both_strands)
+        for batch in self.batches(words):
+            nearest, within = self.windows.nearest(batch), self.within(batch)
+            evalues = self.evalues_of(batch, self._tallies(batch, nearest), within)
+            limits = np.where(nearest > self.mismatches, BARRED, nearest if keep == "best" else self.mismatches)
+            for word, limit, pvalues, evalue in zip(batch, limits, np.log10(within), evalues.tolist(), strict=True):
+                motif = self._motif(word, limit.astype(np.uint8), keep, pvalues, evalue, background)
+                most_sites -= len(motif.sites)
+                if most_sites < 0 and motifs:
+                    return motifs
+                motifs.append(motif)
+                if context:
+                    context.report.progress(1.0, "listing sites")
+        return motifs
+
+    def _motif(
+        self, word: Words, limits: Words, keep: Literal["best", "all"], pvalues: Floats, evalue: float,
+        background: Floats,
+    ) -> Motif:  # fmt: skip
+        sequences, width = self.windows.sequences, self.windows.width
+        alphabet = sequences.alphabet
+        owners, starts, strands, distances = self.windows.close_to(word, limits, keep == "best").T
+        if strands.sum() < 0:  # of a word and its reverse complement, name the one that the given strand holds more
+            word = 3 - word[::-1]
+            owners, starts, strands, distances = self.windows.close_to(word, limits, keep == "best").T
+        sites = np.empty(len(owners), SITE)
+        sites["sequence"], sites["start"], sites["end"], sites["strand"] = owners, starts, starts + width, strands
+        sites["log10_pvalue"] = pvalues[distances]
+        rows = site_codes(sequences, sites, width) if len(sites) else word[None]
+        cells = (rows + np.arange(width) * alphabet.size).ravel()
+        return Motif(
+            word.tobytes().translate(alphabet.decoding()).decode(),
+            alphabet,
+            np.bincount(cells, minlength=width * alphabet.size).reshape(width, -1) / len(rows),
+            background,
+            sites,
+            evalue,
+            Rule("word", self.mismatches, keep, self.windows.both_strands),
+            details={
+                "sequences with a site": int(np.count_nonzero(limits < BARRED)),
+                "total distance": int(distances.sum()),
+                "greatest distance": int(distances.max(initial=0)),
+            },
+        )
+
+    def _tallies(self, words: Words, nearest: NDArray[np.uint8] | None = None) -> NDArray[np.int64]:
+        tallies = np.zeros((len(words), self.mismatches + 1), np.int64)
+        if self.occurrences:
+            limits = np.full(len(self.windows.sequences), self.mismatches, np.uint8)
+            for word, tally in zip(words, tallies, strict=True):
+                tally += np.bincount(self.windows.close_to(word, limits, False)[:, 3], minlength=len(tally))
+        else:
+            tally_distances(self.windows.nearest(words) if nearest is None else nearest, tallies)
+        return tallies
+
+    def within(self, words: Words) -> Floats:
+        """The chance that a background window lies within each number of errors of each word."""
+        within = np.empty((len(words), self.mismatches + 1))
+        states = np.zeros((self.windows.width + 1, self.mismatches + 2, len(self.contexts)))
+        states[0, 0] = self.contexts
+        ball_probabilities(words, prefix_lengths(words), self.transitions, states, within)
+        return within
+
+    def evalues_of(self, words: Words, tallies: NDArray[np.int64], within: Floats) -> Floats:
+        """Log10 E-values, from the trials at each exact distance from each word."""
+        windows = np.full(len(words), self.places_per_trial)
+        if self.windows.both_strands:
+            windows[(words != reverse_words(words)).any(axis=1)] *= 2  # a palindrome gains nothing from a second strand
+        pvalues = np.empty(len(words))
+        least_tails(tallies, within, windows, self.trials, pvalues)
+        return pvalues + self.log10_tests
+
+
+def _markov_chain(sequences: SequenceSet, both_strands: bool) -> tuple[Floats, Floats]:
+    """Context frequencies and transitions, of the highest order up to 2 that the set can support."""
+    size, known = sequences.alphabet.size, sum(sequences.shape.letter_counts)
+    length = 1
+    while length < 3 and size ** (length + 1) <= min(_MOST_PARAMETERS, known / _LETTERS_PER_PARAMETER):
+        length += 1
+    codes = np.insert(sequences.codes, sequences.offsets[1:], size).astype(np.int16)
+    grams = codes[: len(codes) - length + 1]
+    for shift in range(1, length):
+        grams = grams * (size + 1) + codes[shift : shift + len(grams)]
+    tally = np.bincount(grams, minlength=(size + 1) ** length).reshape((size + 1,) * length)
+    counts = tally[(slice(size),) * length] + 1.0
+    if both_strands:
+        counts = counts + np.flip(counts).T
+    counts = counts.reshape(-1, size)
+    return counts.sum(axis=1) / counts.sum(), counts / counts.sum(axis=1, keepdims=True)

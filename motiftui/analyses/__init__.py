@@ -1,0 +1,1 @@
+"""Questions about motifs: one package each."""

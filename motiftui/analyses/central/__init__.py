@@ -1,0 +1,1 @@
+"""Whether sites gather at the sequences' centres."""

@@ -1,0 +1,1 @@
+"""Which motifs are commoner in a set than in its control."""

@@ -1,0 +1,173 @@
+"""Naming motifs: their best matches in a database, by Tomtom's method."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.analyses.identify.kernels import (
+    BINS,
+    FARTHEST,
+    PLACE_BITS,
+    best_placements,
+    column_distances,
+    distance_chances,
+    span_tails,
+    target_pvalues,
+)
+from motiftui.model.alphabet import Alphabet
+from motiftui.model.errors import InputError
+from motiftui.model.motif import Matrix, Motif
+from motiftui.model.sequences import offsets_of
+from motiftui.runtime.context import Context
+from motiftui.stats.similarity import correlation, labels
+
+WIDEST = 300
+_FEWEST_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
+_TIED_SHARE = 0.75  # of the best match's log p-value
+_TIED_SIMILARITY = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """`matrix`, reverse-complemented first if `strand` is -1, starts at position `offset` of the query."""
+
+    id: str
+    name: str
+    log10_pvalue: float
+    log10_evalue: float  # the p-value times the size of the database
+    offset: int
+    strand: int
+    similarity: float  # the correlation of the two matrices, so placed
+    near_tie: bool  # not the best match, but nearly as good
+    family: str  # where the database names one
+    matrix: Matrix
+
+    @property
+    def convincing(self) -> bool:
+        """Whether to show the name unasked: every motif has a best match, however poor."""
+        return self.log10_evalue < -1.5 or (self.log10_evalue < 0.5 and self.similarity >= 0.85)
+
+
+def identify(
+    motifs: Sequence[Motif], database: Sequence[Motif], context: Context | None = None, *, most: int = 10
+) -> list[list[Match]]:
+    """For each motif, its best matches, best first. RNA is compared with DNA, but on the given strand alone."""
+    if not motifs:
+        return []
+    context = context or Context()
+    library = _Library(database, _common_alphabet(motifs, database))
+    matches = []
+    for each in context.map(lambda motif: library.matches(motif, most), motifs):
+        matches.append(each)
+        context.report.progress(len(matches) / len(motifs), "matching")
+    return matches
+
+
+class _Library:
+    def __init__(self, database: Sequence[Motif], alphabet: Alphabet) -> None:
+        self.database = database
+        matrices = [motif.matrix for motif in database]
+        widths = np.fromiter(map(len, matrices), np.int64)
+        _check_width(int(widths.max()))
+        self.order = np.argsort(-widths, kind="stable")
+        self.widths = widths[self.order]
+        self.starts = offsets_of(np.bincount(widths)[:0:-1].cumsum()[::-1])
+        firsts = offsets_of(widths)[self.order]
+        layout = np.concatenate([firsts[:count] + position for position, count in enumerate(np.diff(self.starts))])
+        rows = np.concatenate(matrices).take(layout, axis=0)
+        if len(rows) < _FEWEST_COLUMNS:
+            rows = np.concatenate([rows, _random_columns(_FEWEST_COLUMNS - len(rows), alphabet.size)])
+        self.columns = np.ascontiguousarray(_in_fours(rows).T)
+
+    def matches(self, motif: Motif, most: int) -> list[Match]:
+        _check_width(motif.width)
+        strands = 2 if motif.alphabet.name == "DNA" else 1
+        pvalues, placements = self._compare(motif.matrix, strands)
+        cutoff = np.partition(pvalues, min(most, len(pvalues)) - 1)[:most].max()
+        chosen = np.flatnonzero(pvalues <= cutoff)
+        count = motif.width + len(self.starts) - 2
+        ranked = []
+        for pvalue, index, placement in zip(
+            pvalues[chosen].tolist(), self.order[chosen].tolist(), placements[chosen].tolist(), strict=True
+        ):
+            target = self.database[index]
+            reverse, steps = divmod(strands * count - 1 - placement, count)
+            offset = steps + 1 - target.width if reverse else motif.width - 1 - steps
+            similarity = correlation(motif.matrix, target.matrix[::-1, ::-1] if reverse else target.matrix, offset)
+            log10 = math.log10(min(max(pvalue, 1e-300), 1.0))
+            # Databases hold one matrix under several names: of those, a motif's own comes first.
+            key = round(log10, 9), -round(similarity, 12), not _namesakes(motif, target), index
+            ranked.append((key, target, log10, offset, 1 - 2 * reverse, similarity))
+        ranked.sort(key=lambda row: row[0])
+        return [
+            Match(
+                *labels(target),
+                log10,
+                log10 + math.log10(len(self.database)),
+                offset,
+                strand,
+                similarity,
+                rank > 0 and (log10 < _TIED_SHARE * ranked[0][2] or similarity > ranked[0][5] - _TIED_SIMILARITY),
+                str(target.details.get("family", "")),
+                target.matrix,
+            )
+            for rank, (_, target, log10, offset, strand, similarity) in enumerate(ranked[:most])
+        ]
+
+    def _compare(self, matrix: Matrix, strands: int) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+        """Each target's p-value and best placement."""
+        width, total, targets = len(matrix), self.columns.shape[1], len(self.widths)
+        query = _in_fours(np.concatenate([matrix, matrix[::-1, ::-1]][:strands]))
+        distances, chances = np.empty((len(query), total), np.uint8), np.empty((width, BINS))
+        both = np.empty(len(query), np.int16)
+        column_distances(query, self.columns, np.empty(total, np.float32), distances)
+        distance_chances(distances, np.zeros((4, 256), np.int32), chances, both)
+        medians = both[:width]
+
+        best = np.full(targets, -(2**31), np.int32)
+        best_placements(distances, both, self.starts, strands, np.zeros(targets, np.int16), best)
+        scores = best >> PLACE_BITS
+
+        floor, longest = min(int(scores.min()), 0), min(width, len(self.starts) - 1)
+        highest = int(np.sort(medians)[-longest:].sum()) - floor
+        tails, pvalues = np.zeros((2, longest + 1, highest + 1)), np.empty(targets)
+        work = np.empty((2, highest + BINS + FARTHEST))
+        span_tails(chances, medians, floor, work, tails)
+        target_pvalues(tails, width, strands, self.widths, scores - floor, pvalues)
+        return pvalues, best & ((1 << PLACE_BITS) - 1)
+
+
+def _common_alphabet(motifs: Sequence[Motif], database: Sequence[Motif]) -> Alphabet:
+    if not database:
+        raise InputError("The database holds no motifs.")
+    ours, theirs = ({id(motif.alphabet): motif.alphabet for motif in each}.values() for each in (motifs, database))
+    for a, b in product(set(ours), set(theirs)):
+        if not a.suits(b):
+            raise InputError(f"The motifs are {a.name}, but the database holds {b.name} motifs.")
+    return motifs[0].alphabet
+
+
+def _namesakes(a: Motif, b: Motif) -> bool:
+    return a.details["id"] == b.details["id"] if "id" in a.details and "id" in b.details else a.name == b.name
+
+
+def _in_fours(rows: Matrix) -> NDArray[np.float32]:
+    padded = np.zeros((len(rows), -(-rows.shape[1] // 4) * 4), np.float32)
+    padded[:, : rows.shape[1]] = rows
+    return padded
+
+
+def _random_columns(count: int, letters: int) -> Matrix:
+    """From nearly pure to nearly flat, as in real motifs."""
+    rng = np.random.default_rng(0)
+    draws = rng.gamma(np.geomspace(0.1, 20, count)[:, None] / letters, size=(count, letters)) + 1e-300
+    return draws / draws.sum(axis=1, keepdims=True)
+
+
+def _check_width(width: int) -> None:
+    if width > WIDEST:
+        raise InputError(f"A motif is {width:,} positions wide: the limit for matching is {WIDEST}.")

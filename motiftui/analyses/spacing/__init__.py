@@ -1,0 +1,1 @@
+"""Whether two motifs keep a fixed distance."""

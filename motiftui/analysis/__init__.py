@@ -1,1 +1,0 @@
-"""Significance, scanning, matching, enrichment and evaluation."""

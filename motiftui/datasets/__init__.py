@@ -1,0 +1,1 @@
+"""Making sets of sequences."""

@@ -1,0 +1,1 @@
+"""Files of intervals: peaks and sites."""

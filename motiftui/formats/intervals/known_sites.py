@@ -1,0 +1,46 @@
+"""Placing a BED file's sites on the records of a set."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from motiftui.formats.intervals.bed import ChromosomeNames, read_intervals
+from motiftui.model.errors import InputError
+from motiftui.model.records import Origin
+from motiftui.model.report import Lengths
+from motiftui.model.sites import Sites, make_sites
+
+
+def known_sites(path: Path | str, names: Sequence[str], lengths: Lengths, origins: Sequence[Origin] | None) -> Sites:
+    """True sites, from a BED file in the coordinates of the records or of the genome that they were cut from.
+
+    A site in the genome is given to every record that it overlaps, cut to fit. Sites elsewhere are left out.
+    """
+    intervals = read_intervals(path)
+    index_of = {name: index for index, name in enumerate(names)}
+    placed: dict[str, list[tuple[int, int]]] = {}
+    for index, origin in enumerate(origins or ()):
+        placed.setdefault(origin.chromosome, []).append((origin.start, index))
+    for windows in placed.values():
+        windows.sort()
+    chromosomes, longest = ChromosomeNames(placed), int(max(lengths))
+    rows, recognised = [], False
+    for site in intervals:
+        if site.chromosome in index_of and site.chromosome not in placed:
+            index, recognised = index_of[site.chromosome], True
+            if site.end > lengths[index]:
+                raise InputError(f"{path} has a site that ends at {site.end}, past the end of {site.chromosome}.")
+            rows.append((index, site.start, site.end, site.strand))
+        elif origins and (chromosome := chromosomes.find(site.chromosome)):
+            windows, recognised = placed[chromosome], True
+            near = slice(bisect_right(windows, (site.start - longest, 0)), bisect_left(windows, (site.end, 0)))
+            for base, index in windows[near]:
+                length, strand = int(lengths[index]), origins[index].strand
+                start, end = max(site.start - base, 0), min(site.end - base, length)
+                start, end = (start, end) if strand > 0 else (length - end, length - start)
+                rows.append((index, start, end, site.strand * strand))
+    if intervals and not recognised:
+        raise InputError(f"{path} names none of the set's sequences: it has {intervals[0].chromosome}, not {names[0]}.")
+    return make_sites(*np.array([row for row in rows if row[1] < row[2]], np.int64).reshape(-1, 4).T)

@@ -1,0 +1,1 @@
+"""Files of motifs, and patterns."""

@@ -1,0 +1,1 @@
+"""Every vector intrinsic, and the choice of CPU."""

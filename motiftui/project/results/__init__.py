@@ -1,0 +1,1 @@
+"""A project's runs, motifs and analyses."""

@@ -1,0 +1,68 @@
+"""Runs side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from motiftui.model.errors import InputError
+from motiftui.model.sites import Sites, make_sites
+from motiftui.project.project import Project
+from motiftui.project.results.motifs import StoredMotif
+from motiftui.project.results.runs import Run
+from motiftui.stats.similarity import MOST_PER_RUN, Family, Member, families, site_overlap
+
+MOST_RUNS = 500
+_SITES_SAMPLED = 50_000  # enough for a share to the nearest percent
+_MOST_MOTIFS = 1500  # grouping takes time in the square of this
+
+
+@dataclass(frozen=True)
+class Comparison:
+    project: Project
+    runs: list[Run]
+    motifs: list[list[StoredMotif]]  # each run's best, without their sites
+    families: list[Family]
+
+    def stored(self, member: Member) -> StoredMotif:
+        return self.motifs[member.run][member.index]
+
+    def differing(self) -> dict[str, list[Any]]:
+        """Each parameter's values, where they are not the same in all the runs that have it."""
+        names = dict.fromkeys(name for run in self.runs for name in run.parameters)
+        one_algorithm = len({run.algorithm for run in self.runs}) == 1
+        chosen = {name for run in self.runs for name in run.chosen_parameters()}
+        columns = {name: [run.parameters.get(name) for run in self.runs] for name in names}
+        return {
+            name: values
+            for name, values in columns.items()
+            if len(set(values)) > 1
+            and (one_algorithm or name in chosen or all(name in run.parameters for run in self.runs))
+        }
+
+    def overlaps(self, members: Sequence[Member], roughly: bool = False) -> list[float | None]:
+        """The share of sites that each has in common with the first; None for one on another set.
+
+        `roughly`, it is measured on a sample of the sequences where the sites are very many.
+        """
+        most = max(self.stored(member).site_count for member in members)
+        step = 1 << (most // _SITES_SAMPLED).bit_length() if roughly else 1
+
+        def sites(member: Member) -> Sites:
+            every = self.project.motifs.one(self.stored(member).key, with_sites=True).motif.sites
+            return every if step == 1 else every[np.flatnonzero(every["sequence"] & (step - 1) == 0)]
+
+        same_set = [self.runs[member.run].checksum == self.runs[members[0].run].checksum for member in members[1:]]
+        leader = sites(members[0]) if any(same_set) else make_sites()
+        pairs = zip(members[1:], same_set, strict=True)
+        return [1.0, *(site_overlap(leader, sites(member)).share if same else None for member, same in pairs)]
+
+
+def compare(project: Project, runs: Sequence[Run]) -> Comparison:
+    runs = list({run.id: run for run in runs}.values())
+    if not 2 <= len(runs) <= MOST_RUNS:
+        raise InputError(f"Give from 2 to {MOST_RUNS} different runs to compare, not {len(runs):,}.")
+    most = min(_MOST_MOTIFS // len(runs), MOST_PER_RUN)
+    motifs = [project.motifs.of_run(run.id, with_sites=False, most=most) for run in runs]
+    return Comparison(project, runs, motifs, families([[stored.motif for stored in each] for each in motifs]))

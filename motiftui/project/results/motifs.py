@@ -1,0 +1,67 @@
+"""A project's motifs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from motiftui.formats.stored import PackedMotif
+from motiftui.model.alphabet import Alphabet
+from motiftui.model.errors import InputError
+from motiftui.model.motif import Matrix, Motif
+from motiftui.project import storage
+
+Key = tuple[int, int]  # a run's id and the motif's rank in it, from 1
+
+ORDERS = tuple(storage.motifs.ORDERS)
+
+
+@dataclass(frozen=True, eq=False)
+class StoredMotif:
+    run_id: int
+    rank: int
+    motif: Motif  # without its sites, unless they were asked for
+    site_count: int
+    factor: str | None  # the known motif that it matches, where the match is good
+    matches: list[dict[str, Any]]  # the known motifs most like it, best first
+
+    @property
+    def key(self) -> Key:
+        return self.run_id, self.rank
+
+    @property
+    def label(self) -> str:
+        return f"{self.run_id}.{self.rank}"
+
+
+class Motifs:
+    def __init__(self, store: storage.Store) -> None:
+        self._store = store
+
+    def keys(self, text: str = "", order: str = "run", run_id: int | None = None) -> list[Key]:
+        """Of the motifs whose consensus, factor, algorithm, run or set holds each word of the text."""
+        return storage.motifs.keys(self._store, text.split(), order, run_id)
+
+    def get(self, keys: Sequence[Key], with_sites: bool = False) -> list[StoredMotif]:
+        return [_stored(row) for row in storage.motifs.get(self._store, keys, with_sites)]
+
+    def one(self, key: Key, with_sites: bool = False) -> StoredMotif:
+        if not (found := self.get([key], with_sites)):
+            raise InputError(f"There is no motif {key[0]}.{key[1]}, or it has been deleted.")
+        return found[0]
+
+    def of_run(self, run_id: int, with_sites: bool = True, most: int | None = None) -> list[StoredMotif]:
+        return self.get(self.keys(run_id=run_id)[:most], with_sites)
+
+    def matrices(self, alphabet: Alphabet) -> dict[Key, Matrix]:
+        """Of every motif that can be compared with one in this alphabet."""
+        rows = storage.motifs.matrices(self._store, ["ACGT", "ACGU"] if alphabet.nucleic else [alphabet.letters])
+        return {(run, rank): np.frombuffer(matrix, "<f8").reshape(-1, alphabet.size) for run, rank, matrix in rows}
+
+
+def _stored(row: storage.Row) -> StoredMotif:
+    packed = PackedMotif(
+        row["consensus"], row["letters"], row["log10_evalue"], row["fields"], row["matrix"], row.get("packed", b"")
+    )
+    return StoredMotif(row["run_id"], row["rank"], packed.unpacked(), row["site_count"], row["factor"], row["matches"])

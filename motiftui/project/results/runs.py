@@ -1,0 +1,247 @@
+"""A project's runs."""
+
+import dataclasses
+import secrets
+import shlex
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from motiftui import __version__
+from motiftui.algorithms.registry import spec_of
+from motiftui.algorithms.spec import Estimate, Spec
+from motiftui.formats.stored import PackedMotif, pack_motifs
+from motiftui.formats.text import read_text
+from motiftui.model.alphabet import Alphabet
+from motiftui.model.errors import InputError, ParameterError
+from motiftui.project import storage
+from motiftui.project.jobs.jobs import Jobs
+from motiftui.project.jobs.slurm_options import SlurmOptions
+from motiftui.project.names import checked_name
+from motiftui.project.results.motifs import Motifs
+from motiftui.project.sets.importing import control_set
+from motiftui.project.sets.sets import SetInfo, Sets
+
+ORDERS = tuple(storage.runs.ORDERS)
+LARGEST_EXTRA_FILE = 50_000_000
+LONGEST_NOTE = 10_000
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    name: str
+    note: str
+    algorithm: str
+    status: str
+    set_id: int
+    set_name: str
+    sweep_id: int | None
+    sweep_name: str | None
+    parameters: dict[str, Any]
+    checksum: str  # of the set
+    version: str
+    slurm: dict[str, Any] | None
+    job: str | None
+    created: float
+    started: float | None
+    finished: float | None
+    seconds: float | None
+    compile_seconds: float | None
+    error: str | None
+    bad_input: bool
+    motif_count: int
+    # Of the first motif.
+    consensus: str | None
+    factor: str | None
+    log10_evalue: float | None
+    auroc: float | None
+    held_out: bool | None  # whether that is on sequences which the search did not see
+    correlation: float | None  # with the true sites, where they are known
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("queued", "running")
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.id}: {self.name or f'{self.algorithm} on {self.set_name}'}"
+
+    @property
+    def command(self) -> str:
+        """One that repeats it."""
+        words = []
+        for name, value in (self.chosen_parameters() | {"seed": self.parameters["seed"]}).items():
+            flag = name.replace("_", "-")
+            words += [f"--{'' if value else 'no-'}{flag}"] if isinstance(value, bool) else [f"--{flag}", str(value)]
+        words = [*words, "--", self.set_name] if self.set_name.startswith("-") else [self.set_name, *words]
+        return shlex.join(["motiftui", "run", self.algorithm, *words])
+
+    def check_ended(self) -> None:
+        if self.active:
+            raise InputError(f"Run {self.id} is still {self.status}.")
+
+    def chosen_parameters(self) -> dict[str, Any]:
+        """Those that differ from the defaults."""
+        defaults = spec_of(self.algorithm)().values()
+        return {name: value for name, value in self.parameters.items() if value != defaults.get(name)}
+
+
+@dataclass(frozen=True)
+class Report:
+    notes: list[str] = field(default_factory=list)
+    accuracy: dict[str, float | None] | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+    log: str = ""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A run that has been checked and not yet queued."""
+
+    algorithm: str
+    target: SetInfo
+    parameters: Spec
+    prepared: Spec  # as the search will take them
+    like: Run | None  # an earlier run, whose stored inputs stand in for the files that both name
+
+    @classmethod
+    def of(cls, algorithm: str, target: SetInfo, values: Mapping[str, Any], like: Run | None = None) -> "Request":
+        parameters = spec_of(algorithm).parse(values)
+        return cls(algorithm, target, parameters, parameters.prepared(target.summary.shape), like)
+
+    def estimate(self) -> Estimate:
+        return self.prepared.estimate(self.target.summary.shape)
+
+    def cautions(self) -> list[str]:
+        return self.prepared.cautions(self.target.summary.shape)
+
+
+class Runs:
+    def __init__(self, store: storage.Store, sets: Sets, motifs: Motifs, jobs: Jobs) -> None:
+        self._store, self._sets, self._motifs, self._jobs = store, sets, motifs, jobs
+
+    def ids(self, text: str = "", order: str = "id", sweep_id: int | None = None) -> list[int]:
+        """Of the runs that mention each word of the text; the newest first, unless ordered otherwise."""
+        return storage.runs.ids(self._store, text.split(), order, sweep_id)
+
+    def many(self, ids: Sequence[int]) -> list[Run]:
+        names = [each.name for each in dataclasses.fields(Run)]
+        return [Run(*(row[name] for name in names)) for row in storage.runs.get(self._store, ids)]
+
+    def all(self) -> list[Run]:
+        return self.many(self.ids()[::-1])
+
+    def outside_sweeps(self, latest: int) -> list[Run]:
+        """Those in flight, and the latest."""
+        return self.many(storage.runs.outside_sweeps(self._store, latest))
+
+    def get(self, key: int | str) -> Run:
+        """By id, or by name."""
+        text = str(key).strip()
+        ids = [int(text)] if text.isdecimal() and len(text) < 18 else self.named(text)
+        if len(ids) > 1:
+            raise InputError(f"Runs {', '.join(map(str, ids))} are all called {text!r}: give an id.")
+        if not (runs := self.many(ids)):
+            raise InputError(f"There is no run {text} in {self._store.path}.")
+        return runs[0]
+
+    def named(self, name: str) -> list[int]:
+        return storage.runs.named(self._store, name) if name else []
+
+    def status_counts(self) -> dict[str, int]:
+        return storage.runs.status_counts(self._store)
+
+    def report(self, run: Run) -> Report:
+        if row := storage.runs.report(self._store, run.id):
+            return Report(**row)
+        directory = self._jobs.directory(run.id)
+        return Report(log=directory.log() if directory else "")
+
+    def request_again(self, run: Run, changes: Mapping[str, Any]) -> Request:
+        return Request.of(run.algorithm, self._sets.get(run.set_id), {**run.parameters, **changes}, run)
+
+    def submit(self, request: Request, name: str | None = None, slurm: SlurmOptions | None = None) -> Run:
+        (id,) = self.queue([request], name, slurm)
+        self._jobs.tend()
+        return self.get(id)
+
+    def queue(
+        self, requests: Sequence[Request], name: str | None, slurm: SlurmOptions | None, sweep_id: int | None = None
+    ) -> list[int]:
+        """All or none, with the files that they name, and without waking the supervisor."""
+        shared = {"sweep_id": sweep_id, "name": checked_name(name) if name else "", "created": time.time()}
+        read = cache(self._input)
+        inputs = [list(self._inputs(request, read)) for request in requests]
+        ids = []
+        with self._store.writing():
+            for set_id in {request.target.id for request in requests}:
+                self._sets.get(set_id)  # someone may have deleted it since the check
+            for request, rows in zip(requests, inputs, strict=True):
+                row = {"set_id": request.target.id, "checksum": request.target.checksum}
+                row |= {"algorithm": request.algorithm, "parameters": request.parameters.values()}
+                ids.append(storage.runs.add(self._store, shared | row | self._attempt(slurm), rows))
+        return ids
+
+    def requeue(self, run: Run, slurm: SlurmOptions | None) -> None:
+        """In place, forgetting the attempt that did not finish."""
+        forgotten = ("job", "started", "finished", "seconds", "compile_seconds", "error")
+        summary = ("consensus", "factor", "log10_evalue", "auroc", "correlation")
+        changes = dict.fromkeys(forgotten + summary) | dict.fromkeys(("cancelling", "bad_input", "motif_count"), 0)
+        with self._store.writing():
+            storage.runs.clear_results(self._store, run.id)
+            storage.runs.change(self._store, run.id, changes | self._attempt(slurm))
+
+    def slurm_options(self, changes: Mapping[str, Any] | None = None) -> SlurmOptions:
+        """Those of the project's last SLURM run, with changes."""
+        return SlurmOptions.parse({**storage.settings.get(self._store, "slurm"), **(changes or {})})
+
+    def rename(self, run: Run, name: str) -> None:
+        storage.runs.change(self._store, run.id, {"name": name.strip() and checked_name(name)})
+
+    def set_note(self, run: Run, note: str) -> None:
+        if len(note) > LONGEST_NOTE:
+            raise ParameterError("note", f"must have at most {LONGEST_NOTE:,} characters")
+        storage.runs.change(self._store, run.id, {"note": note.strip()})
+
+    def delete(self, ids: Sequence[int]) -> None:
+        with self._store.writing():
+            if active := [run for run in self.many(ids) if run.active]:
+                raise InputError(f"Run {active[0].id} is {active[0].status}. Cancel it first.")
+            storage.runs.delete(self._store, ids)
+
+    def _attempt(self, slurm: SlurmOptions | None) -> storage.Row:
+        if slurm:
+            storage.settings.put(self._store, "slurm", slurm.values())
+        return {
+            "status": "queued",
+            "version": __version__,
+            "home": str(self._jobs.home),
+            "token": secrets.randbits(48),
+            "slurm": slurm and slurm.values(),
+        }
+
+    def _inputs(self, request: Request, read: Callable[[str, str, Alphabet], storage.Row]) -> Iterator[storage.Row]:
+        like = request.like
+        kept = {row["parameter"]: row for row in storage.runs.inputs(self._store, like.id)} if like else {}
+        for parameter in request.parameters.parameters():
+            name, value = parameter.name, getattr(request.parameters, parameter.name)
+            if parameter.option.source and value is not None:
+                unchanged = like and name in kept and like.parameters.get(name) == value
+                try:
+                    row = kept[name] if unchanged else read(parameter.option.source, value, request.target.alphabet)
+                except InputError as error:
+                    raise ParameterError(name, str(error)) from error
+                yield {**row, "parameter": name}
+
+    def _input(self, source: str, value: str, alphabet: Alphabet) -> storage.Row:
+        if source == "file":
+            return {"content": read_text(value, LARGEST_EXTRA_FILE).encode()}
+        if source == "run":
+            motifs = self._motifs.of_run(self.get(value).id, most=100)
+            if not motifs:
+                raise InputError(f"Run {value} has no motifs.")
+            return {"content": pack_motifs([PackedMotif.of(stored.motif) for stored in motifs])}
+        return {"set_id": control_set(self._sets, value, alphabet).id}

@@ -1,0 +1,123 @@
+"""Scanning a set or a file for motifs or a pattern. The engine is imported only when it is needed."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from motiftui.formats.intervals.site_writers import SITE_WRITERS
+from motiftui.formats.sequences.records import read_records
+from motiftui.formats.sequences.stream import FastaChunks
+from motiftui.formats.text import open_text
+from motiftui.model.errors import ParameterError
+from motiftui.model.report import SiteTable
+from motiftui.model.sites import Sites, make_sites
+from motiftui.project.documents import dumps, site_documents
+from motiftui.project.exports import FORMATS
+from motiftui.project.forms import ScanOptions
+from motiftui.project.project import Project
+from motiftui.project.results.references import motifs_named
+from motiftui.project.sets.importing import locate
+from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.summary import checksum
+from motiftui.runtime.context import Context
+from motiftui.runtime.cores import allowed_cores
+
+SCAN_FORMATS = {format: FORMATS[format] for format in ("tsv", "bed", "gff", "json")}
+_USUAL_PVALUE = 1e-4
+_SMALL_FILE, _HUGE_FILE = 10_000_000, 200_000_000  # bytes on disk
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    tables: list[SiteTable]  # one for each motif
+    info: SetInfo | None  # None where a file was scanned
+    notes: list[str]
+    seconds: float  # without start-up and compilation
+
+    def all_sites(self) -> Sites:
+        sites = np.concatenate([table.sites for table in self.tables])
+        return make_sites(*(sites[field] for field in sites.dtype.names or ()))
+
+
+def scan_sequences(project: Project, options: ScanOptions) -> Scan:
+    from motiftui.scanning.scan import scan, scan_pattern
+    from motiftui.workers.compilation import CompilationWatch
+
+    if bool(options.motifs) == bool(options.pattern):
+        raise ParameterError("pattern", "give either motifs or a pattern")
+    if options.motifs and (options.mismatches or options.edits):
+        raise ParameterError("edits" if options.edits else "mismatches", "applies to a pattern, not to motifs")
+    if options.pattern and options.pvalue is not None:
+        raise ParameterError("pvalue", "applies to motifs, not to a pattern")
+    named = motifs_named(project, options.motifs) if options.motifs else []
+    own_set = all(each.run and each.motif.rule for each in named) and options.pvalue is None and not options.strands
+    found, info, digest = locate(project.sets, options.set), None, None
+    sequences: Any
+    if not isinstance(found, Path):
+        info, digest, sequences = found, found.checksum, project.sets.sequences(found)
+    elif _should_stream(found):
+        sequences = FastaChunks(found)
+    else:
+        records = read_records(found)
+        digest, sequences = checksum(records) if own_set else None, records.encoded()
+    shared: dict[str, Any] = {"both_strands": both_strands(options.strands), "context": Context(allowed_cores())}
+    watch = CompilationWatch()
+    start = watch.clock()
+    if options.pattern:
+        hits = [scan_pattern(options.pattern, sequences, mismatches=options.mismatches, edits=options.edits, **shared)]
+        labels, notes = [options.pattern], []
+    else:
+        own_set = own_set and all(each.run and each.run.checksum == digest for each in named)
+        pvalue = None if own_set else _USUAL_PVALUE if options.pvalue is None else options.pvalue
+        hits = scan([each.motif for each in named], sequences, pvalue=pvalue, **shared)
+        labels = [each.label for each in named]
+        notes = ["Sites reach each motif's own threshold." if pvalue is None else f"Sites have p <= {pvalue:g}."]
+    seconds = watch.clock() - start
+    lengths, origins = (project.sets.lengths(info), project.sets.origins(info)) if info else ((), None)
+    nucleic = named[0].motif.alphabet.nucleic if named else getattr(sequences.alphabet, "nucleic", True)
+    tables = [
+        SiteTable(
+            label,
+            each.sites,
+            each.letters.astype(str).tolist(),
+            each.names,
+            lengths,
+            origins,
+            {"score": each.scores, "log10_qvalue": each.log10_qvalues},
+            nucleic,
+        )
+        for label, each in zip(labels, hits, strict=True)
+    ]
+    return Scan(tables, info, notes + [note for each in hits for note in each.notes][:20], seconds)
+
+
+def _should_stream(path: Path) -> bool:
+    """A genome does. Many short records are ten times quicker to read whole, while they fit."""
+    if not _SMALL_FILE < (size := path.stat().st_size) <= _HUGE_FILE:
+        return size > _HUGE_FILE
+    with open_text(path) as handle:
+        return 0 < handle.read(100_000).count(">") < 20
+
+
+def both_strands(strands: str | None) -> bool | None:
+    return None if strands is None else strands == "both"
+
+
+def export_scan(scan: Scan, format: str) -> Iterator[bytes]:
+    if format != "json":
+        return map(str.encode, SITE_WRITERS[format](scan.tables))
+    sites = [
+        {"motif": table.motif, **site, "site": text, "score": score, "log10_qvalue": q if math.isfinite(q) else None}
+        for table in scan.tables
+        for site, text, score, q in zip(
+            site_documents(table.sites, table.names, table.lengths, table.origins),
+            table.texts,
+            *(values.round(5).tolist() for values in table.figures.values()),
+            strict=True,
+        )
+    ]
+    return iter([dumps({"sites": sites, "notes": scan.notes, "seconds": scan.seconds}).encode()])

@@ -1,0 +1,101 @@
+"""What an import reports about a set, and the checksum that identifies its content."""
+
+import hashlib
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from motiftui.model.alphabet import parse_alphabet
+from motiftui.model.records import Records
+from motiftui.model.shape import Shape
+from motiftui.units import counted
+
+
+@dataclass(frozen=True)
+class Summary:
+    letters: str  # of the alphabet
+    sequences: int
+    total_length: int
+    shortest: int
+    median: int
+    longest: int
+    letter_counts: list[int]
+    masked: int  # lower-case letters, in a set that mixes cases
+    duplicates: int  # sequences that repeat an earlier one
+    in_genome: bool  # whether the records have genome coordinates
+    notes: list[str]
+
+    @property
+    def shape(self) -> Shape:
+        alphabet, counts = parse_alphabet(self.letters), tuple(self.letter_counts)
+        return Shape(alphabet, self.sequences, self.total_length, self.shortest, self.longest, counts)
+
+    @property
+    def unknown(self) -> int:
+        return self.total_length - sum(self.letter_counts)
+
+    @property
+    def gc(self) -> float | None:
+        known = sum(self.letter_counts)
+        return sum(self.letter_counts[1:3]) / known if known and self.shape.alphabet.nucleic else None
+
+    def facts(self) -> dict[str, str]:
+        """For people to read."""
+        spread = f"{self.shortest:,} to {self.longest:,}, median {self.median:,}"
+        facts = {
+            "Holds": f"{counted(self.sequences, f'{self.shape.alphabet.name} sequence')}, "
+            f"{counted(self.total_length, 'letter')}",
+            "Lengths": f"all {self.longest:,}" if self.shortest == self.longest else spread,
+            "GC": "" if self.gc is None else f"{self.gc:.1%}",
+            "Unknown": self._share(self.unknown),
+            "Masked": self._share(self.masked) + " in lower case, searched like the rest" * bool(self.masked),
+            "Duplicates": counted(self.duplicates, "sequence") if self.duplicates else "none",
+        }
+        return {label: text for label, text in facts.items() if text}
+
+    def _share(self, letters: int) -> str:
+        return f"{counted(letters, 'letter')} ({letters / self.total_length:.1%})" if letters else "none"
+
+
+def summarise(records: Records, lengths: np.ndarray) -> Summary:
+    counts, lower, upper = np.zeros(records.alphabet.size, np.int64), 0, False
+    for block in _blocks(records.letters, lengths):
+        codes = np.frombuffer(block.translate(records.alphabet.encoding()), np.uint8)
+        counts += [np.count_nonzero(codes == code) for code in range(len(counts))]
+        lower += int(np.count_nonzero(np.frombuffer(block, np.uint8) >= ord("a")))
+        upper = upper or bool(block.lstrip(string.ascii_lowercase.encode() + b"NX*?"))
+    distinct = len(set(map(bytes.upper, records.letters) if lower else records.letters))
+    return Summary(
+        records.alphabet.letters,
+        len(records),
+        int(lengths.sum()),
+        int(lengths.min()),
+        int(np.median(lengths)),
+        int(lengths.max()),
+        counts.tolist(),
+        lower if upper else 0,
+        len(records) - distinct,
+        records.origins is not None,
+        records.notes,
+    )
+
+
+def checksum(records: Records) -> str:
+    """SHA-256 of all that is stored about the records."""
+    lengths = np.fromiter(map(len, records.letters), "<i8", len(records))
+    digest = hashlib.sha256(lengths.data)
+    for block in _blocks(records.letters, lengths):
+        digest.update(block)
+    origins = [f"{chromosome} {start} {strand}" for chromosome, start, strand in records.origins or ()]
+    for part in ([records.alphabet.letters], records.names, records.descriptions, records.aligned or (), origins):
+        digest.update(b"\0" + "\n".join(part).encode())
+    return digest.hexdigest()
+
+
+def _blocks(letters: list[bytes], lengths: np.ndarray) -> Iterator[bytes]:
+    """Whole records, joined in pieces that stay in the CPU's cache."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(lengths) >> 18)) + 1
+    return (b"".join(letters[first:last]) for first, last in pairwise([0, *cuts.tolist(), len(letters)]))

@@ -1,0 +1,1 @@
+"""HTML pages, figures and the other exports of a run."""

@@ -1,0 +1,94 @@
+"""Self-contained HTML reports. They hold no scripts and fetch nothing."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from motiftui.formats.motifs.jaspar import CREDIT
+from motiftui.logos.figure import MOST_LOGOS, Panel, draw_logos
+from motiftui.logos.geometry import colours
+from motiftui.model.motif import Motif, reverse_complement
+from motiftui.model.report import Member, RunReport
+from motiftui.units import counted, duration, probability
+
+_MOST_LISTED = 500  # motifs in a table
+_MOST_SITES = 20
+_MOST_MEMBERS = 8  # logos in one family
+_BINS = 20
+
+
+def run_html(report: RunReport) -> str:
+    return _render("run.html", run=report)
+
+
+def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Member]]) -> str:
+    runs = {report.id: report for report in reports}
+    names = dict.fromkeys(name for report in reports for name in report.parameters)
+    differing = [name for name in names if len({_shown(report.parameters.get(name)) for report in reports}) > 1]
+    return _render("comparison.html", runs=runs, families=families, differing=differing)
+
+
+def _render(template: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("motiftui.reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(counted=counted, duration=duration, probability=probability, shown=_shown)
+    environment.globals.update(
+        colours=colours, logo=_logo, methods=_methods, positions=_positions, scalars=_scalars, with_a_site=_with_a_site,
+        most_logos=MOST_LOGOS, most_listed=_MOST_LISTED, most_sites=_MOST_SITES, most_members=_MOST_MEMBERS,
+    )  # fmt: skip
+    return environment.get_template(template).render(values)
+
+
+def _logo(motif: Motif, strand: int = 1, offset: int = 0, span: int = 0) -> str:
+    matrix = motif.matrix if strand > 0 else reverse_complement(motif.matrix)
+    drawing = draw_logos([Panel(matrix, motif.alphabet, offset=offset)], "svg", span)
+    return "data:image/svg+xml;base64," + base64.b64encode(drawing).decode()
+
+
+def _shown(value: Any) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+def _scalars(details: Mapping[str, Any]) -> dict[str, str]:
+    return {key: _shown(value) for key, value in details.items() if isinstance(value, str | int | float)}
+
+
+def _with_a_site(motif: Motif) -> int:
+    return len(np.unique(motif.sites["sequence"]))
+
+
+def _positions(report: RunReport, motif: Motif) -> list[int]:
+    """Counts of sites from the start to the end of their sequences, each taken as equally long."""
+    sites = motif.sites
+    starts = np.asarray(report.lengths)[sites["sequence"]] - (sites["end"] - sites["start"]) + 1
+    return np.histogram((sites["start"] + 0.5) / starts, _BINS, (0, 1))[0].tolist()
+
+
+def _methods(report: RunReport) -> str:
+    settings = ", ".join(
+        f"{name.replace('_', '-')} = {_shown(value) if isinstance(value, bool) else value}"
+        for name, value in report.parameters.items()
+        if value is not None and name != "threads"  # which changes no result
+    )
+    letters = counted(int(np.sum(report.lengths)), "letter")
+    sentences = [
+        f"Motifs were sought in {counted(len(report.names), 'sequence')} ({letters} in all) "
+        f"with the {report.algorithm} algorithm of motiftui {report.version}.",
+        report.method.strip().removesuffix(".") + "." if report.method else "",
+        f"The parameters were {settings}." if settings else "",
+    ]
+    if any(report.matches):
+        sentences.append(f"Motifs were named by matching them against known ones. {CREDIT}")
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,1 @@
+"""Threads, cores, caches and progress."""

@@ -1,0 +1,1 @@
+"""Matrices and patterns over sequences."""

@@ -1,0 +1,120 @@
+"""The windows of a set that match a pattern."""
+
+import math
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.formats.motifs.patterns import Pattern
+from motiftui.model.sequences import SequenceSet, complement, offsets_of
+from motiftui.runtime.context import Context
+from motiftui.scanning.pattern_kernels import near_ends, shortest_ends
+from motiftui.scanning.windows import Windows, joined, windows_reaching
+
+# A match's key orders it by its errors, then by how many of those are insertions or deletions, then by its length.
+_ERROR, _INDEL = 1 << 40, 1 << 20
+_WORTH_SEEDING = 20_000  # letters
+_COMMONEST_SEED = 0.02
+
+
+def pattern_windows(
+    pattern: Pattern, sequences: SequenceSet, both_strands: bool, context: Context | None = None, mismatches: int = 0
+) -> Windows:
+    """In order of start, scored as minus the errors. A window that matches on both strands comes once.
+
+    A pattern whose length varies gives the shortest match from each start. Only a rigid one takes `mismatches`.
+    """
+    if pattern.rigid:
+        weights = np.repeat(_allowed(pattern, sequences)[:, :-1] - 1.0, [each.least for each in pattern.elements], 0)
+        return windows_reaching(weights, -mismatches, sequences, both_strands, context)
+    if pattern.at_start or pattern.at_end or len(sequences.codes) < _WORTH_SEEDING:
+        return _on_strands(pattern, sequences, both_strands)
+    regions, shifts = _seeded(pattern, sequences, both_strands, context)
+    found = _on_strands(pattern, regions, both_strands)
+    shifts = shifts[found.owners(regions)]
+    return found._replace(start=found.start + shifts, end=found.end + shifts)
+
+
+def near_windows(pattern: Pattern, sequences: SequenceSet, both_strands: bool, errors: int, edits: bool) -> Windows:
+    """The best match that ends on each letter. A score is minus the errors, less a little for each indel."""
+    limit = (errors + 1) * _ERROR
+    indel = _ERROR + _INDEL if edits else limit
+    keys, found = np.empty(len(sequences.codes), np.int64), []
+    for strand in (1, -1)[: 1 + both_strands]:
+        oriented = pattern if strand > 0 else pattern.reverse_complement()
+        allowed = np.repeat(_allowed(oriented, sequences), [each.most for each in oriented.elements], axis=0)
+        substitutions = np.ascontiguousarray(np.where(allowed.T, 1, _ERROR + 1))
+        deletions = np.array([indel * (copy < each.least) for each in oriented.elements for copy in range(each.most)])
+        costs = substitutions, deletions, indel + 1, limit
+        near_ends(
+            sequences.codes, sequences.offsets, *costs, oriented.at_start, np.empty(len(allowed) + 1, np.int64), keys
+        )
+        ends = np.flatnonzero(keys < limit) + 1
+        if oriented.at_end:
+            ends = np.intersect1d(ends, sequences.offsets)
+        costs_of, lengths = np.divmod(keys[ends - 1], _INDEL)
+        scores = -(costs_of // _INDEL + costs_of % _INDEL / (errors + 1))
+        found.append(Windows(ends - lengths, ends, np.full(len(ends), strand, np.int8), scores))
+    return _distinct(joined(found))
+
+
+def _seeded(
+    pattern: Pattern, sequences: SequenceSet, both_strands: bool, context: Context | None
+) -> tuple[SequenceSet, NDArray[np.int64]]:
+    """The stretches around the pattern's rarest rigid part, and how far each lies from its place in the set."""
+
+    def chance(part: Pattern) -> float:
+        return math.prod((len(each.codes) / sequences.alphabet.size) ** each.least for each in part.elements)
+
+    runs = groupby(pattern.elements, lambda each: each.least == each.most)
+    seed = min((Pattern(tuple(run)) for rigid, run in runs if rigid), key=chance, default=Pattern(()))
+    if chance(seed) > _COMMONEST_SEED:
+        return sequences, np.zeros(len(sequences), np.int64)
+    hits = pattern_windows(seed, sequences, both_strands, context)
+    owners = hits.owners(sequences)
+    starts = np.maximum(hits.end - pattern.longest, sequences.offsets[owners])
+    ends = np.minimum(hits.start + pattern.longest, sequences.offsets[owners + 1])
+    opens = starts >= np.concatenate([[0], ends[:-1]])
+    starts, ends = starts[opens], ends[np.roll(opens, -1)]
+    offsets = offsets_of(ends - starts)
+    shifts = starts - offsets[:-1]
+    codes = sequences.codes[np.arange(offsets[-1]) + np.repeat(shifts, ends - starts)]
+    return SequenceSet(sequences.alphabet, codes, offsets, ()), shifts
+
+
+def _on_strands(pattern: Pattern, sequences: SequenceSet, both_strands: bool) -> Windows:
+    found = [_flexible(pattern, sequences)]
+    if both_strands:
+        total = len(sequences.codes)
+        mirror = SequenceSet(sequences.alphabet, complement(sequences.codes[::-1]), total - sequences.offsets[::-1], ())
+        back = _flexible(pattern, mirror)
+        found.append(Windows(total - back.end, total - back.start, -back.strand, back.score))
+    return _distinct(joined(found))
+
+
+def _flexible(pattern: Pattern, sequences: SequenceSet) -> Windows:
+    shifts = np.arange(len(sequences))
+    firsts, lasts = sequences.offsets[:-1] + shifts, sequences.offsets[1:] + shifts
+    ends = np.arange(len(sequences.codes) + len(sequences), dtype=np.int32)
+    if pattern.at_end:
+        ends[:] = -1
+        ends[lasts] = lasts
+    spare = np.empty_like(ends)
+    for element, allowed in zip(pattern.elements[::-1], _allowed(pattern, sequences)[::-1], strict=True):
+        shortest_ends(sequences.codes, sequences.offsets, allowed, element.least, element.most, ends, spare)
+        ends, spare = spare, ends
+    starts = firsts[ends[firsts] >= 0] if pattern.at_start else np.flatnonzero(ends >= 0)
+    owners = np.searchsorted(lasts, starts)
+    return Windows(starts - owners, ends[starts] - owners, np.ones(len(starts), np.int8), np.zeros(len(starts)))
+
+
+def _allowed(pattern: Pattern, sequences: SequenceSet) -> NDArray[np.bool_]:
+    codes = range(sequences.alphabet.size + 1)
+    return np.array([[code in element.codes for code in codes] for element in pattern.elements])
+
+
+def _distinct(windows: Windows) -> Windows:
+    """Sorted, with the best of those that cover the same letters."""
+    windows = windows.take(np.lexsort((-windows.strand, -windows.score, windows.end, windows.start)))
+    return windows.take((np.diff(windows.start, prepend=-1) != 0) | (np.diff(windows.end, prepend=-1) != 0))

@@ -1,0 +1,186 @@
+"""The windows of a set that score well under a weight matrix."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.kernels.simd.lanes import LANES
+from motiftui.model.errors import InputError
+from motiftui.model.motif import Matrix
+from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.sieve_kernels import BLOCK, best_windows, windows_above
+
+MOST_HITS = 10_000_000
+TOLERANCE = 1e-6  # a score summed in another order must still reach its own threshold
+_PIECE = 1 << 20  # letters for one thread at a time
+
+
+class Windows(NamedTuple):
+    """Parallel arrays. `start` and `end` index the set's `codes`."""
+
+    start: NDArray[np.int64]
+    end: NDArray[np.int64]
+    strand: NDArray[np.int8]
+    score: NDArray[np.float64]
+
+    def take(self, chosen: NDArray[np.integer] | NDArray[np.bool_]) -> "Windows":
+        return Windows(self.start[chosen], self.end[chosen], self.strand[chosen], self.score[chosen])
+
+    def owners(self, sequences: SequenceSet) -> NDArray[np.int64]:
+        """The sequence that each starts in."""
+        return np.searchsorted(sequences.offsets, self.start, side="right") - 1
+
+
+def joined(parts: Iterable[Windows]) -> Windows:
+    kept = [Windows(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.int8), np.empty(0))]
+    count = 0
+    for part in parts:
+        count += len(part.start)
+        check_hits(count)
+        kept.append(part)
+    return Windows(*map(np.concatenate, zip(*kept, strict=True)))
+
+
+def check_hits(count: float) -> None:
+    if count > MOST_HITS:
+        raise InputError(
+            f"There are more than {MOST_HITS:,} sites, which is the limit. "
+            "Use a smaller p-value, a stricter pattern, or fewer motifs or sequences."
+        )
+
+
+def windows_reaching(
+    weights: Matrix,
+    threshold: float,
+    sequences: SequenceSet,
+    both_strands: bool,
+    context: Context | None = None,
+    *,
+    each_strand: bool = False,
+) -> Windows:
+    """In order of start. A window that passes on both strands comes once, on the better, unless `each_strand`."""
+    width, threshold = len(weights), threshold - TOLERANCE
+    room = float(weights.max(axis=1).sum()) - threshold
+    if room < 0:
+        return joined([])
+    scale = 250 / max(room, 1e-3)
+    stranded = _stranded(weights, both_strands)
+    tables, shifts = _tables(stranded, scale, both_strands)
+    budget = 250 if np.isfinite(room) else 255
+
+    def search(begin: int) -> Windows:
+        codes = sequences.codes[begin : begin + _PIECE + width - 1]
+        places, scores = np.empty(len(codes), np.int64), np.empty((len(codes), 2))
+        floor = max(threshold, -1e300)  # a window with an unknown letter never passes
+        count = windows_above(codes, stranded, tables, shifts, budget, floor, *_scratch(width), places, scores)
+        if each_strand:
+            rows, reverse = np.nonzero(scores[:count] >= floor)
+        else:
+            rows, reverse = np.arange(count), (scores[:count, 1] > scores[:count, 0] + TOLERANCE).astype(np.int64)
+        starts = places[rows] + begin
+        found = Windows(starts, starts + width, (1 - 2 * reverse).astype(np.int8), scores[rows, reverse])
+        return found.take(found.end <= sequences.offsets[found.owners(sequences) + 1])
+
+    return joined((context or Context()).map(search, range(0, len(sequences.codes), _PIECE)))
+
+
+def best_of_each(
+    weights: Matrix,
+    sequences: SequenceSet,
+    both_strands: bool,
+    context: Context | None = None,
+    *,
+    seed: int | None = None,
+) -> Windows:
+    """One window for each sequence, with a score of minus infinity where it has none.
+
+    Of equal windows the first is kept; with a seed, a random one, so that positions are unbiased.
+    """
+    width, count = len(weights), len(sequences)
+    stranded = _stranded(weights, both_strands)
+    typical_loss = float((weights.max(axis=1) - weights.mean(axis=1)).sum())
+    tables, shifts = _tables(stranded, 250 / max(typical_loss, 1e-3), both_strands)
+    places, scores = 2 * sequences.offsets[:-1], np.full(count, -np.inf)
+    ties = np.zeros(count, np.int64) if seed is None else np.random.default_rng(seed).integers(1, 2**62, count)
+
+    def search(bounds: tuple[int, int]) -> None:
+        offsets, part = sequences.offsets[bounds[0] : bounds[1] + 1], slice(*bounds)
+        outputs = places[part], scores[part], ties[part]
+        best_windows(sequences.codes, offsets, stranded, tables, shifts, *_scratch(width), *outputs)
+
+    cuts = np.searchsorted(sequences.offsets, np.arange(0, len(sequences.codes), _PIECE // 4)).tolist()
+    list((context or Context()).map(search, pairwise(sorted({*cuts, count}))))
+    return Windows(places >> 1, (places >> 1) + width, (1 - 2 * (places & 1)).astype(np.int8), scores)
+
+
+def strong_enough(best: Windows, weights: Matrix, threshold: float) -> NDArray[np.bool_]:
+    """Which reach the threshold; or, where the motif is too short or weak for any word to, are its best word."""
+    return best.score >= min(threshold, weights.max(axis=1).sum()) - TOLERANCE
+
+
+def whole_windows(sequences: SequenceSet, width: int) -> NDArray[np.bool_]:
+    """For each letter, whether a window of known letters starts there."""
+    unknown = np.append(sequences.codes == sequences.alphabet.unknown, np.ones(width, bool))
+    before = np.concatenate([np.zeros(1, np.int32), unknown.cumsum(dtype=np.int32)])
+    whole = before[width:-1] == before[: len(sequences.codes)]
+    for back in range(1, width):
+        whole[(sequences.offsets[1:] - back)[sequences.lengths >= back]] = False
+    return whole
+
+
+def disjoint(windows: Windows) -> Windows:
+    """Drop each window that overlaps a better one that is kept. They come, and stay, in order of start."""
+    return windows.take(unbeaten(windows))
+
+
+def unbeaten(windows: Windows) -> NDArray[np.bool_]:
+    """Which windows `disjoint` keeps."""
+    reach = np.maximum.accumulate(windows.end)
+    touches = np.zeros(len(reach) + 1, bool)
+    touches[1:-1] = windows.start[1:] < reach[:-1]
+    kept = ~(touches[:-1] | touches[1:])
+    crowded = np.flatnonzero(~kept)
+    crowded = crowded[np.argsort(-np.round(windows.score[crowded], 6), kind="stable")]
+    skipped = np.maximum(windows.start - np.concatenate([[0], reach[:-1]]), 0).cumsum()[crowded]  # letters in no window
+    starts, ends = windows.start[crowded] - skipped, windows.end[crowded] - skipped
+    covered = bytearray(int(ends.max(initial=0)))
+    for index, start, end in zip(crowded.tolist(), starts.tolist(), ends.tolist(), strict=True):
+        if covered.find(1, start, end) < 0:
+            covered[start:end] = b"\1" * (end - start)
+            kept[index] = True
+    return kept
+
+
+def _stranded(weights: Matrix, both_strands: bool) -> NDArray[np.float64]:
+    stranded = np.full((len(weights), weights.shape[1] + 1, 2), -np.inf)
+    stranded[:, :-1, 0] = weights
+    if both_strands:
+        stranded[:, :-1, 1] = weights[::-1, ::-1]
+    return stranded
+
+
+def _tables(
+    stranded: NDArray[np.float64], scale: float, both_strands: bool
+) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """The sieve's tables, and the column that each row starts at. Four letters are looked up in pairs."""
+    weights = stranded[:, :-1, : 1 + both_strands].transpose(0, 2, 1)
+    losses = weights.max(axis=2, keepdims=True) - weights
+    width, strands, letters = losses.shape
+    shifts = np.arange(width)
+    if letters == 4 and width > 1:
+        shifts = np.minimum(shifts[::2], width - 2)
+        firsts, seconds = losses[shifts], losses[shifts + 1]
+        if width % 2:
+            firsts[-1] = 0  # the last pair overlaps the one before
+        losses = (firsts[..., None] + seconds[..., None, :]).reshape(len(shifts), strands, 16)
+    tables = np.zeros((len(shifts), 2, 256), np.uint8)
+    tables[:, :strands, : losses.shape[2]] = 255 - np.minimum(losses * scale, 255).astype(np.uint8)
+    return tables, shifts
+
+
+def _scratch(width: int) -> NDArray[np.uint8]:
+    return np.zeros((2, BLOCK + width + LANES), np.uint8)

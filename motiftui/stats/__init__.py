@@ -1,0 +1,1 @@
+"""Tails, p-values, E-values, backgrounds, priors and shuffles."""

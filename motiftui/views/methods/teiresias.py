@@ -1,0 +1,11 @@
+"""A pattern's matches, lined up."""
+
+from rich.text import Text
+
+from motiftui.model.motif import Motif, Result
+from motiftui.model.sequences import SequenceSet
+from motiftui.views.methods.letters import pattern_matches
+
+
+def render(result: Result, motif: Motif, sequences: SequenceSet) -> list[Text]:
+    return pattern_matches(motif, sequences)

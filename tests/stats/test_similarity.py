@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from motiftui.model.alphabet import PROTEIN
+from motiftui.model.motif import reverse_complement
+from motiftui.model.sites import make_sites
+from motiftui.stats.similarity import align, correlation, families, most_similar, site_overlap
+from tests.naive.scan import random_motif
+
+
+def plain_similarity(a, b, offset):
+    rows = np.zeros((2, len(a) + 2 * len(b), 4))
+    rows[0, len(b) : len(b) + len(a)] = a - 0.25
+    rows[1, len(b) + offset : 2 * len(b) + offset] = b - 0.25
+    return np.corrcoef(rows.reshape(2, -1))[0, 1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_alignment_is_the_best_of_all(seed):
+    a, b = random_motif(seed, 1 + 3 * seed).matrix, random_motif(seed + 9, 7).matrix
+    strands = {1: b, -1: reverse_complement(b)}
+    best = max((plain_similarity(a, strands[s], offset), offset, s) for s in strands for offset in range(-6, len(a)))
+    assert tuple(vars(align(a, b, True)).values()) == pytest.approx(best)
+    assert correlation(a, strands[best[2]], best[1]) == pytest.approx(best[0])
+    assert align(a, b, False).strand == 1
+
+
+def test_the_most_similar_are_those_that_align_best():
+    matrices = [random_motif(seed, 1 + seed % 20).matrix for seed in range(200)]
+    query = random_motif(500, 9).matrix
+    expected = sorted(range(200), key=lambda index: -align(query, matrices[index], True).similarity)
+    found = most_similar(query, [*matrices, random_motif(0, 9, PROTEIN).matrix], most=300)
+    assert [each.index for each in found] == expected
+    assert [each.index for each in most_similar(query, matrices, most=5)] == expected[:5]
+    assert most_similar(query, matrices, least=0.99) == most_similar(query, []) == []
+
+
+def test_families_gather_shifted_and_flipped_motifs():
+    common, lone, protein = random_motif(1, 16), random_motif(2, 14), random_motif(3, 8, PROTEIN)
+    left = replace(common, matrix=common.matrix[:12])
+    right = replace(common, matrix=reverse_complement(common.matrix[4:]))
+    flat = replace(common, matrix=np.full((4, 4), 0.25))
+    found = families([[left, lone], [], [protein, right], [flat, common]])
+    assert [(each.run, each.index, each.offset, each.strand) for each in found[0].members] == [
+        (3, 1, 0, 1),
+        (0, 0, 0, 1),
+        (2, 1, 4, -1),
+    ]
+    assert [family.runs for family in found] == [[0, 2, 3], [2], [3], [0]]
+    assert families([]) == families([[]]) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_site_overlap_counts_covered_letters(seed):
+    rng = np.random.default_rng(seed)
+    starts = rng.integers(0, 100, (2, 20))
+    a, b = (make_sites(rng.integers(0, 4, 20), row, row + width) for row, width in zip(starts, (6, 15), strict=True))
+
+    def shared(sites, others):
+        letters = {(row[0], place) for row in others.tolist() for place in range(row[1], row[2])}
+        return sum(sum((row[0], place) in letters for place in range(row[1], row[2])) >= 3 for row in sites.tolist())
+
+    overlap = site_overlap(a, replace(random_motif(0, 15), sites=b))
+    assert (overlap.shared_a, overlap.shared_b) == (shared(a, b), shared(b, a))
+    assert (site_overlap(a, a).share, site_overlap(a, make_sites()).share) == (1, 0)
