@@ -79,7 +79,7 @@ class Form:
     @classmethod
     def parameters(cls) -> tuple[Parameter, ...]:
         """In the order declared, the advanced ones last."""
-        return _parameters(cls)
+        return _parameters(cls)  # type: ignore[arg-type]  # mypy takes a class for unhashable
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:

@@ -41,7 +41,7 @@ def draw_motifs(motifs: Sequence[Motif], format: str) -> bytes:
     """A run's first motifs, one under another."""
     panels = []
     for number, motif in enumerate(motifs[:MOST_LOGOS], 1):
-        label = str(motif.details.get("id", number)).removeprefix("motif_")
+        label = (motif.id or str(number)).removeprefix("motif_")
         facts = [f"Motif {label}" + (f" of {len(motifs):,}" if len(motifs) > MOST_LOGOS else "")]
         facts += [counted(len(motif.sites), "site")] if len(motif.sites) else []
         facts += [f"E = {probability(motif.log10_evalue)}"] if motif.log10_evalue is not None else []

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from motiftui.model.alphabet import PROTEIN, Alphabet
-from motiftui.model.motif import Matrix, column_entropies
+from motiftui.model.matrices import column_entropies
+from motiftui.model.motif import Matrix
 
 # Mid tones, which read on dark and on light, and which a 16-colour terminal still tells apart.
 GREEN, BLUE, AMBER, RED = "#14a03c", "#2f74f5", "#e0a010", "#e02f2f"

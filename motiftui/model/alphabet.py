@@ -32,6 +32,20 @@ class Alphabet:
         return self.name in ("DNA", "RNA")
 
     @property
+    def has_complement(self) -> bool:
+        """Whether a sequence can be read on its other strand."""
+        return self.nucleic
+
+    @property
+    def double_stranded(self) -> bool:
+        """Whether a site may lie on either strand, unless the user says otherwise."""
+        return self.name == "DNA"
+
+    def uses_both_strands(self, asked: bool | None = None) -> bool:
+        """What was asked for, as far as the alphabet allows; or else its default."""
+        return self.double_stranded if asked is None else asked and self.has_complement
+
+    @property
     def wildcard(self) -> str:
         if self.nucleic:
             return "N"

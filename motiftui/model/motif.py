@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.alphabet import IUPAC, Alphabet
+from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 from motiftui.model.sites import Sites, make_sites
 
 Matrix = NDArray[np.float64]
@@ -46,18 +47,28 @@ class Score:
 class Motif:
     consensus: str  # for a word or pattern method, the word or pattern that was found
     alphabet: Alphabet
-    matrix: Matrix  # one row of probabilities for each position
+    matrix: ProbabilityMatrix  # one row of probabilities for each position
     background: NDArray[np.float64]  # the letter frequencies that its figures are measured against
     sites: Sites = field(default_factory=make_sites)
     log10_evalue: float | None = None
     rule: Rule | None = None
     score: Score | None = None
     name: str = ""
-    details: dict[str, Any] = field(default_factory=dict)  # the method's own figures, as JSON values
+    details: dict[str, Any] = field(default_factory=dict)  # the method's own figures, as JSON values, only to show
+    # Of a motif that was read from a file or a library:
+    id: str = ""
+    source_sites: int | None = None  # how many sites its matrix was made from
+    family: str = ""  # of the factor
+    taxon: str = ""  # such as vertebrates
 
     @property
     def width(self) -> int:
         return len(self.matrix)
+
+    @property
+    def site_count(self) -> int:
+        """How many sites the matrix rests on; 0 where that is not known."""
+        return len(self.sites) or self.source_sites or 0
 
     @property
     def relative_entropy(self) -> float:
@@ -71,26 +82,12 @@ class Result:
     details: dict[str, Any] = field(default_factory=dict)  # figures of the whole search, as JSON values
 
 
-def column_entropies(matrix: Matrix, background: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each position's relative entropy, in bits."""
-    return (matrix * np.log2(np.where(matrix > 0, matrix / background, 1.0))).sum(axis=-1)
-
-
-def log_odds(matrix: Matrix, background: NDArray[np.float64]) -> Matrix:
-    """Weights in bits. A little background is mixed in, so that an unseen letter is costly but finite."""
-    return np.log2(0.99 * matrix / background + 0.01)
-
-
-def reverse_complement(matrix: Matrix) -> Matrix:
-    return np.ascontiguousarray(matrix[::-1, ::-1])
-
-
-def best_letters(matrix: Matrix, alphabet: Alphabet) -> str:
+def best_letters(matrix: ProbabilityMatrix, alphabet: Alphabet) -> str:
     """The likeliest letter at each position."""
     return "".join(alphabet.letters[code] for code in matrix.argmax(axis=1))
 
 
-def degenerate_letters(matrix: Matrix, alphabet: Alphabet) -> str:
+def degenerate_letters(matrix: ProbabilityMatrix, alphabet: Alphabet) -> str:
     """For nucleotides, the IUPAC code nearest to each position; otherwise the likeliest letter."""
     if not alphabet.nucleic:
         return best_letters(matrix, alphabet)

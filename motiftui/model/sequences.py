@@ -99,6 +99,12 @@ def offsets_of(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
 
 
+def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    """The numbers from each start, for each length, end to end."""
+    offsets = offsets_of(lengths.astype(np.int64))
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
 def complement(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Of nucleotide codes; unknown stays unknown."""
     return np.array([3, 2, 1, 0, 4], np.uint8)[codes]

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from motiftui.model.matrices import CountMatrix
 from motiftui.model.sequences import SequenceSet, complement
 
 # `sequence` indexes the set. `start` and `end` are 0-based, end exclusive, on the given strand whichever strand
@@ -46,8 +47,8 @@ def site_codes(sequences: SequenceSet, sites: Sites, width: int) -> NDArray[np.u
     return rows
 
 
-def site_counts(sequences: SequenceSet, sites: Sites, width: int) -> NDArray[np.float64]:
+def site_counts(sequences: SequenceSet, sites: Sites, width: int) -> CountMatrix:
     """Letter counts, one row for each position of the motif."""
     size = sequences.alphabet.size
     columns = site_codes(sequences, sites, width).T
-    return np.array([np.bincount(column, minlength=size + 1)[:size] for column in columns], np.float64)
+    return CountMatrix(np.array([np.bincount(column, minlength=size + 1)[:size] for column in columns], np.float64))

@@ -86,7 +86,7 @@ def _report(project: Project, run: Run, with_texts: bool = False, rank: int | No
     stored = [project.motifs.one((run.id, rank), with_sites=True)] if rank else project.motifs.of_run(run.id)
     motifs = [each.motif for each in stored]
     if rank:  # it keeps the name that it has among the others
-        motifs[0] = replace(motifs[0], details={**motifs[0].details, "id": motif_id(rank, motifs[0])})
+        motifs[0] = replace(motifs[0], id=motif_id(rank, motifs[0]))
     sequences = project.sets.sequences(info) if with_texts else None
     return RunReport(
         run.id,

@@ -10,7 +10,8 @@ import numpy as np
 from motiftui.formats.motifs.jaspar import CREDIT
 from motiftui.logos.figure import MOST_LOGOS, Panel, draw_logos
 from motiftui.logos.geometry import colours
-from motiftui.model.motif import Motif, reverse_complement
+from motiftui.model.matrices import reverse_complement
+from motiftui.model.motif import Motif
 from motiftui.model.report import Member, RunReport
 from motiftui.units import counted, duration, probability
 

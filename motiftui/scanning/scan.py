@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from motiftui.formats.motifs.patterns import LONGEST_PATTERN, Pattern, parse_pattern
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.motif import Matrix, Motif, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Matrix, Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
@@ -166,8 +167,8 @@ def uses_both_strands(alphabet: Alphabet, asked: bool | None) -> bool:
 
 def site_weights(motif: Motif, background: NDArray[np.float64]) -> Matrix:
     """Weights in bits, with FIMO's pseudocount: the more sites a motif rests on, the more an unseen letter costs."""
-    sites = len(motif.sites) or motif.details.get("sites") or _ASSUMED_SITES
-    return np.log2((motif.matrix / background * sites + _PSEUDOCOUNT) / (sites + _PSEUDOCOUNT))
+    sites = motif.site_count or _ASSUMED_SITES
+    return log_odds(motif.matrix, background, _PSEUDOCOUNT / (sites + _PSEUDOCOUNT))
 
 
 def _distribution(motif: Motif, background: NDArray[np.float64]) -> ScoreDistribution:

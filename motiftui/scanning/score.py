@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.motif import Motif, Score, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Motif, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites

@@ -122,16 +122,6 @@ def strong_enough(best: Windows, weights: Matrix, threshold: float) -> NDArray[n
     return best.score >= min(threshold, weights.max(axis=1).sum()) - TOLERANCE
 
 
-def whole_windows(sequences: SequenceSet, width: int) -> NDArray[np.bool_]:
-    """For each letter, whether a window of known letters starts there."""
-    unknown = np.append(sequences.codes == sequences.alphabet.unknown, np.ones(width, bool))
-    before = np.concatenate([np.zeros(1, np.int32), unknown.cumsum(dtype=np.int32)])
-    whole = before[width:-1] == before[: len(sequences.codes)]
-    for back in range(1, width):
-        whole[(sequences.offsets[1:] - back)[sequences.lengths >= back]] = False
-    return whole
-
-
 def disjoint(windows: Windows) -> Windows:
     """Drop each window that overlaps a better one that is kept. They come, and stay, in order of start."""
     return windows.take(unbeaten(windows))

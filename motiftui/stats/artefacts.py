@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.motif import column_entropies
+from motiftui.model.matrices import column_entropies
 
 REPEAT = "simple repeat"
 LONG_REPEAT = "part of a long repeat"

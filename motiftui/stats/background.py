@@ -3,14 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.model.background import Background
 from motiftui.model.sequences import SequenceSet
 
 _BLOCK = 1 << 18  # letters handled at once, so that memory stays a small multiple of the set's
 _PSEUDOCOUNTS = 10.0  # for each context, spread as the next lower order predicts
 
 
-def markov_model(sequences: SequenceSet, order: int, both_strands: bool = False) -> list[NDArray[np.float64]]:
-    """For each order k up to `order`, the chance of each letter (columns) after each word of k letters (rows)."""
+def estimate_background(sequences: SequenceSet, order: int, both_strands: bool = False) -> Background:
+    """P(a | w) = (n(wa) + c P(a | w less its first letter)) / (n(w) + c), for word counts n and a pseudocount c."""
     size = sequences.alphabet.size
     tables = [sequences.frequencies(both_strands)[None, :]]
     counts = [np.zeros(size ** (k + 1)) for k in range(order + 1)]
@@ -23,15 +24,15 @@ def markov_model(sequences: SequenceSet, order: int, both_strands: bool = False)
             seen = (seen + np.flip(seen).T) / 2
         smoothed = seen.reshape(-1, size) + _PSEUDOCOUNTS * np.tile(tables[-1], (size, 1))
         tables.append(smoothed / smoothed.sum(axis=1, keepdims=True))
-    return tables
+    return Background(tuple(tables))
 
 
-def context_gains(sequences: SequenceSet, tables: list[NDArray[np.float64]]) -> NDArray[np.float32]:
-    """For each letter, the log of its chance after the letters before it over its chance alone; 0 if unknown."""
+def context_log_ratios(sequences: SequenceSet, background: Background) -> NDArray[np.float32]:
+    """For each letter of `codes`, ln(P(letter | the letters before it) / P(letter)); 0 where it is unknown."""
     gains = np.zeros(len(sequences.codes), np.float32)
-    ratios = [np.log(table / tables[0]).astype(np.float32).ravel() for table in tables]
+    ratios = [np.log(table / background.frequencies).astype(np.float32).ravel() for table in background.transitions]
     for start in range(0, len(gains), _BLOCK):
-        for ratio, (words, whole) in zip(ratios, _words(sequences, start, len(tables) - 1), strict=True):
+        for ratio, (words, whole) in zip(ratios, _words(sequences, start, background.order), strict=True):
             np.copyto(gains[start : start + _BLOCK], ratio.take(words, mode="clip"), where=whole)
     return gains
 

@@ -72,7 +72,7 @@ class Overlap:
 def labels(motif: Motif) -> tuple[str, str]:
     """An id and a name, for a motif that may have neither."""
     name = motif.name or motif.consensus
-    return str(motif.details.get("id") or name), name
+    return motif.id or name, name
 
 
 def align(a: Matrix, b: Matrix, nucleic: bool) -> Alignment:

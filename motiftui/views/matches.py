@@ -6,7 +6,8 @@ import numpy as np
 from rich.text import Text
 
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.motif import Matrix, reverse_complement
+from motiftui.model.matrices import reverse_complement
+from motiftui.model.motif import Matrix
 from motiftui.units import probability
 from motiftui.views.motifs import aligned_logos
 from motiftui.views.text import QUIET, Canvas, Cell, Column, figure, fixed, flowed, paragraph, printable, table

@@ -6,7 +6,8 @@ from rich.text import Text
 
 from motiftui.logos.terminal import coloured, render_logo
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.motif import Matrix, Motif, column_entropies, reverse_complement
+from motiftui.model.matrices import column_entropies, reverse_complement
+from motiftui.model.motif import Matrix, Motif
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import counted, probability

@@ -9,7 +9,8 @@ from motiftui.datasets.plant import plant
 from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
-from motiftui.model.motif import best_letters, reverse_complement
+from motiftui.model.matrices import reverse_complement
+from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from tests.answers import Recorder, assert_sound, crp_sites_found, spans, two_blocks

@@ -10,7 +10,8 @@ from motiftui.datasets.plant import plant
 from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA, PROTEIN, RNA
 from motiftui.model.errors import InputError
-from motiftui.model.motif import best_letters, reverse_complement
+from motiftui.model.matrices import reverse_complement
+from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_counts
 from motiftui.runtime.context import Context

@@ -8,7 +8,8 @@ from motiftui.datasets.plant import plant
 from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
 from motiftui.model.errors import InputError
-from motiftui.model.motif import best_letters, column_entropies
+from motiftui.model.matrices import column_entropies
+from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites, site_codes, site_counts
 from motiftui.runtime.context import Context, Reporter

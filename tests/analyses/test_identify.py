@@ -7,7 +7,7 @@ from motiftui.analyses.identify.run import identify
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.alphabet import DNA, PROTEIN, RNA
 from motiftui.model.errors import InputError
-from motiftui.model.motif import reverse_complement
+from motiftui.model.matrices import reverse_complement
 from motiftui.runtime.context import Context
 from tests.naive import tomtom
 from tests.naive.scan import random_motif
@@ -33,13 +33,13 @@ def test_jaspar_matrices_match_themselves_first_on_either_strand():
     queries = database[::13]
     flipped = [replace(motif, matrix=reverse_complement(motif.matrix)) for motif in queries]
     for motif, (best, *_) in zip(queries + flipped, identify(queries + flipped, database, Context(2)), strict=True):
-        assert (best.id, best.offset, best.near_tie) == (motif.details["id"], 0, False)
+        assert (best.id, best.offset, best.near_tie) == (motif.id, 0, False)
         assert best.similarity == pytest.approx(1, abs=1e-4)  # a near palindrome may tie with its other strand
 
 
 def test_a_blurred_piece_of_a_motif_is_placed_and_its_family_ties():
-    [fos] = [motif for motif in jaspar_core() if motif.name == "FOS::JUN" and motif.details["id"].startswith("MA0099")]
-    [ctcf] = [motif for motif in jaspar_core() if motif.details["id"].startswith("MA0139")]
+    [fos] = [motif for motif in jaspar_core() if motif.name == "FOS::JUN" and motif.id.startswith("MA0099")]
+    [ctcf] = [motif for motif in jaspar_core() if motif.id.startswith("MA0139")]
     piece = replace(ctcf, name="", matrix=0.9 * reverse_complement(ctcf.matrix[:-2]) + 0.025)
     first, second = identify([piece, fos], jaspar_core())
     assert (first[0].name, first[0].offset, first[0].strand, first[0].convincing) == ("CTCF", -2, -1, True)

@@ -9,7 +9,7 @@ import numpy as np
 from motiftui.algorithms.search import search
 from motiftui.analyses.identify.run import identify
 from motiftui.formats.motifs.jaspar import jaspar_core
-from motiftui.model.motif import reverse_complement
+from motiftui.model.matrices import reverse_complement
 from motiftui.stats.similarity import align, families, most_similar
 from tests.benchmarks.timing import print_row, timed
 from tests.data import public_path, public_set
@@ -44,8 +44,7 @@ def speed():
                 row.append(fastest(3, tomtom, *matrices, n_nearest=10, n_jobs=1))
                 ours, theirs = identify(queries, database), tomtom(*matrices, n_nearest=10, n_jobs=1)
                 same = [
-                    mine[0].id == database[int(index)].details["id"]
-                    for mine, index in zip(ours, theirs[5][:, 0], strict=True)
+                    mine[0].id == database[int(index)].id for mine, index in zip(ours, theirs[5][:, 0], strict=True)
                 ]
                 gaps = np.array([mine[0].log10_pvalue for mine in ours]) - np.log10(theirs[0][:, 0])
                 row += [f"same best match: {sum(same)}", f"median gap in log10 p: {np.median(abs(gaps)):.2f}"]
@@ -63,21 +62,21 @@ def self_matches():
         for strand, turn in (("+", np.asarray), ("-", reverse_complement)):
             queries = [replace(motif, matrix=turn(motif.matrix), **changes) for motif in database]
             pairs = zip(database, identify(queries, database, most=1), strict=True)
-            missed = [round(best.similarity, 6) for motif, [best] in pairs if best.id != motif.details["id"]]
+            missed = [round(best.similarity, 6) for motif, [best] in pairs if best.id != motif.id]
             print_row(f"Self first, {label}, {strand}", f"{len(queries) - len(missed)} of {len(queries)}", missed)
 
 
 def factors():
     """The best match of the first motif that each ChIP-seq set gives."""
     database = jaspar_core()
-    by_id = {motif.details["id"].split(".")[0]: motif for motif in database}
+    by_id = {motif.id.split(".")[0]: motif for motif in database}
     for line in public_path("chipseq/expected.tsv").read_text().splitlines()[1:]:
         name, _, identifier = line.split()
         expected = by_id[identifier.split(".")[0]]
         motif = search("discover", public_set(f"chipseq/{name}.fa.gz"), motifs=1).motifs[0]
         [[best]] = identify([motif], database, most=1)
         similarity = align(motif.matrix, expected.matrix, True).similarity
-        print_row(name, expected.details["family"], similarity, best.name, best.family, best.convincing)
+        print_row(name, expected.family, similarity, best.name, best.family, best.convincing)
 
 
 if __name__ == "__main__":

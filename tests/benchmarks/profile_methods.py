@@ -95,7 +95,7 @@ def large():
 
 def peaks():
     """The first motif's similarity to each factor's JASPAR matrix, on defaults."""
-    known = {motif.details["id"]: motif for motif in read_motifs(public_path("chipseq/expected.jaspar"))}
+    known = {motif.id: motif for motif in read_motifs(public_path("chipseq/expected.jaspar"))}
     rows = [line.split("\t") for line in public_path("chipseq/expected.tsv").read_text().splitlines()[1:]]
     for name, _, identifier in sorted(rows):
         cells = []

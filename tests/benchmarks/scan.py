@@ -33,8 +33,8 @@ def fimo(motifs, genome):
 
     text = "MEME version 4\n\nALPHABET= ACGT\n\nstrands: + -\n\n"
     for motif in motifs:
-        text += f"MOTIF {motif.details['id']}\n"
-        text += f"letter-probability matrix: alength= 4 w= {motif.width} nsites= {motif.details['sites']} E= 0\n"
+        text += f"MOTIF {motif.id}\n"
+        text += f"letter-probability matrix: alength= 4 w= {motif.width} nsites= {motif.source_sites} E= 0\n"
         text += "".join(" ".join(f"{value:.6f}" for value in row) + "\n" for row in motif.matrix) + "\n"
     sequences = [Sequence(genome.text(0), name=b"genome")]
     with MotifFile(io.BytesIO(text.encode()), symmetrical=True) as file:
@@ -53,7 +53,7 @@ def memelite(motifs, genome):
     from memelite import fimo
 
     one_hot = (genome.codes == np.arange(4)[:, None]).astype(np.int8)[None]
-    return fastest(3, fimo, {motif.details["id"]: motif.matrix.T for motif in motifs}, one_hot)
+    return fastest(3, fimo, {motif.id: motif.matrix.T for motif in motifs}, one_hot)
 
 
 def lightmotif(motifs, genome):

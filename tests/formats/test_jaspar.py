@@ -8,11 +8,11 @@ from motiftui.model.errors import InputError
 
 def test_the_matrices_are_those_that_pyjaspar_gives():
     reference, motifs = jaspardb(release=f"JASPAR{RELEASE}"), jaspar_core()
-    assert len({motif.details["id"].split(".")[0] for motif in motifs}) == len(motifs) > 2500
+    assert len({motif.id.split(".")[0] for motif in motifs}) == len(motifs) > 2500
     for motif in motifs[::101]:
-        latest = reference.fetch_motif_by_id(motif.details["id"].split(".")[0])
+        latest = reference.fetch_motif_by_id(motif.id.split(".")[0])
         counts = np.array([latest.counts[letter] for letter in "ACGT"]).T
-        assert (motif.details["id"], motif.name, motif.details["group"]) == (
+        assert (motif.id, motif.name, motif.taxon) == (
             latest.matrix_id,
             latest.name,
             latest.tax_group,
@@ -22,6 +22,6 @@ def test_the_matrices_are_those_that_pyjaspar_gives():
 
 
 def test_a_group_can_be_chosen():
-    assert {motif.details["group"] for motif in jaspar_core("Plants")} == {"plants"}
+    assert {motif.taxon for motif in jaspar_core("Plants")} == {"plants"}
     with pytest.raises(InputError, match="vertebrates"):
         jaspar_core("mammals")

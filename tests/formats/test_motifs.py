@@ -58,9 +58,9 @@ def test_round_trip_however_saved(tmp_path, format, way):
 
 @pytest.mark.parametrize("alphabet", [DNA, RNA, PROTEIN, parse_alphabet("ABK")])
 def test_meme_keeps_everything(alphabet):
-    motif = replace(random_motif(1, 5, alphabet), name="Abc", details={"id": "M1", "sites": 12})
+    motif = replace(random_motif(1, 5, alphabet), name="Abc", id="M1", source_sites=12)
     [back] = parse_motifs(written("meme", [motif]))
-    assert (back.alphabet, back.name, back.details) == (alphabet, motif.name, motif.details)
+    assert (back.alphabet, back.name, back.id, back.source_sites) == (alphabet, "Abc", "M1", 12)
     assert back.log10_evalue == pytest.approx(-512.3, abs=0.003)
     np.testing.assert_allclose(back.background, motif.background, atol=1e-5)
     assert_same([back.matrix], [motif])
@@ -86,7 +86,7 @@ def test_true_counts_are_kept():
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_dialects(dialect):
     [motif] = parse_motifs(DIALECTS[dialect])
-    assert (motif.details["id"], motif.name, motif.matrix.tolist()) == ("M1", "Abc", MATRIX)
+    assert (motif.id, motif.name, motif.matrix.tolist()) == ("M1", "Abc", MATRIX)
     assert motif.log10_evalue is None  # STREME's P= is no E-value
 
 
@@ -156,7 +156,7 @@ def test_public_files():
     text, xml = (read_motifs(public_path(f"formats/crp0.meme.{suffix}")) for suffix in ("txt", "xml"))
     assert_same([motif.matrix for motif in text], xml)
     for first in (text[0], xml[0]):
-        assert (first.width, first.details["sites"], first.background[0].round(3)) == (19, 18, 0.304)
+        assert (first.width, first.source_sites, first.background[0].round(3)) == (19, 18, 0.304)
         assert 10**first.log10_evalue == pytest.approx(4.3e-9)
     assert [len(read_motifs(public_path(f"formats/{name}.meme"))) for name in ("sample", "Jaspar-subset")] == [5, 11]
     with pytest.raises(InputError, match="16 positions but has 2"):

@@ -8,7 +8,8 @@ from scipy.stats import false_discovery_control
 from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.errors import InputError
-from motiftui.model.motif import Rule, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning import batches, matching, windows

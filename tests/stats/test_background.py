@@ -4,7 +4,7 @@ import pytest
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
 from motiftui.stats import background
-from motiftui.stats.background import context_gains, markov_model
+from motiftui.stats.background import context_log_ratios, estimate_background
 from tests.data import random_strings
 
 ROWS = ["", "A", *random_strings(1, 5, 60, "AAACGGTN"), "CG"]
@@ -17,7 +17,7 @@ def small_blocks(monkeypatch):
 
 @pytest.mark.parametrize("both_strands", [False, True])
 def test_words_are_counted_within_sequences_and_known_letters(both_strands):
-    tables = markov_model(SequenceSet.from_strings(ROWS), 2, both_strands)
+    tables = estimate_background(SequenceSet.from_strings(ROWS), 2, both_strands).transitions
     rows = ROWS + [DNA.reverse_complement(row) for row in ROWS] * both_strands
     seen = [sum(row.startswith(f"AG{letter}", at) for row in rows for at in range(60)) for letter in "ACGT"]
     smoothed = np.array(seen) / (1 + both_strands) + 10 * tables[1][2]
@@ -26,11 +26,12 @@ def test_words_are_counted_within_sequences_and_known_letters(both_strands):
 
 def test_each_letter_uses_the_longest_context_that_it_has():
     sequences = SequenceSet.from_strings(ROWS)
-    tables, expected = markov_model(sequences, 2), []
+    background, expected = estimate_background(sequences, 2), []
+    tables = background.transitions
     for row in ROWS:
         for end, letter in enumerate(row):
             context = row[max(end - 2, 0) : end].split("N")[-1]
             word = int("0" + context.translate(str.maketrans("ACGT", "0123")), 4)
             gains = np.log(tables[len(context)][word] / tables[0][0])
             expected.append(0 if letter == "N" else gains["ACGT".index(letter)])
-    assert context_gains(sequences, tables) == pytest.approx(expected, abs=1e-6)
+    assert context_log_ratios(sequences, background) == pytest.approx(expected, abs=1e-6)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.motif import reverse_complement
+from motiftui.model.matrices import reverse_complement
 from motiftui.model.sites import make_sites
 from motiftui.stats.similarity import align, correlation, families, most_similar, site_overlap
 from tests.naive.scan import random_motif

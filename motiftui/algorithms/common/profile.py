@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.motif import Matrix, Motif, Rule, degenerate_letters, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Matrix, Motif, Rule, degenerate_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites, site_codes, site_counts
 from motiftui.runtime.context import Context

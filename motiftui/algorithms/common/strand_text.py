@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.model.sites import SITE, Sites
+from motiftui.scanning.masks import site_positions
 
 
 class StrandText:
@@ -54,24 +55,7 @@ class Coverage:
         self._levels = np.zeros(len(sequences.codes))
 
     def share(self, sites: Sites, level: float = 1.0) -> float:
-        return float(np.mean(self._levels[_letters(self._sequences, sites)] >= level)) if len(sites) else 1.0
+        return float(np.mean(self._levels[site_positions(self._sequences, sites)] >= level)) if len(sites) else 1.0
 
     def add(self, sites: Sites, level: float = 1.0) -> None:
-        np.maximum.at(self._levels, _letters(self._sequences, sites), level)
-
-
-def masked(sequences: SequenceSet, sites: Sites) -> SequenceSet:
-    """With the letters under the sites unknown."""
-    codes = sequences.codes.copy()
-    codes[_letters(sequences, sites)] = sequences.alphabet.unknown
-    return sequences.with_codes(codes)
-
-
-def _letters(sequences: SequenceSet, sites: Sites) -> NDArray[np.int64]:
-    return ranges(sequences.offsets[sites["sequence"]] + sites["start"], sites["end"] - sites["start"])
-
-
-def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
-    """The numbers from each start, for each length, end to end."""
-    offsets = offsets_of(lengths.astype(np.int64))
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        np.maximum.at(self._levels, site_positions(self._sequences, sites), level)

@@ -18,7 +18,8 @@ from motiftui.algorithms.discover.bayes_kernels import (
     weigh_windows,
 )
 from motiftui.algorithms.discover.expectations import Expectations, Floats
-from motiftui.model.motif import Matrix, reverse_complement
+from motiftui.model.matrices import reverse_complement
+from motiftui.model.motif import Matrix
 
 _MARGIN = 12
 _PALINDROME_CHANCE = 0.2

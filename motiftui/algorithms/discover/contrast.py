@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.kernels import count_letters, site_letters
-from motiftui.model.motif import Matrix, Motif, Rule, column_entropies, log_odds
+from motiftui.model.matrices import column_entropies, log_odds
+from motiftui.model.motif import Matrix, Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import BestSites, best_sites

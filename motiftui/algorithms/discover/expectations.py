@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from motiftui.model.alphabet import PROTEIN, Alphabet
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.background import context_gains, markov_model
+from motiftui.stats.background import context_log_ratios, estimate_background
 from motiftui.stats.priors import Prior
 
 Floats = NDArray[np.float64]
@@ -113,8 +113,8 @@ class Expectations:
         surprises = -np.log(np.append(self.background, 1))[sequences.codes]
         if not sequences.alphabet.nucleic:
             return surprises
-        tables = markov_model(sequences, _HIGHEST_ORDER, self.both_strands)
-        gains = [context_gains(sequences, tables[: order + 1]) for order in range(len(tables))]
+        tables = estimate_background(sequences, _HIGHEST_ORDER, self.both_strands)
+        gains = [context_log_ratios(sequences, tables.truncated(order)) for order in range(tables.order + 1)]
         price = (size - 1) / (1 + self.both_strands) * np.log(len(surprises)) / 2
         order = np.argmax([each.sum() - price * size**order for order, each in enumerate(gains)])
         letters = sequences.codes == np.arange(size)[:, None]

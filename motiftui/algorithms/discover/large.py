@@ -15,7 +15,8 @@ from motiftui.algorithms.discover.seeds import seed_matrices
 from motiftui.algorithms.discover.spec import FEWEST_TO_HOLD_OUT, MOST_TRAINING_LETTERS, Parameters
 from motiftui.algorithms.discover.symmetry import folded
 from motiftui.model.errors import ParameterError
-from motiftui.model.motif import Motif, Result, Rule, degenerate_letters, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Motif, Result, Rule, degenerate_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged

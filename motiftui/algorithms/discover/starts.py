@@ -16,7 +16,7 @@ from motiftui.algorithms.discover.symmetry import folded
 from motiftui.algorithms.search import search
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.errors import InputError
-from motiftui.model.motif import reverse_complement
+from motiftui.model.matrices import reverse_complement
 from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
@@ -108,7 +108,7 @@ def _meme_starts(expected: Expectations, seed: int, context: Context) -> list[Be
 def known_starts(expected: Expectations, seed: int, context: Context) -> list[Belief]:
     """The JASPAR matrices whose best sites are best. They share a prior chance as great as that of all new motifs."""
     known = [
-        ((1 - _KNOWN_BLUR) * matrix + _KNOWN_BLUR * expected.background, f"JASPAR {motif.details['id']} {motif.name}")
+        ((1 - _KNOWN_BLUR) * matrix + _KNOWN_BLUR * expected.background, f"JASPAR {motif.id} {motif.name}")
         for motif in jaspar_core()
         if motif.width in expected.widths
         for matrix in [motif.matrix, *([] if expected.both_strands else [reverse_complement(motif.matrix)])]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from motiftui.model.motif import Matrix, reverse_complement
+from motiftui.model.matrices import reverse_complement
+from motiftui.model.motif import Matrix
 
 _SYMMETRY = 0.5
 

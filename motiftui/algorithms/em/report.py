@@ -8,7 +8,8 @@ import numpy as np
 from motiftui.algorithms.common.em.mixture import palindromic, place_sites
 from motiftui.algorithms.common.profile import repeatable
 from motiftui.algorithms.em.model import Estimates, Model
-from motiftui.model.motif import Matrix, Motif, Rule, degenerate_letters, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Matrix, Motif, Rule, degenerate_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_codes
 from motiftui.runtime.context import Context

@@ -8,7 +8,6 @@ import numpy as np
 from motiftui import units
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.sample import sampled
-from motiftui.algorithms.common.strand_text import masked
 from motiftui.algorithms.em.model import Estimates, Model
 from motiftui.algorithms.em.report import found_motif, with_gap
 from motiftui.algorithms.em.spec import Parameters
@@ -18,7 +17,8 @@ from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.background import context_gains, markov_model
+from motiftui.scanning.masks import mask_sites
+from motiftui.stats.background import context_log_ratios, estimate_background
 
 _FIRST_ITERATIONS = 10
 _FINALISTS = 3
@@ -30,7 +30,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     context.report.progress(0.0, "modelling the background")
     symmetric = both_strands or parameters.palindrome
     background = sequences.frequencies(symmetric)
-    gains = context_gains(sequences, markov_model(sequences, order, symmetric)) if order else None
+    gains = context_log_ratios(sequences, estimate_background(sequences, order, symmetric)) if order else None
     rng = np.random.default_rng(parameters.seed)
     motifs: list[Motif] = []
     notes = parameters.cautions(sequences.shape)
@@ -51,7 +51,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         motif = found_motif(model, estimates, sequences, context)
         motifs = sorted([*motifs, motif], key=lambda each: -each.details["log likelihood ratio"])
         context.report.found(motifs)
-        unmasked = masked(unmasked, motif.sites)
+        unmasked = mask_sites(unmasked, motif.sites)
     return Result(motifs, notes, {"Markov order": order})
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.strand_text import StrandText, ranges
+from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.footprinter.labels import Integers, Words
 from motiftui.algorithms.footprinter.tables import Floats, Table, trace
+from motiftui.model.sequences import ranges
 
 
 class Solutions(NamedTuple):

@@ -12,10 +12,9 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.strand_text import ranges
 from motiftui.algorithms.footprinter.labels import Integers, Words
 from motiftui.algorithms.footprinter.pairs import PairFinder
-from motiftui.model.sequences import offsets_of
+from motiftui.model.sequences import offsets_of, ranges
 from motiftui.model.tree import Tree
 
 Floats = NDArray[np.float64]

@@ -18,7 +18,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.motif import Matrix, Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.background import context_gains, markov_model
+from motiftui.stats.background import context_log_ratios, estimate_background
 from motiftui.stats.evalue import log10_evalue
 from motiftui.stats.priors import Prior
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -33,7 +33,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     context.report.progress(0.0, "modelling the background")
     symmetric = both_strands or parameters.palindrome
     background = sequences.frequencies(symmetric)
-    gains = context_gains(sequences, markov_model(sequences, order, symmetric)) if order else None
+    gains = context_log_ratios(sequences, estimate_background(sequences, order, symmetric)) if order else None
     prior, constrain = Prior(sequences.alphabet, background), palindromic if parameters.palindrome else None
     rng = np.random.default_rng(parameters.seed)
     motifs: list[Motif] = []

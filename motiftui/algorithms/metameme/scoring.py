@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.metameme.kernels import best_path
 from motiftui.algorithms.metameme.model import Element
-from motiftui.model.motif import Matrix, Motif, log_odds, reverse_complement
+from motiftui.model.matrices import log_odds, reverse_complement
+from motiftui.model.motif import Matrix, Motif
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.runtime.context import Context
 from motiftui.stats.priors import Prior

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.common.patterns.options import letter_classes
-from motiftui.algorithms.common.strand_text import StrandText, masked
+from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.pratt.growth import Growth
 from motiftui.algorithms.pratt.pattern import Pattern, information, log10_alternatives, match_chance, matches, spelled
 from motiftui.algorithms.pratt.refinement import FLANK, refined
@@ -14,6 +14,7 @@ from motiftui.algorithms.pratt.spec import Parameters
 from motiftui.model.motif import Matrix, Motif, Result, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
+from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.tails import log10_binomial_tail
 
@@ -26,7 +27,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         if pattern is None:
             break
         motif = search.motif(pattern)
-        unclaimed = masked(unclaimed, motif.sites)
+        unclaimed = mask_sites(unclaimed, motif.sites)
         motifs = sorted([*motifs, motif], key=lambda each: -each.details["information"])
         context.report.found(motifs)
         bits = motif.details["information"]

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.common.patterns.options import class_text, letter_classes
-from motiftui.algorithms.common.strand_text import StrandText, ranges
+from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.teiresias.kernels import BEGIN, COUNT, DEPTH, SUPPORT, WIDTH, fill_matrices
 from motiftui.algorithms.teiresias.spec import Parameters
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.motif import Motif, Rule
-from motiftui.model.sequences import SequenceSet, offsets_of
+from motiftui.model.sequences import SequenceSet, offsets_of, ranges
 from motiftui.model.sites import Sites
 from motiftui.stats.tails import log10_binomial_tail
 

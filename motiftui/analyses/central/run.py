@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.motif import Motif, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
+from motiftui.scanning.masks import valid_windows
 from motiftui.scanning.scan import check_alphabet, uses_both_strands
-from motiftui.scanning.windows import best_of_each, strong_enough, whole_windows
+from motiftui.scanning.windows import best_of_each, strong_enough
 from motiftui.stats.similarity import labels
 from motiftui.stats.tails import log10_binomial_tail
 
@@ -94,7 +96,7 @@ def _central_starts(sequences: SequenceSet, width: int) -> NDArray[np.int64]:
 def _chances(sequences: SequenceSet, width: int, radii: NDArray[np.int64]) -> NDArray[np.float32]:
     """For each radius and sequence, the share of its windows that are so central. Masked flanks are thus no signal."""
     before = np.zeros(len(sequences.codes) + 1, np.int32)
-    before[1:] = whole_windows(sequences, width)
+    before[1:] = valid_windows(sequences, width)
     np.cumsum(before, out=before)
     firsts, lasts, centres = sequences.offsets[:-1], sequences.offsets[1:], _central_starts(sequences, width)
     windows = np.maximum(before[lasts] - before[firsts], 1)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from motiftui.model.errors import InputError
-from motiftui.model.motif import Motif, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites

@@ -112,7 +112,7 @@ class _Library:
                 strand,
                 similarity,
                 rank > 0 and (log10 < _TIED_SHARE * ranked[0][2] or similarity > ranked[0][5] - _TIED_SIMILARITY),
-                str(target.details.get("family", "")),
+                target.family,
                 target.matrix,
             )
             for rank, (_, target, log10, offset, strand, similarity) in enumerate(ranked[:most])
@@ -152,7 +152,7 @@ def _common_alphabet(motifs: Sequence[Motif], database: Sequence[Motif]) -> Alph
 
 
 def _namesakes(a: Motif, b: Motif) -> bool:
-    return a.details["id"] == b.details["id"] if "id" in a.details and "id" in b.details else a.name == b.name
+    return a.id == b.id if a.id and b.id else a.name == b.name
 
 
 def _in_fours(rows: Matrix) -> NDArray[np.float32]:

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.errors import ParameterError
-from motiftui.model.motif import Motif, log_odds
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, complement
 from motiftui.runtime.context import Context
+from motiftui.scanning.masks import valid_windows
 from motiftui.scanning.scan import check_alphabet, uses_both_strands
-from motiftui.scanning.windows import Windows, best_of_each, strong_enough, whole_windows
+from motiftui.scanning.windows import Windows, best_of_each, strong_enough
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.stats.tails import log10_binomial_tail
 
@@ -78,7 +80,7 @@ def spacing(
     counts = np.array(
         [np.bincount(starts[opposite == each], minlength=2 * reach + 1)[places] for each in range(1 + two)]
     )
-    open_places = whole_windows(_as_set(flanks[paired], sequences), second.width).reshape(-1, 2 * reach + 1)
+    open_places = valid_windows(_as_set(flanks[paired], sequences), second.width).reshape(-1, 2 * reach + 1)
     expected = (open_places / open_places.sum(axis=1, keepdims=True)).sum(axis=0)[places] / (1 + two)
     tails = log10_binomial_tail(counts, len(starts), expected / max(len(starts), 1))
     tails = np.minimum(tails + math.log10(max(int(np.count_nonzero(expected)) * (1 + two), 1)), 0.0)

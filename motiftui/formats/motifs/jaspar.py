@@ -30,9 +30,9 @@ _TAGS = "SELECT ID, TAG, VAL FROM MATRIX_ANNOTATION WHERE TAG IN ('class', 'fami
 def jaspar_core(group: str | None = None) -> list[Motif]:
     """The latest version of each matrix; or of those of one taxonomic group, such as vertebrates or plants."""
     motifs = _core()
-    chosen = [motif for motif in motifs if group is None or motif.details["group"] == group.lower()]
+    chosen = [motif for motif in motifs if group is None or motif.taxon == group.lower()]
     if not chosen:
-        groups = ", ".join(sorted({motif.details["group"] for motif in motifs}))
+        groups = ", ".join(sorted({motif.taxon for motif in motifs}))
         raise InputError(f"JASPAR has no group {group!r}. Its groups are {groups}.")
     return chosen
 
@@ -59,12 +59,10 @@ def _core() -> list[Motif]:
             uniform,
             no_sites,
             name=name,
-            details={
-                "id": identifier,
-                "sites": round(size),
-                "family": tags.get((key, "family")) or tags.get((key, "class"), ""),
-                "group": tags.get((key, "tax_group"), ""),
-            },
+            id=identifier,
+            source_sites=round(size),
+            family=tags.get((key, "family")) or tags.get((key, "class"), ""),
+            taxon=tags.get((key, "tax_group"), ""),
         )
         for (key, identifier, name, _), span, size in zip(rows, spans, sizes.tolist(), strict=True)
     ]

@@ -42,7 +42,7 @@ class _Entry:
 
 
 def read_motifs(path: Path | str) -> list[Motif]:
-    """Each motif's `details["id"]` is its identifier, and its `name` the factor's name, or else the identifier."""
+    """Each motif's `name` is the factor's, or else its `id`."""
     return parse_motifs(read_text(path, LARGEST_FILE), str(path))
 
 
@@ -215,7 +215,8 @@ def _motif(entry: _Entry) -> Motif:
         _background(entry.background, alphabet),
         log10_evalue=_log10(entry.evalue or ""),
         name=" ".join((entry.name or entry.id or consensus).split()),
-        details={"id": entry.id or consensus} | ({"sites": round(sites)} if 1 <= sites < math.inf else {}),
+        id=entry.id or consensus,
+        source_sites=round(sites) if 1 <= sites < math.inf else None,
     )
 
 

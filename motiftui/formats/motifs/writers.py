@@ -16,7 +16,7 @@ _HOMER_FLOOR = 0.001  # the least probability that HOMER scores with
 
 def motif_id(number: int, motif: Motif) -> str:
     """One word that names a motif in every export. A motif that was read from a file keeps its own."""
-    return "_".join(str(motif.details.get("id", "")).split()) or f"motif_{number}"
+    return "_".join(motif.id.split()) or f"motif_{number}"
 
 
 def write_meme(motifs: Sequence[Motif]) -> Iterator[str]:
@@ -94,7 +94,7 @@ def _column_letters(motif: Motif) -> str:
 
 
 def _site_count(motif: Motif) -> int:
-    return len(motif.sites) or round(motif.details.get("sites", 0))
+    return motif.site_count
 
 
 def _counts(motif: Motif) -> NDArray[np.int64]:

@@ -33,7 +33,7 @@ def motifs_named(project: Project, reference: str) -> list[Labelled]:
         from motiftui.formats.motifs.readers import read_motifs
 
         motifs = read_motifs(reference)
-    return [Labelled(str(motif.details.get("id") or motif.name), motif) for motif in motifs]
+    return [Labelled(motif.id or motif.name, motif) for motif in motifs]
 
 
 def _of_run(project: Project, key: str, rank: str | None = None) -> list[Labelled]:

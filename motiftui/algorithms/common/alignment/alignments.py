@@ -22,10 +22,10 @@ from motiftui.algorithms.common.alignment.chain_kernels import (
     score_columns,
 )
 from motiftui.algorithms.common.alignment.lookup_kernels import BARRED, BLOCK, row_length
-from motiftui.model.motif import log_odds
+from motiftui.model.matrices import log_odds
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.model.sites import Sites, make_sites
-from motiftui.stats.background import context_gains
+from motiftui.stats.background import context_log_ratios
 from motiftui.stats.evalue import Significance, log_product_pvalue
 
 _CELLS_A_CALL = 300_000_000  # about a twentieth of a second
@@ -90,7 +90,7 @@ class Space:
         composition = sequences.frequencies(both_strands) * (sum(sequences.shape.letter_counts) + self.letters)
         contexts = np.empty(0)
         if markov:
-            gains = context_gains(SequenceSet(sequences.alphabet, codes, np.array([0, len(codes)]), [""]), markov)
+            gains = context_log_ratios(SequenceSet(sequences.alphabet, codes, np.array([0, len(codes)]), [""]), markov)
             contexts = np.append(0, gains.cumsum(dtype=float)) / math.log(2)
         self.layout = Layout(codes, offsets_of(sizes) + BLOCK, spans, 1 + both_strands, composition, contexts)
         self._significances: dict[int, Significance] = {}

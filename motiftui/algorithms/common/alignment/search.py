@@ -11,13 +11,14 @@ import numpy as np
 from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, Scoring, Space
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.profile import profile_motif
-from motiftui.algorithms.common.strand_text import masked
 from motiftui.model.errors import InputError
-from motiftui.model.motif import Motif, Result, column_entropies
+from motiftui.model.matrices import column_entropies
+from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context, Item
-from motiftui.stats.background import markov_model
+from motiftui.scanning.masks import mask_sites
+from motiftui.stats.background import estimate_background
 from motiftui.stats.evalue import log_product_pvalue
 from motiftui.units import counted
 
@@ -95,7 +96,7 @@ def find_motifs(
     size = sequences.alphabet.size
     background = np.full(size, 1 / size) if parameters.background == "uniform" else sequences.frequencies(both_strands)
     widths, rng = parameters.widths(sequences.shape), np.random.default_rng(parameters.seed)
-    markov = markov_model(sequences, markov_order, both_strands) if markov_order else None
+    markov = estimate_background(sequences, markov_order, both_strands) if markov_order else None
     ranked: list[tuple[float, Motif]] = []
     notes, unclaimed = [], sequences
     for number in range(parameters.motifs):
@@ -122,7 +123,7 @@ def find_motifs(
         ranked.append((found.merit, motif))
         ranked.sort(key=lambda pair: pair[0])
         context.report.found([motif for _, motif in ranked])
-        unclaimed = masked(unclaimed, sites)
+        unclaimed = mask_sites(unclaimed, sites)
     return Result([motif for _, motif in ranked], notes)
 
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.common.em.kernels import ANR, OOPS, STEP, ZOOPS, expect_sites, tally
 from motiftui.algorithms.common.em.ratios import Floats, WindowRatios
-from motiftui.model.motif import Matrix, reverse_complement
+from motiftui.model.matrices import reverse_complement
+from motiftui.model.motif import Matrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.words.distance_kernels import BARRED, close_windows, nearest_distances, shared_prefixes
 from motiftui.kernels.simd.lanes import LANES
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
-from motiftui.scanning.windows import whole_windows
+from motiftui.scanning.masks import valid_windows
 
 Words = NDArray[np.uint8]
 
@@ -49,7 +49,7 @@ class WordWindows:
         self.sequences, self.width, self.both_strands = sequences, width, both_strands
         unknown = np.full(LANES + width, sequences.alphabet.unknown, np.uint8)
         self.codes = np.concatenate([sequences.codes, unknown])
-        self.barred = ~np.pad(whole_windows(sequences, width), (0, LANES + 1)) * np.uint8(BARRED)
+        self.barred = ~np.pad(valid_windows(sequences, width), (0, LANES + 1)) * np.uint8(BARRED)
         self.starts = np.flatnonzero(self.barred == 0)
         self._counts = np.diff(np.searchsorted(self.starts, sequences.offsets))
 
