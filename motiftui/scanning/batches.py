@@ -13,7 +13,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
-from motiftui.scanning.windows import Windows, check_hits, joined
+from motiftui.scanning.windows import Windows, check_hits, concatenate_windows
 
 Chunks = Iterable[tuple[str, int, SequenceSet]]  # a record's name, and the offset and letters of a piece of it
 
@@ -116,7 +116,9 @@ def collect(
             done = (read + new * (index + 1) / len(finders)) / max(letters, 1)
             context.report.progress(done, f"scanning {batch.sequences.names[-1]}")
         read += new
-    return [(joined(part[0] for part in each), np.concatenate([part[1] for part in each])) for each in parts]
+    return [
+        (concatenate_windows(part[0] for part in each), np.concatenate([part[1] for part in each])) for each in parts
+    ]
 
 
 def stream_sites(windows: Windows, log10_pvalues: ArrayLike = np.nan) -> Sites:

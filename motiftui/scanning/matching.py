@@ -10,7 +10,7 @@ from motiftui.formats.motifs.patterns import Pattern
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.runtime.context import Context
 from motiftui.scanning.pattern_kernels import near_ends, shortest_ends
-from motiftui.scanning.windows import Windows, joined, windows_reaching
+from motiftui.scanning.windows import Windows, concatenate_windows, find_windows
 
 # A match's key orders it by its errors, then by how many of those are insertions or deletions, then by its length.
 _ERROR, _INDEL = 1 << 40, 1 << 20
@@ -27,7 +27,7 @@ def pattern_windows(
     """
     if pattern.rigid:
         weights = np.repeat(_allowed(pattern, sequences)[:, :-1] - 1.0, [each.least for each in pattern.elements], 0)
-        return windows_reaching(weights, -mismatches, sequences, both_strands, context)
+        return find_windows(weights, -mismatches, sequences, both_strands, context)
     if pattern.at_start or pattern.at_end or len(sequences.codes) < _WORTH_SEEDING:
         return _on_strands(pattern, sequences, both_strands)
     regions, shifts = _seeded(pattern, sequences, both_strands, context)
@@ -56,7 +56,7 @@ def near_windows(pattern: Pattern, sequences: SequenceSet, both_strands: bool, e
         costs_of, lengths = np.divmod(keys[ends - 1], _INDEL)
         scores = -(costs_of // _INDEL + costs_of % _INDEL / (errors + 1))
         found.append(Windows(ends - lengths, ends, np.full(len(ends), strand, np.int8), scores))
-    return _distinct(joined(found))
+    return _distinct(concatenate_windows(found))
 
 
 def _seeded(
@@ -90,7 +90,7 @@ def _on_strands(pattern: Pattern, sequences: SequenceSet, both_strands: bool) ->
         mirror = SequenceSet(sequences.alphabet, complement(sequences.codes[::-1]), total - sequences.offsets[::-1], ())
         back = _flexible(pattern, mirror)
         found.append(Windows(total - back.end, total - back.start, -back.strand, back.score))
-    return _distinct(joined(found))
+    return _distinct(concatenate_windows(found))
 
 
 def _flexible(pattern: Pattern, sequences: SequenceSet) -> Windows:

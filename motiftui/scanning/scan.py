@@ -17,7 +17,15 @@ from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
 from motiftui.scanning.batches import Batch, Chunks, batches, collect, known_length, peek, site_letters, stream_sites
 from motiftui.scanning.matching import near_windows, pattern_windows
-from motiftui.scanning.windows import TOLERANCE, Windows, best_of_each, check_hits, disjoint, unbeaten, windows_reaching
+from motiftui.scanning.windows import (
+    TOLERANCE,
+    Windows,
+    check_hits,
+    drop_overlaps,
+    find_best_windows,
+    find_windows,
+    select_non_overlapping,
+)
 from motiftui.stats.pvalues import ScoreDistribution, log10_pvalues, log10_qvalues, score_distribution
 
 _PSEUDOCOUNT, _ASSUMED_SITES, _LEVELS = 0.1, 20, 1000  # as in FIMO, so that the two give the same sites
@@ -77,7 +85,7 @@ def scan(
 
     distributions = [_distribution(motif, background).of_rounded_weights(pvalue) for motif in motifs]
     finders = [
-        partial(windows_reaching, each.weights, each.threshold(pvalue), both_strands=both_strands, each_strand=True)
+        partial(find_windows, each.weights, each.threshold(pvalue), both_strands=both_strands, each_strand=True)
         for each in distributions
     ]
     tests = dict.fromkeys((motif.width for motif in motifs), 0)
@@ -134,7 +142,7 @@ def scan_pattern(
     first, stream = peek(batches(sequences, None if whole else pattern.longest + edits))
     [(windows, letters)] = collect([find], stream, context or Context(), known_length(sequences))
     if variants:
-        kept = unbeaten(windows)
+        kept = select_non_overlapping(windows)
         windows, letters = windows.take(kept), letters[kept]
     return Hits(first.names, stream_sites(windows), abs(np.ceil(windows.score)), np.full(len(letters), np.nan), letters)
 
@@ -205,10 +213,10 @@ def _by_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -> t
     if rule.kind == "matrix":
         weights = log_odds(motif.matrix, motif.background)
         if rule.keep == "best":
-            found = best_of_each(weights, sequences, both_strands, context)
+            found = find_best_windows(weights, sequences, both_strands, context)
             found = found.take(np.isfinite(found.score) & (found.score >= rule.threshold - TOLERANCE))
         else:
-            found = windows_reaching(weights, rule.threshold, sequences, both_strands, context)
+            found = find_windows(weights, rule.threshold, sequences, both_strands, context)
     else:
         pattern = parse_pattern(motif.consensus, sequences.alphabet)
         mismatches = int(rule.threshold) if rule.kind == "word" else 0
@@ -218,7 +226,7 @@ def _by_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -> t
             order = np.lexsort((-found.score, owners))
             found = found.take(order[np.diff(owners[order], prepend=-1) != 0])
     if rule.keep == "disjoint":
-        found = disjoint(found)
+        found = drop_overlaps(found)
     if rule.kind == "matrix":
         return found, log10_pvalues(weights, motif.background, found.score)
     return found._replace(score=abs(found.score)), np.full(len(found.score), np.nan)

@@ -35,7 +35,7 @@ class Windows(NamedTuple):
         return np.searchsorted(sequences.offsets, self.start, side="right") - 1
 
 
-def joined(parts: Iterable[Windows]) -> Windows:
+def concatenate_windows(parts: Iterable[Windows]) -> Windows:
     kept = [Windows(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.int8), np.empty(0))]
     count = 0
     for part in parts:
@@ -53,7 +53,7 @@ def check_hits(count: float) -> None:
         )
 
 
-def windows_reaching(
+def find_windows(
     weights: Matrix,
     threshold: float,
     sequences: SequenceSet,
@@ -66,7 +66,7 @@ def windows_reaching(
     width, threshold = len(weights), threshold - TOLERANCE
     room = float(weights.max(axis=1).sum()) - threshold
     if room < 0:
-        return joined([])
+        return concatenate_windows([])
     scale = 250 / max(room, 1e-3)
     stranded = _stranded(weights, both_strands)
     tables, shifts = _tables(stranded, scale, both_strands)
@@ -85,10 +85,10 @@ def windows_reaching(
         found = Windows(starts, starts + width, (1 - 2 * reverse).astype(np.int8), scores[rows, reverse])
         return found.take(found.end <= sequences.offsets[found.owners(sequences) + 1])
 
-    return joined((context or Context()).map(search, range(0, len(sequences.codes), _PIECE)))
+    return concatenate_windows((context or Context()).map(search, range(0, len(sequences.codes), _PIECE)))
 
 
-def best_of_each(
+def find_best_windows(
     weights: Matrix,
     sequences: SequenceSet,
     both_strands: bool,
@@ -117,18 +117,18 @@ def best_of_each(
     return Windows(places >> 1, (places >> 1) + width, (1 - 2 * (places & 1)).astype(np.int8), scores)
 
 
-def strong_enough(best: Windows, weights: Matrix, threshold: float) -> NDArray[np.bool_]:
+def reaches_threshold(best: Windows, weights: Matrix, threshold: float) -> NDArray[np.bool_]:
     """Which reach the threshold; or, where the motif is too short or weak for any word to, are its best word."""
     return best.score >= min(threshold, weights.max(axis=1).sum()) - TOLERANCE
 
 
-def disjoint(windows: Windows) -> Windows:
+def drop_overlaps(windows: Windows) -> Windows:
     """Drop each window that overlaps a better one that is kept. They come, and stay, in order of start."""
-    return windows.take(unbeaten(windows))
+    return windows.take(select_non_overlapping(windows))
 
 
-def unbeaten(windows: Windows) -> NDArray[np.bool_]:
-    """Which windows `disjoint` keeps."""
+def select_non_overlapping(windows: Windows) -> NDArray[np.bool_]:
+    """Which windows `drop_overlaps` keeps."""
     reach = np.maximum.accumulate(windows.end)
     touches = np.zeros(len(reach) + 1, bool)
     touches[1:-1] = windows.start[1:] < reach[:-1]

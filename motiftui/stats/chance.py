@@ -5,7 +5,7 @@ import math
 from motiftui.model.shape import Shape
 
 
-def neighbourhood(width: int, mismatches: int, letters: int = 4) -> int:
+def neighbourhood_size(width: int, mismatches: int, letters: int = 4) -> int:
     """The number of words within `mismatches` of a given one."""
     return sum(math.comb(width, changed) * (letters - 1) ** changed for changed in range(mismatches + 1))
 
@@ -32,7 +32,7 @@ def at_least_once(probability: float, trials: float) -> float:
     return 1.0 if probability >= 1 else -math.expm1(trials * math.log1p(-probability))
 
 
-def log10_at_least(successes: int, trials: int, probability: float) -> float:
+def log10_binomial_tail(successes: int, trials: int, probability: float) -> float:
     """The binomial upper tail, however small. Kernels compile this function too."""
     if successes <= 0 or probability >= 1:
         return 0.0
@@ -71,9 +71,9 @@ def log10_chance_motifs(
     match = match_probability(width, mismatches, shape.alphabet.size)
     quorum = shape.count if quorum is None else quorum
     if occurrences:
-        tail = log10_at_least(quorum, math.ceil(windows * shape.count), match)
+        tail = log10_binomial_tail(quorum, math.ceil(windows * shape.count), match)
     else:
-        tail = log10_at_least(quorum, shape.count, at_least_once(match, windows))
+        tail = log10_binomial_tail(quorum, shape.count, at_least_once(match, windows))
     return log10_words(width, shape.alphabet.size, both_strands) + tail
 
 

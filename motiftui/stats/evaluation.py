@@ -77,7 +77,7 @@ def evaluate(predicted: Sites, truth: Sites, lengths: ArrayLike) -> Accuracy:
     _check_inside(predicted, sizes, "predicted")
     _check_inside(truth, sizes, "known")
     claimed, known, either = _covered(predicted), _covered(truth), _covered(np.concatenate([predicted, truth]))
-    right, found = hits(predicted, truth)
+    right, found = match_sites(predicted, truth)
     return Accuracy(
         tp=claimed + known - either,
         fp=either - known,
@@ -89,7 +89,7 @@ def evaluate(predicted: Sites, truth: Sites, lengths: ArrayLike) -> Accuracy:
     )
 
 
-def hits(predicted: Sites, truth: Sites) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def match_sites(predicted: Sites, truth: Sites) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Which predicted sites are right, and which true ones are found.
 
     A pair matches where the predicted site covers at least a quarter of the true one.

@@ -20,10 +20,10 @@ def log10_evalue(
     counts: Floats, background: Floats, lengths: NDArray[np.int64], model: str = "zoops", both_strands: bool = False
 ) -> float:
     """Of the alignment with these letter counts (one row a position), drawn from sequences of these lengths."""
-    return Significance(background, lengths, model, both_strands).log_evalue(counts) / math.log(10)
+    return EValueCalculator(background, lengths, model, both_strands).log_evalue(counts) / math.log(10)
 
 
-class Significance:
+class EValueCalculator:
     """E-values in one set of sequences, for a search that needs many."""
 
     def __init__(self, background: Floats, lengths: NDArray[np.int64], model: str, both_strands: bool) -> None:

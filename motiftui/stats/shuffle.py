@@ -1,4 +1,4 @@
-"""Control sequences: shuffles, and given controls cut to the targets' lengths."""
+"""Shuffles that keep the counts of short words."""
 
 import numpy as np
 
@@ -7,13 +7,14 @@ from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.stats.shuffle_kernels import shuffle_runs
 
 _MOST_VERTICES = 10_000
-_LENGTH_TOLERANCE = 0.05
 _LETTERS_FOR_FRAMES = 500_000
 _LAGS = range(11, 44)  # in threes, each centred on a multiple of three; few sites are as wide
 _FRAME_EXCESS = 0.004
 
 
-def shuffled(sequences: SequenceSet, seed: int, k: int | None = None, copies: int = 1, period: int = 1) -> SequenceSet:
+def shuffle_sequences(
+    sequences: SequenceSet, seed: int, k: int | None = None, copies: int = 1, period: int = 1
+) -> SequenceSet:
     """Each sequence drawn evenly from those with the same counts of words up to k letters long.
 
     k defaults to 2 for nucleotides and 1 otherwise. Unknown letters stay where they are. With several copies, the
@@ -52,18 +53,3 @@ def has_reading_frames(sequences: SequenceSet) -> bool:
     agreements = np.array([((codes[lag:] == codes[:-lag]) & known[lag:]).mean() for lag in _LAGS]).reshape(-1, 3)
     excess = np.median(agreements[:, 1] - (agreements[:, 0] + agreements[:, 2]) / 2)
     return bool(excess > max(_FRAME_EXCESS, 0.8 / np.sqrt(len(codes))))  # about four standard errors
-
-
-def matched(controls: SequenceSet, targets: SequenceSet) -> SequenceSet:
-    """The controls, joined and cut again to the targets' lengths if theirs differ: length alone brings sites."""
-    if controls.alphabet.size != targets.alphabet.size or controls.alphabet.nucleic != targets.alphabet.nucleic:
-        raise InputError(f"The control set is {controls.alphabet.name}, but the sequences are {targets.alphabet.name}.")
-    theirs, ours = (np.quantile(each.lengths, [0.25, 0.5, 0.75]) for each in (controls, targets))
-    if np.allclose(theirs, ours, rtol=_LENGTH_TOLERANCE):
-        return controls
-    codes = np.insert(controls.codes, controls.offsets[1:-1], controls.alphabet.unknown)
-    order = np.random.default_rng(0).permutation(targets.lengths)
-    offsets = offsets_of(np.tile(order, len(codes) // len(targets.codes) + 1))
-    offsets = offsets[offsets <= len(codes)] if offsets[1] <= len(codes) else np.array([0, len(codes)])
-    names = [f"control_{number}" for number in range(1, len(offsets))]
-    return SequenceSet(controls.alphabet, codes[: offsets[-1]], offsets, names)

@@ -69,7 +69,7 @@ class Overlap:
         return shared / max(self.sites_a + self.sites_b - shared, 1)
 
 
-def labels(motif: Motif) -> tuple[str, str]:
+def id_and_name(motif: Motif) -> tuple[str, str]:
     """An id and a name, for a motif that may have neither."""
     name = motif.name or motif.consensus
     return motif.id or name, name
@@ -104,7 +104,7 @@ def most_similar(
     return sorted(found, key=lambda each: (-round(each.similarity, 9), each.index))
 
 
-def families(runs: Sequence[Sequence[Motif]], least: float = ALIKE) -> list[Family]:
+def cluster_motifs(runs: Sequence[Sequence[Motif]], least: float = ALIKE) -> list[Family]:
     """Each run's best `MOST_PER_RUN` motifs, in families. Those that the most runs agree on come first.
 
     A family starts from the best-ranked motif that has none. Of that motif and its likes, the one that resembles

@@ -14,7 +14,7 @@ from motiftui.kernels.jit import kernel
 _NEGLIGIBLE = 1e-16
 
 
-def log10_binomial_tail(successes: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Any:
+def log10_binomial_tails(successes: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Any:
     """The chance of at least so many successes."""
     return _applied(_binomial_tails, successes, trials, chance)
 

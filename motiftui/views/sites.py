@@ -16,7 +16,7 @@ from motiftui.model.records import Origin
 from motiftui.model.sequences import offsets_of
 from motiftui.model.sites import Sites, make_sites
 from motiftui.project.sets.sets import SetInfo, Sets
-from motiftui.stats.evaluation import hits
+from motiftui.stats.evaluation import match_sites
 from motiftui.units import probability
 from motiftui.views.text import (
     ACCENT,
@@ -131,7 +131,7 @@ def map_lines(placed: Placed, width: int) -> LazyLines:
     def line(index: int, name: str) -> Text:
         cells = [("─", QUIET)] * max(1, int(placed.lengths[index]) * room // longest)
         sites, known = placed.within(index), true_sites.within(index)
-        right, found = hits(sites, known) if truth is not None else (np.ones(len(sites), bool), np.ones(0, bool))
+        right, found = match_sites(sites, known) if truth is not None else (np.ones(len(sites), bool), np.ones(0, bool))
         style = ACCENT if truth is None else GOOD
         forward = sites["strand"] > 0
         layers = [(known[~found], "o", WARNING), (sites[~right], "x", BAD)]

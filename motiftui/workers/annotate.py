@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.spec import Spec
 from motiftui.analyses.identify.run import WIDEST, Match, identify
 from motiftui.formats.motifs.jaspar import jaspar_core
@@ -10,7 +11,6 @@ from motiftui.formats.stored import plain
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
-from motiftui.scanning.score import scored
 
 MOST_NAMED = 20
 _MATCHES_KEPT = 5
@@ -20,7 +20,7 @@ Matches = list[list[dict[str, Any]]]
 
 def scored_run(motifs: list[Motif], sequences: SequenceSet, context: Context, parameters: Spec) -> list[Motif]:
     control = context.sets.get("control")
-    return scored(motifs, sequences, control, context, seed=parameters.seed, independent=not parameters.related)
+    return score_motifs(motifs, sequences, control, context, seed=parameters.seed, independent=not parameters.related)
 
 
 def annotated(

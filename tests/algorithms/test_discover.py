@@ -20,7 +20,7 @@ from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import find_sites
-from motiftui.stats.shuffle import shuffled
+from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.stats.similarity import align
 from tests.data import coding_strings, public_set, random_strings, sample_set
 from tests.naive import discover as naive
@@ -130,7 +130,7 @@ def test_a_large_set_in_any_alphabet(alphabet, word):
 @pytest.mark.parametrize("count", [400, 12])
 @pytest.mark.parametrize("frequencies", [[0.4, 0.1, 0.1, 0.4], [0.1, 0.4, 0.4, 0.1]])
 def test_nothing_is_significant_in_a_shuffled_set(count, frequencies):
-    result = search("discover", shuffled(planted(1, count, 100, (FIRST, 1), frequencies=frequencies), 1))
+    result = search("discover", shuffle_sequences(planted(1, count, 100, (FIRST, 1), frequencies=frequencies), 1))
     assert not any(map(is_significant, result.motifs))
     assert "No motif is significant" in result.notes[0]
 

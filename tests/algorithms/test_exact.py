@@ -13,7 +13,7 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.shape import Shape
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import find_sites
-from motiftui.stats.chance import neighbourhood
+from motiftui.stats.chance import neighbourhood_size
 from tests.data import random_strings, sample_set
 from tests.naive import words as naive
 
@@ -89,7 +89,9 @@ def test_long_tuple_searches_are_cut_within_an_anchor():
 
 def test_a_search_that_fills_its_blocks_loses_no_word():
     blocks = strategies.BlockSearch(WordWindows(SequenceSet.from_strings(["ACGTTGCATGCC"]), 12, False), 7, 1)
-    assert sum(len(words) for words, _ in strategies.found_words(blocks, 0, False, Context())) == neighbourhood(12, 7)
+    assert sum(len(words) for words, _ in strategies.found_words(blocks, 0, False, Context())) == neighbourhood_size(
+        12, 7
+    )
 
 
 def test_pieces_that_overflow_are_split(monkeypatch):

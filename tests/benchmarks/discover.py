@@ -13,10 +13,10 @@ from motiftui.formats.motifs.readers import read_motifs
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import make_sites
-from motiftui.scanning.score import separation
-from motiftui.scanning.windows import best_of_each
+from motiftui.scanning.windows import find_best_windows
+from motiftui.stats.enrichment import optimize_thresholds
 from motiftui.stats.evaluation import Accuracy, evaluate
-from motiftui.stats.shuffle import shuffled
+from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.stats.similarity import align
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command
 from tests.data import PUBLIC, public_set, random_strings
@@ -40,8 +40,10 @@ def chipseq(seed=1):
         training, testing = (peaks.subset(np.arange(first, len(peaks), 2)) for first in (0, 1))
         motif = search("discover", training, motifs=3, seed=seed).motifs[0]
         weights = np.log2((motif.matrix + 0.002) / 0.252)
-        scores = (best_of_each(weights, each, True).score[None] for each in (testing, shuffled(testing, 1)))
-        auroc, match = separation(*scores).auroc[0], align(motif.matrix, known[name], True).similarity
+        scores = (
+            find_best_windows(weights, each, True).score[None] for each in (testing, shuffle_sequences(testing, 1))
+        )
+        auroc, match = optimize_thresholds(*scores).auroc[0], align(motif.matrix, known[name], True).similarity
         figures.append((auroc, peer, match >= 0.75))
         print_row(name, auroc, peer, match, motif.consensus)
     means = np.mean(figures, axis=0)
@@ -84,7 +86,7 @@ def null():
             else:
                 frequencies = np.roll([0.4, 0.1, 0.1, 0.4], 2 * (seed % 2))
                 sequences = SequenceSet.from_strings(random_strings(seed, count, 200, frequencies=frequencies))
-            called += any(map(is_significant, search("discover", shuffled(sequences, seed)).motifs))
+            called += any(map(is_significant, search("discover", shuffle_sequences(sequences, seed)).motifs))
         print_row(count, 100, called)
 
 

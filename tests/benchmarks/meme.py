@@ -11,9 +11,9 @@ from motiftui.algorithms.search import search
 from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.score import separation
-from motiftui.scanning.windows import best_of_each
-from motiftui.stats.shuffle import shuffled
+from motiftui.scanning.windows import find_best_windows
+from motiftui.stats.enrichment import optimize_thresholds
+from motiftui.stats.shuffle import shuffle_sequences
 from tests.answers import crp_sites_found, spans, two_blocks
 from tests.benchmarks.discover import PEER_AUROC
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command
@@ -89,8 +89,10 @@ def chipseq():
         peaks = public_set(f"chipseq/{name}.fa.gz")
         training, testing = (peaks.subset(np.arange(first, len(peaks), 2)) for first in (0, 1))
         weights = np.log2((search("meme", training).motifs[0].matrix + 0.002) / 0.252)
-        scores = (best_of_each(weights, each, True).score[None] for each in (testing, shuffled(testing, 1)))
-        aurocs.append((separation(*scores).auroc[0], theirs))
+        scores = (
+            find_best_windows(weights, each, True).score[None] for each in (testing, shuffle_sequences(testing, 1))
+        )
+        aurocs.append((optimize_thresholds(*scores).auroc[0], theirs))
         print_row(name, *aurocs[-1])
     print_row("Mean", *np.mean(aurocs, axis=0))
 

@@ -9,7 +9,7 @@ from motiftui.algorithms.search import search
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.shuffle import shuffled
+from motiftui.stats.shuffle import shuffle_sequences
 from tests.benchmarks.timing import peak_megabytes, print_row, timed
 from tests.data import public_set, random_strings, sample_set
 from tests.evolution import IN_CODONS, NEWICK, SPECIES, genes, promoters
@@ -87,7 +87,7 @@ def metameme():
         rest = family.subset([record for record in range(len(family)) if record not in training])
         real, chance = (
             [row["bits"] for row in search("metameme", sequences, context, run="1").details["ranking"]]
-            for sequences in (rest, shuffled(rest, 7, copies=10))
+            for sequences in (rest, shuffle_sequences(rest, 7, copies=10))
         )
         print_row(len(training), len(rest), sum(bits > max(chance) for bits in real), min(real), max(chance))
 

@@ -15,7 +15,7 @@ from motiftui.runtime.context import Context
 from motiftui.scanning import batches, matching, windows
 from motiftui.scanning import sieve_kernels as sieve
 from motiftui.scanning.scan import _distribution, find_sites, scan, scan_pattern, site_weights
-from motiftui.scanning.windows import best_of_each
+from motiftui.scanning.windows import find_best_windows
 from tests.answers import Recorder
 from tests.naive import scan as naive
 from tests.naive.scan import ragged_set, random_motif
@@ -33,7 +33,7 @@ def test_best_scores_are_those_of_the_plain_loop(alphabet, both, width):
     expected = np.full(len(sequences), -np.inf)
     for index, _, _, score in naive.scored_windows(weights, sequences, both):
         expected[index] = max(expected[index], score)
-    assert best_of_each(weights, sequences, both).score == pytest.approx(expected)
+    assert find_best_windows(weights, sequences, both).score == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("alphabet", "both"), [(DNA, True), (DNA, False), (PROTEIN, False)])

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from motiftui.algorithms.common.score import score_motifs
 from motiftui.model.alphabet import DNA, IUPAC, PROTEIN
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.scanning.best_sites import best_sites
-from motiftui.scanning.score import scored, separation
+from motiftui.stats.enrichment import optimize_thresholds
 from tests.data import random_strings
 
 
@@ -50,7 +51,7 @@ def test_separation_counts_ties_and_sequences_without_a_site():
     rng = np.random.default_rng(1)
     targets, controls = (rng.integers(0, top, (5, count)).astype(np.float32) for top, count in ((9, 40), (6, 70)))
     targets[:, :3] = controls[:, :3] = -np.inf
-    found = separation(targets, controls)
+    found = optimize_thresholds(targets, controls)
     assert found.auroc == pytest.approx(stats.mannwhitneyu(targets, controls, axis=1).statistic / (40 * 70))
     assert (found.hits == (targets >= found.threshold[:, None]).sum(axis=1)).all()
     assert (found.control_hits == (controls >= found.threshold[:, None]).sum(axis=1)).all()
@@ -58,12 +59,12 @@ def test_separation_counts_ties_and_sequences_without_a_site():
 
 def test_the_pvalue_allows_for_choosing_the_threshold():
     targets, controls = np.random.default_rng(1).normal(size=(2, 1000, 200)).astype(np.float32)
-    assert (separation(targets, controls).log10_pvalue < np.log10(0.05)).mean() < 0.05
+    assert (optimize_thresholds(targets, controls).log10_pvalue < np.log10(0.05)).mean() < 0.05
 
 
 def test_a_planted_word_scores_and_another_does_not():
     targets = with_word(random_strings(1, 400, 60), "TGACGTCATC", 200)
-    planted, other = (motif.score for motif in scored([motif_of("GATGACGTCA"), motif_of("CCATAGGC")], targets))
+    planted, other = (motif.score for motif in score_motifs([motif_of("GATGACGTCA"), motif_of("CCATAGGC")], targets))
     assert planted.target_share == pytest.approx(0.5, abs=0.03)
     assert planted.control_share < 0.03
     assert planted.auroc == pytest.approx(0.75, abs=0.04)
@@ -75,10 +76,10 @@ def test_a_planted_word_scores_and_another_does_not():
 
 def test_the_rule_sets_the_strands_and_a_score_is_kept():
     targets = with_word(random_strings(1, 100, 60), "TGACGTCATC", 100)
-    (one_strand,) = scored([replace(motif_of("GATGACGGCA"), rule=Rule("word"))], targets)
-    (both,) = scored([motif_of("GATGACGGCA")], targets)
+    (one_strand,) = score_motifs([replace(motif_of("GATGACGGCA"), rule=Rule("word"))], targets)
+    (both,) = score_motifs([motif_of("GATGACGGCA")], targets)
     assert one_strand.score.auroc < both.score.auroc
-    assert scored([both], with_word(random_strings(2, 9, 60), "", 0)) == [both]
+    assert score_motifs([both], with_word(random_strings(2, 9, 60), "", 0)) == [both]
 
 
 @pytest.mark.parametrize(
@@ -95,22 +96,22 @@ def test_the_rule_sets_the_strands_and_a_score_is_kept():
     ],
 )
 def test_flags_by_shape(word, flag):
-    assert scored([motif_of(word)], SequenceSet.from_strings(random_strings(1, 20, 50)))[0].score.flag == flag
+    assert score_motifs([motif_of(word)], SequenceSet.from_strings(random_strings(1, 20, 50)))[0].score.flag == flag
 
 
 def test_flags_what_the_controls_composition_explains():
     targets = with_word(random_strings(1, 500, 80, frequencies=[0.15, 0.35, 0.35, 0.15]), "GGCACGTGCC", 250)
     controls = SequenceSet.from_strings(random_strings(2, 500, 80))
-    real, biased = scored([motif_of("GGCACGTGCC"), motif_of("GCCGGCGC")], targets, controls)
+    real, biased = score_motifs([motif_of("GGCACGTGCC"), motif_of("GCCGGCGC")], targets, controls)
     assert (real.score.flag, biased.score.flag) == (None, "composition bias")
 
 
 def test_longer_targets_are_not_enriched():
     targets, controls = (SequenceSet.from_strings(random_strings(size, 300, size)) for size in (400, 100))
-    assert scored([motif_of("TGACTC")], targets, controls)[0].score.log10_pvalue > -1.3
+    assert score_motifs([motif_of("TGACTC")], targets, controls)[0].score.log10_pvalue > -1.3
 
 
 @pytest.mark.parametrize("strings", [["ACG"], ["NNNNNNNNNN", ""], ["ACGTACGTAC"]])
 def test_figures_are_finite_where_there_is_little_to_score(strings):
-    score = scored([motif_of("ACGTAC")], SequenceSet.from_strings(strings))[0].score
+    score = score_motifs([motif_of("ACGTAC")], SequenceSet.from_strings(strings))[0].score
     assert np.isfinite([score.enrichment, score.log10_pvalue, score.auroc, score.threshold]).all()

@@ -6,7 +6,7 @@ from scipy.stats import binom
 from motiftui.algorithms.common.words.options import chance_cautions
 from motiftui.model.alphabet import DNA
 from motiftui.model.shape import Shape
-from motiftui.stats.chance import log10_at_least, log10_chance_motifs, neighbourhood
+from motiftui.stats.chance import log10_binomial_tail, log10_chance_motifs, neighbourhood_size
 
 CHALLENGE = Shape(DNA, 20, 12_000, 600, 600, (3000,) * 4)
 EXPECTED = {
@@ -28,18 +28,18 @@ def test_a_lower_quorum_or_a_second_strand_drowns_a_clear_problem():
 
 
 def test_neighbourhood():
-    assert neighbourhood(3, 1) == 10
-    assert neighbourhood(3, 3, 20) == 20**3
+    assert neighbourhood_size(3, 1) == 10
+    assert neighbourhood_size(3, 3, 20) == 20**3
 
 
 @pytest.mark.parametrize("probability", [1e-9, 0.01, 0.5, 0.999])
 def test_binomial_tail(probability):
     for successes in range(32):
-        assert 10 ** log10_at_least(successes, 30, probability) == pytest.approx(
+        assert 10 ** log10_binomial_tail(successes, 30, probability) == pytest.approx(
             binom.sf(successes - 1, 30, probability), rel=1e-8, abs=0
         )
 
 
 def test_binomial_tail_does_not_underflow():
-    assert log10_at_least(5000, 5000, 0.01) == pytest.approx(-10_000)
-    assert log10_at_least(1, 5, 0.0) == -math.inf
+    assert log10_binomial_tail(5000, 5000, 0.01) == pytest.approx(-10_000)
+    assert log10_binomial_tail(1, 5, 0.0) == -math.inf

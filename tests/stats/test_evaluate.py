@@ -3,7 +3,7 @@ import pytest
 
 from motiftui.model.errors import InputError
 from motiftui.model.sites import make_sites
-from motiftui.stats.evaluation import MEASURES, Accuracy, evaluate, hits
+from motiftui.stats.evaluation import MEASURES, Accuracy, evaluate, match_sites
 
 
 def letters(site):
@@ -31,7 +31,7 @@ def test_counts_and_hits_match_sets_of_letters(seed):
     claimed, known = (set().union(*map(letters, sites)) for sites in (predicted, truth))
     pairs = [[4 * len(letters(ours) & letters(true)) >= len(letters(true)) for true in truth] for ours in predicted]
     pairs = np.array(pairs, bool).reshape(len(predicted), len(truth))
-    right, found = hits(predicted, truth)
+    right, found = match_sites(predicted, truth)
     assert (right.tolist(), found.tolist()) == (pairs.any(axis=1).tolist(), pairs.any(axis=0).tolist())
     counts = len(claimed & known), len(claimed - known), len(known - claimed), 180 - len(claimed | known)
     assert evaluate(predicted, truth, [60] * 3) == Accuracy(*counts, found.sum(), (~right).sum(), (~found).sum())

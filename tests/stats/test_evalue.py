@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import special
 
-from motiftui.stats.evalue import Significance, log10_evalue, log_product_pvalue
+from motiftui.stats.evalue import EValueCalculator, log10_evalue, log_product_pvalue
 from tests.data import public_path, public_set
 from tests.naive.meme import column_pvalue
 
@@ -13,7 +13,7 @@ SKEWED = np.array([0.35, 0.15, 0.2, 0.3])
 
 
 def significance(background=SKEWED, lengths=(10,), model="zoops", both_strands=False):
-    return Significance(background, np.array(lengths), model, both_strands)
+    return EValueCalculator(background, np.array(lengths), model, both_strands)
 
 
 def test_the_e_values_in_a_real_meme_report_are_repeated():

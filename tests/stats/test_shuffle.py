@@ -4,10 +4,11 @@ from collections import Counter
 import pytest
 from scipy import stats
 
+from motiftui.datasets.controls import match_lengths
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.shuffle import has_reading_frames, matched, shuffled
+from motiftui.stats.shuffle import has_reading_frames, shuffle_sequences
 from tests.data import coding_strings, random_strings
 
 
@@ -24,7 +25,7 @@ def test_keeps_word_counts_and_unknown_letters(alphabet, k):
     unknown = alphabet.wildcard
     long = random_strings(1, 3, 300, alphabet.letters)
     strings = ["", "A", "AC", unknown * 3, long[0], unknown + long[1] + unknown * 2 + long[2][:7] + unknown]
-    after = texts(shuffled(SequenceSet.from_strings(strings, alphabet), 1, k))
+    after = texts(shuffle_sequences(SequenceSet.from_strings(strings, alphabet), 1, k))
     assert after[4] != strings[4]
     for old, new in zip(strings, after, strict=True):
         for old_run, new_run in zip(old.split(unknown), new.split(unknown), strict=True):
@@ -36,29 +37,33 @@ def test_every_arrangement_is_equally_likely(k):
     text = "ACAGCAAC"
     orders = {"".join(order) for order in itertools.permutations(text)}
     possible = {order for order in orders if words(order, k) == words(text, k) and order[: k - 1] == text[: k - 1]}
-    seen = Counter(texts(shuffled(SequenceSet.from_strings([text]), 1, k, copies=8000)))
+    seen = Counter(texts(shuffle_sequences(SequenceSet.from_strings([text]), 1, k, copies=8000)))
     assert seen.keys() == possible
     assert stats.chisquare(list(seen.values())).pvalue > 0.001
 
 
 def test_the_seed_decides():
     sequences = SequenceSet.from_strings(random_strings(1, 2, 50))
-    assert texts(shuffled(sequences, 1)) == texts(shuffled(sequences, 1)) != texts(shuffled(sequences, 2))
+    assert (
+        texts(shuffle_sequences(sequences, 1))
+        == texts(shuffle_sequences(sequences, 1))
+        != texts(shuffle_sequences(sequences, 2))
+    )
 
 
 def test_controls_are_cut_to_the_targets_lengths():
     targets = SequenceSet.from_strings(random_strings(1, 10, 50))
     alike, longer = (SequenceSet.from_strings(random_strings(2, 4, length)) for length in (51, 200))
-    assert matched(alike, targets) is alike
-    assert matched(longer, targets).lengths.tolist() == [50] * 16
+    assert match_lengths(alike, targets) is alike
+    assert match_lengths(longer, targets).lengths.tolist() == [50] * 16
     with pytest.raises(InputError, match="control set is protein"):
-        matched(SequenceSet.from_strings(["MKV"], PROTEIN), targets)
+        match_lengths(SequenceSet.from_strings(["MKV"], PROTEIN), targets)
 
 
 @pytest.mark.parametrize("k", [2, 3])
 def test_a_period_keeps_the_words_of_each_frame(k):
     sequences = SequenceSet.from_strings(random_strings(1, 4, 400, "ACGT" * 20 + "N"))
-    mixed = shuffled(sequences, 1, k, period=3)
+    mixed = shuffle_sequences(sequences, 1, k, period=3)
     for index in range(4):
         texts = sequences.text(index), mixed.text(index)
         words = [[(at % 3, text[at : at + k]) for at in range(400) if "N" not in text[at : at + k]] for text in texts]
@@ -69,6 +74,6 @@ def test_a_period_keeps_the_words_of_each_frame(k):
 def test_reading_frames_are_noticed():
     genes = SequenceSet.from_strings(coding_strings(1, 200, 150))
     assert has_reading_frames(genes)
-    assert has_reading_frames(shuffled(genes, 1, period=3))
-    assert not has_reading_frames(shuffled(genes, 1, 3))
+    assert has_reading_frames(shuffle_sequences(genes, 1, period=3))
+    assert not has_reading_frames(shuffle_sequences(genes, 1, 3))
     assert not has_reading_frames(SequenceSet.from_strings(["ACG"]))

@@ -6,7 +6,7 @@ import pytest
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.sites import make_sites
-from motiftui.stats.similarity import align, correlation, families, most_similar, site_overlap
+from motiftui.stats.similarity import align, cluster_motifs, correlation, most_similar, site_overlap
 from tests.naive.scan import random_motif
 
 
@@ -42,14 +42,14 @@ def test_families_gather_shifted_and_flipped_motifs():
     left = replace(common, matrix=common.matrix[:12])
     right = replace(common, matrix=reverse_complement(common.matrix[4:]))
     flat = replace(common, matrix=np.full((4, 4), 0.25))
-    found = families([[left, lone], [], [protein, right], [flat, common]])
+    found = cluster_motifs([[left, lone], [], [protein, right], [flat, common]])
     assert [(each.run, each.index, each.offset, each.strand) for each in found[0].members] == [
         (3, 1, 0, 1),
         (0, 0, 0, 1),
         (2, 1, 4, -1),
     ]
     assert [family.runs for family in found] == [[0, 2, 3], [2], [3], [0]]
-    assert families([]) == families([[]]) == []
+    assert cluster_motifs([]) == cluster_motifs([[]]) == []
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from motiftui.stats.tails import log10_binomial_tail, log10_fisher_tail
+from motiftui.stats.tails import log10_binomial_tails, log10_fisher_tail
 
 
 @pytest.mark.parametrize("trials", [1, 7, 300])
@@ -12,7 +12,7 @@ from motiftui.stats.tails import log10_binomial_tail, log10_fisher_tail
 def test_binomial_tail_agrees_with_scipy(trials, chance):
     successes = np.arange(-1, trials + 2)
     expected = stats.binom.sf(successes - 1, trials, chance)
-    assert 10 ** log10_binomial_tail(successes, trials, chance) == pytest.approx(expected, rel=1e-9, abs=1e-300)
+    assert 10 ** log10_binomial_tails(successes, trials, chance) == pytest.approx(expected, rel=1e-9, abs=1e-300)
 
 
 @pytest.mark.parametrize(("targets", "controls"), [(1, 1), (5, 9), (60, 25)])
@@ -23,5 +23,5 @@ def test_fisher_tail_agrees_with_scipy(targets, controls):
 
 
 def test_tails_do_not_underflow():
-    assert log10_binomial_tail(10**6, 10**6, 0.1) == pytest.approx(-(10**6))
+    assert log10_binomial_tails(10**6, 10**6, 0.1) == pytest.approx(-(10**6))
     assert log10_fisher_tail(5000, 5000, 0, 5000) == pytest.approx(-math.log10(math.comb(10_000, 5000)))

@@ -19,7 +19,7 @@ from motiftui.algorithms.common.alignment.search import Finding, Task
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.evaluation import hits
+from motiftui.stats.evaluation import match_sites
 
 _WIDEST = 40
 _LONGEST = 50_000  # in longer sequences too few of the seeds that there is time for lie on a site
@@ -44,7 +44,7 @@ def better_word(task: Task, profile: Alignment, effort: float) -> Finding | None
     if to_beat < _SURE or not (word := significant_word(task, effort)):
         return None
     task.context.report.log(f"The best profile has a log10 E-value of {to_beat:.1f}; the best word, {word.merit:.1f}.")
-    same = hits(word.sites, space.sites_of(profile))[0].mean() >= 0.5
+    same = match_sites(word.sites, space.sites_of(profile))[0].mean() >= 0.5
     return word if word.merit <= to_beat - (_MARGIN_IF_SAME if same else _MARGIN) else None
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.discover.chimeras import parted
 from motiftui.algorithms.discover.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.editing import erased, in_pieces
@@ -14,6 +15,7 @@ from motiftui.algorithms.discover.ranking import SPARE_ROUNDS, is_duplicate, is_
 from motiftui.algorithms.discover.seeds import seed_matrices
 from motiftui.algorithms.discover.spec import FEWEST_TO_HOLD_OUT, MOST_TRAINING_LETTERS, Parameters
 from motiftui.algorithms.discover.symmetry import folded
+from motiftui.datasets.controls import match_lengths
 from motiftui.model.errors import ParameterError
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif, Result, Rule, degenerate_letters
@@ -22,10 +24,10 @@ from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
 from motiftui.scanning.best_sites import best_sites
 from motiftui.scanning.scan import find_sites
-from motiftui.scanning.score import scored, separation
-from motiftui.scanning.windows import windows_reaching
+from motiftui.scanning.windows import find_windows
 from motiftui.stats.artefacts import LONG_REPEAT
-from motiftui.stats.shuffle import has_reading_frames, matched, shuffled
+from motiftui.stats.enrichment import optimize_thresholds
+from motiftui.stats.shuffle import has_reading_frames, shuffle_sequences
 from motiftui.stats.tails import log10_fisher_tail
 
 _ENOUGH_HELD_OUT = 200  # a fifth is held out, or up to a third to reach this many
@@ -62,7 +64,7 @@ class Part(NamedTuple):
         targets = self.targets
         length = targets.shape.mean_length * targets.alphabet.nucleic
         copies = int(np.clip(_CONTROL_LETTERS // len(targets.codes), 1, _MOST_COPIES))
-        shuffle = partial(shuffled, targets, seed, copies=copies)
+        shuffle = partial(shuffle_sequences, targets, seed, copies=copies)
         shuffles = [shuffle(3 if length >= (_SHORTEST_FOR_TRIPLETS if testing else _LONG) else None)]
         if self.coding and length >= _SHORTEST_FOR_TRIPLETS:
             framed = shuffle(3 if length >= _LONG else 2, period=3)
@@ -72,7 +74,7 @@ class Part(NamedTuple):
     def without(self, motif: Motif, rule: Rule, in_repeat: bool, context: Context) -> "Part":
         def erase(sequences: SequenceSet) -> SequenceSet:
             weights = log_odds(motif.matrix, motif.background)
-            starts = windows_reaching(weights, rule.threshold, sequences, rule.both_strands, context).start
+            starts = find_windows(weights, rule.threshold, sequences, rule.both_strands, context).start
             return erased(sequences, starts, motif.width, _REPEAT_MARGIN * in_repeat)
 
         return Part(erase(self.targets), self.given and erase(self.given), self.coding)
@@ -140,7 +142,7 @@ def _parts(targets: SequenceSet, given: SequenceSet | None, rng: np.random.Gener
     coding = has_reading_frames(targets)
     if given is None:
         training, testing = (Part(each, None, coding) for each in split(targets))
-    elif len(given := matched(given, targets)) < _FEWEST_CONTROLS:
+    elif len(given := match_lengths(given, targets)) < _FEWEST_CONTROLS:
         raise ParameterError("control", f"needs the letters of at least {_FEWEST_CONTROLS} of the sequences")
     else:
         training, testing = map(Part, split(targets), split(given), [coding] * 2)
@@ -201,7 +203,7 @@ def _motif_of(contrast: Contrast, candidate: Candidate) -> tuple[Motif, Rule]:
         best_sites(weights, each, contrast.both_strands, contrast.context).scores
         for each in (contrast.targets, contrast.controls[candidate.hardest])
     )
-    best = separation(targets, controls)
+    best = optimize_thresholds(targets, controls)
     # The fit flatters the sites that it saw, so where the controls lie far below them the threshold goes midway.
     allowed = int(best.control_hits[0] + _SPARE_SITES * best.hits[0] * controls.size / targets.size)
     crowd = np.sort(controls[0])[::-1][min(allowed, controls.size - 1)]
@@ -216,7 +218,7 @@ def _completed(
 ) -> Motif:
     """With its sites in the whole set, and its score on the held-out part."""
     sites = find_sites(motif, sequences, context)
-    (motif,) = scored([motif], held_out.targets, held_out.given, context, seed=seed, held_out=True)
+    (motif,) = score_motifs([motif], held_out.targets, held_out.given, context, seed=seed, held_out=True)
     score = replace(motif.score, flag=LONG_REPEAT) if motif.score and in_repeat else motif.score
     return replace(
         motif, sites=sites, score=score, details={"sequences with a site": len(np.unique(sites["sequence"]))}

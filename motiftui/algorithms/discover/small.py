@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.common.profile import profile_motif
+from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.discover.bayes import Belief, Fit, fitted, misfit, sampled_evidence
 from motiftui.algorithms.discover.editing import erased, in_pieces
 from motiftui.algorithms.discover.expectations import PLACEMENTS, Expectations
@@ -21,9 +22,8 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites, site_counts
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
-from motiftui.scanning.score import scored
 from motiftui.stats.priors import Prior
-from motiftui.stats.shuffle import shuffled
+from motiftui.stats.shuffle import shuffle_sequences
 
 _LONGEST_WHOLE = 3000
 _REPEAT_OVERHANG = 15  # a shared stretch this much longer than the widest motif is a repeat
@@ -64,7 +64,7 @@ def search_small(sequences: SequenceSet, parameters: Parameters, context: Contex
             break
         favoured = (motif.log10_evalue or 0) < 0
         working = erased(working, sequences.offsets[motif.sites["sequence"]] + motif.sites["start"], motif.width)
-        (motif,) = scored([motif], sequences, control, context, seed=parameters.seed)
+        (motif,) = score_motifs([motif], sequences, control, context, seed=parameters.seed)
         if control and motif.score:
             motif = replace(motif, log10_evalue=max(motif.log10_evalue or 0, motif.score.log10_pvalue or 0))
         if not is_duplicate(motif.matrix, motifs, both_strands):
@@ -100,7 +100,7 @@ def _best_fit(expected: Expectations, use_known: bool, rng: np.random.Generator,
     known = _known_fits(expected, seed, staged(context, "JASPAR", 0.5, 0.7)) if use_known else []
     beliefs += [fit.belief._replace(source="a JASPAR matrix") for fit in known]
     fits = _refined(expected, beliefs, staged(context, "refining", 0.7, 0.9))
-    shuffles = Expectations(shuffled(expected.sequences, seed), expected.both_strands, expected.widths)
+    shuffles = Expectations(shuffle_sequences(expected.sequences, seed), expected.both_strands, expected.widths)
     halving = math.log(2) * use_known  # known motifs and new ones each have half of the prior
     judged = []
     for fit in fits + known:

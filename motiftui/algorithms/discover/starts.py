@@ -14,6 +14,7 @@ from motiftui.algorithms.discover.expectations import Expectations
 from motiftui.algorithms.discover.seeds import seed_matrices
 from motiftui.algorithms.discover.symmetry import folded
 from motiftui.algorithms.search import search
+from motiftui.datasets.controls import sample_sequences
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import reverse_complement
@@ -21,9 +22,8 @@ from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
 from motiftui.scanning.best_sites import best_sites
-from motiftui.scanning.score import sampled
 from motiftui.stats.priors import Prior
-from motiftui.stats.shuffle import shuffled
+from motiftui.stats.shuffle import shuffle_sequences
 
 _TAIL = 250  # the letters of a promoter where sites gather
 _WORDS = 30
@@ -56,7 +56,9 @@ def new_starts(expected: Expectations, seed: int, context: Context) -> list[Beli
 def _word_starts(expected: Expectations, seed: int, context: Context) -> list[Belief]:
     starts = []
     for placement, sequences in enumerate(_views(expected.sequences)):
-        controls = shuffled(sequences, seed, copies=int(np.clip(_SHUFFLED_LETTERS // len(sequences.codes), 2, 20)))
+        controls = shuffle_sequences(
+            sequences, seed, copies=int(np.clip(_SHUFFLED_LETTERS // len(sequences.codes), 2, 20))
+        )
         count, quiet = expected.affordable(_WORDS), Context(context.threads)
         matrices = seed_matrices(sequences, [controls], expected.both_strands, expected.widths[-1], count, quiet)
         starts += [Belief.fixed(matrix, "word counts", placement) for matrix in matrices]
@@ -69,7 +71,7 @@ def _loose_word_starts(expected: Expectations, seed: int, context: Context) -> l
 
     def best_words(job: tuple[int, tuple[int, int]]) -> list[Belief]:
         placement, (width, mismatches) = job
-        sequences = sampled(views[placement], _SAMPLE_LETTERS, seed)
+        sequences = sample_sequences(views[placement], _SAMPLE_LETTERS, seed)
         windows = WordWindows(sequences, width, expected.both_strands)
         if len(windows.starts) == 0:
             return []
@@ -85,7 +87,7 @@ def _loose_word_starts(expected: Expectations, seed: int, context: Context) -> l
 def _meme_starts(expected: Expectations, seed: int, context: Context) -> list[Belief]:
     prior, widths = Prior(expected.sequences.alphabet, expected.background), expected.widths
     nucleic = expected.sequences.alphabet.nucleic
-    starts, views = [], [sampled(each, _SAMPLE_LETTERS, seed) for each in _views(expected.sequences)]
+    starts, views = [], [sample_sequences(each, _SAMPLE_LETTERS, seed) for each in _views(expected.sequences)]
     for placement, sequences in enumerate(views):
         stage = staged(context, "", placement / len(views), (placement + 1) / len(views), plotted=False)
         with suppress(InputError):  # masking can leave no room for two sites
@@ -119,7 +121,7 @@ def known_starts(expected: Expectations, seed: int, context: Context) -> list[Be
     starts = []
     for placement, view in enumerate(_views(expected.sequences)):
         context.report.progress(placement / 2)
-        sequences = sampled(view, _SAMPLE_LETTERS, seed)
+        sequences = sample_sequences(view, _SAMPLE_LETTERS, seed)
         scores = best_sites(weights, sequences, expected.both_strands, context).scores
         gains = np.logaddexp(scores - np.log(sequences.lengths * (1 + expected.both_strands)), math.log(0.5)).sum(
             axis=1

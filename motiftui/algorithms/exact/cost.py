@@ -11,7 +11,7 @@ from motiftui.model.shape import Shape
 from motiftui.stats.chance import (
     at_least_once,
     effective_letters,
-    log10_at_least,
+    log10_binomial_tail,
     log10_chance_motifs,
     match_probability,
     windows_per_sequence,
@@ -40,7 +40,7 @@ class Problem:
 
     def support(self, length: int) -> float:
         """The chance that a prefix of this length has a quorum."""
-        return 10 ** log10_at_least(self.quorum, self.shape.count, at_least_once(self.match(length), self.windows))
+        return 10 ** log10_binomial_tail(self.quorum, self.shape.count, at_least_once(self.match(length), self.windows))
 
     def costs(self) -> dict[str, float]:
         """Seconds for each strategy that applies."""
@@ -71,7 +71,9 @@ def _block_seconds(problem: Problem) -> float:
     budget = problem.shape.count - problem.quorum
     covered = at_least_once(problem.match(problem.width), problem.windows)
     # Passes go on until only a few dozen of the block's words are left.
-    passes = bisect_left(range(problem.shape.count), True, key=lambda k: log10_at_least(k - budget, k, covered) < -3.3)
+    passes = bisect_left(
+        range(problem.shape.count), True, key=lambda k: log10_binomial_tail(k - budget, k, covered) < -3.3
+    )
     return block_count(problem) * (passes + 0.5) * block_pass_seconds(problem, problem.mismatches, budget)
 
 
@@ -100,7 +102,7 @@ def _tuple_seconds(problem: Problem) -> float:
         tried = min(count - level, (spare / (level + 1) + 1) / math.exp(-min(after, 50)))
         seconds += tuples * survival * (node + test * max(listed, 1) * tried)
         others = count - level - spare * level // (level + 1)
-        survival = 10 ** log10_at_least(quorum - level, others, -math.expm1(-after))
+        survival = 10 ** log10_binomial_tail(quorum - level, others, -math.expm1(-after))
         seconds += tuples * survival * test * listed * (spare + 1) / 2  # the windows passed over are filtered too
         listed = after
     depth = min(quorum, ANCHORS)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.em.mixture import Expectation, Mixture, best_in_each, place_owners
 from motiftui.algorithms.common.em.ratios import Floats
 from motiftui.model.sequences import complement
-from motiftui.scanning.windows import Windows, disjoint
-from motiftui.stats.evalue import Significance, log_product_pvalue
+from motiftui.scanning.windows import Windows, drop_overlaps
+from motiftui.stats.evalue import EValueCalculator, log_product_pvalue
 
 Integers = NDArray[np.int64]
 
@@ -34,7 +34,7 @@ class Aligner:
         self._mixture, self._widths, self._sites = mixture, widths, sites
         windows = mixture.windows
         stranded = windows.both_strands and not mixture.constrain
-        self._significance = Significance(windows.background, windows.sequences.lengths, mixture.model, stranded)
+        self._significance = EValueCalculator(windows.background, windows.sequences.lengths, mixture.model, stranded)
 
     def alignments(self, expectation: Expectation, levels: int, fewest: int = 0) -> Iterator[Alignment]:
         """The best on any columns, then the best on EM's own; nothing with too few sites.
@@ -107,7 +107,9 @@ class Aligner:
             return expectation.places[best_in_each(self._mixture.windows.sequences, expectation)]
         likely = expectation.shares > 0.01
         starts, strands = np.divmod(expectation.places[likely], 2)
-        kept = disjoint(Windows(starts, starts + len(expectation.counts), strands, np.log(expectation.ratios[likely])))
+        kept = drop_overlaps(
+            Windows(starts, starts + len(expectation.counts), strands, np.log(expectation.ratios[likely]))
+        )
         return (2 * kept.start + kept.strand)[np.argsort(-kept.score, kind="stable")]
 
     def _columns(self, places: Integers, sites: Integers, width: int, flank: int) -> tuple[Floats, Floats]:

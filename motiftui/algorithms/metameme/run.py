@@ -13,7 +13,7 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import check_alphabet, find_sites
-from motiftui.stats.shuffle import shuffled
+from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.units import counted
 
 MOST_RANKED = 20_000
@@ -60,7 +60,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     scorer, half = Scorer(members, chain, parameters.strands == "both"), (1 - done) / 2
     report = context.report.progress
     paths = scorer.paths(sequences, context, lambda share: report(done + half * share, "scoring sequences"))
-    controls = shuffled(sequences, parameters.seed)
+    controls = shuffle_sequences(sequences, parameters.seed)
     chance = scorer.paths(controls, context, lambda share: report(done + half * (1 + share), "scoring shuffles")).scores
 
     if len(members) < len(given):

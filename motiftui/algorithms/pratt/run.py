@@ -16,7 +16,7 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
-from motiftui.stats.tails import log10_binomial_tail
+from motiftui.stats.tails import log10_binomial_tails
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
@@ -94,7 +94,7 @@ class _Search:
         count = len(self.text.sequences)
         expected = max(match_chance(pattern, self.background) * len(self.text.codes) / count, 1e-300)
         alternatives = log10_alternatives(pattern, len(self.background), self.gaps, self.parameters.flexibility)
-        return float(log10_binomial_tail(holders, count, -math.expm1(-expected))) + alternatives
+        return float(log10_binomial_tails(holders, count, -math.expm1(-expected))) + alternatives
 
     def _matrix(self, pattern: Pattern) -> Matrix:
         """The matches' letters. A flexible gap has its commonest length, and the background's letters."""

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from motiftui.stats.chance import at_least_once, log10_at_least
+from motiftui.stats.chance import at_least_once, log10_binomial_tail
 
 MOST_BUCKETS = 300  # refined in one trial: the fullest
 SAMPLE_WINDOWS = 100_000  # in a larger set, buckets are refined on a sample of sequences with about so many windows
@@ -30,7 +30,7 @@ def projection_size(width: int, mismatches: int, letters: int, windows: float) -
 
 def chance_buckets(buckets: float, threshold: int, sequences: int, windows_each: float) -> float:
     """How many buckets random sequences fill to the threshold."""
-    return buckets * 10 ** log10_at_least(threshold, sequences, at_least_once(1 / buckets, windows_each))
+    return buckets * 10 ** log10_binomial_tail(threshold, sequences, at_least_once(1 / buckets, windows_each))
 
 
 def bucket_threshold(buckets: float, quorum: int, sequences: int, windows_each: float) -> int:
@@ -45,7 +45,7 @@ def bucket_threshold(buckets: float, quorum: int, sequences: int, windows_each: 
 def enrichment_probability(width: int, mismatches: int, size: int, threshold: int, quorum: int) -> float:
     """That one projection hashes at least `threshold` occurrences into the motif's own bucket."""
     intact = math.comb(width - mismatches, size) / math.comb(width, size)
-    return 10 ** log10_at_least(threshold, quorum, intact)
+    return 10 ** log10_binomial_tail(threshold, quorum, intact)
 
 
 def trial_count(enrichment: float, confidence: float) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from motiftui.algorithms.spec import Estimate
 from motiftui.model.shape import Shape
-from motiftui.stats.chance import at_least_once, log10_at_least, match_probability, windows_per_sequence
+from motiftui.stats.chance import at_least_once, log10_binomial_tail, match_probability, windows_per_sequence
 from motiftui.units import counted
 
 QUORUM_HELP = (
@@ -63,9 +63,9 @@ class Demand:
             seconds += prefixes * (_SECONDS_PER_PREFIX * (1 + size / 8) + paths * per_path)
             ruled = [(ruled[e] + (e and ruled[e - 1]) * (size - 1)) / size * (e <= limit) for e in range(len(ruled))]
             if self.occurrences:
-                tail = log10_at_least(self.first_quorum, max(round(windows), 1), sum(ruled))
+                tail = log10_binomial_tail(self.first_quorum, max(round(windows), 1), sum(ruled))
             else:
-                tail = log10_at_least(self.first_quorum, shape.count, at_least_once(sum(ruled), each))
+                tail = log10_binomial_tail(self.first_quorum, shape.count, at_least_once(sum(ruled), each))
             prefixes = float(size) ** depth * 10**tail
         seconds += prefixes * _SECONDS_PER_WORD
         if shape.count > 64 and not self.occurrences:

@@ -15,7 +15,7 @@ from motiftui.model.alphabet import PROTEIN
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet, offsets_of, ranges
 from motiftui.model.sites import Sites
-from motiftui.stats.tails import log10_binomial_tail
+from motiftui.stats.tails import log10_binomial_tails
 
 MOST_SITES = 5_000_000
 MOST_CELLS = 60_000_000  # of all matrices together
@@ -89,10 +89,10 @@ class Catalogue:
         chances = np.exp(np.maximum(np.add.reduceat(self._log_chances[before, symbols], starts), -600))
         windows = np.maximum(sequences.shape.mean_length - rows[:, WIDTH] + 1, 1) * (1 + self.text.both_strands)
         if self.by_sequence:
-            tails = log10_binomial_tail(rows[:, SUPPORT], len(sequences), -np.expm1(windows * np.log1p(-chances)))
+            tails = log10_binomial_tails(rows[:, SUPPORT], len(sequences), -np.expm1(windows * np.log1p(-chances)))
         else:
             trials = np.maximum(np.ceil(windows * len(sequences)), rows[:, COUNT])
-            tails = log10_binomial_tail(rows[:, COUNT], trials, chances)
+            tails = log10_binomial_tails(rows[:, COUNT], trials, chances)
         shapes = math.log10(math.comb(window - 1, literals - 1)) * (rows[:, DEPTH] - 1) / (literals - 1)
         patterns.log10_evalues[:] = tails + shapes + rows[:, DEPTH] * math.log10(len(self.finer) - 1)
         return patterns

@@ -2,7 +2,7 @@
 
 import math
 
-from motiftui.stats.chance import log10_at_least
+from motiftui.stats.chance import log10_binomial_tail
 
 ROUNDING = 1e-9
 
@@ -22,4 +22,4 @@ def pass_probability(allowed: tuple[int, ...]) -> float:
 
 def catch_probability(allowed: tuple[int, ...], first_quorum: int, occurrences: int) -> float:
     """That at least `first_quorum` of so many such occurrences keep it, so that the motif is a candidate."""
-    return 10 ** log10_at_least(first_quorum, occurrences, pass_probability(allowed))
+    return 10 ** log10_binomial_tail(first_quorum, occurrences, pass_probability(allowed))

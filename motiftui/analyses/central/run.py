@@ -13,9 +13,9 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import valid_windows
 from motiftui.scanning.scan import check_alphabet, uses_both_strands
-from motiftui.scanning.windows import best_of_each, strong_enough
-from motiftui.stats.similarity import labels
-from motiftui.stats.tails import log10_binomial_tail
+from motiftui.scanning.windows import find_best_windows, reaches_threshold
+from motiftui.stats.similarity import id_and_name
+from motiftui.stats.tails import log10_binomial_tails
 
 _RADIUS_RATIO = 1.25
 
@@ -64,19 +64,19 @@ def centrality(
     def measure(index: int, chances: NDArray[np.float32]) -> Centrality:
         motif = motifs[index]
         weights = log_odds(motif.matrix, background)
-        best = best_of_each(weights, sequences, two, seed=1)
-        chosen = strong_enough(best, weights, threshold)
+        best = find_best_windows(weights, sequences, two, seed=1)
+        chosen = reaches_threshold(best, weights, threshold)
         offsets = (best.start - _central_starts(sequences, motif.width))[chosen]
         inside = np.searchsorted(np.sort(abs(offsets)), radii, side="right")
         expected = chances @ chosen.astype(np.float32)
         # Chances differ between sequences; the binomial law of their mean has the longer tail.
-        tails = log10_binomial_tail(inside, len(offsets), np.minimum(expected / max(len(offsets), 1), 1))
+        tails = log10_binomial_tails(inside, len(offsets), np.minimum(expected / max(len(offsets), 1), 1))
         pick = int(tails.argmin())
         pvalue = min(float(tails[pick]) + math.log10(len(radii)), 0.0)
         counts = np.bincount((offsets + step // 2) // step + side, minlength=len(positions))
         figures = len(offsets), 2 * int(radii[pick]) + 1, int(inside[pick]), float(expected[pick])
         evalue = pvalue + math.log10(len(motifs))
-        identifier, name = labels(motif)
+        identifier, name = id_and_name(motif)
         return Centrality(index, identifier, name, *figures, pvalue, evalue, positions, tuple(counts.tolist()))
 
     found: list[Centrality] = []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from motiftui.datasets.controls import match_lengths, sample_sequences
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
@@ -13,10 +14,10 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites
 from motiftui.scanning.scan import check_alphabet, uses_both_strands
-from motiftui.scanning.score import sampled, separation
+from motiftui.stats.enrichment import optimize_thresholds
 from motiftui.stats.pvalues import log10_qvalues
-from motiftui.stats.shuffle import matched, shuffled
-from motiftui.stats.similarity import labels
+from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.similarity import id_and_name
 
 MOST_LETTERS = 20_000_000  # of each set; a larger one is sampled
 _WANTED_CONTROLS = 500
@@ -65,11 +66,11 @@ def enrichment(
     for motif in motifs:
         check_alphabet(motif, targets.alphabet)
     two = uses_both_strands(targets.alphabet, both_strands)
-    targets = sampled(targets, MOST_LETTERS, seed)
+    targets = sample_sequences(targets, MOST_LETTERS, seed)
     if controls is None:
         copies = min(-(-_WANTED_CONTROLS // len(targets)), MOST_LETTERS // max(len(targets.codes), 1))
-        controls = shuffled(targets, seed, copies=max(copies, 1))
-    sets = targets, sampled(matched(controls, targets), MOST_LETTERS, seed)
+        controls = shuffle_sequences(targets, seed, copies=max(copies, 1))
+    sets = targets, sample_sequences(match_lengths(controls, targets), MOST_LETTERS, seed)
     count, control_count = map(len, sets)
     background = (sets[0].frequencies(two) + sets[1].frequencies(two)) / 2  # blind to which set is which
     size = min(max(_MOST_SCORES // (count + control_count), 1), _BATCH)
@@ -78,7 +79,7 @@ def enrichment(
     def separate(first: int) -> list[tuple[float, int, int, float, float]]:
         weights = [log_odds(motifs[index].matrix, background) for index in order[first : first + size]]
         scores = [best_sites(weights, sequences, two).scores for sequences in sets]
-        return list(zip(*(column.tolist() for column in separation(*scores)), strict=True))
+        return list(zip(*(column.tolist() for column in optimize_thresholds(*scores)), strict=True))
 
     rows = []
     for part in context.map(separate, range(0, len(motifs), size)):
@@ -88,7 +89,7 @@ def enrichment(
     found = [
         Enrichment(
             index,
-            *labels(motifs[index]),
+            *id_and_name(motifs[index]),
             hits,
             count,
             control_hits,

@@ -23,7 +23,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.motif import Matrix, Motif
 from motiftui.model.sequences import offsets_of
 from motiftui.runtime.context import Context
-from motiftui.stats.similarity import correlation, labels
+from motiftui.stats.similarity import correlation, id_and_name
 
 WIDEST = 300
 _FEWEST_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
@@ -105,7 +105,7 @@ class _Library:
         ranked.sort(key=lambda row: row[0])
         return [
             Match(
-                *labels(target),
+                *id_and_name(target),
                 log10,
                 log10 + math.log10(len(self.database)),
                 offset,

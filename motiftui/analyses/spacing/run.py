@@ -13,9 +13,9 @@ from motiftui.model.sequences import SequenceSet, complement
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import valid_windows
 from motiftui.scanning.scan import check_alphabet, uses_both_strands
-from motiftui.scanning.windows import Windows, best_of_each, strong_enough
+from motiftui.scanning.windows import Windows, find_best_windows, reaches_threshold
 from motiftui.stats.significance import LOG10_SIGNIFICANT
-from motiftui.stats.tails import log10_binomial_tail
+from motiftui.stats.tails import log10_binomial_tails
 
 WIDEST_GAP = 1000
 
@@ -64,15 +64,15 @@ def spacing(
     check_alphabet(second, sequences.alphabet)
     two = uses_both_strands(sequences.alphabet, both_strands)
     anchor_weights, weights = (log_odds(motif.matrix, sequences.frequencies(two)) for motif in (first, second))
-    anchors = best_of_each(anchor_weights, sequences, two, context, seed=1)
+    anchors = find_best_windows(anchor_weights, sequences, two, context, seed=1)
     reach = max_gap + second.width
-    flanks = _flanks(sequences, anchors, strong_enough(anchors, anchor_weights, threshold), reach)
+    flanks = _flanks(sequences, anchors, reaches_threshold(anchors, anchor_weights, threshold), reach)
 
     # A site that reads alike on both strands is given to the first. Turning rows at random makes that fair.
     turned = (np.random.default_rng(1).random(len(flanks)) < 0.5) & two
     rows = _as_set(_turned(flanks, turned), sequences)
-    best = best_of_each(weights, rows, two, context, seed=2)
-    paired = strong_enough(best, weights, threshold)
+    best = find_best_windows(weights, rows, two, context, seed=2)
+    paired = reaches_threshold(best, weights, threshold)
     starts = np.where(turned, rows.offsets[1:] - best.end, best.start - rows.offsets[:-1])[paired]
     opposite = ((best.strand < 0) != turned)[paired]
 
@@ -82,7 +82,7 @@ def spacing(
     )
     open_places = valid_windows(_as_set(flanks[paired], sequences), second.width).reshape(-1, 2 * reach + 1)
     expected = (open_places / open_places.sum(axis=1, keepdims=True)).sum(axis=0)[places] / (1 + two)
-    tails = log10_binomial_tail(counts, len(starts), expected / max(len(starts), 1))
+    tails = log10_binomial_tails(counts, len(starts), expected / max(len(starts), 1))
     tails = np.minimum(tails + math.log10(max(int(np.count_nonzero(expected)) * (1 + two), 1)), 0.0)
 
     sides, strands = ("upstream", "downstream"), ("same", "opposite")[: 1 + two]

@@ -11,7 +11,7 @@ from motiftui.model.sites import Sites, make_sites
 from motiftui.project.project import Project
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Run
-from motiftui.stats.similarity import MOST_PER_RUN, Family, Member, families, site_overlap
+from motiftui.stats.similarity import MOST_PER_RUN, Family, Member, cluster_motifs, site_overlap
 
 MOST_RUNS = 500
 _SITES_SAMPLED = 50_000  # enough for a share to the nearest percent
@@ -65,4 +65,4 @@ def compare(project: Project, runs: Sequence[Run]) -> Comparison:
         raise InputError(f"Give from 2 to {MOST_RUNS} different runs to compare, not {len(runs):,}.")
     most = min(_MOST_MOTIFS // len(runs), MOST_PER_RUN)
     motifs = [project.motifs.of_run(run.id, with_sites=False, most=most) for run in runs]
-    return Comparison(project, runs, motifs, families([[stored.motif for stored in each] for each in motifs]))
+    return Comparison(project, runs, motifs, cluster_motifs([[stored.motif for stored in each] for each in motifs]))

@@ -26,7 +26,7 @@ from motiftui.model.matrices import log_odds
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.model.sites import Sites, make_sites
 from motiftui.stats.background import context_log_ratios
-from motiftui.stats.evalue import Significance, log_product_pvalue
+from motiftui.stats.evalue import EValueCalculator, log_product_pvalue
 
 _CELLS_A_CALL = 300_000_000  # about a twentieth of a second
 _SIZES_TRIED = 100
@@ -93,7 +93,7 @@ class Space:
             gains = context_log_ratios(SequenceSet(sequences.alphabet, codes, np.array([0, len(codes)]), [""]), markov)
             contexts = np.append(0, gains.cumsum(dtype=float)) / math.log(2)
         self.layout = Layout(codes, offsets_of(sizes) + BLOCK, spans, 1 + both_strands, composition, contexts)
-        self._significances: dict[int, Significance] = {}
+        self._significances: dict[int, EValueCalculator] = {}
 
     def __len__(self) -> int:
         return len(self.order)
@@ -145,10 +145,10 @@ class Space:
         count_columns(self.layout.codes, self.letters, alignment.sites, reach, counts)
         return counts
 
-    def significance(self, count: int) -> Significance:
+    def significance(self, count: int) -> EValueCalculator:
         """Among the first `count` sequences."""
         if count not in self._significances:
-            made = Significance(self.background, self.lengths[:count], "zoops", self.both_strands)
+            made = EValueCalculator(self.background, self.lengths[:count], "zoops", self.both_strands)
             self._significances[count] = made
         return self._significances[count]
 

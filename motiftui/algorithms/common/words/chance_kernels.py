@@ -7,7 +7,7 @@ from motiftui.kernels.jit import kernel
 from motiftui.stats import chance
 
 _at_least_once = kernel(chance.at_least_once)
-_log10_at_least = kernel(chance.log10_at_least)
+_log10_at_least = kernel(chance.log10_binomial_tail)
 
 Floats = NDArray[np.float64]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.model.errors import InputError
-from motiftui.stats.chance import neighbourhood
+from motiftui.stats.chance import neighbourhood_size
 from motiftui.units import counted
 
 _MOST_VARIANTS = 20_000_000  # a minute or two of ranking
@@ -13,7 +13,7 @@ _MOST_VARIANTS = 20_000_000  # a minute or two of ranking
 def floods(windows: WordWindows, mismatches: int, quorum: int, most: int) -> int:
     """How many words a quorum holds letter for letter, if they have more than `most` neighbours; else 0."""
     size = windows.sequences.alphabet.size
-    each = neighbourhood(windows.width, mismatches, size)
+    each = neighbourhood_size(windows.width, mismatches, size)
     if min(size**windows.width, each * (int(windows.counts.sum()) // quorum)) <= most:
         return 0
     spellings = windows.words.view(f"S{windows.width}").ravel()

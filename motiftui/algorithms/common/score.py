@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.datasets.controls import match_lengths, sample_sequences
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites
 from motiftui.stats.artefacts import COMPOSITION, shape_flags
-from motiftui.stats.shuffle import matched, shuffled
+from motiftui.stats.enrichment import ThresholdTest, optimize_thresholds
+from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.stats.tails import log10_fisher_tail
 
@@ -22,21 +23,10 @@ _FEWEST_LETTERS = 20_000
 _MOST_WORK = 1_000_000_000  # letters times motifs
 _WANTED_CONTROLS = 1000
 _MOST_SCORES = 1 << 19  # held at once, motifs times sequences
-_THRESHOLD_RATIO = 1.2
 _EXPLAINED_SHARE = 2 / 3
 
 
-class Separation(NamedTuple):
-    """For each motif, its best threshold and what that admits."""
-
-    threshold: NDArray[np.float64]
-    hits: NDArray[np.int64]
-    control_hits: NDArray[np.int64]
-    log10_pvalue: NDArray[np.float64]
-    auroc: NDArray[np.float64]
-
-
-def scored(
+def score_motifs(
     motifs: list[Motif],
     targets: SequenceSet,
     controls: SequenceSet | None = None,
@@ -60,11 +50,11 @@ def scored(
     if not groups:
         return done
     letters = int(np.clip(_MOST_WORK // sum(map(len, groups.values())), _FEWEST_LETTERS, _MOST_LETTERS))
-    targets = sampled(targets, letters, seed)
+    targets = sample_sequences(targets, letters, seed)
     copies = min(-(-_WANTED_CONTROLS // len(targets)), letters // max(len(targets.codes), 1))
-    sets = [targets, shuffled(targets, seed, copies=max(copies, 1))]
+    sets = [targets, shuffle_sequences(targets, seed, copies=max(copies, 1))]
     if controls is not None:
-        sets.insert(1, sampled(matched(controls, targets), letters, seed))
+        sets.insert(1, sample_sequences(match_lengths(controls, targets), letters, seed))
     size = max(_MOST_SCORES // sum(map(len, sets)), 8)
     for (_, both_strands), indices in groups.items():
         for first in range(0, len(indices), size):
@@ -75,56 +65,15 @@ def scored(
     return done
 
 
-def sampled(sequences: SequenceSet, letters: int, seed: int) -> SequenceSet:
-    """The set if it has no more than so many letters; else random sequences that have about as many."""
-    if len(sequences.codes) <= letters:
-        return sequences
-    count = max(len(sequences) * letters // len(sequences.codes), 1)
-    return sequences.subset(np.sort(np.random.default_rng(seed).choice(len(sequences), count, replace=False)))
-
-
-def separation(targets: NDArray[np.float32], controls: NDArray[np.float32]) -> Separation:
-    """From each sequence's best score, a row for each motif.
-
-    The thresholds tried admit geometrically growing numbers of all the sequences, whatever their labels. So Fisher's
-    test is exact at each, and the least p-value is multiplied by the number tried.
-    """
-    count, control_count = targets.shape[1], controls.shape[1]
-    total = count + control_count
-    pooled = np.concatenate([targets, controls], axis=1)
-    order = np.argsort(-pooled, axis=1)
-    ranked = np.take_along_axis(pooled, order, axis=1)
-    is_target = order < count
-    # Tied sequences are admitted together: each stands at the rank of the last of them.
-    ends = np.ones(ranked.shape, bool)
-    ends[:, :-1] = ranked[:, :-1] != ranked[:, 1:]
-    last = np.minimum.accumulate(np.where(ends, np.arange(total), total)[:, ::-1], axis=1)[:, ::-1]
-    first = np.maximum.accumulate(np.where(np.roll(ends, 1, axis=1), np.arange(total), 0), axis=1)
-    rank_sums = ((first + last) * is_target).sum(axis=1) / 2
-    auroc = 1 - (rank_sums - count * (count - 1) / 2) / (count * control_count)
-
-    steps = np.arange(np.log(total) / np.log(_THRESHOLD_RATIO))
-    cuts = last[:, np.unique((_THRESHOLD_RATIO**steps).astype(int)) - 1]
-    thresholds = np.take_along_axis(ranked, cuts, axis=1)
-    usable = np.isfinite(thresholds)
-    hits = np.take_along_axis(is_target.cumsum(axis=1), cuts, axis=1) * usable
-    control_hits = (cuts + 1) * usable - hits
-    tails = log10_fisher_tail(hits, count, control_hits, control_count)
-    tried = 1 + (np.diff(cuts, axis=1) > 0).sum(axis=1)
-    best = np.arange(len(pooled)), tails.argmin(axis=1)
-    threshold = np.where(usable[best], thresholds[best], 0.0).astype(np.float64)
-    return Separation(threshold, hits[best], control_hits[best], np.minimum(tails[best] + np.log10(tried), 0), auroc)
-
-
 def _at(
     thresholds: NDArray[np.float64],
     targets: NDArray[np.float32],
     controls: NDArray[np.float32],
     auroc: NDArray[np.float64],
-) -> Separation:
+) -> ThresholdTest:
     hits, control_hits = ((scores >= thresholds[:, None]).sum(axis=1) for scores in (targets, controls))
     tails = log10_fisher_tail(hits, targets.shape[1], control_hits, controls.shape[1])
-    return Separation(thresholds, hits, control_hits, tails, auroc)
+    return ThresholdTest(thresholds, hits, control_hits, tails, auroc)
 
 
 def _scores(
@@ -134,7 +83,7 @@ def _scores(
     matrices = np.array([motif.matrix for motif in motifs])
     weights = list(log_odds(matrices, np.array([motif.background for motif in motifs])[:, None]))
     best = [best_sites(weights, each, both_strands, context).scores for each in sets]
-    found = separation(best[0], best[1])
+    found = optimize_thresholds(best[0], best[1])
     if held_out:
         found = _at(np.array([motif.rule.threshold for motif in motifs if motif.rule]), best[0], best[1], found.auroc)
     count, control_count = len(sets[0]), len(sets[1])

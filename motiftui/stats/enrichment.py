@@ -1,0 +1,53 @@
+"""Whether targets hold better sites than controls do, from each sequence's best score."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.stats.tails import log10_fisher_tail
+
+_THRESHOLD_RATIO = 1.2
+
+
+class ThresholdTest(NamedTuple):
+    """For each motif, its best threshold and what that admits."""
+
+    threshold: NDArray[np.float64]
+    hits: NDArray[np.int64]
+    control_hits: NDArray[np.int64]
+    log10_pvalue: NDArray[np.float64]
+    auroc: NDArray[np.float64]
+
+
+def optimize_thresholds(targets: NDArray[np.float32], controls: NDArray[np.float32]) -> ThresholdTest:
+    """From each sequence's best score, a row for each motif.
+
+    The thresholds tried admit geometrically growing numbers of all the sequences, whatever their labels. So Fisher's
+    test is exact at each, and the least p-value is multiplied by the number tried.
+    """
+    count, control_count = targets.shape[1], controls.shape[1]
+    total = count + control_count
+    pooled = np.concatenate([targets, controls], axis=1)
+    order = np.argsort(-pooled, axis=1)
+    ranked = np.take_along_axis(pooled, order, axis=1)
+    is_target = order < count
+    # Tied sequences are admitted together: each stands at the rank of the last of them.
+    ends = np.ones(ranked.shape, bool)
+    ends[:, :-1] = ranked[:, :-1] != ranked[:, 1:]
+    last = np.minimum.accumulate(np.where(ends, np.arange(total), total)[:, ::-1], axis=1)[:, ::-1]
+    first = np.maximum.accumulate(np.where(np.roll(ends, 1, axis=1), np.arange(total), 0), axis=1)
+    rank_sums = ((first + last) * is_target).sum(axis=1) / 2
+    auroc = 1 - (rank_sums - count * (count - 1) / 2) / (count * control_count)
+
+    steps = np.arange(np.log(total) / np.log(_THRESHOLD_RATIO))
+    cuts = last[:, np.unique((_THRESHOLD_RATIO**steps).astype(int)) - 1]
+    thresholds = np.take_along_axis(ranked, cuts, axis=1)
+    usable = np.isfinite(thresholds)
+    hits = np.take_along_axis(is_target.cumsum(axis=1), cuts, axis=1) * usable
+    control_hits = (cuts + 1) * usable - hits
+    tails = log10_fisher_tail(hits, count, control_hits, control_count)
+    tried = 1 + (np.diff(cuts, axis=1) > 0).sum(axis=1)
+    best = np.arange(len(pooled)), tails.argmin(axis=1)
+    threshold = np.where(usable[best], thresholds[best], 0.0).astype(np.float64)
+    return ThresholdTest(threshold, hits[best], control_hits[best], np.minimum(tails[best] + np.log10(tried), 0), auroc)
