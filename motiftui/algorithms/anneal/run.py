@@ -11,9 +11,9 @@ import numpy as np
 
 from motiftui.algorithms.anneal.spec import SAMPLE_FEWEST, SAMPLE_POSITIONS, Parameters
 from motiftui.algorithms.anneal.words import better_word
-from motiftui.algorithms.common.alignment.alignments import Alignment, Space
+from motiftui.algorithms.common.alignment.alignments import Alignment, PaddedSequences
 from motiftui.algorithms.common.alignment.chain_kernels import ODDS
-from motiftui.algorithms.common.alignment.search import Finding, Task, best_over_widths, find_motifs, resized
+from motiftui.algorithms.common.alignment.search import Candidate, SearchTask, best_over_widths, find_motifs, resized
 from motiftui.algorithms.common.alignment.seeds import seed_sites
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
@@ -44,14 +44,14 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     return find_motifs(sequences, parameters, context, partial(_find, parameters))
 
 
-def _find(parameters: Parameters, task: Task) -> Finding:
-    space = task.space
+def _find(parameters: Parameters, task: SearchTask) -> Candidate:
+    padded = task.padded
     counts = [
-        space.sample_size(SAMPLE_POSITIONS * each.sample, SAMPLE_FEWEST, task.widths[-1]) for each in _GENERATIONS
+        padded.sample_size(SAMPLE_POSITIONS * each.sample, SAMPLE_FEWEST, task.widths[-1]) for each in _GENERATIONS
     ]
-    population, count = parameters.population(space.layout.starts[counts[0]]), counts[-1]
+    population, count = parameters.population(padded.layout.starts[counts[0]]), counts[-1]
     best = best_over_widths(task.part(0, 0.7), partial(_evolved, population, counts), _climbed)
-    if count < len(space):
+    if count < len(padded):
         part = task.part(0.7, 0.9, "all sequences")
         best = resized(part, _extended(part, best), _climbed)
     details = {"population": population, "sequences in the population": count}
@@ -59,17 +59,17 @@ def _find(parameters: Parameters, task: Task) -> Finding:
         word = better_word(task.part(0.9, 1, "words"), best, parameters.effort)
         if word:
             return word
-    return Finding.of(space, best, details)
+    return Candidate.of(padded, best, details)
 
 
-def _evolved(population: int, counts: list[int], task: Task, width: int) -> Alignment:
+def _evolved(population: int, counts: list[int], task: SearchTask, width: int) -> Alignment:
     ranked: list[Alignment] = []
     for generation, ((share, children, sweeps, _), count) in enumerate(zip(_GENERATIONS, counts, strict=True)):
         size = math.ceil(share * population)
         if generation == 0:
-            parents = [Alignment(sites, width) for sites in seed_sites(task.space, width, count, size, task.rng)]
+            parents = [Alignment(sites, width) for sites in seed_sites(task.padded, width, count, size, task.rng)]
         else:
-            parents = _diverse(task.space, ranked, math.ceil(size / children))
+            parents = _diverse(task.padded, ranked, math.ceil(size / children))
             if count > counts[generation - 1]:
                 ranked = []
         jobs = zip(cycle(parents), task.seeds(size))
@@ -81,25 +81,25 @@ def _evolved(population: int, counts: list[int], task: Task, width: int) -> Alig
     return ranked[0]
 
 
-def _reheated(task: Task, count: int, sweeps: int, job: tuple[Alignment, int]) -> Alignment:
+def _reheated(task: SearchTask, count: int, sweeps: int, job: tuple[Alignment, int]) -> Alignment:
     start, seed = job
     rng = random.Random(seed)
     if start.size > 1 and rng.random() < 0.5:
         # Sites have adapted to their columns, so a shift that pays in the end looks bad until they have moved too.
         offset = rng.choice([-1, 1]) * min(1 + int(rng.expovariate(0.5)), start.width // 2)
-        start = task.space.moved(start, offset, start.width)
+        start = task.padded.moved(start, offset, start.width)
     hottest = rng.uniform(*_REHEATED)
     coldness = hottest * (_COOLED / hottest) ** (np.arange(sweeps) / sweeps)
-    chain = task.chain(task.space.entropy, start, seed, count)
+    chain = task.chain(task.padded.entropy, start, seed, count)
     return chain.run(ODDS, coldness, _SHIFT_EVERY).rewind().climb(sweeps=sweeps // 2).best
 
 
-def _diverse(space: Space, ranked: list[Alignment], count: int) -> list[Alignment]:
+def _diverse(padded: PaddedSequences, ranked: list[Alignment], count: int) -> list[Alignment]:
     """The best alignments, without any that has most of its sites in much the same places as a better one."""
     kept: list[Alignment] = []
     places = np.empty((count, len(ranked[0].sites)), np.int64)
     for alignment in ranked:
-        own = places[len(kept)] = space.given_starts(alignment)
+        own = places[len(kept)] = padded.given_starts(alignment)
         shared = (np.abs(places[: len(kept)] - own) <= alignment.width // 3).sum(axis=1)
         if (shared < 0.6 * len(own)).all():
             kept.append(alignment)
@@ -108,14 +108,14 @@ def _diverse(space: Space, ranked: list[Alignment], count: int) -> list[Alignmen
     return kept
 
 
-def _extended(task: Task, alignment: Alignment) -> Alignment:
-    chain = task.chain(task.space.entropy, alignment, count=len(task.space))
+def _extended(task: SearchTask, alignment: Alignment) -> Alignment:
+    chain = task.chain(task.padded.entropy, alignment, count=len(task.padded))
     best = chain.climb().best
     for _ in range(3):
-        children = task.context.map(partial(_reheated, task, len(task.space), 60), product([best], task.seeds(4)))
+        children = task.context.map(partial(_reheated, task, len(task.padded), 60), product([best], task.seeds(4)))
         best = max(best, *children, key=lambda child: child.score)
     return best
 
 
-def _climbed(task: Task, alignment: Alignment) -> Alignment:
-    return task.chain(task.space.entropy, alignment).climb().best
+def _climbed(task: SearchTask, alignment: Alignment) -> Alignment:
+    return task.chain(task.padded.entropy, alignment).climb().best

@@ -13,9 +13,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from motiftui.algorithms.anneal.kernels import BARRED, climb_words
 from motiftui.algorithms.anneal.spec import WORD_FEWEST, WORD_POSITIONS
-from motiftui.algorithms.common.alignment.alignments import Alignment, Space
+from motiftui.algorithms.common.alignment.alignments import Alignment, PaddedSequences
 from motiftui.algorithms.common.alignment.chain_kernels import Floats, Integers
-from motiftui.algorithms.common.alignment.search import Finding, Task
+from motiftui.algorithms.common.alignment.search import Candidate, SearchTask
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.model.sequences import SequenceSet
@@ -37,46 +37,46 @@ _SIGNIFICANT, _SURE, _MARGIN, _MARGIN_IF_SAME = -2, -6, 4, 9
 Weighed = tuple[float, Words]  # a word, after its log10 E-value
 
 
-def better_word(task: Task, profile: Alignment, effort: float) -> Finding | None:
+def better_word(task: SearchTask, profile: Alignment, effort: float) -> Candidate | None:
     """A word that is clearly more significant than the best profile."""
-    space = task.space
-    to_beat = space.log10_evalue(space.pruned(profile))  # as a word too may leave sequences out
-    if to_beat < _SURE or not (word := significant_word(task, effort)):
+    padded = task.padded
+    to_beat = padded.log10_evalue(padded.pruned(profile))  # as a word too may leave sequences out
+    if to_beat < _SURE or not (word := find_significant_word(task, effort)):
         return None
     task.context.report.log(f"The best profile has a log10 E-value of {to_beat:.1f}; the best word, {word.merit:.1f}.")
-    same = match_sites(word.sites, space.sites_of(profile))[0].mean() >= 0.5
-    return word if word.merit <= to_beat - (_MARGIN_IF_SAME if same else _MARGIN) else None
+    same = match_sites(word.sites, padded.sites_of(profile))[0].mean() >= 0.5
+    return word if word.log10_evalue <= to_beat - (_MARGIN_IF_SAME if same else _MARGIN) else None
 
 
-def significant_word(task: Task, effort: float) -> Finding | None:
-    space, widths = task.space, range(task.widths.start, min(task.widths.stop, _WIDEST + 1))
-    if not widths or space.layout.spans.mean() > _LONGEST:
+def find_significant_word(task: SearchTask, effort: float) -> Candidate | None:
+    padded, widths = task.padded, range(task.widths.start, min(task.widths.stop, _WIDEST + 1))
+    if not widths or padded.layout.spans.mean() > _LONGEST:
         return None
-    evalue, word = _best_word(task, Judge(space, widths), effort)
+    evalue, word = _best_word(task, Judge(padded, widths), effort)
     if evalue > _SIGNIFICANT:
         return None
-    motif = _scorer(space.sequences, space.both_strands, len(word)).motifs(word[None])[0]
-    return Finding(motif.sites, {"greatest distance": motif.details["greatest distance"]}, evalue, motif.consensus)
+    motif = _scorer(padded.sequences, padded.both_strands, len(word)).motifs(word[None])[0]
+    return Candidate(motif.sites, {"greatest distance": motif.details["greatest distance"]}, evalue, motif.consensus)
 
 
 class Judge:
     """Weighs words by how many sequences have a close match, which is slower than the climb's measure but sharper."""
 
-    def __init__(self, space: Space, widths: range) -> None:
-        self.space, self.widths = space, widths
+    def __init__(self, padded: PaddedSequences, widths: range) -> None:
+        self.padded, self.widths = padded, widths
         # Thousands of sequences would make a word significant for any small error in the background model.
-        count = space.sample_size(0, _MOST_SEQUENCES, widths.start)
-        self._scorer = cache(partial(_scorer, space.sequences.subset(space.order[:count]), space.both_strands))
+        count = padded.sample_size(0, _MOST_SEQUENCES, widths.start)
+        self._scorer = cache(partial(_scorer, padded.sequences.subset(padded.order[:count]), padded.both_strands))
 
     def best_of(self, words: Words) -> Weighed:
-        words = distinct_words(words, self.space.both_strands)
+        words = distinct_words(words, self.padded.both_strands)
         evalues = self._scorer(words.shape[1]).log10_evalues(words)
         return float(evalues.min()), words[evalues.argmin()]
 
     def polished(self, evalue: float, word: Words) -> Weighed:
         """Change, shift, trim or extend by one letter for as long as that helps."""
         while True:
-            batches = (batch for batch in _neighbours(word, self.space.letters) if batch.shape[1] in self.widths)
+            batches = (batch for batch in _neighbours(word, self.padded.letters) if batch.shape[1] in self.widths)
             best = min(map(self.best_of, batches), key=itemgetter(0))
             if best[0] >= evalue:
                 return evalue, word
@@ -100,26 +100,26 @@ def _neighbours(word: Words, size: int) -> list[Words]:
     ]
 
 
-def _best_word(task: Task, judge: Judge, effort: float) -> Weighed:
+def _best_word(task: SearchTask, judge: Judge, effort: float) -> Weighed:
     """Climb from one window after another until a word is surely no chance one."""
-    space, layout = task.space, task.space.layout
+    padded, layout = task.padded, task.padded.layout
     width = min(max(_USUAL_WIDTH, judge.widths.start), judge.widths[-1])
-    count = space.sample_size(WORD_POSITIONS, WORD_FEWEST, width, _MOST_SEQUENCES)
+    count = padded.sample_size(WORD_POSITIONS, WORD_FEWEST, width, _MOST_SEQUENCES)
     starts = layout.starts[: count + 1]
-    unknown = layout.codes[: starts[-1] + width - 1] == space.letters
+    unknown = layout.codes[: starts[-1] + width - 1] == padded.letters
     farthest = sliding_window_view(unknown, width).any(axis=1) * np.uint8(BARRED) + np.uint8(width)
-    odds = _KEPT_LETTERS / (1 - _KEPT_LETTERS) * (space.letters - 1)
-    costs = (1 + (odds - 1) * space.background) ** int(space.room_for(width)[:count].sum())
+    odds = _KEPT_LETTERS / (1 - _KEPT_LETTERS) * (padded.letters - 1)
+    costs = (1 + (odds - 1) * padded.background) ** int(padded.room_for(width)[:count].sum())
 
     def climb(seeds: Integers) -> tuple[Words, Floats]:
         words, scores = layout.codes[seeds[:, None] + np.arange(width)], np.empty(len(seeds))
-        room = words[0].copy(), farthest.copy(), *np.empty((2, width, space.letters))
-        climb_words(layout.codes, starts, farthest, odds, costs, round(0.4 * width), words, scores, *room)
+        buffers = words[0].copy(), farthest.copy(), *np.empty((2, width, padded.letters))
+        climb_words(layout.codes, starts, farthest, odds, costs, round(0.4 * width), words, scores, *buffers)
         task.tick()
         return words, scores
 
     budget = math.ceil(effort * min(_WINDOWS_COMPARED / starts[-1], _MOST_SEEDS))
-    seeds = task.rng.permutation(space.windows(width, count, budget, task.rng))
+    seeds = task.rng.permutation(padded.windows(width, count, budget, task.rng))
     best = math.inf, np.empty(0, np.uint8)
     for first in range(0, len(seeds), _SEEDS_A_ROUND):
         batch = seeds[first : first + _SEEDS_A_ROUND]

@@ -1,13 +1,14 @@
 """Parameters that mean the same in several algorithms, and their checks."""
 
+import math
 from typing import Annotated, Literal
 
 from motiftui.model.errors import ParameterError
-from motiftui.model.quorum import quorum_count as quorum_count
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
 WIDEST = 300
+_MAX_MARKOV_CONTEXTS = 20_000
 
 OptionalWidth = Annotated[
     int | None,
@@ -30,6 +31,16 @@ Control = Annotated[
 ]
 Tree = Annotated[str | None, Option("A Newick file that relates the sequences.", empty="required", source="file")]
 Force = Annotated[bool, Option("Start even if the search would take days or exhaust memory.", advanced=True)]
+Palindrome = Annotated[bool, Option("Find only motifs that read the same on both strands.")]
+MarkovOrder = Annotated[
+    int | None,
+    Option(
+        "Letters of context in the background model. Higher orders discount repeats and biased stretches.",
+        0,
+        5,
+        "2 for large nucleotide sets, else 0",
+    ),
+]
 
 
 def width_range(width: int | None, min_width: int, max_width: int, shape: Shape) -> range:
@@ -46,3 +57,17 @@ def width_range(width: int | None, min_width: int, max_width: int, shape: Shape)
 def check_width(width: int, shape: Shape, parameter: str = "width") -> None:
     if width > shape.longest:
         raise ParameterError(parameter, f"{width} is longer than the longest sequence, of {shape.longest} letters")
+
+
+def check_palindrome(palindrome: bool, shape: Shape) -> None:
+    if palindrome and not shape.alphabet.has_complement:
+        raise ParameterError("palindrome", f"{shape.alphabet.name} sequences have no complement")
+
+
+def background_order(markov_order: int | None, shape: Shape) -> int:
+    """The Markov order that was asked for, or else the default for this set."""
+    if markov_order is None:
+        return 2 if shape.alphabet.nucleic and sum(shape.letter_counts) >= 5000 else 0
+    if markov_order > (highest := int(math.log(_MAX_MARKOV_CONTEXTS, shape.alphabet.size))):
+        raise ParameterError("markov_order", f"must be at most {highest} for {shape.alphabet.name} sequences")
+    return markov_order

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from motiftui.algorithms.anneal.words import significant_word
-from motiftui.algorithms.common.alignment.alignments import Space
-from motiftui.algorithms.common.alignment.search import Task
+from motiftui.algorithms.anneal.words import find_significant_word
+from motiftui.algorithms.common.alignment.alignments import PaddedSequences
+from motiftui.algorithms.common.alignment.search import SearchTask
 from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.discover.expectations import Expectations
 from motiftui.model.motif import Motif
@@ -27,13 +27,13 @@ def faint_words(
     working, both_strands = sequences.with_codes(expected.sequences.codes), expected.both_strands
     if not sequences.alphabet.nucleic or len(working) < _FEWEST_SEQUENCES:
         return []
-    space = Space(working, both_strands, expected.background, rng)
-    widths = range(max(expected.widths.start, _NARROWEST), min(expected.widths.stop, space.widest + 1))
-    found = significant_word(Task(space, widths, rng, context, "", 0, 1), effort=1)
+    space = PaddedSequences(working, both_strands, expected.background, rng)
+    widths = range(max(expected.widths.start, _NARROWEST), min(expected.widths.stop, space.max_width + 1))
+    found = find_significant_word(SearchTask(space, widths, rng, context, "", 0, 1), effort=1)
     if found is None or found.word is None:
         return []
     motif = profile_motif(sequences, found.sites, len(found.word), both_strands, context=context)
     if len(motif.sites) < _LEAST_SHARE * len(working) or shape_flags(motif.matrix[None])[0]:
         return []  # the word's E-value knows less of repeats and skewed tracts than the Bayes factor does
     details = {"sequences with a site": len(motif.sites), "started from": "annealed words", **found.details}
-    return [replace(motif, consensus=found.word, log10_evalue=found.merit + _SECOND_TRY, details=details)]
+    return [replace(motif, consensus=found.word, log10_evalue=found.log10_evalue + _SECOND_TRY, details=details)]

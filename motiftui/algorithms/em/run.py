@@ -6,19 +6,19 @@ from functools import partial
 import numpy as np
 
 from motiftui import units
+from motiftui.algorithms.common.em.background import fit_background
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.sample import sampled
+from motiftui.algorithms.common.options import background_order
 from motiftui.algorithms.em.model import Estimates, Model
 from motiftui.algorithms.em.report import found_motif, with_gap
 from motiftui.algorithms.em.spec import Parameters
 from motiftui.algorithms.em.starts import shifted_counts, starting_counts
-from motiftui.algorithms.meme.spec import background_order
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import mask_sites
-from motiftui.stats.background import context_log_ratios, estimate_background
 
 _FIRST_ITERATIONS = 10
 _FINALISTS = 3
@@ -28,9 +28,7 @@ _SHIFT_ROUNDS = 8
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     both_strands, order = parameters.strands == "both", background_order(parameters.markov_order, sequences.shape)
     context.report.progress(0.0, "modelling the background")
-    symmetric = both_strands or parameters.palindrome
-    background = sequences.frequencies(symmetric)
-    gains = context_log_ratios(sequences, estimate_background(sequences, order, symmetric)) if order else None
+    background, gains = fit_background(sequences, order, symmetric=both_strands or parameters.palindrome)
     rng = np.random.default_rng(parameters.seed)
     motifs: list[Motif] = []
     notes = parameters.cautions(sequences.shape)

@@ -4,14 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from motiftui.algorithms.common import options
-from motiftui.algorithms.meme.spec import (
-    SAMPLE_LETTERS,
-    SAMPLE_SEQUENCES,
-    MarkovOrder,
-    Palindrome,
-    background_order,
-    check_palindrome,
-)
+from motiftui.algorithms.common.em.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
+from motiftui.algorithms.common.options import MarkovOrder, Palindrome, background_order, check_palindrome
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import IUPAC, Alphabet
 from motiftui.model.errors import ParameterError

@@ -8,7 +8,7 @@ import numpy as np
 
 from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, Scoring
 from motiftui.algorithms.common.alignment.chain_kernels import ABSENT, LAWRENCE, LINEAR, ODDS, ZOOPS
-from motiftui.algorithms.common.alignment.search import Finding, Task, best_over_widths, find_motifs, resized
+from motiftui.algorithms.common.alignment.search import Candidate, SearchTask, best_over_widths, find_motifs, resized
 from motiftui.algorithms.gibbs.spec import SAMPLE_FEWEST, SAMPLE_POSITIONS, Parameters
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
@@ -24,35 +24,35 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     return replace(result, details={"Markov order": order})
 
 
-def _find(parameters: Parameters, task: Task) -> Finding:
-    space = task.space
-    count = space.sample_size(SAMPLE_POSITIONS, SAMPLE_FEWEST, task.widths[-1])
+def _find(parameters: Parameters, task: SearchTask) -> Candidate:
+    padded = task.padded
+    count = padded.sample_size(SAMPLE_POSITIONS, SAMPLE_FEWEST, task.widths[-1])
     sampler = Sampler(parameters, task, count)
-    best = best_over_widths(task.part(0, 0.85 if count < len(space) else 1), sampler.restarts, sampler.climb)
-    if count < len(space):
-        task, sampler = task.part(0.85, 1, "all sequences"), Sampler(parameters, task, len(space))
+    best = best_over_widths(task.part(0, 0.85 if count < len(padded) else 1), sampler.restarts, sampler.climb)
+    if count < len(padded):
+        task, sampler = task.part(0.85, 1, "all sequences"), Sampler(parameters, task, len(padded))
         best = resized(task, sampler.extend(task, best), sampler.climb)
-    restarts = parameters.restart_count(space.layout.starts[count])
-    return Finding.of(space, best, {"restarts at each width": restarts, "sequences in the restarts": count})
+    restarts = parameters.restart_count(padded.layout.starts[count])
+    return Candidate.of(padded, best, {"restarts at each width": restarts, "sequences in the restarts": count})
 
 
 class Sampler:
     """On the first `count` sequences."""
 
-    def __init__(self, parameters: Parameters, task: Task, count: int) -> None:
+    def __init__(self, parameters: Parameters, task: SearchTask, count: int) -> None:
         self.parameters, self.count = parameters, count
         self.zoops = parameters.model == "zoops"
         if parameters.sampler == "entropy":
-            self.mode, self.scoring = LINEAR, task.space.entropy
+            self.mode, self.scoring = LINEAR, task.padded.entropy
         else:
             pseudocounts = parameters.pseudocounts or math.sqrt(count)
-            self.mode, self.scoring = LAWRENCE, Scoring.of_prediction(task.space.background, count, pseudocounts)
+            self.mode, self.scoring = LAWRENCE, Scoring.of_prediction(task.padded.background, count, pseudocounts)
 
-    def restarts(self, task: Task, width: int) -> Alignment:
-        seeds = task.seeds(self.parameters.restart_count(task.space.layout.starts[self.count]))
+    def restarts(self, task: SearchTask, width: int) -> Alignment:
+        seeds = task.seeds(self.parameters.restart_count(task.padded.layout.starts[self.count]))
         return task.best_of(partial(self._restart, task, Alignment(np.full(self.count, ABSENT), width)), seeds)
 
-    def _restart(self, task: Task, empty: Alignment, seed: int) -> Alignment:
+    def _restart(self, task: SearchTask, empty: Alignment, seed: int) -> Alignment:
         parameters = self.parameters
         chain = task.chain(self.scoring, empty, seed).run(ODDS, _INDIFFERENT)
         for first in range(0, parameters.iterations, parameters.plateau):
@@ -65,16 +65,16 @@ class Sampler:
             chain.run(ZOOPS, np.ones(min(parameters.plateau, parameters.iterations)), parameters.shift_every)
         return self._settled(task, chain)
 
-    def extend(self, task: Task, alignment: Alignment) -> Alignment:
+    def extend(self, task: SearchTask, alignment: Alignment) -> Alignment:
         chain = task.chain(self.scoring, alignment, task.seeds(1)[0], self.count)
         if self.mode == LAWRENCE:
             chain.run(ZOOPS if self.zoops else LAWRENCE, np.ones(_SWEEPS_ON_ALL), self.parameters.shift_every)
         return self._settled(task, chain)
 
-    def climb(self, task: Task, alignment: Alignment) -> Alignment:
+    def climb(self, task: SearchTask, alignment: Alignment) -> Alignment:
         return self._settled(task, task.chain(self.scoring, alignment))
 
-    def _settled(self, task: Task, chain: Chain) -> Alignment:
+    def _settled(self, task: SearchTask, chain: Chain) -> Alignment:
         """The top of the hill that a chain is on. Under zoops it scores by E-value, as counts of sites differ."""
         shifts = self.parameters.shift_every > 0
         if not self.zoops:
@@ -82,5 +82,5 @@ class Sampler:
         found = chain.climb(ZOOPS, shifts).current
         if found.size < 2:
             found = chain.climb(ODDS, shifts).current
-        found = task.space.pruned(found)
-        return Alignment(found.sites, found.width, -task.space.log10_evalue(found))
+        found = task.padded.pruned(found)
+        return Alignment(found.sites, found.width, -task.padded.log10_evalue(found))

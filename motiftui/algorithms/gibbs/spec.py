@@ -3,8 +3,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
-from motiftui.algorithms.common.options import Force, Motifs
-from motiftui.algorithms.meme.spec import MarkovOrder, background_order
+from motiftui.algorithms.common.options import Force, MarkovOrder, Motifs, background_order
 from motiftui.algorithms.spec import Estimate
 from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape

@@ -3,10 +3,10 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.common.alignment.chain_kernels import (
     ABSENT,
+    Buffers,
     Floats,
     Integers,
     Layout,
-    Room,
     Singles,
     count_columns,
     score_columns,
@@ -24,7 +24,7 @@ def children_above(
     parents: Integers,
     firsts: Integers,
     last: int,
-    room: Room,
+    buffers: Buffers,
     moves: Integers,
     values: NDArray[np.float64],
 ) -> int:
@@ -33,7 +33,7 @@ def children_above(
     Those that then score above `floor` go in `moves`, as (parent, position), and `values`, as far as there is room.
     Returns how many there are.
     """
-    counts, weights, scores = room.counts, room.weights, room.scores
+    counts, weights, scores = buffers.counts, buffers.weights, buffers.scores
     width, letters = counts.shape
     found = 0
     for parent in range(len(parents)):

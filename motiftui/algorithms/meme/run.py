@@ -8,17 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui import units
+from motiftui.algorithms.common.em.background import fit_background
 from motiftui.algorithms.common.em.mixture import Expectation, Mixture, palindromic, place_sites
 from motiftui.algorithms.common.em.ratios import WindowRatios
+from motiftui.algorithms.common.options import background_order
 from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.meme.alignment import Alignment
 from motiftui.algorithms.meme.search import MotifSearch
-from motiftui.algorithms.meme.spec import Parameters, background_order
+from motiftui.algorithms.meme.spec import Parameters
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Matrix, Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.background import context_log_ratios, estimate_background
 from motiftui.stats.evalue import log10_evalue
 from motiftui.stats.priors import Prior
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -31,9 +32,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     parameters = replace(parameters, model=parameters.model_for(sequences.shape))
     both_strands, order = parameters.strands == "both", background_order(parameters.markov_order, sequences.shape)
     context.report.progress(0.0, "modelling the background")
-    symmetric = both_strands or parameters.palindrome
-    background = sequences.frequencies(symmetric)
-    gains = context_log_ratios(sequences, estimate_background(sequences, order, symmetric)) if order else None
+    background, gains = fit_background(sequences, order, symmetric=both_strands or parameters.palindrome)
     prior, constrain = Prior(sequences.alphabet, background), palindromic if parameters.palindrome else None
     rng = np.random.default_rng(parameters.seed)
     motifs: list[Motif] = []

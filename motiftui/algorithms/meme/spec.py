@@ -5,38 +5,12 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from motiftui.algorithms.common import options
+from motiftui.algorithms.common.em.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
+from motiftui.algorithms.common.options import MarkovOrder, Palindrome, background_order, check_palindrome
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
-
-SAMPLE_LETTERS = 120_000  # starting points are screened and first refined on about this much of a large set
-SAMPLE_SEQUENCES = 20
-_MOST_CONTEXTS = 20_000
-
-Palindrome = Annotated[bool, Option("Find only motifs that read the same on both strands.")]
-MarkovOrder = Annotated[
-    int | None,
-    Option(
-        "Letters of context in the background model. Higher orders discount repeats and biased stretches.",
-        0,
-        5,
-        "2 for large nucleotide sets, else 0",
-    ),
-]
-
-
-def check_palindrome(palindrome: bool, shape: Shape) -> None:
-    if palindrome and not shape.alphabet.nucleic:
-        raise ParameterError("palindrome", f"{shape.alphabet.name} sequences have no complement")
-
-
-def background_order(markov_order: int | None, shape: Shape) -> int:
-    if markov_order is None:
-        return 2 if shape.alphabet.nucleic and sum(shape.letter_counts) >= 5000 else 0
-    if markov_order > (highest := int(math.log(_MOST_CONTEXTS, shape.alphabet.size))):
-        raise ParameterError("markov_order", f"must be at most {highest} for {shape.alphabet.name} sequences")
-    return markov_order
 
 
 @dataclass(frozen=True, kw_only=True)

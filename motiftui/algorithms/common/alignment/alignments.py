@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.alignment.chain_kernels import (
     ABSENT,
     ODDS,
+    Buffers,
     Floats,
     Integers,
     Layout,
-    Room,
     context_bits,
     count_columns,
     run_chain,
@@ -34,7 +34,7 @@ _SIZES_TRIED = 100
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    sites: Integers  # for the first so many sequences of a `Space`: a position in its codes, or ABSENT
+    sites: Integers  # for the first so many sequences of a `PaddedSequences`: a position in its codes, or ABSENT
     width: int
     score: float = -math.inf  # bits
 
@@ -63,7 +63,7 @@ class Scoring(NamedTuple):
         return cls(np.vstack([np.zeros(len(background) + 1), gains.cumsum(axis=0)]), gains.astype(np.float32))
 
 
-class Space:
+class PaddedSequences:
     """A set laid out for the kernels. Its sequences are shuffled, so that the first so many are a fair sample."""
 
     def __init__(
@@ -109,7 +109,7 @@ class Space:
         return edges[::2], edges[1::2] - edges[::2]
 
     @cached_property
-    def widest(self) -> int:
+    def max_width(self) -> int:
         """The greatest width at which two sequences can hold a site."""
         starts, lengths = self._stretches
         longest = np.zeros(len(self) + 1, np.int64)
@@ -200,9 +200,9 @@ class Space:
             self.order[held], starts, starts + alignment.width, strands if strands.sum() >= 0 else -strands
         )
 
-    def room(self, width: int, count: int) -> Room:
+    def make_buffers(self, width: int, count: int) -> Buffers:
         blocks = self.layout.spans[:count].max() // BLOCK + 1
-        return Room(
+        return Buffers(
             np.empty((width, self.letters), np.int64),
             np.empty((width + width // 2 * 2, self.letters), np.int64),
             np.full((width, row_length(self.letters)), BARRED, np.float32),
@@ -217,7 +217,7 @@ class Chain:
 
     def __init__(
         self,
-        space: Space,
+        padded: PaddedSequences,
         scoring: Scoring,
         start: Alignment,
         seed: int,
@@ -225,14 +225,14 @@ class Chain:
         tick: Callable[[], None] = lambda: None,
     ) -> None:
         """With a `count`, the chain covers that many sequences, whichever of them the start has sites in."""
-        self._space, self._scoring, self._width, self._tick = space, scoring, start.width, tick
+        self._space, self._scoring, self._width, self._tick = padded, scoring, start.width, tick
         self.sites = np.full(count or len(start.sites), ABSENT)
         held = start.sites[start.sites != ABSENT]
-        self.sites[space.owners(held)] = held
+        self.sites[padded.owners(held)] = held
         self._best, self.best_score = self.sites.copy(), -math.inf
         self._state = np.array([seed], np.uint64)
-        self._room = space.room(start.width, len(self.sites))
-        self._sweeps_a_call = max(_CELLS_A_CALL // (start.width * int(space.layout.starts[len(self.sites)])), 1)
+        self._room = padded.make_buffers(start.width, len(self.sites))
+        self._sweeps_a_call = max(_CELLS_A_CALL // (start.width * int(padded.layout.starts[len(self.sites)])), 1)
 
     @property
     def best(self) -> Alignment:

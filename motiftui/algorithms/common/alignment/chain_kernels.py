@@ -38,7 +38,7 @@ class Layout(NamedTuple):
     contexts: Floats  # before each position, the bits by which a Markov background beats single letters; or empty
 
 
-class Room(NamedTuple):
+class Buffers(NamedTuple):
     """Arrays to work in."""
 
     counts: Integers
@@ -184,9 +184,9 @@ def _shift(
 
 
 @kernel
-def _recount(layout: Layout, gains: Singles, sites: Integers, outside: bool, room: Room) -> int:
+def _recount(layout: Layout, gains: Singles, sites: Integers, outside: bool, buffers: Buffers) -> int:
     """Work out the counts and weights afresh. Returns the number of sites."""
-    counts, composition = room.counts, layout.composition
+    counts, composition = buffers.counts, layout.composition
     width, letters = counts.shape
     count_columns(layout.codes, letters, sites, 0, counts)
     present, everything = 0, 0.0
@@ -199,9 +199,9 @@ def _recount(layout: Layout, gains: Singles, sites: Integers, outside: bool, roo
             used += (counts[column, letter] + counts[column, other]) / 2
         share = composition[letter] / everything
         rest = (composition[letter] - used + share) / (everything - present * width + 1)
-        room.corrections[letter] = math.log2(share / rest) if outside else 0.0
+        buffers.corrections[letter] = math.log2(share / rest) if outside else 0.0
         for column in range(width):
-            room.weights[column, letter] = gains[counts[column, letter], letter] + room.corrections[letter]
+            buffers.weights[column, letter] = gains[counts[column, letter], letter] + buffers.corrections[letter]
     return present
 
 
@@ -217,20 +217,20 @@ def run_chain(
     sites: Integers,
     best: Integers,
     best_score: float,
-    room: Room,
+    buffers: Buffers,
 ) -> tuple[float, bool]:
     """Make one sweep of `len(sites)` updates for each `coldness`. An alignment above `best_score` goes into `best`.
 
     Returns the best score, and whether a climb has reached its top.
     """
     codes, starts, spans, strands, _, contexts = layout
-    counts, flanked, weights, corrections, scores, sums = room
+    counts, flanked, weights, corrections, scores, sums = buffers
     width, count = len(counts), len(sites)
     for sweep in range(len(coldness)):
         shifted = changed = False
         if shift_every and sweep % shift_every == shift_every - 1:
             shifted = _shift(layout, sites, width, totals, flanked, coldness[sweep], state) != 0
-        present = _recount(layout, gains, sites, mode in (LAWRENCE, ZOOPS), room)
+        present = _recount(layout, gains, sites, mode in (LAWRENCE, ZOOPS), buffers)
         for turn in range(count):
             index = int(_uniform(state) * count) if mode == LINEAR and not shifted else turn
             start, site = starts[index], sites[index]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, Scoring, Space
+from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, PaddedSequences, Scoring
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.profile import profile_motif
 from motiftui.model.errors import InputError
@@ -28,22 +28,22 @@ _RESIZES = 4
 _MOST_SITES = 40
 
 
-class Finding(NamedTuple):
+class Candidate(NamedTuple):
     sites: Sites
     details: dict[str, Any]
-    merit: float  # lower is better; of a word, its log10 E-value
+    log10_evalue: float  # lower is better; of a word, its log10 E-value
     word: str | None = None  # the consensus, where that and not the profile is significant
 
     @classmethod
-    def of(cls, space: Space, alignment: Alignment, details: dict[str, Any]) -> "Finding":
-        return cls(space.sites_of(alignment), details, _merit(space, alignment))
+    def of(cls, padded: PaddedSequences, alignment: Alignment, details: dict[str, Any]) -> "Finding":
+        return cls(padded.sites_of(alignment), details, _merit(padded, alignment))
 
 
 @dataclass(eq=False)
-class Task:
+class SearchTask:
     """The search for one motif, or a part of it, which spans `first` to `last` of the progress bar."""
 
-    space: Space
+    padded: PaddedSequences
     widths: range
     rng: np.random.Generator
     context: Context
@@ -61,15 +61,15 @@ class Task:
         return self.rng.integers(1 << 63, size=count).tolist()
 
     def chain(self, scoring: Scoring, start: Alignment, seed: int = 0, count: int | None = None) -> Chain:
-        return Chain(self.space, scoring, start, seed, count, self.tick)
+        return Chain(self.padded, scoring, start, seed, count, self.tick)
 
     def tick(self, **shown: Any) -> None:
         self.context.report.progress(self.first + self.done * (self.last - self.first), self.stage, **shown)
 
     def progress(self, done: float, best: Alignment) -> None:
         self.done = done
-        matrix = self.space.counts(best) / max(best.size, 1)
-        self.tick(score=float(column_entropies(matrix, self.space.background).sum()), best=matrix)
+        matrix = self.padded.counts(best) / max(best.size, 1)
+        self.tick(score=float(column_entropies(matrix, self.padded.background).sum()), best=matrix)
 
     def best_of(self, search: Callable[[Item], Alignment], items: Sequence[Item]) -> Alignment:
         """The best result of a search from each item, on all threads."""
@@ -87,7 +87,7 @@ def find_motifs(
     sequences: SequenceSet,
     parameters: SiteSpec,
     context: Context,
-    find: Callable[[Task], Finding],
+    find: Callable[[SearchTask], Candidate],
     model: str = "oops",
     markov_order: int = 0,
 ) -> Result:
@@ -100,8 +100,8 @@ def find_motifs(
     ranked: list[tuple[float, Motif]] = []
     notes, unclaimed = [], sequences
     for number in range(parameters.motifs):
-        space = Space(unclaimed, both_strands, background, rng, markov)
-        usable = range(widths.start, min(widths.stop, space.widest + 1))
+        padded = PaddedSequences(unclaimed, both_strands, background, rng, markov)
+        usable = range(widths.start, min(widths.stop, padded.max_width + 1))
         if not usable and not ranked:
             raise InputError(f"Fewer than two sequences have {widths.start} known letters in a row. Lower the width.")
         if not usable:
@@ -109,18 +109,20 @@ def find_motifs(
             break
         stage = f"Motif {number + 1} of {parameters.motifs}"
         found = find(
-            Task(space, usable, rng, context, stage, number / parameters.motifs, (number + 1) / parameters.motifs)
+            SearchTask(
+                padded, usable, rng, context, stage, number / parameters.motifs, (number + 1) / parameters.motifs
+            )
         )
         sites, width = found.sites, int(found.sites["end"][0] - found.sites["start"][0])
         motif = profile_motif(sequences, sites, width, both_strands, model, background=background, context=context)
         motif = replace(motif, details={"sequences with a site": len(motif.sites), **found.details})
         if found.word:
             details = motif.details | {"log10 E-value as a profile": round(motif.log10_evalue or 0, 2)}
-            motif = replace(motif, consensus=found.word, log10_evalue=found.merit, details=details)
+            motif = replace(motif, consensus=found.word, log10_evalue=found.log10_evalue, details=details)
             notes.append(f"{found.word} stands out as a word with mismatches, so its E-value is the word's.")
         elif model == "oops" and not ranked and len(sites) < len(sequences):
             notes.append(f"{counted(len(sequences) - len(sites), 'sequence')} had no room for a site of width {width}.")
-        ranked.append((found.merit, motif))
+        ranked.append((found.log10_evalue, motif))
         ranked.sort(key=lambda pair: pair[0])
         context.report.found([motif for _, motif in ranked])
         unclaimed = mask_sites(unclaimed, sites)
@@ -128,7 +130,9 @@ def find_motifs(
 
 
 def best_over_widths(
-    task: Task, search: Callable[[Task, int], Alignment], climb: Callable[[Task, Alignment], Alignment]
+    task: SearchTask,
+    search: Callable[[SearchTask, int], Alignment],
+    climb: Callable[[SearchTask, Alignment], Alignment],
 ) -> Alignment:
     """Search at a few widths, fit the ends of each result, and keep the best."""
     widths = starting_widths(task.widths)
@@ -136,29 +140,29 @@ def best_over_widths(
     for index, width in enumerate(widths):
         part = task.part(index / len(widths), (index + 1) / len(widths), f"width {width}")
         found.append(resized(part, search(part, width), climb))
-    return min(found, key=partial(_merit, task.space))
+    return min(found, key=partial(_merit, task.padded))
 
 
-def resized(task: Task, alignment: Alignment, climb: Callable[[Task, Alignment], Alignment]) -> Alignment:
+def resized(task: SearchTask, alignment: Alignment, climb: Callable[[SearchTask, Alignment], Alignment]) -> Alignment:
     """Trim or extend the ends, and let the sites settle, until the width stays."""
     task.done = 1
     for _ in range(_RESIZES if len(task.widths) > 1 else 0):
-        offset, width = _best_columns(task.space, alignment, task.widths)
+        offset, width = _best_columns(task.padded, alignment, task.widths)
         if (offset, width) == (0, alignment.width):
             break
-        alignment = climb(task, task.space.moved(alignment, offset, width))
+        alignment = climb(task, task.padded.moved(alignment, offset, width))
     task.progress(1, alignment)
     return alignment
 
 
-def _best_columns(space: Space, alignment: Alignment, widths: range) -> tuple[int, int]:
+def _best_columns(padded: PaddedSequences, alignment: Alignment, widths: range) -> tuple[int, int]:
     """The offset and width of the run of columns, in and around an alignment, whose E-value is best."""
     reach = min(widths[-1] - 1, 15)
-    counts = space.counts(alignment, reach)
+    counts = padded.counts(alignment, reach)
     # A site that ends at an unknown letter or at its sequence's end says nothing for the columns beyond.
-    counts = counts + (alignment.size - counts.sum(axis=1, keepdims=True)) * space.background
+    counts = counts + (alignment.size - counts.sum(axis=1, keepdims=True)) * padded.background
     sites = min(alignment.size, _MOST_SITES)
-    significance = space.significance(len(alignment.sites))
+    significance = padded.significance(len(alignment.sites))
     sums = np.append(0, significance.log_column_pvalues(counts * (sites / alignment.size)).cumsum())
     choices = []
     for width in range(widths.start, min(widths.stop, len(sums))):
@@ -169,10 +173,10 @@ def _best_columns(space: Space, alignment: Alignment, widths: range) -> tuple[in
     return choices[log_product_pvalue(products, tried).argmin()][1:]
 
 
-def _merit(space: Space, alignment: Alignment) -> float:
+def _merit(padded: PaddedSequences, alignment: Alignment) -> float:
     """A log10 E-value, of the alignment scaled down to at most `_MOST_SITES` sites. Lower is better."""
-    counts, sites, significance = space.counts(alignment), alignment.size, space.significance(len(alignment.sites))
+    counts, sites, significance = padded.counts(alignment), alignment.size, padded.significance(len(alignment.sites))
     scale = min(_MOST_SITES / sites, 1)
     pvalue = log_product_pvalue(significance.log_column_pvalues(counts.astype(np.float64) * scale).sum(), len(counts))
-    charges = significance.log_alignments(np.array(sites), len(counts)) + space.context_bits(alignment) * math.log(2)
+    charges = significance.log_alignments(np.array(sites), len(counts)) + padded.context_bits(alignment) * math.log(2)
     return float(pvalue + scale * charges) / math.log(10)

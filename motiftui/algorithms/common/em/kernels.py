@@ -6,33 +6,26 @@ Indices are unsigned in the hot loops, which spares numba's test for negative on
 """
 
 import math
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy import uint64
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
+from motiftui.kernels.simd.products import STEP, TABLE_STRIDE, multiply_windows
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 OOPS, ZOOPS, ANR = range(3)
-TABLE_WORDS = 512
-STEP = 8  # windows scored at once; `words` and `weights` are padded by as many zeros
-_STRIDE = 2 * TABLE_WORDS
 
 
 @kernel
 def fill_table(ratios: Floats, word_length: int, both_strands: bool, table: Floats) -> None:
     """table[piece, word, strand], flat: the product of `ratios` over one piece of a window."""
     width, size = ratios.shape
-    for piece in range(len(table) // _STRIDE):
-        base = piece * _STRIDE
+    for piece in range(len(table) // TABLE_STRIDE):
+        base = piece * TABLE_STRIDE
         table[base] = 1.0
         table[base + 1] = 1.0 if both_strands else 0.0
         filled = 1
@@ -45,47 +38,6 @@ def fill_table(ratios: Floats, word_length: int, both_strands: bool, table: Floa
                     table[target] = table[source] * forward
                     table[target + uint64(1)] = table[source + uint64(1)] * reverse
             filled *= size
-
-
-@intrinsic
-def _eight_windows(
-    _: Any, words: Any, word_length: Any, table: Any, weights: Any, start: Any, out: Any, at: Any
-) -> Any:
-    """Write the ratios of eight windows from `start` to out[at:], and return their sum.
-
-    Both strands of a window share a two-lane vector, which LLVM lowers for any CPU.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        words, table, weights, out = (
-            context.make_array(signature.args[index])(context, builder, arguments[index]) for index in (0, 2, 3, 5)
-        )
-        word_length, start, at = (arguments[index] for index in (1, 4, 6))
-        integer, pair = start.type, ir.VectorType(ir.DoubleType(), 2)
-
-        def element(array: Any, index: Any, offset: int) -> Any:
-            return builder.gep(builder.gep(array.data, [index]), [integer(offset)])
-
-        products = []
-        for lane in range(STEP):
-            weight = builder.fpext(builder.load(element(weights, start, lane)), pair.element)
-            both = builder.insert_element(builder.insert_element(pair(None), weight, integer(0)), weight, integer(1))
-            products.append(cgutils.alloca_once_value(builder, both))
-        with cgutils.for_range(builder, builder.udiv(table.nitems, integer(_STRIDE))) as piece:
-            entries = builder.bitcast(element(table, builder.mul(piece.index, integer(_STRIDE)), 0), pair.as_pointer())
-            position = builder.add(start, builder.mul(piece.index, word_length))
-            for lane, product in enumerate(products):
-                word = builder.zext(builder.load(element(words, position, lane)), integer)
-                entry = builder.load(builder.gep(entries, [word]), align=8)
-                builder.store(builder.fmul(builder.load(product), entry), product)
-        sums = [builder.load(product) for product in products]
-        for lane, ratios in enumerate(sums):
-            builder.store(ratios, builder.bitcast(element(out, at, 2 * lane), pair.as_pointer()), align=8)
-        while len(sums) > 1:
-            sums = [*sums[2:], builder.fadd(*sums[:2])]
-        return builder.fadd(*(builder.extract_element(sums[0], integer(strand)) for strand in range(2)))
-
-    return types.float64(words, types.int64, table, weights, types.int64, out, types.int64), generate
 
 
 @kernel
@@ -101,7 +53,7 @@ def window_ratios(
     """Fill `out` with the weighted ratios of the windows from `start` on, two strands each, STEP for each of `sums`."""
     for index in range(len(sums)):
         at = STEP * index
-        sums[uint64(index)] = _eight_windows(words, word_length, table, weights, start + at, out, 2 * at)
+        sums[uint64(index)] = multiply_windows(words, word_length, table, weights, start + at, out, 2 * at)
 
 
 @kernel

@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.em.kernels import ANR, OOPS, STEP, ZOOPS, expect_sites, tally
+from motiftui.algorithms.common.em.kernels import ANR, OOPS, ZOOPS, expect_sites, tally
 from motiftui.algorithms.common.em.ratios import Floats, WindowRatios
+from motiftui.kernels.simd.products import STEP
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.motif import Matrix
 from motiftui.model.sequences import SequenceSet

@@ -5,7 +5,8 @@ from functools import cache, cached_property, lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.em.kernels import STEP, TABLE_WORDS, fill_table, window_ratios
+from motiftui.algorithms.common.em.kernels import fill_table, window_ratios
+from motiftui.kernels.simd.products import STEP, TABLE_WORDS
 from motiftui.model.motif import Matrix
 from motiftui.model.sequences import SequenceSet
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from motiftui.algorithms.common.em.ratios import WindowRatios
-from motiftui.algorithms.meme.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
+from motiftui.algorithms.common.em.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
 from motiftui.model.sequences import SequenceSet, offsets_of, ranges
 
 _PIECE = 1000  # under anr a sample may hold parts of sequences

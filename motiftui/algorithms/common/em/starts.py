@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.common.em.ratios import Floats, WindowRatios
-from motiftui.algorithms.meme.kernels import BATCH, BLOCK, SCORES, best_places, rate_starts
+from motiftui.algorithms.common.em.start_kernels import BATCH, SCORES, best_places, rate_starts
+from motiftui.kernels.simd.substrings import BLOCK
 from motiftui.stats.priors import Prior
 
 Integers = NDArray[np.int64]

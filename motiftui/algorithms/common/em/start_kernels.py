@@ -1,66 +1,21 @@
 """One hard EM iteration from each of many substrings, scoring 64 windows at a time.
 
 `planes` holds, for each letter, its score against every letter of the set, so a substring's score at 64 neighbouring
-windows is a sum of unaligned loads. The vector code names no instruction set: LLVM lowers it for any CPU.
+windows is a sum of unaligned loads.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy import uint64
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
+from motiftui.kernels.simd.substrings import best_key
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
-BLOCK = 64
 BATCH = 16  # substrings scored while a block is in the cache
 SCORES = 512  # a key is a score below this, then seven bits for the window's lane and strand
-
-
-@intrinsic
-def best_key(_: Any, planes: Any, start: Any, steps: Any, seed: Any, biases: Any, block: Any) -> Any:
-    """The highest key in a block. steps[seed, column, strand] says where in `planes` each load begins."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        planes, steps, biases = (
-            context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 2, 4)
-        )
-        start, seed, block = arguments[1::2]
-        bytes_, shorts = (ir.VectorType(ir.IntType(bits), BLOCK) for bits in (8, 16))
-
-        def load(array: Any, index: Any, vector: Any) -> Any:
-            return builder.load(builder.bitcast(builder.gep(array.data, [index]), vector.as_pointer()), align=1)
-
-        def call(name: str, result: Any, *values: Any) -> Any:
-            kind = ir.FunctionType(result, [value.type for value in values])
-            name = f"llvm.{name}.v{BLOCK}i{values[0].type.element.width}"
-            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-        width, two = builder.extract_value(steps.shape, 1), start.type(2)
-        sums = [cgutils.alloca_once_value(builder, bytes_([0] * BLOCK)) for _ in range(2)]
-        with cgutils.for_range(builder, width) as loop:
-            pair = builder.mul(builder.add(builder.mul(seed, width), loop.index), two)
-            for strand, total in enumerate(sums):
-                step = builder.load(builder.gep(steps.data, [builder.add(pair, start.type(strand))]))
-                scores = load(planes, builder.add(start, step), bytes_)
-                builder.store(call("uadd.sat", bytes_, builder.load(total), scores), total)
-        forward, reverse = map(builder.load, sums)
-        tags = builder.select(
-            builder.icmp_unsigned(">", reverse, forward), *(shorts([*range(odd, 2 * BLOCK, 2)]) for odd in (1, 0))
-        )
-        scores = builder.zext(call("umax", bytes_, forward, reverse), shorts)
-        scores = builder.add(scores, load(biases, builder.mul(block, start.type(BLOCK)), shorts))
-        scores = builder.shl(call("smax", shorts, scores, shorts([0] * BLOCK)), shorts([7] * BLOCK))
-        return builder.zext(call("vector.reduce.umax", shorts.element, builder.or_(scores, tags)), start.type)
-
-    return types.int64(planes, types.int64, steps, types.int64, biases, types.int64), generate
 
 
 @kernel
