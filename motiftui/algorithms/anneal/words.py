@@ -19,6 +19,7 @@ from motiftui.algorithms.common.alignment.search import Candidate, SearchTask
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 from motiftui.stats.evaluation import match_sites
 
 _WIDEST = 40
@@ -37,18 +38,32 @@ _SIGNIFICANT, _SURE, _MARGIN, _MARGIN_IF_SAME = -2, -6, 4, 9
 Weighed = tuple[float, Words]  # a word, after its log10 E-value
 
 
+def find_significant_word(
+    sequences: SequenceSet,
+    both_strands: bool,
+    background: Floats,
+    widths: range,
+    rng: np.random.Generator,
+    context: Context,
+) -> Candidate | None:
+    """The word search on its own, at the default effort, over those of the widths that the sequences can hold."""
+    padded = PaddedSequences(sequences, both_strands, background, rng)
+    widths = range(widths.start, min(widths.stop, padded.max_width + 1))
+    return _search_words(SearchTask(padded, widths, rng, context, "", 0, 1), effort=1)
+
+
 def better_word(task: SearchTask, profile: Alignment, effort: float) -> Candidate | None:
     """A word that is clearly more significant than the best profile."""
     padded = task.padded
     to_beat = padded.log10_evalue(padded.pruned(profile))  # as a word too may leave sequences out
-    if to_beat < _SURE or not (word := find_significant_word(task, effort)):
+    if to_beat < _SURE or not (word := _search_words(task, effort)):
         return None
     task.context.report.log(f"The best profile has a log10 E-value of {to_beat:.1f}; the best word, {word.merit:.1f}.")
     same = match_sites(word.sites, padded.sites_of(profile))[0].mean() >= 0.5
     return word if word.log10_evalue <= to_beat - (_MARGIN_IF_SAME if same else _MARGIN) else None
 
 
-def find_significant_word(task: SearchTask, effort: float) -> Candidate | None:
+def _search_words(task: SearchTask, effort: float) -> Candidate | None:
     padded, widths = task.padded, range(task.widths.start, min(task.widths.stop, _WIDEST + 1))
     if not widths or padded.layout.spans.mean() > _LONGEST:
         return None

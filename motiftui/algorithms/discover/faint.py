@@ -5,8 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.anneal.words import find_significant_word
-from motiftui.algorithms.common.alignment.alignments import PaddedSequences
-from motiftui.algorithms.common.alignment.search import SearchTask
 from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.discover.expectations import Expectations
 from motiftui.model.motif import Motif
@@ -27,9 +25,8 @@ def faint_words(
     working, both_strands = sequences.with_codes(expected.sequences.codes), expected.both_strands
     if not sequences.alphabet.nucleic or len(working) < _FEWEST_SEQUENCES:
         return []
-    space = PaddedSequences(working, both_strands, expected.background, rng)
-    widths = range(max(expected.widths.start, _NARROWEST), min(expected.widths.stop, space.max_width + 1))
-    found = find_significant_word(SearchTask(space, widths, rng, context, "", 0, 1), effort=1)
+    widths = range(max(expected.widths.start, _NARROWEST), expected.widths.stop)
+    found = find_significant_word(working, both_strands, expected.background, widths, rng, context)
     if found is None or found.word is None:
         return []
     motif = profile_motif(sequences, found.sites, len(found.word), both_strands, context=context)

@@ -35,7 +35,7 @@ class Candidate(NamedTuple):
     word: str | None = None  # the consensus, where that and not the profile is significant
 
     @classmethod
-    def of(cls, padded: PaddedSequences, alignment: Alignment, details: dict[str, Any]) -> "Finding":
+    def of(cls, padded: PaddedSequences, alignment: Alignment, details: dict[str, Any]) -> "Candidate":
         return cls(padded.sites_of(alignment), details, _merit(padded, alignment))
 
 
@@ -52,7 +52,7 @@ class SearchTask:
     last: float
     done: float = 0.0
 
-    def part(self, first: float, last: float, stage: str = "") -> "Task":
+    def part(self, first: float, last: float, stage: str = "") -> "SearchTask":
         span = self.last - self.first
         stage = f"{self.stage}: {stage}" if stage else self.stage
         return replace(self, stage=stage, first=self.first + first * span, last=self.first + last * span, done=0.0)
