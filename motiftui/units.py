@@ -1,20 +1,48 @@
-"""Numbers as people read them."""
+"""Numbers as people read them, on the screens, on the command line and in reports."""
 
 import math
+from collections.abc import Mapping
+
+_TIME_UNITS = (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60))  # each in seconds
 
 
-def duration(seconds: float) -> str:
-    for unit, size in (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60)):
+def format_value(value: object) -> str:
+    """A parameter or a figure of any type: "-", "yes", "12,000" or "0.1235"."""
+    if value is None:
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return str(value)
+
+
+def format_scalars(details: Mapping[str, object]) -> dict[str, str]:
+    """The details that are one number or string. Lists and tables are left out."""
+    return {key: format_value(value) for key, value in details.items() if isinstance(value, str | int | float)}
+
+
+def format_duration(seconds: float) -> str:
+    for unit, size in _TIME_UNITS:
+        if seconds >= 1000 * size:
+            return f"{seconds / size:.3g} {unit}"
         if seconds >= 1.5 * size:
-            return f"{seconds / size:.3g} {unit}" if seconds >= 1000 * size else f"{seconds / size:.0f} {unit}"
-    return f"{seconds:.2f} s" if seconds < 1 else f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+            return f"{seconds / size:.0f} {unit}"
+    if seconds < 1:
+        return f"{seconds:.2f} s"
+    if seconds < 10:
+        return f"{seconds:.1f} s"
+    return f"{seconds:.0f} s"
 
 
-def memory(size: float) -> str:
+def format_memory(size: float) -> str:
+    """From a size in bytes."""
     return f"{max(size / 1e6, 1):.0f} MB" if size < 1e9 else f"{size / 1e9:.3g} GB"
 
 
-def probability(log10: float | None) -> str:
+def format_probability(log10: float | None) -> str:
     """A p-value or E-value from its logarithm, which may lie far outside the range of a float."""
     if log10 is None or not math.isfinite(log10):
         return "-"
@@ -25,5 +53,6 @@ def probability(log10: float | None) -> str:
     return f"1.0e{exponent + 1}" if mantissa == 10 else f"{mantissa}e{exponent}"
 
 
-def counted(number: int, noun: str) -> str:
+def format_count(number: int, noun: str) -> str:
+    """Such as "1 site" or "1,200 sites"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -16,8 +16,8 @@ from motiftui.project.results.runs import Request, Run
 from motiftui.project.results.sweeps import Sweep, plan
 from motiftui.project.sets.importing import set_or_file
 from motiftui.project.sets.sets import SetInfo
-from motiftui.units import counted
-from motiftui.views.text import Column, table
+from motiftui.units import format_count
+from motiftui.views.text import Column, render_table
 
 commands = click.Group()
 
@@ -53,7 +53,7 @@ def algorithms(session: Session) -> None:
     rows = [[name, spec_of(name).summary] for name in NAMES]
     session.answer(
         lambda: list(map(algorithm_document, NAMES)),
-        lambda canvas: table([Column("Name"), Column("Good for", most=100)], rows, canvas.width),
+        lambda canvas: render_table([Column("Name"), Column("Good for", most=100)], rows, canvas.width),
     )
 
 
@@ -117,7 +117,7 @@ def resume(session: Session, key: str, detach: bool, **values: Any) -> None:
     sweeps = session.project.sweeps
     session.project.jobs.tend()
     queued = sweeps.resume(sweeps.get(key), given(values))
-    session.print(lambda canvas: [f"Queued {counted(queued, 'missing run')}."])
+    session.print(lambda canvas: [f"Queued {format_count(queued, 'missing run')}."])
     _started(session, sweeps.get(key), detach)
 
 

@@ -16,9 +16,9 @@ from motiftui.model.errors import InputError
 from motiftui.project.documents import dumps
 from motiftui.project.exports import save
 from motiftui.project.project import Project
-from motiftui.views.charts import bar
+from motiftui.views.charts import render_bar
 from motiftui.views.terminal import needs_ascii, to_ascii
-from motiftui.views.text import Canvas, as_text, fitted, printable
+from motiftui.views.text import Canvas, as_text, blank_controls, fit_cell
 
 _PIPED_WIDTH = 160
 
@@ -73,7 +73,7 @@ class Session:
             nonlocal shown, due
             if sys.stderr.isatty() and time.monotonic() > due:
                 width = shutil.get_terminal_size().columns - 1
-                text = fitted(line(width), width).plain
+                text = fit_cell(line(width), width).plain
                 print(f"\r{to_ascii(text) if self.ascii else text}", end="", file=sys.stderr, flush=True)
                 shown, due = True, time.monotonic() + 0.15
 
@@ -86,7 +86,9 @@ class Session:
     @contextmanager
     def progress(self, label: str) -> Iterator[Callable[[float], None]]:
         with self.status() as show:
-            yield lambda fraction: show(lambda width: Text.assemble(f"{label} ", bar(fraction, 30), f" {fraction:.0%}"))
+            yield lambda fraction: show(
+                lambda width: Text.assemble(f"{label} ", render_bar(fraction, 30), f" {fraction:.0%}")
+            )
 
 
 def _painted(console: Console, plain: str, like: Text) -> str:
@@ -100,7 +102,7 @@ def _painted(console: Console, plain: str, like: Text) -> str:
 
 
 def complain(message: str) -> None:
-    text = " ".join(map(printable, message.splitlines()))
+    text = " ".join(map(blank_controls, message.splitlines()))
     print(f"Error: {to_ascii(text) if needs_ascii() else text}", file=sys.stderr)
 
 

@@ -16,10 +16,10 @@ from motiftui.project.exports import COMPARISON_FORMATS, FORMATS, export_compari
 from motiftui.project.results.compare import compare
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
-from motiftui.views.compare import family_columns, family_lines, family_row, overview_lines, shown_overlaps
+from motiftui.views.compare import estimate_overlaps, family_columns, family_lines, family_row, overview_lines
 from motiftui.views.runs import RUN_COLUMNS, log_lines, run_row
 from motiftui.views.sweeps import SWEEP_COLUMNS, sweep_row
-from motiftui.views.text import Canvas, table
+from motiftui.views.text import Canvas, render_table
 
 commands = click.Group()
 
@@ -44,7 +44,7 @@ def runs(session: Session) -> None:
     absent = "There are no runs yet. Start one with: motiftui run FILE"
     session.answer(
         lambda: list(map(run_summary, found)),
-        lambda canvas: or_else(table(RUN_COLUMNS, list(map(run_row, found)), canvas.width), found, absent),
+        lambda canvas: or_else(render_table(RUN_COLUMNS, list(map(run_row, found)), canvas.width), found, absent),
     )
 
 
@@ -56,7 +56,7 @@ def sweeps(session: Session) -> None:
     session.answer(
         lambda: list(map(sweep_summary, found)),
         lambda canvas: or_else(
-            table(SWEEP_COLUMNS, list(map(sweep_row, found)), canvas.width), found, "There are no sweeps."
+            render_table(SWEEP_COLUMNS, list(map(sweep_row, found)), canvas.width), found, "There are no sweeps."
         ),
     )
 
@@ -115,11 +115,11 @@ def compare_runs(session: Session, keys: Sequence[str]) -> None:
         lines = [
             *overview_lines(comparison, canvas.width),
             Text(),
-            *table(family_columns(comparison), rows, canvas.width),
+            *render_table(family_columns(comparison), rows, canvas.width),
         ]
         for family in [each for each in comparison.families if len(each.runs) > 1][:3]:
             room = Canvas(min(canvas.width, 120), 8 * len(family.members), canvas.ascii)
-            lines += [Text(), *family_lines(comparison, family, room, shown_overlaps(comparison, family))]
+            lines += [Text(), *family_lines(comparison, family, room, estimate_overlaps(comparison, family))]
         return lines
 
     session.answer(lambda: comparison_document(comparison), view)

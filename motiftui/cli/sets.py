@@ -13,7 +13,7 @@ from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.sets.importing import derive_set, import_file, set_or_file
 from motiftui.project.sets.sets import SetInfo
 from motiftui.views.sets import SET_COLUMNS, set_lines, set_row
-from motiftui.views.text import printable, table
+from motiftui.views.text import blank_controls, render_table
 
 commands = click.Group()
 
@@ -39,7 +39,7 @@ def sets(session: Session) -> None:
     absent = "There are no sets yet. Add one with: motiftui import FILE"
     session.answer(
         lambda: list(map(set_document, found)),
-        lambda canvas: or_else(table(SET_COLUMNS, list(map(set_row, found)), canvas.width), found, absent),
+        lambda canvas: or_else(render_table(SET_COLUMNS, list(map(set_row, found)), canvas.width), found, absent),
     )
 
 
@@ -77,5 +77,5 @@ def _summarise(session: Session, info: SetInfo) -> None:
         return set_document(info) | answer_document(session.project, info)
 
     session.answer(
-        document, lambda canvas: [Text(printable(f"Set {info.name}"), "bold"), *set_lines(info, canvas.width)]
+        document, lambda canvas: [Text(blank_controls(f"Set {info.name}"), "bold"), *set_lines(info, canvas.width)]
     )

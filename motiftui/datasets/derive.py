@@ -13,7 +13,7 @@ from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin, Records
 from motiftui.model.sequences import offsets_of
-from motiftui.units import counted
+from motiftui.units import format_count
 
 _LOWER_CASE = string.ascii_lowercase.encode()
 _SAMPLE_LETTERS = 30_000_000  # of the genome, from which controls are drawn
@@ -27,7 +27,7 @@ def top(records: Records, count: int) -> Records:
     if count < 1:
         raise InputError(f"The number of sequences to keep must be 1 or more, not {count}.")
     kept = range(min(count, len(records)))
-    return _subset(records, kept, f"Kept the first {len(kept):,} of {counted(len(records), 'sequence')}.")
+    return _subset(records, kept, f"Kept the first {len(kept):,} of {format_count(len(records), 'sequence')}.")
 
 
 def drop_duplicates(records: Records) -> Records:
@@ -35,7 +35,7 @@ def drop_duplicates(records: Records) -> Records:
     first: dict[bytes, int] = {}
     for index, letters in enumerate(records.letters):
         first.setdefault(letters.upper(), index)
-    return _subset(records, list(first.values()), f"Left out {counted(len(records) - len(first), 'duplicate')}.")
+    return _subset(records, list(first.values()), f"Left out {format_count(len(records) - len(first), 'duplicate')}.")
 
 
 def trim(records: Records, length: int) -> Records:
@@ -48,7 +48,8 @@ def trim(records: Records, length: int) -> Records:
         origin._replace(start=origin.start + (extra // 2 if origin.strand > 0 else extra - extra // 2))
         for origin, extra in zip(records.origins, extras, strict=True)
     ]
-    note = f"Trimmed {counted(len(extras) - extras.count(0), 'sequence')} to the central {counted(length, 'letter')}."
+    trimmed_count = len(extras) - extras.count(0)
+    note = f"Trimmed {format_count(trimmed_count, 'sequence')} to the central {format_count(length, 'letter')}."
     return replace(records, letters=letters, aligned=None, origins=origins, notes=[note])
 
 
@@ -63,7 +64,7 @@ def mask_repeats(records: Records) -> Records:
         records,
         letters=[letters.translate(table) for letters in records.letters],
         aligned=records.aligned and [row.encode().translate(table).decode() for row in records.aligned],
-        notes=[f"Masked {counted(lower, 'lower-case letter')}, {lower / total:.1%} of the set."],
+        notes=[f"Masked {format_count(lower, 'lower-case letter')}, {lower / total:.1%} of the set."],
     )
 
 
@@ -106,9 +107,11 @@ def gc_matched(records: Records, genome: Path | str, seed: int) -> Records:
         names.append(f"{origin.chromosome}:{origin.start}-{origin.start + length}")
         letters.append(text[position : position + length])
         origins.append(origin)
-    notes = [f"Drew {counted(len(names), 'control')} with seed {seed}; GC differs by {np.mean(errors):.1%} on average."]
+    notes = [
+        f"Drew {format_count(len(names), 'control')} with seed {seed}; GC differs by {np.mean(errors):.1%} on average."
+    ]
     if len(names) < len(records):
-        notes.append(f"Found no room in the genome to match {counted(len(records) - len(names), 'sequence')}.")
+        notes.append(f"Found no room in the genome to match {format_count(len(records) - len(names), 'sequence')}.")
     descriptions = [f"control for {records.names[index]}" for index in sorted(chosen)]
     return Records(records.alphabet, names, descriptions, letters, origins=origins, notes=notes)
 

@@ -13,10 +13,10 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from motiftui.logos.geometry import colours, most_bits, numbered_positions, stacks
+from motiftui.logos.geometry import choose_ticks, letter_colours, max_information, stack_letters
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.motif import Matrix, Motif
-from motiftui.units import counted, probability
+from motiftui.units import format_count, format_probability
 
 MOST_LOGOS = 20
 
@@ -43,8 +43,8 @@ def draw_motifs(motifs: Sequence[Motif], format: str) -> bytes:
     for number, motif in enumerate(motifs[:MOST_LOGOS], 1):
         label = (motif.id or str(number)).removeprefix("motif_")
         facts = [f"Motif {label}" + (f" of {len(motifs):,}" if len(motifs) > MOST_LOGOS else "")]
-        facts += [counted(len(motif.sites), "site")] if len(motif.sites) else []
-        facts += [f"E = {probability(motif.log10_evalue)}"] if motif.log10_evalue is not None else []
+        facts += [format_count(len(motif.sites), "site")] if len(motif.sites) else []
+        facts += [f"E = {format_probability(motif.log10_evalue)}"] if motif.log10_evalue is not None else []
         panels.append(Panel(motif.matrix, motif.alphabet, ", ".join(facts)))
     return draw_logos(panels, format)
 
@@ -71,14 +71,14 @@ def draw_logos(panels: Sequence[Panel], format: str, span: int = 0) -> bytes:
 def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None:
     """Straight onto the figure, in points: Axes would take most of the time."""
     points = Affine2D().scale(1 / 72) + figure.dpi_scale_trans
-    top, left = most_bits(panel.alphabet), _LEFT + panel.offset * pitch
+    top, left = max_information(panel.alphabet), _LEFT + panel.offset * pitch
 
     def write(x: float, y: float, text: str, across: str = "center", rotation: int = 0) -> None:
         figure.text(x, y, text, transform=points, ha=across, va="center", rotation=rotation, parse_math=False)
 
-    palette = colours(panel.alphabet)
+    palette = letter_colours(panel.alphabet)
     shapes: dict[str, list[Path]] = {}
-    for position, stack in enumerate(stacks(panel.matrix, panel.alphabet)):
+    for position, stack in enumerate(stack_letters(panel.matrix, panel.alphabet)):
         bottom = base
         for letter, bits in stack:
             size = bits / top * _STACK
@@ -96,7 +96,7 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
         y = base + whole_bits / top * _STACK
         rules.append(((axis - 3, y), (axis, y)))
         write(axis - 8, y - 0.7, str(whole_bits))
-    for position in numbered_positions(len(panel.matrix), pitch / _DIGIT_WIDTH):
+    for position in choose_ticks(len(panel.matrix), pitch / _DIGIT_WIDTH):
         x = left + (position - 0.5) * pitch
         rules.append(((x, floor), (x, floor - 2.5)))
         write(x, floor - 9, str(position))

@@ -23,7 +23,7 @@ class Letter(NamedTuple):
     bits: float
 
 
-def colours(alphabet: Alphabet) -> dict[str, str]:
+def letter_colours(alphabet: Alphabet) -> dict[str, str]:
     """Each letter's colour. Amino acids are grouped by their chemistry."""
     if alphabet.nucleic or alphabet == PROTEIN:
         groups = _NUCLEOTIDES if alphabet.nucleic else _AMINO_ACIDS
@@ -31,15 +31,15 @@ def colours(alphabet: Alphabet) -> dict[str, str]:
     return {letter: _CYCLE[code % len(_CYCLE)] for code, letter in enumerate(alphabet.letters)}
 
 
-def most_bits(alphabet: Alphabet) -> float:
+def max_information(alphabet: Alphabet) -> float:
     """The top of the axis."""
     return math.log2(alphabet.size)
 
 
-def stacks(matrix: Matrix, alphabet: Alphabet) -> list[list[Letter]]:
+def stack_letters(matrix: Matrix, alphabet: Alphabet) -> list[list[Letter]]:
     """Each position's letters from the bottom up, the likeliest last. Together they are as tall as its information."""
     information = column_entropies(matrix, np.full(alphabet.size, 1 / alphabet.size))
-    heights = matrix * information.clip(0, most_bits(alphabet))[:, None]
+    heights = matrix * information.clip(0, max_information(alphabet))[:, None]
     orders = np.argsort(-heights, axis=1, kind="stable")[:, ::-1]
     return [
         [Letter(alphabet.letters[code], row[code]) for code in order if row[code] > 1e-6]
@@ -47,7 +47,7 @@ def stacks(matrix: Matrix, alphabet: Alphabet) -> list[list[Letter]]:
     ]
 
 
-def numbered_positions(width: int, room: float) -> list[int]:
+def choose_ticks(width: int, room: float) -> list[int]:
     """The 1-based positions that get a number, where a position is as wide as `room` digits."""
     digits = len(str(width))
     step = next((step for step in (1, 5, 10, 20, 50, 100, 200, 500) if step * room >= digits + 1), 1000)

@@ -53,7 +53,7 @@ _ALONG = np.linspace(0, 1, 33)[:, None]
 
 
 @lru_cache(maxsize=4096)
-def glyph(letter: str, width: int, height: int, pen: tuple[int, int]) -> NDArray[np.bool_]:
+def draw_glyph(letter: str, width: int, height: int, pen: tuple[int, int]) -> NDArray[np.bool_]:
     """The letter's pixels, top row first, drawn with a pen of this width and height."""
     cramped = height < 4 * pen[1] + 4 or width <= 3
     upright = width < _NARROW or (letter == "A" and 3 < height < 7 and width < 5 * pen[0])  # or its eye would close

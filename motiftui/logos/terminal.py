@@ -10,8 +10,8 @@ from itertools import groupby
 
 from rich.text import Text
 
-from motiftui.logos.geometry import Letter, colours, most_bits, numbered_positions, stacks
-from motiftui.logos.glyphs import glyph
+from motiftui.logos.geometry import Letter, choose_ticks, letter_colours, max_information, stack_letters
+from motiftui.logos.glyphs import draw_glyph
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.motif import Matrix
 
@@ -33,9 +33,9 @@ _SHORTEST = dict.fromkeys("ACJLTUV", 3) | dict.fromkeys("DFGHIKMNOPWXY", 4) | di
 Piece = tuple[str, str]  # what one position shows in one row, and the letter whose colour it takes
 
 
-def coloured(letters: str, alphabet: Alphabet) -> Text:
+def colour_letters(letters: str, alphabet: Alphabet) -> Text:
     """Letters of either case in their logo colours. Wildcards and punctuation stay plain."""
-    palette = colours(alphabet)
+    palette = letter_colours(alphabet)
     runs = groupby(letters, lambda letter: palette.get(letter.upper(), ""))
     return Text.assemble(*(("".join(run), colour) for colour, run in runs))
 
@@ -59,7 +59,7 @@ def render_logo(
     axis = axis and height >= 3 and width >= 8
     if width < 1 or height < 1:
         return []
-    frame: list[list[Letter]] = [[]] * offset + stacks(matrix, alphabet)
+    frame: list[list[Letter]] = [[]] * offset + stack_letters(matrix, alphabet)
     frame += [[]] * (span - len(frame))
     room = width - 2 * axis
     bands = math.ceil(span / room)
@@ -68,7 +68,7 @@ def render_logo(
     per_band, rows = math.ceil(span / bands), height // bands - axis
     widest = min(max(_ASCII_FONTS), rows + 1) if ascii else min(max(_BLOCK_FONTS), (rows + 4) * 2 // 3)
     pitch = min(room // per_band, widest) or room / per_band
-    top, palette = most_bits(alphabet), colours(alphabet)
+    top, palette = max_information(alphabet), letter_colours(alphabet)
     gutter = _gutter(rows, top, room - math.ceil(pitch * per_band), ascii) if axis else [""] * rows
     lines = []
     for first in range(0, span, per_band):
@@ -121,7 +121,7 @@ def _typed_column(heights: list[tuple[str, float]], pitch: int, font: tuple[int,
     pieces: list[Piece] = []
     for letter, rows in _share(heights, round(sum(size for _, size in heights))):
         if font and rows >= _SHORTEST[letter]:
-            pixels = glyph(letter, font[0], rows, (font[1], 1))[::-1].tolist()
+            pixels = draw_glyph(letter, font[0], rows, (font[1], 1))[::-1].tolist()
             lines = ["".join(letter if inked else " " for inked in row) for row in pixels]
         elif rows == 1 and pitch > 3:
             lines = [_centred(letter, pitch)]
@@ -163,7 +163,7 @@ def _block_column(heights: list[tuple[str, float]], pitch: int, font: tuple[int,
 @lru_cache(maxsize=4096)
 def _block_shape(letter: str, pitch: int, font: tuple[int, int], height: int) -> list[str]:
     width, pen = font[0], min(font[1], max(2, (height + 1) // 2))  # a squat letter in a broad pen is a blot
-    pixels = glyph(letter, width, height, (pen, min(pen, 1 + height // 13))).tolist()
+    pixels = draw_glyph(letter, width, height, (pen, min(pen, 1 + height // 13))).tolist()
     padded = [[False] * 2 * pitch] * (height % 2) + [row + [False] * (2 * pitch - width) for row in pixels]
     return [
         "".join(
@@ -201,7 +201,7 @@ def _gutter(rows: int, top: float, spare: int, ascii: bool) -> list[str]:
 def _numbers(width: int, offset: int, span: int, pitch: float) -> str:
     """The motif's own positions, each under its letters."""
     length, line = round(span * pitch), ""
-    for position in numbered_positions(width, pitch):
+    for position in choose_ticks(width, pitch):
         index, label = offset + position - 1, str(position)
         start = min(int(index * pitch) + max(int(pitch) - len(label) - 1, 0) // 2, length - len(label))
         if 0 <= index < span and start >= len(line) + bool(line):

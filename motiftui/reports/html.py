@@ -9,11 +9,11 @@ import numpy as np
 
 from motiftui.formats.motifs.jaspar import CREDIT
 from motiftui.logos.figure import MOST_LOGOS, Panel, draw_logos
-from motiftui.logos.geometry import colours
+from motiftui.logos.geometry import letter_colours
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.model.report import Member, RunReport
-from motiftui.units import counted, duration, probability
+from motiftui.units import format_count, format_duration, format_probability
 
 _MOST_LISTED = 500  # motifs in a table
 _MOST_SITES = 20
@@ -40,9 +40,12 @@ def _render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(counted=counted, duration=duration, probability=probability, shown=_shown)
+    environment.filters.update(
+        counted=format_count, duration=format_duration, probability=format_probability, shown=_shown
+    )
     environment.globals.update(
-        colours=colours, logo=_logo, methods=_methods, positions=_positions, scalars=_scalars, with_a_site=_with_a_site,
+        colours=letter_colours, logo=_logo, methods=_methods, positions=_positions, scalars=_scalars,
+        with_a_site=_with_a_site,
         most_logos=MOST_LOGOS, most_listed=_MOST_LISTED, most_sites=_MOST_SITES, most_members=_MOST_MEMBERS,
     )  # fmt: skip
     return environment.get_template(template).render(values)
@@ -83,9 +86,9 @@ def _methods(report: RunReport) -> str:
         for name, value in report.parameters.items()
         if value is not None and name != "threads"  # which changes no result
     )
-    letters = counted(int(np.sum(report.lengths)), "letter")
+    letters = format_count(int(np.sum(report.lengths)), "letter")
     sentences = [
-        f"Motifs were sought in {counted(len(report.names), 'sequence')} ({letters} in all) "
+        f"Motifs were sought in {format_count(len(report.names), 'sequence')} ({letters} in all) "
         f"with the {report.algorithm} algorithm of motiftui {report.version}.",
         report.method.strip().removesuffix(".") + "." if report.method else "",
         f"The parameters were {settings}." if settings else "",

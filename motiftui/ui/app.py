@@ -18,7 +18,7 @@ from motiftui.model.errors import InputError
 from motiftui.project.project import Project
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
-from motiftui.ui.dialogs.help import Help, described_keys
+from motiftui.ui.dialogs.help import Help, list_active_keys
 from motiftui.ui.dialogs.new_run import NewRun
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.keyboard import Keyboard, keep_escapes_apart
@@ -181,7 +181,7 @@ class MotifApp(App[None]):
 
     def action_commands(self) -> None:
         about, actions = {}, {}
-        for keys, node, binding in described_keys(self.screen):
+        for keys, node, binding in list_active_keys(self.screen):
             if binding.action != "commands" and isinstance(node, Screen | App):
                 name = f"{binding.description} ({keys})"
                 about[name], actions[name] = binding.tooltip, (binding.action, node)

@@ -12,8 +12,8 @@ from motiftui.model.sequences import offsets_of
 from motiftui.project.documents import Document
 from motiftui.project.results.scanning import Scan
 from motiftui.stats.evaluation import MEASURES
-from motiftui.units import counted, probability
-from motiftui.views.charts import histogram
+from motiftui.units import format_count, format_probability
+from motiftui.views.charts import render_histogram
 from motiftui.views.matches import matches_page
 from motiftui.views.motifs import evalue_text
 from motiftui.views.text import (
@@ -23,15 +23,15 @@ from motiftui.views.text import (
     Cell,
     Column,
     LazyLines,
-    column_widths,
-    facts,
-    fixed,
-    flowed,
-    heading,
-    paragraph,
-    table,
-    table_heading,
-    table_row,
+    fit_columns,
+    flow_cells,
+    format_decimal,
+    render_facts,
+    render_heading,
+    render_table,
+    render_table_heading,
+    render_table_row,
+    wrap_text,
 )
 
 _MOST_DRAWN = 20
@@ -58,18 +58,18 @@ def scan_lines(scan: Scan, canvas: Canvas) -> LazyLines:
         index, start, end, strand, pvalue = found.sites[row].tolist()
         score, qvalue = (float(values[row]) for values in found.figures.values())
         place = [found.names[index], f"{start + 1:,}", f"{end:,}", ("+" if strand > 0 else "-") * found.nucleic]
-        chances = [probability(each).strip("-") for each in (pvalue, qvalue)]
+        chances = [format_probability(each).strip("-") for each in (pvalue, qvalue)]
         return [found.motif, *place, f"{score:.1f}", *chances, found.texts[row]]
 
     counts = [f"{each.motif}: {len(each.sites):,}" for each in scan.tables] if 1 < len(scan.tables) <= 12 else []
-    head = flowed([Text(counted(total, "site"), "bold"), *counts, *scan.notes[:1]], canvas.width)
-    head += [line for note in scan.notes[1:3] for line in paragraph(note, canvas.width, WARNING)]
+    head = flow_cells([Text(format_count(total, "site"), "bold"), *counts, *scan.notes[:1]], canvas.width)
+    head += [line for note in scan.notes[1:3] for line in wrap_text(note, canvas.width, WARNING)]
     sample = np.concatenate(
         [np.linspace(0, total - 1, min(total, 300)).astype(int), firsts[1:][np.diff(firsts) > 0][:50] - 1]
     )
-    widths = column_widths(_SCAN_COLUMNS, [cells(line) for line in sample.tolist()], canvas.width)
-    head += [table_heading(_SCAN_COLUMNS, widths)] if total else []
-    return LazyLines(total, lambda page: [table_row(cells(line), _SCAN_COLUMNS, widths) for line in page], head)
+    widths = fit_columns(_SCAN_COLUMNS, [cells(line) for line in sample.tolist()], canvas.width)
+    head += [render_table_heading(_SCAN_COLUMNS, widths)] if total else []
+    return LazyLines(total, lambda page: [render_table_row(cells(line), _SCAN_COLUMNS, widths) for line in page], head)
 
 
 def _matches(answers: list[Document], canvas: Canvas) -> list[Text]:
@@ -81,9 +81,9 @@ def _matches(answers: list[Document], canvas: Canvas) -> list[Text]:
         [each["motif"], each["name"], ", ".join(match.get("name", match["id"]) for match in each["matches"][:3])]
         for each in answers[_MOST_DRAWN:]
     ]
-    lines += table([Column("Motif"), Column("Name"), Column("Best matches")], rest, canvas.width) if rest else []
+    lines += render_table([Column("Motif"), Column("Name"), Column("Best matches")], rest, canvas.width) if rest else []
     jaspar = any(match.get("family") for each in answers for match in each["matches"])
-    return lines + paragraph(CREDIT * jaspar, canvas.width, QUIET)
+    return lines + wrap_text(CREDIT * jaspar, canvas.width, QUIET)
 
 
 def _enrichment(rows: list[Document], canvas: Canvas) -> Sequence[Text]:
@@ -92,19 +92,19 @@ def _enrichment(rows: list[Document], canvas: Canvas) -> Sequence[Text]:
     cells: list[list[Cell]] = [
         [
             *(row["id"], row["name"], row["consensus"], f"{row['target_share']:.1%}", f"{row['control_share']:.1%}"),
-            *(fixed(row["enrichment"], 1), evalue_text(row["log10_evalue"]), fixed(row["auroc"])),
+            *(format_decimal(row["enrichment"], 1), evalue_text(row["log10_evalue"]), format_decimal(row["auroc"])),
         ]
         for row in rows
     ]
-    return table(columns, cells, canvas.width)
+    return render_table(columns, cells, canvas.width)
 
 
 def _centrality(rows: list[Document], canvas: Canvas) -> list[Text]:
     lines: list[Text] = []
     for row in rows[:3]:
         ticks = (f"{row['positions'][0]:,}", "centre", f"+{row['positions'][-1]:,}")
-        lines.append(heading(f"{row['id']} {row['name']}: sites by position", canvas.width))
-        lines += [*histogram(row["counts"], ticks, min(canvas.width, 130), min(canvas.height // 4, 8)), Text()]
+        lines.append(render_heading(f"{row['id']} {row['name']}: sites by position", canvas.width))
+        lines += [*render_histogram(row["counts"], ticks, min(canvas.width, 130), min(canvas.height // 4, 8)), Text()]
     figures = [Column(title, right=True) for title in ("Sites", "Window", "Inside", "Expected", "E-value")]
     cells: list[list[Cell]] = [
         [
@@ -113,14 +113,14 @@ def _centrality(rows: list[Document], canvas: Canvas) -> list[Text]:
         ]
         for row in rows
     ]
-    listed = list(table([Column("Motif"), Column("Name", most=30), *figures], cells, canvas.width))
+    listed = list(render_table([Column("Motif"), Column("Name", most=30), *figures], cells, canvas.width))
     return [*listed, Text(), *lines] if len(rows) <= 3 else lines + listed
 
 
 def _spacing(answer: Document, canvas: Canvas) -> list[Text]:
     first, second = (f"{answer[key]['motif']} {answer[key]['name']}" for key in ("first", "second"))
-    about = f"Of {counted(answer['anchors'], 'sequence')} with {first}, {answer['pairs']:,} have {second} nearby."
-    lines = paragraph(about, canvas.width)
+    about = f"Of {format_count(answer['anchors'], 'sequence')} with {first}, {answer['pairs']:,} have {second} nearby."
+    lines = wrap_text(about, canvas.width)
     if not answer["pairs"]:
         return lines
     columns = [
@@ -134,30 +134,34 @@ def _spacing(answer: Document, canvas: Canvas) -> list[Text]:
             gap["strand"],
             str(gap["gap"]),
             f"{gap['count']:,}",
-            fixed(gap["expected"], 1),
+            format_decimal(gap["expected"], 1),
             evalue_text(gap["log10_pvalue"]),
         ]
         for gap in answer["gaps"]
     ]
-    lines += [Text(), *table(columns, cells, canvas.width)]
+    lines += [Text(), *render_table(columns, cells, canvas.width)]
     sides = {(each["strand"], each["side"]): each["counts"] for each in answer["arrangements"]}
     for strand in dict.fromkeys(strand for strand, _ in sides):
         counts = [*sides[strand, "upstream"][::-1], 0, *sides[strand, "downstream"]]
         ticks = (f"{len(counts) // 2 - 1} upstream", "first motif", f"{len(counts) // 2 - 1} downstream")
-        lines += [Text(), heading(f"Pairs by gap, on the {strand} strand", canvas.width)]
-        lines += histogram(counts, ticks, min(canvas.width, 130), min(canvas.height // 5, 8))
+        lines += [Text(), render_heading(f"Pairs by gap, on the {strand} strand", canvas.width)]
+        lines += render_histogram(counts, ticks, min(canvas.width, 130), min(canvas.height // 5, 8))
     return lines
 
 
 def _evaluation(answer: Document, canvas: Canvas) -> list[Text]:
     lines = [
-        heading(f"Run {answer['id']}'s first motif against {counted(answer['true_sites'], 'true site')}", canvas.width)
+        render_heading(
+            f"Run {answer['id']}'s first motif against {format_count(answer['true_sites'], 'true site')}", canvas.width
+        )
     ]
     counts = {
         "Letters": ", ".join(f"{answer[key]:,} {key}" for key in ("tp", "fp", "fn", "tn")),
         "Sites": f"{answer['site_tp']:,} found, {answer['site_fn']:,} missed, {answer['site_fp']:,} false",
     }
-    lines += facts({label: fixed(answer[name]) for name, label in MEASURES.items()} | counts, canvas.width)
+    lines += render_facts(
+        {label: format_decimal(answer[name]) for name, label in MEASURES.items()} | counts, canvas.width
+    )
     if len(answer["motifs"]) < 2:
         return lines
     shown = {"MCC": "correlation", "Recall": "recall", "Precision": "precision", "Site recall": "site_recall"}
@@ -167,10 +171,10 @@ def _evaluation(answer: Document, canvas: Canvas) -> list[Text]:
         *(Column(title, right=True) for title in shown),
     ]
     cells = [
-        [str(each["rank"]), each["consensus"], *(fixed(each[key]) for key in shown.values())]
+        [str(each["rank"]), each["consensus"], *(format_decimal(each[key]) for key in shown.values())]
         for each in answer["motifs"]
     ]
-    return [*lines, Text(), *table(columns, cells, canvas.width)]
+    return [*lines, Text(), *render_table(columns, cells, canvas.width)]
 
 
 ANSWER_VIEWS: dict[str, Callable[[Any, Canvas], Sequence[Text]]] = {

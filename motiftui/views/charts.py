@@ -10,12 +10,12 @@ from motiftui.views.text import ACCENT, QUIET
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
-def bar(fraction: float, width: int) -> Text:
+def render_bar(fraction: float, width: int) -> Text:
     full = round(min(max(fraction, 0), 1) * width)
     return Text.assemble(("█" * full, ACCENT), ("░" * (width - full), QUIET))
 
 
-def plot(values: Sequence[float], width: int, height: int, floor: float | None = None) -> list[Text]:
+def render_plot(values: Sequence[float], width: int, height: int, floor: float | None = None) -> list[Text]:
     """Columns that fill the width, under a labelled axis. Where values outnumber them, each shows its highest."""
     series = np.asarray(values, float)
     low, high = series.min() if floor is None else floor, series.max()
@@ -32,9 +32,9 @@ def plot(values: Sequence[float], width: int, height: int, floor: float | None =
     return lines
 
 
-def histogram(counts: Sequence[float], ticks: tuple[str, str, str], width: int, height: int) -> list[Text]:
+def render_histogram(counts: Sequence[float], ticks: tuple[str, str, str], width: int, height: int) -> list[Text]:
     """With labels for the left, the middle and the right."""
-    lines = plot(counts, width, height, floor=0)
+    lines = render_plot(counts, width, height, floor=0)
     gutter = lines[0].plain.index("┤") + 1
     left, middle, right = ticks
     axis = left + middle.center(width - gutter)[len(left) : -len(right)] + right

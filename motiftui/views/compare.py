@@ -5,12 +5,12 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from motiftui.logos.terminal import coloured
+from motiftui.logos.terminal import colour_letters
 from motiftui.project.results.compare import Comparison
 from motiftui.project.results.runs import Run
 from motiftui.stats.similarity import Family
-from motiftui.units import counted, duration, probability
-from motiftui.views.motifs import SEEN, aligned_logos, auroc_text, likeness, oriented
+from motiftui.units import format_count, format_duration, format_probability, format_value
+from motiftui.views.motifs import OPTIMISTIC_NOTE, auroc_text, orient_matrix, render_aligned_logos, render_best_match
 from motiftui.views.runs import status_text
 from motiftui.views.text import (
     QUIET,
@@ -18,13 +18,12 @@ from motiftui.views.text import (
     Canvas,
     Cell,
     Column,
-    figure,
-    fixed,
-    flowed,
-    paragraph,
-    printable,
-    table,
-    value_text,
+    blank_controls,
+    flow_cells,
+    format_decimal,
+    label_value,
+    render_table,
+    wrap_text,
 )
 
 _MOST_COLUMNS = 6  # of runs, in the list of families
@@ -51,11 +50,16 @@ def family_row(comparison: Comparison, family: Family) -> list[Cell]:
     if len(runs) <= _MOST_COLUMNS:
         ranks = [sorted(each.index + 1 for each in family.members if each.run == run) for run in range(len(runs))]
         agreeing = [f"motif {', '.join(map(str, found))}" if found else Text("-", QUIET) for found in ranks]
-    consensus = coloured(printable(leader.motif.consensus), leader.motif.alphabet)
-    return [consensus, likeness(leader) if leader.factor else "", f"{len(family.runs)} of {len(runs)}", *agreeing]
+    consensus = colour_letters(blank_controls(leader.motif.consensus), leader.motif.alphabet)
+    return [
+        consensus,
+        render_best_match(leader) if leader.factor else "",
+        f"{len(family.runs)} of {len(runs)}",
+        *agreeing,
+    ]
 
 
-def shown_overlaps(comparison: Comparison, family: Family) -> list[float | None]:
+def estimate_overlaps(comparison: Comparison, family: Family) -> list[float | None]:
     return comparison.overlaps(family.members[:_MOST_LOGOS], roughly=True)
 
 
@@ -68,18 +72,18 @@ def family_lines(
         stored, run = comparison.stored(member), comparison.runs[member.run]
         score, leads = stored.motif.score, member is family.leader
         parts: list[Cell] = [
-            Text(printable(f"{stored.label} {run.name or run.algorithm}"), "bold"),
+            Text(blank_controls(f"{stored.label} {run.name or run.algorithm}"), "bold"),
             "reversed" * (member.strand < 0),
-            "" if leads else figure("similarity", fixed(member.similarity, 2)),
-            counted(stored.site_count, "site") + ("" if leads or overlap is None else f", {overlap:.0%} shared"),
-            figure("AUROC", auroc_text(score.auroc, score.held_out).strip()) if score else "",
-            figure("E", probability(stored.motif.log10_evalue)) if leads or canvas.width > 90 else "",
+            "" if leads else label_value("similarity", format_decimal(member.similarity, 2)),
+            format_count(stored.site_count, "site") + ("" if leads or overlap is None else f", {overlap:.0%} shared"),
+            label_value("AUROC", auroc_text(score.auroc, score.held_out).strip()) if score else "",
+            label_value("E", format_probability(stored.motif.log10_evalue)) if leads or canvas.width > 90 else "",
             Text(score.flag, WARNING) if score and score.flag else "",
         ]
-        members.append((flowed(parts, canvas.width), oriented(stored.motif, member.strand < 0), member.offset))
-    lines = aligned_logos(members, comparison.stored(family.leader).motif.alphabet, canvas)
+        members.append((flow_cells(parts, canvas.width), orient_matrix(stored.motif, member.strand < 0), member.offset))
+    lines = render_aligned_logos(members, comparison.stored(family.leader).motif.alphabet, canvas)
     if more := len(family.members) - len(shown):
-        lines.append(Text(f"... and {counted(more, 'more motif')}", QUIET))
+        lines.append(Text(f"... and {format_count(more, 'more motif')}", QUIET))
     return lines
 
 
@@ -103,28 +107,30 @@ def overview_lines(comparison: Comparison, width: int) -> list[Text]:
         "Set": each(lambda run: run.set_name),
         "Status": each(lambda run: "" if run.status == "done" else status_text(run.status)),
         **{
-            name.replace("_", "-"): [Text(printable(value_text(value)), WARNING) for value in values]
+            name.replace("_", "-"): [Text(blank_controls(format_value(value)), WARNING) for value in values]
             for name, values in differing.items()
         },
-        "First motif": [coloured(printable(motif.consensus), motif.alphabet) if motif else "-" for motif in firsts],
-        "E-value": each(lambda run: probability(run.log10_evalue)),
+        "First motif": [
+            colour_letters(blank_controls(motif.consensus), motif.alphabet) if motif else "-" for motif in firsts
+        ],
+        "E-value": each(lambda run: format_probability(run.log10_evalue)),
         "AUROC": [auroc_text(score.auroc, score.held_out).strip() if score else "-" for score in scores],
         "Targets/controls": [
             f"{score.target_share:.0%} / {score.control_share:.0%}" if score else "-" for score in scores
         ],
-        "MCC": each(lambda run: "" if run.correlation is None else fixed(run.correlation, 2)),
+        "MCC": each(lambda run: "" if run.correlation is None else format_decimal(run.correlation, 2)),
         "Motifs": each(lambda run: f"{run.motif_count:,}"),
-        "Time": each(lambda run: "-" if run.seconds is None else duration(run.seconds)),
+        "Time": each(lambda run: "-" if run.seconds is None else format_duration(run.seconds)),
     }
     rows = {label: cells for label, cells in rows.items() if any(cells)}
     if 16 * (len(runs) + 1) <= width:
         columns = [Column("Run"), *(Column(str(title), most=40) for title in rows.pop("Run"))]
-        lines = table(columns, [[Text(label, QUIET), *cells] for label, cells in rows.items()], width)
+        lines = render_table(columns, [[Text(label, QUIET), *cells] for label, cells in rows.items()], width)
     else:
         swept = [name.replace("_", "-") for name in differing if name != "threads" and _chosen_in_most(runs, name)][:3]
         wanted = ["Run", "Status", "AUROC", "MCC", *swept, "Algorithm", "Set", "First motif", "E-value"]
         wanted = [label for label in wanted if len(set(map(str, rows.get(label, ())))) > 1 or label == "AUROC"]
         ranks = {label: rank for rank, label in enumerate(dict.fromkeys([*wanted, "First motif", "Algorithm", *rows]))}
         columns = [Column(label, most=24, priority=ranks[label]) for label in rows]
-        lines = table(columns, list(zip(*rows.values(), strict=True)), width)
-    return [*lines, *paragraph(SEEN * any(score and not score.held_out for score in scores), width, QUIET)]
+        lines = render_table(columns, list(zip(*rows.values(), strict=True)), width)
+    return [*lines, *wrap_text(OPTIMISTIC_NOTE * any(score and not score.held_out for score in scores), width, QUIET)]

@@ -4,13 +4,13 @@ from typing import Any
 
 from rich.text import Text
 
-from motiftui.logos.terminal import coloured, render_logo
+from motiftui.logos.terminal import colour_letters, render_logo
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import column_entropies, reverse_complement
 from motiftui.model.motif import Matrix, Motif
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.stats.significance import LOG10_SIGNIFICANT
-from motiftui.units import counted, probability
+from motiftui.units import format_count, format_probability, format_scalars
 from motiftui.views.text import (
     GOOD,
     QUIET,
@@ -18,17 +18,16 @@ from motiftui.views.text import (
     Canvas,
     Cell,
     Column,
-    facts,
-    figure,
-    fixed,
-    flowed,
-    heading,
-    paragraph,
-    printable,
-    scalars,
+    blank_controls,
+    flow_cells,
+    format_decimal,
+    label_value,
+    render_facts,
+    render_heading,
+    wrap_text,
 )
 
-SEEN = "* Optimistic: the search saw the sequences that it is scored on."
+OPTIMISTIC_NOTE = "* Optimistic: the search saw the sequences that it is scored on."
 
 MOTIF_COLUMNS = (
     Column("Motif", right=True),
@@ -47,8 +46,8 @@ def motif_row(stored: StoredMotif) -> list[Cell]:
     motif, score = stored.motif, stored.motif.score
     return [
         stored.label,
-        coloured(printable(motif.consensus), motif.alphabet),
-        likeness(stored),
+        colour_letters(blank_controls(motif.consensus), motif.alphabet),
+        render_best_match(stored),
         f"{stored.site_count:,}",
         evalue_text(motif.log10_evalue),
         auroc_text(score.auroc, score.held_out) if score else "",
@@ -62,11 +61,11 @@ def _may_be_chance(motif: Motif) -> bool:
     return motif.log10_evalue is not None and motif.log10_evalue > LOG10_SIGNIFICANT
 
 
-def likeness(stored: StoredMotif) -> Text:
+def render_best_match(stored: StoredMotif) -> Text:
     """The best match among known motifs, with a question mark where it is a poor one or the motif is doubtful."""
     if stored.factor and not _may_be_chance(stored.motif):
-        return Text(printable(stored.factor), f"bold {GOOD}")
-    return Text(printable(f"{stored.matches[0]['name']}?") if stored.matches else "", QUIET)
+        return Text(blank_controls(stored.factor), f"bold {GOOD}")
+    return Text(blank_controls(f"{stored.matches[0]['name']}?") if stored.matches else "", QUIET)
 
 
 def auroc_text(auroc: float, held_out: bool | None) -> str:
@@ -75,27 +74,29 @@ def auroc_text(auroc: float, held_out: bool | None) -> str:
 
 def evalue_text(log10_evalue: float | None) -> Text:
     """Quiet where chance would do as well."""
-    return Text(probability(log10_evalue), QUIET if log10_evalue is None or log10_evalue > LOG10_SIGNIFICANT else "")
+    return Text(
+        format_probability(log10_evalue), QUIET if log10_evalue is None or log10_evalue > LOG10_SIGNIFICANT else ""
+    )
 
 
-def logo(matrix: Matrix, alphabet: Alphabet, canvas: Canvas, tallest: int = 13, **frame: Any) -> list[Text]:
+def fit_logo(matrix: Matrix, alphabet: Alphabet, canvas: Canvas, tallest: int = 13, **frame: Any) -> list[Text]:
     height = min(max(canvas.height, 4), tallest)
     return render_logo(matrix, alphabet, width=canvas.width, height=height, ascii=canvas.ascii, **frame)
 
 
-def headline(stored: StoredMotif, width: int) -> list[Text]:
+def render_headline(stored: StoredMotif, width: int) -> list[Text]:
     motif, score = stored.motif, stored.motif.score
     family = stored.matches[0]["family"] if stored.factor else ""
-    family = printable(f" ({family})") if 0 < len(family) <= 20 else ""  # the rest name only a fold
+    family = blank_controls(f" ({family})") if 0 < len(family) <= 20 else ""  # the rest name only a fold
     parts: list[Cell] = [
-        Text.assemble((f"{stored.label} ", "bold"), coloured(printable(motif.consensus), motif.alphabet)),
-        Text.assemble(("like ", QUIET), likeness(stored), (family, QUIET)) if stored.matches else "",
-        counted(stored.site_count, "site"),
+        Text.assemble((f"{stored.label} ", "bold"), colour_letters(blank_controls(motif.consensus), motif.alphabet)),
+        Text.assemble(("like ", QUIET), render_best_match(stored), (family, QUIET)) if stored.matches else "",
+        format_count(stored.site_count, "site"),
         "" if motif.log10_evalue is None else Text.assemble(("E ", QUIET), evalue_text(motif.log10_evalue)),
         Text("may be chance", WARNING) if _may_be_chance(motif) else "",
         Text(f"beware: {score.flag}", WARNING) if score and score.flag else "",
     ]
-    return flowed(parts, width)
+    return flow_cells(parts, width)
 
 
 def score_lines(motif: Motif, width: int) -> list[Text]:
@@ -103,47 +104,55 @@ def score_lines(motif: Motif, width: int) -> list[Text]:
         return []
     parts: list[Cell] = [
         f"in {score.target_share:.0%} of targets, {score.control_share:.0%} of controls",
-        figure("enrichment", f"{fixed(score.enrichment, 1 if (score.enrichment or 0) < 100 else 0)}x"),
-        figure("p", probability(score.log10_pvalue)),
-        figure("AUROC", fixed(score.auroc)),
+        label_value("enrichment", f"{format_decimal(score.enrichment, 1 if (score.enrichment or 0) < 100 else 0)}x"),
+        label_value("p", format_probability(score.log10_pvalue)),
+        label_value("AUROC", format_decimal(score.auroc)),
         Text("on sequences held out from the search", QUIET)
         if score.held_out
         else Text("* optimistic: the search saw these sequences", QUIET),
     ]
-    return flowed(parts, width)
+    return flow_cells(parts, width)
 
 
 def motif_card(stored: StoredMotif, canvas: Canvas, tallest: int = 13) -> list[Text]:
-    top, bottom = headline(stored, canvas.width), score_lines(stored.motif, canvas.width)
-    return top + logo(stored.motif.matrix, stored.motif.alphabet, canvas.less(len(top + bottom)), tallest) + bottom
+    top, bottom = render_headline(stored, canvas.width), score_lines(stored.motif, canvas.width)
+    return top + fit_logo(stored.motif.matrix, stored.motif.alphabet, canvas.less(len(top + bottom)), tallest) + bottom
 
 
-def oriented(motif: Motif, reverse: bool) -> Matrix:
+def orient_matrix(motif: Motif, reverse: bool) -> Matrix:
     return reverse_complement(motif.matrix) if reverse else motif.matrix
 
 
 def logo_page(stored: StoredMotif, canvas: Canvas, reverse: bool = False) -> list[Text]:
     motif, width = stored.motif, canvas.width
-    top, scores = headline(stored, width), score_lines(motif, width)
+    top, scores = render_headline(stored, width), score_lines(motif, width)
     both = motif.alphabet.nucleic and canvas.height >= 36
     room = Canvas(width, (canvas.height - 12) // 2 if both else canvas.height - len(top + scores) - 3, canvas.ascii)
-    lines = [*top, Text(), *logo(oriented(motif, reverse), motif.alphabet, room, 15 if both else 21), Text(), *scores]
+    lines = [
+        *top,
+        Text(),
+        *fit_logo(orient_matrix(motif, reverse), motif.alphabet, room, 15 if both else 21),
+        Text(),
+        *scores,
+    ]
     if both:
-        lines += [Text(), heading("As found" if reverse else "Reverse complement", width)]
-        lines += logo(oriented(motif, not reverse), motif.alphabet, room, 11)
+        lines += [Text(), render_heading("As found" if reverse else "Reverse complement", width)]
+        lines += fit_logo(orient_matrix(motif, not reverse), motif.alphabet, room, 11)
     figures = {"width": str(motif.width), "relative entropy": f"{motif.relative_entropy:.2f} bits"}
-    return [*lines, Text(), *facts(figures | scalars(motif.details), width)]
+    return [*lines, Text(), *render_facts(figures | format_scalars(motif.details), width)]
 
 
 def matrix_page(motif: Motif, canvas: Canvas, reverse: bool = False) -> list[Text]:
     """Percentages, where twenty letters must fit across."""
-    matrix, letters = oriented(motif, reverse), motif.alphabet.letters
+    matrix, letters = orient_matrix(motif, reverse), motif.alphabet.letters
     narrow = 7 * len(letters) + 12 > canvas.width
     cell = 3 if narrow else 7
     bits = column_entropies(matrix, motif.background[::-1] if reverse else motif.background)
     lines = [
         Text.assemble(
-            ("Pos", QUIET), coloured("".join(f"{each:>{cell}}" for each in letters), motif.alphabet), ("   Bits", QUIET)
+            ("Pos", QUIET),
+            colour_letters("".join(f"{each:>{cell}}" for each in letters), motif.alphabet),
+            ("   Bits", QUIET),
         )
     ]
     for position, (row, entropy) in enumerate(zip(matrix, bits, strict=True), 1):
@@ -152,14 +161,16 @@ def matrix_page(motif: Motif, canvas: Canvas, reverse: bool = False) -> list[Tex
             shown = _percentage(share) if narrow else f"{share:.3f}"
             line.append(f"{shown:>{cell}}", "bold" if share == row.max() else QUIET if share < 0.1 else "")
         lines.append(Text.assemble(line, f"{entropy:7.2f}"))
-    return paragraph("In percent, where * is 100 and a dot is 0." * narrow, canvas.width, QUIET) + lines
+    return wrap_text("In percent, where * is 100 and a dot is 0." * narrow, canvas.width, QUIET) + lines
 
 
 def _percentage(share: float) -> str:
     return {0: ".", 100: "*"}.get(percent := round(100 * share), str(percent))
 
 
-def aligned_logos(members: list[tuple[list[Text], Matrix, int]], alphabet: Alphabet, canvas: Canvas) -> list[Text]:
+def render_aligned_logos(
+    members: list[tuple[list[Text], Matrix, int]], alphabet: Alphabet, canvas: Canvas
+) -> list[Text]:
     """Each member is its caption, its matrix as it should read, and its offset. As many share the height as can."""
     first = min(offset for *_, offset in members)
     span = max(offset + len(matrix) for _, matrix, offset in members) - first
@@ -168,5 +179,5 @@ def aligned_logos(members: list[tuple[list[Text], Matrix, int]], alphabet: Alpha
     return [
         line
         for caption, matrix, offset in members
-        for line in (*caption, *logo(matrix, alphabet, room, 10, offset=offset - first, span=span))
+        for line in (*caption, *fit_logo(matrix, alphabet, room, 10, offset=offset - first, span=span))
     ]

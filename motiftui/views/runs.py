@@ -15,9 +15,9 @@ from motiftui.model.alphabet import Alphabet
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
 from motiftui.stats.evaluation import MEASURES
-from motiftui.units import counted, duration
-from motiftui.views.charts import bar, plot
-from motiftui.views.motifs import auroc_text, evalue_text, logo, motif_card
+from motiftui.units import format_count, format_duration, format_scalars, format_value
+from motiftui.views.charts import render_bar, render_plot
+from motiftui.views.motifs import auroc_text, evalue_text, fit_logo, motif_card
 from motiftui.views.text import (
     BAD,
     QUIET,
@@ -26,16 +26,14 @@ from motiftui.views.text import (
     Canvas,
     Cell,
     Column,
-    beside,
-    facts,
-    figure,
-    fixed,
-    flowed,
-    heading,
-    paragraph,
-    printable,
-    scalars,
-    value_text,
+    blank_controls,
+    flow_cells,
+    format_decimal,
+    join_side_by_side,
+    label_value,
+    render_facts,
+    render_heading,
+    wrap_text,
 )
 from motiftui.workers.directory import Progress
 
@@ -70,19 +68,20 @@ def run_row(run: Run) -> list[Cell]:
         run.factor or "",
         "" if run.log10_evalue is None else evalue_text(run.log10_evalue),
         "" if run.auroc is None else auroc_text(run.auroc, run.held_out),
-        "" if run.correlation is None else fixed(run.correlation, 2),
-        "" if run.seconds is None else duration(run.seconds),
+        "" if run.correlation is None else format_decimal(run.correlation, 2),
+        "" if run.seconds is None else format_duration(run.seconds),
     ]
 
 
-def settings(values: Mapping[str, Any]) -> list[Text]:
-    return [figure(name.replace("_", "-"), value_text(value)) for name, value in values.items()]
+def label_parameters(values: Mapping[str, Any]) -> list[Text]:
+    return [label_value(name.replace("_", "-"), format_value(value)) for name, value in values.items()]
 
 
 def progress_line(progress: Progress, width: int) -> Text:
-    left = f", {duration(progress.seconds_left)} left" if progress.seconds_left else ""
+    left = f", {format_duration(progress.seconds_left)} left" if progress.seconds_left else ""
     return Text.assemble(
-        bar(progress.fraction, max(width - 30, 10)), f" {progress.fraction:4.0%}  {duration(progress.seconds)}{left}"
+        render_bar(progress.fraction, max(width - 30, 10)),
+        f" {progress.fraction:4.0%}  {format_duration(progress.seconds)}{left}",
     )
 
 
@@ -91,55 +90,57 @@ def progress_lines(run: Run, progress: Progress | None, alphabet: Alphabet, canv
     if progress is None:
         local = "Starting a worker." if run.status == "running" else "Waiting for a free core."
         remote = f"Waiting in SLURM's queue, as job {run.job}." if run.job else "Being sent to SLURM."
-        return paragraph(remote if run.slurm else local, width, QUIET) + flowed(
-            settings(run.chosen_parameters()), width
+        return wrap_text(remote if run.slurm else local, width, QUIET) + flow_cells(
+            label_parameters(run.chosen_parameters()), width
         )
-    found = figure("found", ", ".join(progress.found)) if progress.found else Text()
+    found = label_value("found", ", ".join(progress.found)) if progress.found else Text()
     status = Text("   ").join([Text(progress.stage, WARNING if progress.compiling else ""), found])
     status.truncate(width, overflow="ellipsis")
     lines, room = [progress_line(progress, width), status], canvas.less(2)
     label = Text(spec_of(run.algorithm).score_label if run.algorithm in NAMES else "", QUIET)
     best = None if progress.best is None else np.array(progress.best, float)
     if len(progress.scores) < 2:
-        return lines + ([] if best is None else logo(best, alphabet, room))
+        return lines + ([] if best is None else fit_logo(best, alphabet, room))
     if best is None:
-        return [*lines, label, *plot(progress.scores, width, min(max(room.height - 1, 2), 10))]
+        return [*lines, label, *render_plot(progress.scores, width, min(max(room.height - 1, 2), 10))]
     if room.height >= 13:
-        drawn = logo(best, alphabet, room.less(5))
-        return [*lines, *drawn, label, *plot(progress.scores, width, min(room.height - len(drawn) - 1, 10))]
-    chart = [label, *plot(progress.scores, width // 4, max(room.height - 2, 2))]
+        drawn = fit_logo(best, alphabet, room.less(5))
+        return [*lines, *drawn, label, *render_plot(progress.scores, width, min(room.height - len(drawn) - 1, 10))]
+    chart = [label, *render_plot(progress.scores, width // 4, max(room.height - 2, 2))]
     logo_width = width - width // 4
-    return lines + beside(logo(best, alphabet, Canvas(logo_width - 2, room.height, canvas.ascii)), chart, logo_width)
+    return lines + join_side_by_side(
+        fit_logo(best, alphabet, Canvas(logo_width - 2, room.height, canvas.ascii)), chart, logo_width
+    )
 
 
 def _ending(run: Run) -> str:
     return "It failed" if run.status == "failed" else f"It was {run.status}"
 
 
-def remarks(run: Run, report: Report, width: int) -> list[Text]:
+def render_run_notes(run: Run, report: Report, width: int) -> list[Text]:
     """What the user should read before the motifs."""
-    lines = paragraph(run.error, width, BAD) if run.error else []
+    lines = wrap_text(run.error, width, BAD) if run.error else []
     if run.status != "done" and run.motif_count:
-        lines += paragraph(f"{_ending(run)}; these are the motifs found until then.", width, WARNING)
+        lines += wrap_text(f"{_ending(run)}; these are the motifs found until then.", width, WARNING)
     if not run.motif_count and not run.error:
-        lines += paragraph(
+        lines += wrap_text(
             "No motif was found." if run.status == "done" else f"{_ending(run)} before it found a motif.", width
         )
     if run.note:
-        lines += paragraph(f"Note: {run.note}", width, "italic")
-    return lines + [line for note in report.notes for line in paragraph(note, width, WARNING)]
+        lines += wrap_text(f"Note: {run.note}", width, "italic")
+    return lines + [line for note in report.notes for line in wrap_text(note, width, WARNING)]
 
 
 def accuracy_lines(accuracy: Mapping[str, float | None] | None, width: int) -> list[Text]:
     if not accuracy:
         return []
-    figures = [figure(label.lower(), fixed(accuracy[name], 2)) for name, label in MEASURES.items()]
-    return [heading("First motif against the true sites", width), *flowed(figures, width)]
+    figures = [label_value(label.lower(), format_decimal(accuracy[name], 2)) for name, label in MEASURES.items()]
+    return [render_heading("First motif against the true sites", width), *flow_cells(figures, width)]
 
 
 def result_lines(run: Run, report: Report, motifs: Sequence[StoredMotif], canvas: Canvas) -> list[Text]:
     width = canvas.width
-    lines = remarks(run, report, width)
+    lines = render_run_notes(run, report, width)
     room = canvas.less(len(lines))
     for stored in motifs:
         lines += motif_card(stored, room, min(max(room.height // len(motifs) - 4, 9), 13))
@@ -149,7 +150,7 @@ def result_lines(run: Run, report: Report, motifs: Sequence[StoredMotif], canvas
             else [Text()]
         )
     if more := run.motif_count - len(motifs):
-        lines += [Text(f"... and {counted(more, 'more motif')}", QUIET), Text()]
+        lines += [Text(f"... and {format_count(more, 'more motif')}", QUIET), Text()]
     return lines
 
 
@@ -161,30 +162,30 @@ def _command_lines(command: str, width: int) -> list[Text]:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
-    return [Text(printable(line)) for line in " \\\n".join(lines).split("\n")]
+    return [Text(blank_controls(line)) for line in " \\\n".join(lines).split("\n")]
 
 
 def log_lines(run: Run, report: Report, width: int) -> list[Text]:
     about = {
         "Queued": time.strftime("%Y-%m-%d %H:%M", time.localtime(run.created)),
-        "Search": "" if run.seconds is None else duration(run.seconds),
-        "Compiling": duration(run.compile_seconds) if run.compile_seconds and run.compile_seconds > 1 else "",
+        "Search": "" if run.seconds is None else format_duration(run.seconds),
+        "Compiling": format_duration(run.compile_seconds) if run.compile_seconds and run.compile_seconds > 1 else "",
         "Sweep": run.sweep_name or "",
         "SLURM job": run.job or "",
         "Version": run.version,
         "Set": f"{run.set_name}, checksum {run.checksum[:12]}",
     }
-    details = {label[:1].upper() + label[1:]: text for label, text in scalars(report.details).items()}
+    details = {label[:1].upper() + label[1:]: text for label, text in format_scalars(report.details).items()}
     given = {name: value for name, value in run.parameters.items() if value is not None}
     return [
-        *facts({label: text for label, text in (about | details).items() if text}, width),
+        *render_facts({label: text for label, text in (about | details).items() if text}, width),
         Text(),
-        heading("To repeat it", width),
+        render_heading("To repeat it", width),
         *_command_lines(run.command, width),
         Text(),
-        heading("Parameters", width),
-        *flowed(settings(given), width),
+        render_heading("Parameters", width),
+        *flow_cells(label_parameters(given), width),
         Text(),
-        heading("Log", width),
-        *paragraph(report.log, width),
+        render_heading("Log", width),
+        *wrap_text(report.log, width),
     ]

@@ -3,8 +3,8 @@
 from rich.text import Text
 
 from motiftui.project.sets.sets import SetInfo
-from motiftui.units import counted, probability
-from motiftui.views.text import WARNING, Cell, Column, facts, paragraph
+from motiftui.units import format_count, format_probability
+from motiftui.views.text import WARNING, Cell, Column, render_facts, wrap_text
 
 SET_COLUMNS = (
     Column("Name", most=40),
@@ -29,17 +29,17 @@ def set_row(info: SetInfo) -> list[Cell]:
     ]
 
 
-def chance_remark(log10_expected: float) -> str:
+def describe_chance_motifs(log10_expected: float) -> str:
     drowned = ": no method can tell the planted motif from those" * (log10_expected > -1)
-    return f"Expect {probability(log10_expected)} such motifs by chance{drowned}."
+    return f"Expect {format_probability(log10_expected)} such motifs by chance{drowned}."
 
 
 def set_lines(info: SetInfo, width: int) -> list[Text]:
     answer = {}
     if planted := info.answer:
         how = "drawn from a matrix" if planted["mismatches"] is None else f"with {planted['mismatches']} mismatches"
-        answer["Planted"] = f"{planted['consensus']}, {counted(planted['sites'], 'site')} {how}"
+        answer["Planted"] = f"{planted['consensus']}, {format_count(planted['sites'], 'site')} {how}"
         if planted["log10_chance_motifs"] is not None:
-            answer["Chance"] = chance_remark(planted["log10_chance_motifs"])
-    lines = facts({**info.summary.facts(), **answer, "Source": info.source}, width)
-    return lines + [line for note in info.summary.notes for line in paragraph(note, width, WARNING)]
+            answer["Chance"] = describe_chance_motifs(planted["log10_chance_motifs"])
+    lines = render_facts({**info.summary.facts(), **answer, "Source": info.source}, width)
+    return lines + [line for note in info.summary.notes for line in wrap_text(note, width, WARNING)]

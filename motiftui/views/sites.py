@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 from rich.text import Text
 
-from motiftui.logos.geometry import colours
-from motiftui.logos.terminal import coloured
+from motiftui.logos.geometry import letter_colours
+from motiftui.logos.terminal import colour_letters
 from motiftui.model.records import Origin
 from motiftui.model.sequences import offsets_of
 from motiftui.model.sites import Sites, make_sites
 from motiftui.project.sets.sets import SetInfo, Sets
 from motiftui.stats.evaluation import match_sites
-from motiftui.units import probability
+from motiftui.units import format_probability
 from motiftui.views.text import (
     ACCENT,
     BAD,
@@ -26,12 +26,12 @@ from motiftui.views.text import (
     WARNING,
     Column,
     LazyLines,
-    column_widths,
-    fitted,
-    flowed,
-    printable,
-    table_heading,
-    table_row,
+    blank_controls,
+    fit_cell,
+    fit_columns,
+    flow_cells,
+    render_table_heading,
+    render_table_row,
 )
 
 _NAMES_SAMPLED = 200
@@ -44,7 +44,7 @@ _SITE_COLUMNS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class SitesInSet:
     """Sites, in order of sequence and start, with the set that they lie in."""
 
     sets: Sets
@@ -73,7 +73,7 @@ class Placed:
         return max(min(max(map(cell_len, self.sets.names(self.info, sample)), default=0), most), len("Sequence"))
 
 
-def site_lines(placed: Placed, width: int, reverse: bool = False) -> LazyLines:
+def site_lines(placed: SitesInSet, width: int, reverse: bool = False) -> LazyLines:
     """Each site as the motif reads it. Positions count from 1, in the genome where that is known."""
     sites, info, alphabet = placed.sites, placed.info, placed.info.alphabet
     widest = int((sites["end"] - sites["start"]).max(initial=0))
@@ -89,12 +89,12 @@ def site_lines(placed: Placed, width: int, reverse: bool = False) -> LazyLines:
                 offset = start if origin.strand > 0 else placed.lengths[index] - end
                 place, strand = f"{origin.chromosome}:{origin.start + offset + 1}", strand * origin.strand
             sign = "+-"[(strand > 0) == reverse] * alphabet.nucleic
-            found.append([name, place, sign, probability(log10_pvalue).strip("-")])
+            found.append([name, place, sign, format_probability(log10_pvalue).strip("-")])
         return found
 
     sample = facts(sites[np.linspace(0, len(sites) - 1, min(len(sites), _NAMES_SAMPLED)).astype(int)])
     sample = [[name, f"{place} ", sign, pvalue] for name, place, sign, pvalue in sample]  # one unseen may be longer
-    widths = column_widths(_SITE_COLUMNS, sample, width - min(widest + 4, width // 2))
+    widths = fit_columns(_SITE_COLUMNS, sample, width - min(widest + 4, width // 2))
     used = sum(each + 2 for each in widths if each)
     flank = min(max((width - used - widest - 2) // 2, 0), 20)
 
@@ -109,24 +109,24 @@ def site_lines(placed: Placed, width: int, reverse: bool = False) -> LazyLines:
                 text = alphabet.reverse_complement(text)
             lines.append(
                 Text.assemble(
-                    table_row(cells, _SITE_COLUMNS, widths),
+                    render_table_row(cells, _SITE_COLUMNS, widths),
                     (f"  {text[:flank].lower()} ", QUIET),
-                    coloured(text[flank : len(text) - flank].upper(), alphabet),
+                    colour_letters(text[flank : len(text) - flank].upper(), alphabet),
                     (" " * (widest - end + start + 1) + text[len(text) - flank :].lower(), QUIET),
                 )
             )
         return lines
 
-    titles = Text.assemble(table_heading(_SITE_COLUMNS, widths), (f"  {'':{flank}} Site", f"bold {QUIET}"))
+    titles = Text.assemble(render_table_heading(_SITE_COLUMNS, widths), (f"  {'':{flank}} Site", f"bold {QUIET}"))
     return LazyLines(len(sites), make, [titles])
 
 
-def map_lines(placed: Placed, width: int) -> LazyLines:
+def map_lines(placed: SitesInSet, width: int) -> LazyLines:
     """One line for each sequence, to one scale."""
     info, truth = placed.info, placed.truth
     name_width = placed.name_width(width // 4)
     room, longest = width - name_width - 2, info.summary.longest
-    true_sites = Placed(placed.sets, info, make_sites() if truth is None else truth)
+    true_sites = SitesInSet(placed.sets, info, make_sites() if truth is None else truth)
 
     def line(index: int, name: str) -> Text:
         cells = [("─", QUIET)] * max(1, int(placed.lengths[index]) * room // longest)
@@ -148,7 +148,7 @@ def map_lines(placed: Placed, width: int) -> LazyLines:
                 start, size = divmod(cell, room + 1)
                 cells[start : start + size] = [(mark, f"bold {colour}")] * size
         return Text.assemble(
-            fitted(name, name_width), "  ", *((mark * len(list(run)), style) for (mark, style), run in groupby(cells))
+            fit_cell(name, name_width), "  ", *((mark * len(list(run)), style) for (mark, style), run in groupby(cells))
         )
 
     def make(page: range) -> list[Text]:
@@ -161,14 +161,14 @@ def map_lines(placed: Placed, width: int) -> LazyLines:
         key = [Text.assemble((mark, f"bold {colour}"), f" {meaning}") for mark, colour, meaning in kinds]
     ruler = "1" + f"{longest // 2:,}".center(room)[1 : -len(f"{longest:,}")] + f"{longest:,}"
     return LazyLines(
-        info.summary.sequences, make, [*flowed(key, width, "    "), Text(" " * (name_width + 2) + ruler, QUIET)]
+        info.summary.sequences, make, [*flow_cells(key, width, "    "), Text(" " * (name_width + 2) + ruler, QUIET)]
     )
 
 
 class SequenceLines(LazyLines):
     """Each record's name, then its letters in rows, with the sites marked."""
 
-    def __init__(self, placed: Placed, width: int) -> None:
+    def __init__(self, placed: SitesInSet, width: int) -> None:
         self._placed = placed
         self._gutter = len(f"{placed.info.summary.longest:,}")
         self._per_row = max((width - self._gutter - 1) // 10 * 10, 10)
@@ -197,16 +197,16 @@ class SequenceLines(LazyLines):
             places, placed.sets.names(placed.info, indices), placed.sets.stretches(placed.info, places), strict=False
         )
         return [
-            self._letters(index, start, text) if start >= 0 else Text(f">{printable(name)}", "bold")
+            self._letters(index, start, text) if start >= 0 else Text(f">{blank_controls(name)}", "bold")
             for (index, start, _), name, text in rows
         ]
 
     def _letters(self, index: int, start: int, letters: str) -> Text:
         placed = self._placed
-        text = Text(letters) if len(placed.sites) else coloured(letters, placed.info.alphabet)
+        text = Text(letters) if len(placed.sites) else colour_letters(letters, placed.info.alphabet)
         sites = placed.within(index)
         near = sites[(sites["end"] > start) & (sites["start"] < start + len(letters))]
-        palette = colours(placed.info.alphabet)
+        palette = letter_colours(placed.info.alphabet)
         for _, first, last, strand, _ in near.tolist():
             for place in range(max(first - start, 0), min(last - start, len(letters))):
                 text.stylize(

@@ -6,10 +6,11 @@ from rich.text import Text
 
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
-from motiftui.views.charts import bar
-from motiftui.views.motifs import SEEN, auroc_text, evalue_text
+from motiftui.units import format_value
+from motiftui.views.charts import render_bar
+from motiftui.views.motifs import OPTIMISTIC_NOTE, auroc_text, evalue_text
 from motiftui.views.runs import status_text
-from motiftui.views.text import QUIET, Cell, Column, fitted, fixed, flowed, heading, paragraph, value_text
+from motiftui.views.text import QUIET, Cell, Column, fit_cell, flow_cells, format_decimal, render_heading, wrap_text
 
 SWEEP_COLUMNS = (Column("Sweep", right=True), Column("Name"), Column("Status"), Column("Runs"), Column("Varied"))
 
@@ -45,9 +46,9 @@ def sweep_run_row(sweep: Sweep, run: Run) -> list[Cell]:
         status_text(run.status),
         run.algorithm,
         run.set_name,
-        *(value_text(run.parameters.get(name)) for name in sweep.varied),
+        *(format_value(run.parameters.get(name)) for name in sweep.varied),
         "- " if run.auroc is None else auroc_text(run.auroc, run.held_out),
-        "" if run.correlation is None else fixed(run.correlation, 2),
+        "" if run.correlation is None else format_decimal(run.correlation, 2),
         evalue_text(run.log10_evalue),
         run.consensus or "",
     ]
@@ -56,17 +57,17 @@ def sweep_run_row(sweep: Sweep, run: Run) -> list[Cell]:
 def sweep_progress(sweep: Sweep, width: int) -> Text:
     ended = sweep.total - sweep.left
     words = f" {ended:,} of {sweep.total:,} ended" if sweep.left else f" {sweep.tally}"
-    return Text.assemble(bar(ended / sweep.total, max(min(width - len(words), 60), 5)), words)
+    return Text.assemble(render_bar(ended / sweep.total, max(min(width - len(words), 60), 5)), words)
 
 
-def heat_map(sweep: Sweep, runs: Sequence[Run], width: int, most_rows: int = 200) -> list[Text]:
+def render_heat_map(sweep: Sweep, runs: Sequence[Run], width: int, most_rows: int = 200) -> list[Text]:
     """Across, the values of the factor with the most that fit; down, every combination of the others."""
     by_accuracy = any(run.correlation is not None for run in runs) and all(
         run.correlation is not None for run in runs if run.status == "done"
     )
     names = ["set", "algorithm", *sweep.varied]
     points = {
-        (run.set_name, run.algorithm, *(value_text(run.parameters.get(name)) for name in sweep.varied)): run
+        (run.set_name, run.algorithm, *(format_value(run.parameters.get(name)) for name in sweep.varied)): run
         for run in runs
     }
     levels = [list(dict.fromkeys(point[axis] for point in points)) for axis in range(len(names))]
@@ -88,22 +89,22 @@ def heat_map(sweep: Sweep, runs: Sequence[Run], width: int, most_rows: int = 200
 
     def tile(run: Run | None) -> Text:
         if run is None or (value := score(run)) is None:
-            return fitted(Text("" if run is None else "... " if run.active else "-  ", QUIET), cell, right=True)
+            return fit_cell(Text("" if run is None else "... " if run.active else "-  ", QUIET), cell, right=True)
         mark, style = _HEAT[min(int((value - low) / ((high - low) or 1) * len(_HEAT)), len(_HEAT) - 1)]
-        return Text.assemble(" ", (f"{fixed(value, 2 if by_accuracy else 3)}{mark}".rjust(cell - 1), style))
+        return Text.assemble(" ", (f"{format_decimal(value, 2 if by_accuracy else 3)}{mark}".rjust(cell - 1), style))
 
     label_width = min(max(len(names[across]), *map(len, grid)), max(width - cell * len(levels[across]), 8))
-    titles = (fitted(f"{value} ", cell, right=True) for value in levels[across])
+    titles = (fit_cell(f"{value} ", cell, right=True) for value in levels[across])
     measure = "correlation with the true sites (MCC)" if by_accuracy else "AUROC"
-    lines = [heading(f"First motif's {measure}", width)]
-    lines.append(Text.assemble(fitted(names[across], label_width, right=True), *titles, style=QUIET))
+    lines = [render_heading(f"First motif's {measure}", width)]
+    lines.append(Text.assemble(fit_cell(names[across], label_width, right=True), *titles, style=QUIET))
     for label, row in list(grid.items())[:most_rows]:
-        lines.append(Text.assemble(fitted(label, label_width), *(tile(row.get(value)) for value in levels[across])))
+        lines.append(Text.assemble(fit_cell(label, label_width), *(tile(row.get(value)) for value in levels[across])))
     if len(grid) > most_rows:
-        lines += paragraph(f"... and {len(grid) - most_rows:,} more rows", width, QUIET)
+        lines += wrap_text(f"... and {len(grid) - most_rows:,} more rows", width, QUIET)
     key = Text.assemble(
         (f"{low:.2f} ", QUIET), *((f" {mark} ", style) for mark, style in _HEAT), (f" {high:.2f}", QUIET)
     )
     seen = {run.algorithm: None for run in runs if run.auroc is not None and not run.held_out}
-    footnote = f"{SEEN.removesuffix('.')} ({', '.join(seen)})." if seen else ""
-    return lines + (flowed([key], width) if scores else []) + paragraph(footnote, width, QUIET)
+    footnote = f"{OPTIMISTIC_NOTE.removesuffix('.')} ({', '.join(seen)})." if seen else ""
+    return lines + (flow_cells([key], width) if scores else []) + wrap_text(footnote, width, QUIET)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any, overload
+from typing import overload
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.text import Span, Text
@@ -73,17 +73,17 @@ class LazyLines(Sequence[Text]):
         return self._pages[page][line]
 
 
-def printable(text: str) -> str:
+def blank_controls(text: str) -> str:
     """Without control characters, which a terminal would obey."""
     return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
 
 
 def as_text(cell: Cell) -> Text:
-    return Text(printable(cell)) if isinstance(cell, str) else cell
+    return Text(blank_controls(cell)) if isinstance(cell, str) else cell
 
 
-def fitted(cell: Cell, width: int, right: bool = False) -> Text:
-    text = Text(printable(cell)) if isinstance(cell, str) else Text.assemble(cell)
+def fit_cell(cell: Cell, width: int, right: bool = False) -> Text:
+    text = Text(blank_controls(cell)) if isinstance(cell, str) else Text.assemble(cell)
     if (spare := width - text.cell_len) < 0:
         text.truncate(width, overflow="ellipsis")
     else:
@@ -91,8 +91,8 @@ def fitted(cell: Cell, width: int, right: bool = False) -> Text:
     return text
 
 
-def paragraph(text: str, width: int, style: str = "") -> list[Text]:
-    return [Text(line, style) for part in text.splitlines() for line in _wrapped(printable(part), max(width, 10))]
+def wrap_text(text: str, width: int, style: str = "") -> list[Text]:
+    return [Text(line, style) for part in text.splitlines() for line in _wrapped(blank_controls(part), max(width, 10))]
 
 
 def _wrapped(text: str, width: int) -> list[str]:
@@ -108,12 +108,12 @@ def _wrapped(text: str, width: int) -> list[str]:
     return lines
 
 
-def heading(text: str, width: int) -> Text:
-    title = fitted(Text(printable(text), "bold"), min(cell_len(printable(text)), width))
+def render_heading(text: str, width: int) -> Text:
+    title = fit_cell(Text(blank_controls(text), "bold"), min(cell_len(blank_controls(text)), width))
     return Text.assemble(title, (" " + "─" * width, QUIET))[: len(title) + width - title.cell_len]
 
 
-def flowed(parts: Iterable[Cell], width: int, gap: str = " · ") -> list[Text]:
+def flow_cells(parts: Iterable[Cell], width: int, gap: str = " · ") -> list[Text]:
     """As many parts on a line as fit."""
     lines: list[Text] = []
     for part in map(as_text, filter(None, parts)):
@@ -124,38 +124,25 @@ def flowed(parts: Iterable[Cell], width: int, gap: str = " · ") -> list[Text]:
     return lines
 
 
-def figure(label: str, value: str, style: str = "") -> Text:
-    return Text.assemble((f"{printable(label)} ", QUIET), (printable(value), style))
+def label_value(label: str, value: str, style: str = "") -> Text:
+    return Text.assemble((f"{blank_controls(label)} ", QUIET), (blank_controls(value), style))
 
 
-def facts(pairs: Mapping[str, str], width: int) -> list[Text]:
+def render_facts(pairs: Mapping[str, str], width: int) -> list[Text]:
     """Labels in one column and values, wrapped, in another."""
     indent = min(max(map(cell_len, pairs), default=0), width // 2) + 2
     return [
-        Text.assemble(fitted(Text("" if number else printable(label), QUIET), indent), line)
+        Text.assemble(fit_cell(Text("" if number else blank_controls(label), QUIET), indent), line)
         for label, value in pairs.items()
-        for number, line in enumerate(paragraph(value, width - indent))
+        for number, line in enumerate(wrap_text(value, width - indent))
     ]
 
 
-def value_text(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int):
-        return f"{value:,}"
-    return f"{value:.4g}" if isinstance(value, float) else "-" if value is None else str(value)
-
-
-def scalars(details: Mapping[str, Any]) -> dict[str, str]:
-    """The details that fit on a line."""
-    return {key: value_text(value) for key, value in details.items() if isinstance(value, str | int | float)}
-
-
-def fixed(value: float | None, places: int = 3) -> str:
+def format_decimal(value: float | None, places: int = 3) -> str:
     return "-" if value is None else f"{value:.{places}f}"
 
 
-def column_widths(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], width: int) -> list[int]:
+def fit_columns(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], width: int) -> list[int]:
     """0 for a column that is empty, or that there is no room for."""
     needs = [max(map(cell_len, {str(row[index]) for row in rows}), default=1) for index in range(len(columns))]
     widths = [need and min(max(need, len(each.title)), each.most) for need, each in zip(needs, columns, strict=True)]
@@ -172,13 +159,13 @@ def column_widths(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], wid
     return shown
 
 
-def table_row(cells: Sequence[Cell], columns: Sequence[Column], widths: Sequence[int]) -> Text:
+def render_table_row(cells: Sequence[Cell], columns: Sequence[Column], widths: Sequence[int]) -> Text:
     """Put together as plain text, which is several times quicker than joining a Text for each cell."""
     line, spans = "", []
     for cell, column, width in zip(cells, columns, widths, strict=True):
         if not width:
             continue
-        text = printable(cell) if isinstance(cell, str) else cell.plain
+        text = blank_controls(cell) if isinstance(cell, str) else cell.plain
         if (spare := width - (len(text) if text.isascii() else cell_len(text))) < 0:
             text = set_cell_size(text, width - 1) + "…"
         line += " " * (spare * column.right)
@@ -190,22 +177,26 @@ def table_row(cells: Sequence[Cell], columns: Sequence[Column], widths: Sequence
     return Text(line[:-2], spans=spans)
 
 
-def table_heading(columns: Sequence[Column], widths: Sequence[int]) -> Text:
-    return table_row([Text(printable(column.title), f"bold {QUIET}") for column in columns], columns, widths)
-
-
-def table(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], width: int) -> LazyLines:
-    widths = column_widths(columns, rows, width)
-    return LazyLines(
-        len(rows),
-        lambda page: [table_row(rows[each], columns, widths) for each in page],
-        [table_heading(columns, widths)],
+def render_table_heading(columns: Sequence[Column], widths: Sequence[int]) -> Text:
+    return render_table_row(
+        [Text(blank_controls(column.title), f"bold {QUIET}") for column in columns], columns, widths
     )
 
 
-def beside(left: Sequence[Text], right: Sequence[Text], left_width: int) -> list[Text]:
+def render_table(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], width: int) -> LazyLines:
+    widths = fit_columns(columns, rows, width)
+    return LazyLines(
+        len(rows),
+        lambda page: [render_table_row(rows[each], columns, widths) for each in page],
+        [render_table_heading(columns, widths)],
+    )
+
+
+def join_side_by_side(left: Sequence[Text], right: Sequence[Text], left_width: int) -> list[Text]:
     rows = range(max(len(left), len(right)))
     return [
-        Text.assemble(fitted(left[row] if row < len(left) else "", left_width), right[row] if row < len(right) else "")
+        Text.assemble(
+            fit_cell(left[row] if row < len(left) else "", left_width), right[row] if row < len(right) else ""
+        )
         for row in rows
     ]

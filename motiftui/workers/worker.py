@@ -17,7 +17,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
-from motiftui.units import counted
+from motiftui.units import format_count
 from motiftui.workers.annotate import annotated
 from motiftui.workers.compilation import CompilationWatch
 from motiftui.workers.directory import Outcome, RunDirectory, Task
@@ -60,13 +60,13 @@ def _search(task: Task, monitor: Monitor) -> Outcome:
                 context.texts[parameter.name] = data.decode()
     parameters = spec.parse(task.parameters).prepared(sequences.shape)
     run = module_of(task.algorithm, "run").run
-    work = f"{task.algorithm} on {counted(len(sequences), 'sequence')}, {counted(context.threads, 'thread')}"
+    work = f"{task.algorithm} on {format_count(len(sequences), 'sequence')}, {format_count(context.threads, 'thread')}"
     monitor.log(f"motiftui {__version__}: {work}.")
     monitor.start_clock()
     result = run(sequences, parameters, context)
     monitor.stop_clock()
     monitor.found(result.motifs)
-    monitor.log(f"Found {counted(len(result.motifs), 'motif')}.")
+    monitor.log(f"Found {format_count(len(result.motifs), 'motif')}.")
     motifs, matches = annotated(result.motifs, sequences, context, parameters)
     monitor.found(motifs)
     return monitor.outcome("done", matches=plain(matches), notes=result.notes, details=plain(result.details))

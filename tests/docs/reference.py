@@ -5,7 +5,7 @@ import click
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.cli.root import root
 from motiftui.ui.app import MotifApp
-from motiftui.ui.dialogs.help import key_names
+from motiftui.ui.dialogs.help import format_keys
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.ui.screens.sweep import SweepScreen
@@ -63,7 +63,9 @@ def keys():
     for title, owner in {"Everywhere": MotifApp, **screens}.items():
         ours = [base for base in owner.__mro__[::-1] if base.__module__.startswith("motiftui")]
         bindings = {binding.key: binding for base in ours for binding in vars(base).get("BINDINGS", ())}
-        rows = [(f"`{key_names(key.split(','))}`", each.tooltip or each.description) for key, each in bindings.items()]
+        rows = [
+            (f"`{format_keys(key.split(','))}`", each.tooltip or each.description) for key, each in bindings.items()
+        ]
         yield from (f"### {title}", "", *table(("Key", "Does"), rows))
 
 

@@ -7,9 +7,9 @@ from PIL import Image
 from rich.color import Color, ColorSystem
 
 from motiftui.logos.figure import Panel, draw_logos
-from motiftui.logos.geometry import colours, stacks
-from motiftui.logos.glyphs import glyph
-from motiftui.logos.terminal import coloured, render_logo
+from motiftui.logos.geometry import letter_colours, stack_letters
+from motiftui.logos.glyphs import draw_glyph
+from motiftui.logos.terminal import colour_letters, render_logo
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
 from tests.formats.reports import random_motif
 
@@ -22,7 +22,7 @@ def plain(matrix, alphabet=DNA, **options):
 
 
 def test_heights_are_information():
-    assert stacks(STEPS, DNA) == [[("A", 2)], [("G", 0.5), ("C", 0.5)], []]
+    assert stack_letters(STEPS, DNA) == [[("A", 2)], [("G", 0.5), ("C", 0.5)], []]
 
 
 def test_ascii_reads_without_colour():
@@ -72,26 +72,26 @@ def test_a_long_motif_wraps_and_keeps_its_letters():
 
 @pytest.mark.parametrize(("letters", "size"), [("ACGTU", (3, 4)), (string.ascii_uppercase, (5, 7))])
 def test_small_letters_differ(letters, size):
-    assert len({glyph(letter, *size, (1, 1)).tobytes() for letter in letters}) == len(letters)
+    assert len({draw_glyph(letter, *size, (1, 1)).tobytes() for letter in letters}) == len(letters)
 
 
 def test_colours_survive_a_16_colour_terminal():
-    numbers = [Color.parse(colours(DNA)[letter]).downgrade(ColorSystem.STANDARD).number % 8 for letter in "ACGT"]
+    numbers = [Color.parse(letter_colours(DNA)[letter]).downgrade(ColorSystem.STANDARD).number % 8 for letter in "ACGT"]
     assert numbers == [2, 4, 3, 1]  # green, blue, yellow, red
-    text = coloured("aAN[u]", RNA)
+    text = colour_letters("aAN[u]", RNA)
     assert [(text.plain[span.start : span.end], span.style) for span in text.spans] == [
-        ("aA", colours(RNA)["A"]),
-        ("u", colours(RNA)["U"]),
+        ("aA", letter_colours(RNA)["A"]),
+        ("u", letter_colours(RNA)["U"]),
     ]
 
 
 def test_a_figure_has_the_same_heights():
     pixels = np.array(Image.open(io.BytesIO(draw_logos([Panel(STEPS, DNA)], "png"))).convert("RGB"))
-    heights = [(pixels == Color.parse(colours(DNA)[x]).triplet).all(axis=2).any(axis=1).sum() for x in "ACGT"]
+    heights = [(pixels == Color.parse(letter_colours(DNA)[x]).triplet).all(axis=2).any(axis=1).sum() for x in "ACGT"]
     assert np.array(heights) / heights[0] == pytest.approx([1, 0.25, 0.25, 0], abs=0.02)
 
 
 @pytest.mark.parametrize("height", range(5, 13))
 @pytest.mark.parametrize(("width", "pen"), [(5, 1), (6, 2), (10, 2), (13, 3)])
 def test_g_stays_open(width, pen, height):
-    assert not glyph("G", width, height, (pen, 1))[1 : height // 2, width // 2 + 1 :].any(axis=1).all()
+    assert not draw_glyph("G", width, height, (pen, 1))[1 : height // 2, width // 2 + 1 :].any(axis=1).all()

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from motiftui.ui.dialogs.help import described_keys
+from motiftui.ui.dialogs.help import list_active_keys
 from tests.ui.driving import LARGE, SMALL, using
 
 # Each step's keys follow on from the last.
@@ -53,7 +53,7 @@ async def test_help_lists_every_key_unclipped(sample):
     async with using(sample, (80, 60)) as user:
         for keys in ("1", "2", "3", "enter", "v", "2 space space 4", "5"):
             await user.press(keys)
-            expected = described_keys(user.app.screen)
+            expected = list_active_keys(user.app.screen)
             assert len(expected) > 12
             await user.press("question_mark")
             for names, _, binding in expected:

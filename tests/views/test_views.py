@@ -13,10 +13,10 @@ from motiftui.model.sites import make_sites
 from motiftui.project.results import compare
 from motiftui.project.results.runs import Report
 from motiftui.views.compare import overview_lines
-from motiftui.views.motifs import likeness, matrix_page
+from motiftui.views.motifs import matrix_page, render_best_match
 from motiftui.views.runs import log_lines
-from motiftui.views.sites import Placed, site_lines
-from motiftui.views.text import Canvas, Column, flowed, paragraph, table
+from motiftui.views.sites import SitesInSet, site_lines
+from motiftui.views.text import Canvas, Column, flow_cells, render_table, wrap_text
 from tests.projects import finished_run, motif_at
 
 
@@ -31,15 +31,15 @@ def added(project, alphabet, letters, origins=None):
 
 @pytest.mark.parametrize("text", ["转录因子" * 20, "转录 因子 " * 20, "a --min-width " * 9])
 def test_wrapping_counts_cells_and_loses_nothing(text):
-    for lines in (paragraph(text, 21), flowed([text], 21)):
+    for lines in (wrap_text(text, 21), flow_cells([text], 21)):
         assert max(line.cell_len for line in lines) <= 21
         assert "".join(plain(lines)).replace(" ", "") == text.replace(" ", "")
-    assert not any(line.endswith("-") for line in plain(paragraph(text, 21)))
+    assert not any(line.endswith("-") for line in plain(wrap_text(text, 21)))
 
 
 def test_a_table_aligns_clips_and_keeps_styles():
     rows = [["转录因子", Text("12", "red")], [Text.assemble("ab", ("cdefgh", "blue")), "3"]]
-    lines = list(table([Column("Name", most=6), Column("N", right=True)], rows, 40))
+    lines = list(render_table([Column("Name", most=6), Column("N", right=True)], rows, 40))
     assert plain(lines) == ["Name     N", "转录 …  12", "abcde…   3"]
     assert [(line.plain[span.start : span.end], span.style) for line in lines[1:] for span in line.spans] == [
         ("12", "red"),
@@ -49,13 +49,13 @@ def test_a_table_aligns_clips_and_keeps_styles():
 
 def test_sites_in_a_genome_have_its_positions_and_strands(empty):
     info = added(empty, DNA, b"AACCGGTTAC", [Origin("chrUn_KI270742v1_decoy", 123_456_700, -1)])
-    _, line = plain(site_lines(Placed(empty.sets, info, make_sites([0], [1], [4])), 78))
+    _, line = plain(site_lines(SitesInSet(empty.sets, info, make_sites([0], [1], [4])), 78))
     assert line.split() == ["a", "chrUn_KI270742v1_decoy:123456707", "-", "a", "ACC", "ggttac"]
 
 
 def test_protein_has_no_strand_and_a_certain_letter_is_not_99_percent(empty):
     info, sites = added(empty, PROTEIN, b"MKWVTF"), make_sites([0], [1], [4])
-    assert plain(site_lines(Placed(empty.sets, info, sites), 78))[1].split() == ["a", "2", "m", "KWV", "tf"]
+    assert plain(site_lines(SitesInSet(empty.sets, info, sites), 78))[1].split() == ["a", "2", "m", "KWV", "tf"]
     rows = plain(matrix_page(motif_at(empty.sets.sequences(info), sites), Canvas(78, 20)))
     assert rows[2].split()[1:-1] == ["*" if letter == "K" else "." for letter in PROTEIN.letters]
 
@@ -64,7 +64,7 @@ def test_a_chance_motif_is_not_named_with_confidence(sample):
     real, chance = (
         dataclasses.replace(stored, factor="CRP", matches=[{"name": "CRP"}]) for stored in sample.motifs.of_run(1)
     )
-    assert (likeness(real).plain, likeness(chance).plain) == ("CRP", "CRP?")
+    assert (render_best_match(real).plain, render_best_match(chance).plain) == ("CRP", "CRP?")
 
 
 def test_the_repeat_command_survives_being_copied_from_a_narrow_screen(sample):

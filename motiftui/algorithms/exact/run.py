@@ -12,7 +12,7 @@ from motiftui.algorithms.exact.strategies import STRATEGIES, found_words
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.units import counted
+from motiftui.units import format_count
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
@@ -24,7 +24,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     usable = int(np.count_nonzero(windows.counts))
     if usable < quorum:
         shortfall = (
-            f"The quorum is {quorum:,}, but only {counted(usable, 'sequence')} had {width} known letters in a row."
+            f"The quorum is {quorum:,}, but only {format_count(usable, 'sequence')} had {width} known letters in a row."
         )
         return Result([], [f"{shortfall} Lower the quorum or the width."], details)
 
@@ -37,7 +37,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     notes = listing_notes(best.total, len(motifs), parameters.motifs)
     if not motifs:
         notes.append(
-            f"No ({width},{mismatches}) motif is in {counted(quorum, 'sequence')}. "
+            f"No ({width},{mismatches}) motif is in {format_count(quorum, 'sequence')}. "
             "Raise mismatches, or lower the quorum or the width."
         )
     return Result(motifs, notes, details | {"motifs found": best.total})

@@ -21,7 +21,7 @@ from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
-from motiftui.units import counted
+from motiftui.units import format_count
 from motiftui.views.methods.letters import site_letters
 
 _MOST_CELLS = 1e8  # of one table, while it is built
@@ -62,7 +62,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         )
     if inverted := sum(len(set(motif.sites["strand"].tolist())) > 1 for motif in motifs):
         notes.append(
-            f"In {counted(inverted, 'region')} a site is inverted. Use --strands given to allow no inversions."
+            f"In {format_count(inverted, 'region')} a site is inverted. Use --strands given to allow no inversions."
         )
     if more:
         notes.append(f"Listed the best {len(motifs):,} regions. --motifs 0 lists up to {MOST_LISTED:,}.")

@@ -14,7 +14,7 @@ from motiftui.model.sites import make_sites
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import check_alphabet, find_sites
 from motiftui.stats.shuffle import shuffle_sequences
-from motiftui.units import counted
+from motiftui.units import format_count
 
 MOST_RANKED = 20_000
 
@@ -64,7 +64,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     chance = scorer.paths(controls, context, lambda share: report(done + half * (1 + share), "scoring shuffles")).scores
 
     if len(members) < len(given):
-        left_out = counted(len(given) - len(members), "motif")
+        left_out = format_count(len(given) - len(members), "motif")
         notes.append(f"The model leaves out {left_out}: rare, not significant, or overlapping a better one.")
     if len(sequences) > MOST_RANKED:
         notes.append(f"The ranking lists the best {MOST_RANKED:,} sequences.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from motiftui.algorithms.spec import Estimate
 from motiftui.model.shape import Shape
 from motiftui.stats.chance import at_least_once, log10_binomial_tail, match_probability, windows_per_sequence
-from motiftui.units import counted
+from motiftui.units import format_count
 
 QUORUM_HELP = (
     "Sequences that must hold the motif, or occurrences if those are counted: a number, or a percentage of the "
@@ -47,7 +47,7 @@ class Demand:
 
     @property
     def quorum_text(self) -> str:
-        return counted(self.quorum, "occurrence" if self.occurrences else "sequence")
+        return format_count(self.quorum, "occurrence" if self.occurrences else "sequence")
 
     def estimate(self, shape: Shape, both_strands: bool) -> Estimate:
         """From the prefixes and paths that random sequences would keep at each depth."""

@@ -9,7 +9,7 @@ from motiftui.formats.sequences.records import LARGEST_FILE, make_distinct, reco
 from motiftui.formats.text import open_text
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin, Records
-from motiftui.units import counted
+from motiftui.units import format_count
 
 SUMMIT_FLANK = 50
 
@@ -50,16 +50,16 @@ def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None
         raise InputError(
             f"No peak of {path} lies in {genome}. Are they of one assembly? The first peak is at "
             f"{peaks[0].chromosome}:{peaks[0].start + 1}, and the genome starts with {example}, "
-            f"of {counted(source.lengths[example], 'letter')}."
+            f"of {format_count(source.lengths[example], 'letter')}."
         )
     placed = _best(placed, top, notes)
     if flank:
         summits = sum(peak.summit is not None for peak, _ in placed)
-        centres = [f"the summit of {counted(summits, 'peak')}"] * (summits > 0)
-        centres += [f"the middle of {counted(len(placed) - summits, 'peak')}"] * (summits < len(placed))
-        notes.append(f"Took {counted(flank, 'letter')} on either side of {' and '.join(centres)}.")
+        centres = [f"the summit of {format_count(summits, 'peak')}"] * (summits > 0)
+        centres += [f"the middle of {format_count(len(placed) - summits, 'peak')}"] * (summits < len(placed))
+        notes.append(f"Took {format_count(flank, 'letter')} on either side of {' and '.join(centres)}.")
     if clipped := sum(window[1:] != _wanted(peak, flank) for peak, window in placed):
-        notes.append(f"Cut {counted(clipped, 'window')} short at the end of a chromosome.")
+        notes.append(f"Cut {format_count(clipped, 'window')} short at the end of a chromosome.")
     windows = [window for _, window in placed]
     if sum(end - start for _, start, end in windows) > LARGEST_FILE:
         raise InputError(f"The peaks cover too much: the limit is {LARGEST_FILE:,} letters. Give a smaller flank.")
@@ -72,11 +72,11 @@ def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None
         if origin.strand < 0:
             letters[index] = alphabet.reverse_complement(letters[index].decode()).encode()
     if reversed_count := sum(origin.strand < 0 for origin in origins):
-        notes.append(f"Read {counted(reversed_count, 'peak')} on the minus strand.")
+        notes.append(f"Read {format_count(reversed_count, 'peak')} on the minus strand.")
     places = [f"{chromosome}:{start}-{end}" for chromosome, start, end in windows]
     names = [peak.name or place for (peak, _), place in zip(placed, places, strict=True)]
     if renamed := make_distinct(names):
-        notes.append(f"Added a number to {counted(renamed, 'repeated id')}.")
+        notes.append(f"Added a number to {format_count(renamed, 'repeated id')}.")
     descriptions = [place if peak.name else "" for (peak, _), place in zip(placed, places, strict=True)]
     return Records(alphabet, names, descriptions, letters, origins=origins, notes=notes)
 
@@ -109,13 +109,15 @@ def _placed(
             renamed.append(peak.chromosome)
     if renamed:
         example = f"{renamed[0]} as {found[renamed[0]]}"
-        notes.append(f"Matched the chromosome of {counted(len(renamed), 'peak')} by another name, such as {example}.")
+        notes.append(
+            f"Matched the chromosome of {format_count(len(renamed), 'peak')} by another name, such as {example}."
+        )
     if absent:
         notes.append(
-            f"Left out {counted(len(absent), 'peak')} on chromosomes that the genome lacks, such as {absent[0]}."
+            f"Left out {format_count(len(absent), 'peak')} on chromosomes that the genome lacks, such as {absent[0]}."
         )
     if outside:
-        notes.append(f"Left out {counted(outside, 'peak')} of no length or past the end of a chromosome.")
+        notes.append(f"Left out {format_count(outside, 'peak')} of no length or past the end of a chromosome.")
     return placed
 
 
@@ -127,7 +129,7 @@ def _best(placed: list[tuple[Interval, Window]], top: int | None, notes: list[st
     scored = len(set(map(rank, placed))) > 1
     if top and top < len(placed):
         which = "with the best scores" if scored else "that come first, as no scores tell them apart"
-        notes.append(f"Of {counted(len(placed), 'peak')}, kept the {top:,} {which}.")
+        notes.append(f"Of {format_count(len(placed), 'peak')}, kept the {top:,} {which}.")
     elif scored:
         notes.append("Put the peaks in order of score, best first.")
     return sorted(placed, key=rank)[:top]

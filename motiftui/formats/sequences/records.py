@@ -12,7 +12,7 @@ from motiftui.formats.text import read_text, tidy
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, Alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.records import Records
-from motiftui.units import counted
+from motiftui.units import format_count
 
 LARGEST_FILE = 1_000_000_000
 MOST_RECORDS = 10_000_000
@@ -183,11 +183,11 @@ def _records(batches: Iterable[Batch], source: str, alphabet: Alphabet | None) -
             raise InputError(f"{source} has too many sequences: the limit is {MOST_RECORDS:,}.")
     if not names:
         raise InputError(f"{source} holds no sequences.")
-    notes = [f"Left out {counted(empty, 'record')} with no sequence."] if empty else []
+    notes = [f"Left out {format_count(empty, 'record')} with no sequence."] if empty else []
     if renamed := make_distinct(names):
-        notes.append(f"Added a number to {counted(renamed, 'repeated id')}.")
+        notes.append(f"Added a number to {format_count(renamed, 'repeated id')}.")
     if aligned:
-        notes.append(f"Closed the gaps in {counted(len(aligned), 'sequence')}; positions do not count them.")
+        notes.append(f"Closed the gaps in {format_count(len(aligned), 'sequence')}; positions do not count them.")
     rows_with_gaps = [aligned.get(index) or each.decode() for index, each in enumerate(letters)] if aligned else None
     return Records(alphabet or recognise(letters), names, descriptions, letters, rows_with_gaps, notes=notes)
 

@@ -16,7 +16,7 @@ from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.names import checked_name, free_name
 from motiftui.project.results.runs import Request, Run, Runs
 from motiftui.project.sets.sets import SetInfo
-from motiftui.units import counted, duration
+from motiftui.units import format_count, format_duration
 
 MOST_RUNS = 20_000
 
@@ -60,7 +60,7 @@ class Plan:
         return sum(request.estimate().seconds for request in self.requests) * self.total / len(self.requests)
 
     def cost(self) -> str:
-        return f"{counted(self.total, 'run')}, about {duration(self.seconds())} on one core"
+        return f"{format_count(self.total, 'run')}, about {format_duration(self.seconds())} on one core"
 
 
 def parse_variation(text: str) -> tuple[str, list[str]]:

@@ -17,7 +17,7 @@ from motiftui.model.sites import SITE, Sites
 from motiftui.project import storage
 from motiftui.project.names import checked_name, free_name
 from motiftui.project.sets.summary import Summary, checksum, summarise
-from motiftui.units import counted
+from motiftui.units import format_count
 
 Progress = Callable[[float], None]
 
@@ -112,7 +112,9 @@ class Sets:
             if active := [run["id"] for run in runs if run["status"] in ("queued", "running")]:
                 raise InputError(f"{info.name} is in use by run {active[0]}. Cancel that, or let it finish.")
             if runs and not with_runs:
-                raise InputError(f"{info.name} has {counted(len(runs), 'run')}. Use --with-runs to delete them too.")
+                raise InputError(
+                    f"{info.name} has {format_count(len(runs), 'run')}. Use --with-runs to delete them too."
+                )
             storage.runs.delete(self._store, [run["id"] for run in runs])
             storage.sets.delete(self._store, info.id)
 

@@ -11,7 +11,7 @@ import numpy as np
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.records import Records
 from motiftui.model.shape import Shape
-from motiftui.units import counted
+from motiftui.units import format_count
 
 
 @dataclass(frozen=True)
@@ -46,18 +46,18 @@ class Summary:
         """For people to read."""
         spread = f"{self.shortest:,} to {self.longest:,}, median {self.median:,}"
         facts = {
-            "Holds": f"{counted(self.sequences, f'{self.shape.alphabet.name} sequence')}, "
-            f"{counted(self.total_length, 'letter')}",
+            "Holds": f"{format_count(self.sequences, f'{self.shape.alphabet.name} sequence')}, "
+            f"{format_count(self.total_length, 'letter')}",
             "Lengths": f"all {self.longest:,}" if self.shortest == self.longest else spread,
             "GC": "" if self.gc is None else f"{self.gc:.1%}",
             "Unknown": self._share(self.unknown),
             "Masked": self._share(self.masked) + " in lower case, searched like the rest" * bool(self.masked),
-            "Duplicates": counted(self.duplicates, "sequence") if self.duplicates else "none",
+            "Duplicates": format_count(self.duplicates, "sequence") if self.duplicates else "none",
         }
         return {label: text for label, text in facts.items() if text}
 
     def _share(self, letters: int) -> str:
-        return f"{counted(letters, 'letter')} ({letters / self.total_length:.1%})" if letters else "none"
+        return f"{format_count(letters, 'letter')} ({letters / self.total_length:.1%})" if letters else "none"
 
 
 def summarise(records: Records, lengths: np.ndarray) -> Summary:

@@ -12,7 +12,7 @@ from textual.widgets import Static
 from motiftui.model.errors import InputError
 from motiftui.project.offload import Offloaded
 from motiftui.ui.dialogs.base import Dialog
-from motiftui.views.charts import bar
+from motiftui.views.charts import render_bar
 
 
 class Busy(Dialog[Any]):
@@ -37,7 +37,7 @@ class Busy(Dialog[Any]):
         seconds, fraction = time.monotonic() - self._start, self._work.fraction
         doing = "Working" + " (the first use compiles its code)" * (seconds > 3)
         self._status.update(
-            Text.assemble("\n", doing if fraction is None else bar(fraction, 60), f"  {seconds:.0f} s\n")
+            Text.assemble("\n", doing if fraction is None else render_bar(fraction, 60), f"  {seconds:.0f} s\n")
         )
 
     async def _wait(self) -> None:

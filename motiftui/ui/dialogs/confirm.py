@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from motiftui.ui.dialogs.base import Dialog
-from motiftui.views.text import printable
+from motiftui.views.text import blank_controls
 
 
 class Confirm(Dialog[None]):
@@ -20,7 +20,7 @@ class Confirm(Dialog[None]):
         self._question, self._act = question, act
 
     def compose(self) -> ComposeResult:
-        yield self.box("Are you sure?", "y yes · n no", Static(Text(f"\n{printable(self._question)}\n")))
+        yield self.box("Are you sure?", "y yes · n no", Static(Text(f"\n{blank_controls(self._question)}\n")))
 
     def action_agree(self) -> None:
         self.dismiss(None)

@@ -17,7 +17,7 @@ from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.widgets.fields import Choice, Field
-from motiftui.views.text import BAD, QUIET, paragraph
+from motiftui.views.text import BAD, QUIET, wrap_text
 
 Values = dict[str, str]
 
@@ -122,8 +122,8 @@ class FormDialog(Dialog[Any]):
     def _advise(self) -> None:
         width = self._advice.size.width or 76
         field = next((field for field in self.query(Field) if field.control is self.focused), None)
-        lines = paragraph(field.help(), width, QUIET)[:4] if field else []
-        lines += [line for remark, style in self._remarks for line in paragraph(remark, width, style)]
+        lines = wrap_text(field.help(), width, QUIET)[:4] if field else []
+        lines += [line for remark, style in self._remarks for line in wrap_text(remark, width, style)]
         self._advice.update(Text("\n").join(lines))
 
 

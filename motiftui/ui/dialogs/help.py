@@ -10,7 +10,7 @@ from textual.screen import Screen
 
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.widgets.lines import Lines
-from motiftui.views.text import ACCENT, Canvas, fitted, heading
+from motiftui.views.text import ACCENT, Canvas, fit_cell, render_heading
 
 _KEY_NAMES = {
     "question_mark": "?", "slash": "/", "escape": "esc", "less_than_sign": "<", "greater_than_sign": ">",
@@ -26,22 +26,22 @@ _FORM_KEYS = {
 }
 
 
-def key_names(keys: list[str]) -> str:
+def format_keys(keys: list[str]) -> str:
     return " ".join(_KEY_NAMES.get(key, key) for key in keys)
 
 
-def described_keys(screen: Screen[Any]) -> list[tuple[str, DOMNode, Binding]]:
+def list_active_keys(screen: Screen[Any]) -> list[tuple[str, DOMNode, Binding]]:
     """Each action that is open now: its keys, who takes it, and its binding."""
     actions: dict[tuple[DOMNode, str], tuple[list[str], Binding]] = {}
     for key, active in screen.active_bindings.items():
         if active.enabled and active.binding.description and "copy" not in active.binding.action:
             keys, _ = actions.setdefault((active.node, active.binding.action), ([], active.binding))
             keys.append(key)
-    return [(key_names(keys), node, binding) for (node, _), (keys, binding) in actions.items()]
+    return [(format_keys(keys), node, binding) for (node, _), (keys, binding) in actions.items()]
 
 
 def _key_line(keys: str, meaning: str) -> Text:
-    return Text.assemble(fitted(Text(keys, f"bold {ACCENT}"), 15), meaning)
+    return Text.assemble(fit_cell(Text(keys, f"bold {ACCENT}"), 15), meaning)
 
 
 class Help(Dialog[None]):
@@ -50,7 +50,7 @@ class Help(Dialog[None]):
 
     def __init__(self, screen: Screen[Any]) -> None:
         super().__init__()
-        self._keys = described_keys(screen)
+        self._keys = list_active_keys(screen)
 
     def compose(self) -> ComposeResult:
         yield self.box("Keys", "up, down scroll · esc close", Lines(self._lines, titled=False))
@@ -61,4 +61,6 @@ class Help(Dialog[None]):
             group = "This screen" if isinstance(node, Screen) else "Everywhere" if isinstance(node, App) else "Moving"
             groups[group].append(_key_line(keys, binding.tooltip or binding.description))
         groups["In a form"] = [_key_line(keys, meaning) for keys, meaning in _FORM_KEYS.items()]
-        return [line for title, lines in groups.items() if lines for line in (heading(title, canvas.width), *lines)]
+        return [
+            line for title, lines in groups.items() if lines for line in (render_heading(title, canvas.width), *lines)
+        ]

@@ -17,7 +17,7 @@ from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
 from motiftui.ui.widgets.fields import Choice, Entry, Field
-from motiftui.units import counted, duration, memory
+from motiftui.units import format_count, format_duration, format_memory
 from motiftui.views.text import WARNING
 
 _ALGORITHM = text_parameter("algorithm", "If in doubt, keep discover.")
@@ -59,7 +59,8 @@ class NewRun(FormDialog):
         set_id = like.set_id if like else set_id
         first = next((name for name, info in self._sets.items() if info.id == set_id), list(self._sets)[-1])
         about = {
-            name: counted(info.summary.sequences, f"{info.alphabet.name} sequence") for name, info in self._sets.items()
+            name: format_count(info.summary.sequences, f"{info.alphabet.name} sequence")
+            for name, info in self._sets.items()
         }
         self._algorithms = Choice("Algorithm", {name: spec_of(name).summary for name in NAMES}, self._shown, True)
         self._targets = Choice("Set", about, [first], True)
@@ -133,8 +134,8 @@ class NewRun(FormDialog):
             cost = f"A sweep of {planned.cost()}."
         else:
             estimate = planned.requests[0].estimate()
-            time = "Under 1 s" if estimate.seconds < 1 else f"About {duration(estimate.seconds)}"
-            needs = f", in {memory(estimate.memory)}" if estimate.memory else ""
+            time = "Under 1 s" if estimate.seconds < 1 else f"About {format_duration(estimate.seconds)}"
+            needs = f", in {format_memory(estimate.memory)}" if estimate.memory else ""
             cost = f"{time} on one core{needs}. For a sweep, type 8,10,12 or 8..12."
         return [(cost, ""), *((caution, WARNING) for caution in list(cautions)[:2])]
 

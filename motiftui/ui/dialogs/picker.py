@@ -11,7 +11,7 @@ from textual.content import Content
 
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.widgets.table import Table
-from motiftui.views.text import QUIET, Column, printable
+from motiftui.views.text import QUIET, Column, blank_controls
 
 _MOST_SHOWN = 20
 
@@ -58,7 +58,7 @@ class Picker(Dialog[list[str]]):
             (name for name, about in self._options.items() if typed in f"{name} {about}".lower()),
             key=lambda name: (not name.lower().startswith(typed), typed not in name.lower()),
         )
-        rows = {name: (name, Text(printable(self._options[name]), QUIET)) for name in names}
+        rows = {name: (name, Text(blank_controls(self._options[name]), QUIET)) for name in names}
         self._table.fill(
             [Column("", most=36, least=24), Column("", most=90)],
             names,

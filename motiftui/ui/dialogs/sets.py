@@ -16,7 +16,7 @@ from motiftui.project.sets.truth import log10_chance, plant_set
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
-from motiftui.views.sets import chance_remark
+from motiftui.views.sets import describe_chance_motifs
 from motiftui.views.text import WARNING
 
 _FILE = text_parameter(
@@ -53,7 +53,7 @@ def plant_form(project: Project) -> FormDialog:
         if options.matrix or options.background:
             return []
         chance = log10_chance(options)
-        return [(chance_remark(chance), WARNING if chance > -1 else "")]
+        return [(describe_chance_motifs(chance), WARNING if chance > -1 else "")]
 
     def submit(values: Values) -> Busy:
         return Busy("Planting", partial(plant_set, project, PlantOptions.parse(values)))

@@ -23,7 +23,7 @@ from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.ui.screens.text import TextScreen
 from motiftui.views.analyses import ANSWER_VIEWS, scan_lines
-from motiftui.views.sites import Placed
+from motiftui.views.sites import SitesInSet
 from motiftui.views.text import Canvas
 
 _SCAN = "Find the sites of motifs, or of a pattern, in a set or a genome."
@@ -105,5 +105,5 @@ class ScanScreen(TextScreen):
 
     def action_sequences(self) -> None:
         assert self._scan.info
-        placed = Placed(self.project.sets, self._scan.info, self._scan.all_sites())
+        placed = SitesInSet(self.project.sets, self._scan.info, self._scan.all_sites())
         self.app.push_screen(SequencesScreen(self._scan.info.name, placed))

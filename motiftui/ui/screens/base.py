@@ -19,7 +19,7 @@ from motiftui.ui.widgets.bars import KeyBar, TabBar
 from motiftui.ui.widgets.fields import Entry
 from motiftui.ui.widgets.lines import Lines
 from motiftui.ui.widgets.table import Table
-from motiftui.views.text import Canvas, Cell, Column, paragraph
+from motiftui.views.text import Canvas, Cell, Column, wrap_text
 
 _ORDER_NAMES = {"evalue": "E-value", "auroc": "AUROC", "accuracy": "MCC", "seconds": "Time"}
 
@@ -118,7 +118,7 @@ class ListPage(Page):
         return self.CAPTION
 
     def empty_lines(self, canvas: Canvas) -> Sequence[Text]:
-        lines = paragraph(self.EMPTY, min(canvas.width, 70))
+        lines = wrap_text(self.EMPTY, min(canvas.width, 70))
         margin = " " * ((canvas.width - max(line.cell_len for line in lines)) // 2)
         return [Text()] * ((canvas.height - len(lines)) // 3) + [Text.assemble(margin, line) for line in lines]
 
@@ -207,6 +207,6 @@ class ListPage(Page):
         self._preview.action_move(lines)
 
 
-def matching(text: str, *fields: object) -> bool:
+def matches_filter(text: str, *fields: object) -> bool:
     """Whether each word of a filter is in the fields."""
     return all(word in " ".join(map(str, fields)).lower() for word in text.lower().split())

@@ -13,12 +13,12 @@ from motiftui.project.results.compare import MOST_RUNS, Comparison, compare
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save
-from motiftui.ui.screens.base import ListPage, matching
+from motiftui.ui.screens.base import ListPage, matches_filter
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.text import TextScreen
-from motiftui.units import counted
-from motiftui.views.compare import family_columns, family_lines, family_row, overview_lines, shown_overlaps
-from motiftui.views.text import Canvas, Cell, Column, heading
+from motiftui.units import format_count
+from motiftui.views.compare import estimate_overlaps, family_columns, family_lines, family_row, overview_lines
+from motiftui.views.text import Canvas, Cell, Column, render_heading
 
 _OVERVIEW = -1
 _MOST_OFFERED = 1000
@@ -45,7 +45,7 @@ class CompareScreen(ListPage):
         return self._comparison
 
     def caption(self) -> str:
-        return f"Motif families in {counted(len(self.comparison.runs), 'run')}" if self._comparison else "Compare"
+        return f"Motif families in {format_count(len(self.comparison.runs), 'run')}" if self._comparison else "Compare"
 
     def columns(self) -> Sequence[Column]:
         return family_columns(self.comparison) if self._comparison else ()
@@ -60,7 +60,9 @@ class CompareScreen(ListPage):
         if not self._comparison or self._comparison.runs != runs:
             self._comparison, self._overlaps = compare(self.project, runs), {}
         leaders = [self.comparison.stored(family.leader) for family in self.comparison.families]
-        found = [index for index, each in enumerate(leaders) if matching(text, each.motif.consensus, each.factor or "")]
+        found = [
+            index for index, each in enumerate(leaders) if matches_filter(text, each.motif.consensus, each.factor or "")
+        ]
         return [_OVERVIEW, *found]
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
@@ -78,7 +80,7 @@ class CompareScreen(ListPage):
             return family_lines(comparison, comparison.families[key], canvas, self._overlaps_of(key))
         lines = overview_lines(comparison, canvas.width)
         if comparison.families and canvas.height - len(lines) > 14:
-            lines += [Text(), heading("The motif that most runs agree on", canvas.width)]
+            lines += [Text(), render_heading("The motif that most runs agree on", canvas.width)]
             overlaps = [] if self._is_large(0) else self._overlaps_of(0)
             lines += family_lines(comparison, comparison.families[0], canvas.less(len(lines)), overlaps)
         return lines
@@ -94,7 +96,7 @@ class CompareScreen(ListPage):
 
         async def measure() -> None:
             with app_of(self).refusals_told():
-                known[key] = await asyncio.to_thread(shown_overlaps, comparison, family)
+                known[key] = await asyncio.to_thread(estimate_overlaps, comparison, family)
                 self.show_preview()
                 if isinstance(self.app.screen, TextScreen):
                     self.app.screen.load()
@@ -103,7 +105,7 @@ class CompareScreen(ListPage):
             known[key] = []
             self.run_worker(measure())
         elif key not in known:
-            known[key] = shown_overlaps(comparison, family)
+            known[key] = estimate_overlaps(comparison, family)
         return known[key]
 
     def action_open(self) -> None:

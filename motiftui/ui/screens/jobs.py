@@ -12,12 +12,12 @@ from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
-from motiftui.ui.screens.base import matching
+from motiftui.ui.screens.base import matches_filter
 from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.run_actions import RunPage
 from motiftui.ui.screens.sweep import SweepScreen, sweep_lines
-from motiftui.units import counted, duration
-from motiftui.views.charts import bar
+from motiftui.units import format_count, format_duration
+from motiftui.views.charts import render_bar
 from motiftui.views.runs import status_text
 from motiftui.views.text import Canvas, Cell, Column
 
@@ -68,7 +68,7 @@ class JobsScreen(RunPage):
         jobs: list[Run | Sweep] = [*self.project.runs.outside_sweeps(_LATEST), *self.project.sweeps.all()]
         jobs.sort(key=lambda job: (-job.created, -job.id))
         self._jobs = {("run" if isinstance(job, Run) else "sweep", job.id): job for job in jobs}
-        return [key for key, job in self._jobs.items() if matching(text, *key, _what(job), job.status)]
+        return [key for key, job in self._jobs.items() if matches_filter(text, *key, _what(job), job.status)]
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
         jobs = {key: self._jobs[key] for key in keys}
@@ -80,13 +80,19 @@ class JobsScreen(RunPage):
     def _progress(self, job: Run | Sweep) -> Cell:
         if isinstance(job, Sweep):
             ended = job.total - job.left
-            return Text.assemble(bar(ended / job.total, _BAR), f" {ended:,}/{job.total:,}") if job.left else job.tally
+            return (
+                Text.assemble(render_bar(ended / job.total, _BAR), f" {ended:,}/{job.total:,}")
+                if job.left
+                else job.tally
+            )
         if job.error and not job.motif_count:
             return job.error
         if not job.active:
-            return counted(job.motif_count, "motif") + (f" in {duration(job.seconds)}" if job.seconds else "")
+            return format_count(job.motif_count, "motif") + (
+                f" in {format_duration(job.seconds)}" if job.seconds else ""
+            )
         progress = self.project.jobs.progress(job.id) if job.status == "running" else None
-        return Text.assemble(bar(progress.fraction, _BAR), f" {progress.fraction:.0%}") if progress else ""
+        return Text.assemble(render_bar(progress.fraction, _BAR), f" {progress.fraction:.0%}") if progress else ""
 
     def tick(self) -> None:
         self.table.fill(_COLUMNS, self.table.keys, self.cells)
@@ -118,7 +124,7 @@ class JobsScreen(RunPage):
         if not self.sweep:
             super().action_rerun()
         elif queued := self.project.sweeps.resume(self.sweep):
-            app_of(self).tell(f"Queued {counted(queued, 'missing run')}.")
+            app_of(self).tell(f"Queued {format_count(queued, 'missing run')}.")
         else:
             raise InputError("None of the sweep's runs is missing.")
 
@@ -129,7 +135,7 @@ class JobsScreen(RunPage):
     def action_delete(self) -> None:
         assert self.sweep
         ids = self.project.runs.ids(sweep_id=self.sweep.id)
-        question = f"Delete the sweep {self.sweep.name}, and its {counted(len(ids), 'run')}?"
+        question = f"Delete the sweep {self.sweep.name}, and its {format_count(len(ids), 'run')}?"
         self.app.push_screen(Confirm(question, partial(self.project.runs.delete, ids)))
 
 

@@ -20,8 +20,8 @@ from motiftui.ui.widgets.lines import Lines, View
 from motiftui.views.matches import matches_page
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import logo_page, matrix_page
-from motiftui.views.sites import Placed, map_lines, site_lines
-from motiftui.views.text import QUIET, paragraph
+from motiftui.views.sites import SitesInSet, map_lines, site_lines
+from motiftui.views.text import QUIET, wrap_text
 
 
 class MotifScreen(Page):
@@ -47,15 +47,15 @@ class MotifScreen(Page):
     def _fetch(self, key: Key) -> None:
         run = self.project.runs.get(key[0])
         self._run, self._info, self._stored = run, self.project.sets.get(run.set_id), self.project.motifs.one(key)
-        self._sites: Placed | None = None
+        self._sites: SitesInSet | None = None
         self._reverse &= self._stored.motif.alphabet.nucleic
 
     @property
-    def _placed(self) -> Placed:
+    def _placed(self) -> SitesInSet:
         """Read when first needed, as there may be a million sites."""
         if self._sites is None:
             sites = self.project.motifs.one(self._stored.key, with_sites=True).motif.sites
-            self._sites = Placed(self.project.sets, self._info, sites)
+            self._sites = SitesInSet(self.project.sets, self._info, sites)
         return self._sites
 
     def body(self) -> ComposeResult:
@@ -80,7 +80,7 @@ class MotifScreen(Page):
             motif, title = stored.motif, f"{stored.label} {stored.motif.consensus}"
             views["JASPAR"] = lambda canvas: [
                 *matches_page(title, motif.matrix, motif.alphabet, stored.matches, canvas),
-                *paragraph(CREDIT, canvas.width, QUIET),
+                *wrap_text(CREDIT, canvas.width, QUIET),
             ]
         if own := spec_of(self._run.algorithm).view:
             views[own] = lambda canvas: method_lines(self.project, self._run, stored.rank)

@@ -12,7 +12,7 @@ from motiftui.ui.screens.analyses import Subject, offer_analyses
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.run_actions import RunPage
 from motiftui.views.motifs import MOTIF_COLUMNS, logo_page, motif_card, motif_row
-from motiftui.views.runs import remarks
+from motiftui.views.runs import render_run_notes
 from motiftui.views.text import Canvas, Cell, Column
 
 
@@ -59,7 +59,7 @@ class MotifsScreen(RunPage):
 
     def preview(self, key: Key, canvas: Canvas) -> Sequence[Text]:
         run = self.project.runs.get(key[0])
-        notes = remarks(run, self.project.runs.report(run), canvas.width)
+        notes = render_run_notes(run, self.project.runs.report(run), canvas.width)
         view = logo_page if canvas.height > 30 else motif_card
         return [*(line for stored in self.project.motifs.get([key]) for line in view(stored, canvas)), *notes]
 

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from motiftui.model.errors import InputError
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.screens.text import TextScreen
-from motiftui.views.sites import Placed, SequenceLines
+from motiftui.views.sites import SequenceLines, SitesInSet
 
 _LINES_ABOVE = 2  # a site that is jumped to
 
@@ -19,7 +19,7 @@ class SequencesScreen(TextScreen):
         Binding("slash", "find", "find", tooltip="Go to a sequence by its name"),
     ]
 
-    def __init__(self, title: str, placed: Placed) -> None:
+    def __init__(self, title: str, placed: SitesInSet) -> None:
         key = "; underlined sites are on the minus strand" * bool((placed.sites["strand"] < 0).any())
         super().__init__(title + key, lambda canvas: SequenceLines(placed, canvas.width))
         self._placed, self._sought = placed, ""

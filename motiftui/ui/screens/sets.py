@@ -9,7 +9,7 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
-from motiftui.logos.terminal import coloured
+from motiftui.logos.terminal import colour_letters
 from motiftui.model.sites import make_sites
 from motiftui.project.exports import export_set
 from motiftui.project.sets.sets import SetInfo
@@ -18,12 +18,12 @@ from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.dialogs.sets import Paste, derive_form, import_form, pasted_form, plant_form
 from motiftui.ui.screens.analyses import Subject, offer_analyses
-from motiftui.ui.screens.base import ListPage, matching
+from motiftui.ui.screens.base import ListPage, matches_filter
 from motiftui.ui.screens.sequences import SequencesScreen
-from motiftui.units import counted
+from motiftui.units import format_count
 from motiftui.views.sets import SET_COLUMNS, set_lines, set_row
-from motiftui.views.sites import Placed
-from motiftui.views.text import Canvas, Cell, Column, fitted
+from motiftui.views.sites import SitesInSet
+from motiftui.views.text import Canvas, Cell, Column, fit_cell
 
 
 class SetsScreen(ListPage):
@@ -62,7 +62,7 @@ class SetsScreen(ListPage):
 
     def keys(self, text: str, order: str) -> Sequence[Any]:
         self._sets = {info.id: info for info in self.project.sets.all()}
-        return [id for id, info in self._sets.items() if matching(text, info.name, info.alphabet.name)]
+        return [id for id, info in self._sets.items() if matches_filter(text, info.name, info.alphabet.name)]
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
         return {id: set_row(self._sets[id]) for id in keys}
@@ -78,13 +78,13 @@ class SetsScreen(ListPage):
         indent = min(max(map(cell_len, names), default=0), 20)
         starts = self.project.sets.stretches(info, [(index, 0, canvas.width) for index in indices])
         return lines + [
-            fitted(Text.assemble(fitted(name, indent), " ", coloured(letters, info.alphabet)), canvas.width)
+            fit_cell(Text.assemble(fit_cell(name, indent), " ", colour_letters(letters, info.alphabet)), canvas.width)
             for name, letters in zip(names, starts, strict=False)
         ]
 
     def action_open(self) -> None:
         truth = self.project.sets.truth(self.info)
-        placed = Placed(self.project.sets, self.info, make_sites() if truth is None else truth)
+        placed = SitesInSet(self.project.sets, self.info, make_sites() if truth is None else truth)
         self.app.push_screen(SequencesScreen(self.info.name, placed))
 
     def action_import(self) -> None:
@@ -123,5 +123,7 @@ class SetsScreen(ListPage):
 
     def action_delete(self) -> None:
         runs = self.project.sets.run_count(self.info)
-        question = f"Delete the set {self.info.name}" + f", and the {counted(runs, 'run')} that used it" * bool(runs)
+        question = f"Delete the set {self.info.name}" + f", and the {format_count(runs, 'run')} that used it" * bool(
+            runs
+        )
         self.app.push_screen(Confirm(f"{question}?", partial(self.project.sets.delete, self.info, with_runs=True)))

@@ -10,12 +10,12 @@ from motiftui.project.project import Project
 from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.context import app_of
 from motiftui.ui.screens.runs import RunsScreen
-from motiftui.views.sweeps import heat_map, sweep_progress, sweep_run_columns, sweep_run_row
+from motiftui.views.sweeps import render_heat_map, sweep_progress, sweep_run_columns, sweep_run_row
 from motiftui.views.text import Canvas, Cell, Column
 
 
 def sweep_lines(project: Project, sweep: Sweep, width: int) -> list[Text]:
-    return [sweep_progress(sweep, width), *heat_map(sweep, project.sweeps.runs(sweep), width)]
+    return [sweep_progress(sweep, width), *render_heat_map(sweep, project.sweeps.runs(sweep), width)]
 
 
 class SweepScreen(RunsScreen):

@@ -7,8 +7,8 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from motiftui.ui.context import app_of
-from motiftui.ui.dialogs.help import described_keys
-from motiftui.views.text import ACCENT, QUIET, fitted, flowed, printable
+from motiftui.ui.dialogs.help import list_active_keys
+from motiftui.views.text import ACCENT, QUIET, blank_controls, fit_cell, flow_cells
 
 TABS = ("Sets", "Runs", "Motifs", "Compare", "Jobs")
 
@@ -28,8 +28,8 @@ class TabBar(Widget):
             f"{key} {tab}" + (f" ({counts[tab]:,})" if counts.get(tab) else "") for key, tab in enumerate(TABS, 1)
         ]
         left = Text.assemble((" motiftui ", "bold"), tab_line(labels, TABS.index(app.current_mode)))
-        name = Text(f" {printable(app.project.path.name)} ", QUIET)
-        return Text.assemble(left, fitted(name, max(self.size.width - left.cell_len, 1), right=True), no_wrap=True)
+        name = Text(f" {blank_controls(app.project.path.name)} ", QUIET)
+        return Text.assemble(left, fit_cell(name, max(self.size.width - left.cell_len, 1), right=True), no_wrap=True)
 
 
 class KeyBar(Widget):
@@ -49,8 +49,8 @@ class KeyBar(Widget):
         if isinstance(self.screen.focused, Input):  # letters are being typed, and are no commands
             return Text.assemble(" ", hint("enter", "keep the filter"), "  ", hint("esc", "clear it"), no_wrap=True)
         always = Text.assemble(hint("?", "help"), "  ", hint("q", "quit"), " ")
-        shown = {keys.split()[0]: binding for keys, _, binding in described_keys(self.screen) if binding.show}
+        shown = {keys.split()[0]: binding for keys, _, binding in list_active_keys(self.screen) if binding.show}
         hints = [hint(key, shown[key].description) for key in dict.fromkeys([*self._first, *shown]) if key in shown]
         room = self.size.width - always.cell_len - 1
-        line = next(iter(flowed(hints, room - 2, "  ")), Text())
-        return Text.assemble(" ", fitted(line, room), always, no_wrap=True)
+        line = next(iter(flow_cells(hints, room - 2, "  ")), Text())
+        return Text.assemble(" ", fit_cell(line, room), always, no_wrap=True)

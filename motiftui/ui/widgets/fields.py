@@ -14,7 +14,7 @@ from textual.widgets import Input
 
 from motiftui.parameters import Parameter
 from motiftui.ui.dialogs.picker import Picker
-from motiftui.views.text import ACCENT, BAD, QUIET, fitted, paragraph, printable
+from motiftui.views.text import ACCENT, BAD, QUIET, blank_controls, fit_cell, wrap_text
 
 AUTOMATIC = "auto"
 _LABEL = 19  # cells, as in the style sheet
@@ -40,8 +40,8 @@ class Choice(Widget, can_focus=True):
     def render(self) -> Text:
         if not any(self._options.values()):
             boxes = [(f"[{each}]", "bold") if each in self.selected else (f" {each} ", QUIET) for each in self._options]
-            return fitted(Text.assemble(*boxes), self.size.width)
-        return fitted(self._described(), self.size.width)
+            return fit_cell(Text.assemble(*boxes), self.size.width)
+        return fit_cell(self._described(), self.size.width)
 
     def overflow(self) -> str:
         """The description of the one chosen, where the row has no room for it."""
@@ -51,7 +51,9 @@ class Choice(Widget, can_focus=True):
 
     def _described(self) -> Text:
         about = self._options[self.selected[0]] if len(self.selected) == 1 else f"{len(self.selected)} chosen"
-        return Text.assemble((printable(f"[{', '.join(self.selected)}]"), "bold"), (f" {printable(about)}", QUIET))
+        return Text.assemble(
+            (blank_controls(f"[{', '.join(self.selected)}]"), "bold"), (f" {blank_controls(about)}", QUIET)
+        )
 
     def action_step(self, step: int) -> None:
         names = list(self._options)
@@ -145,7 +147,7 @@ class Field(Widget):
         return option.help
 
     def set_problem(self, problem: str) -> None:
-        lines = paragraph(f"! {problem}", (self.size.width or 76) - _LABEL, BAD) if problem else []
+        lines = wrap_text(f"! {problem}", (self.size.width or 76) - _LABEL, BAD) if problem else []
         if lines != self._problem:
             self._problem, self.styles.height = lines, 1 + len(lines)
             self.refresh()

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from motiftui.model.errors import InputError
 from motiftui.ui.context import app_of
 from motiftui.ui.widgets.viewport import Viewport
-from motiftui.views.text import BAD, Canvas, LazyLines, paragraph
+from motiftui.views.text import BAD, Canvas, LazyLines, wrap_text
 
 View = Callable[[Canvas], Sequence[Text]]
 
@@ -43,7 +43,7 @@ class Lines(Viewport):
             try:
                 self.lines = self._view(Canvas(*self.room, app_of(self).ascii))
             except InputError as error:
-                self.lines = paragraph(str(error), self.room[0], BAD)
+                self.lines = wrap_text(str(error), self.room[0], BAD)
             self.action_move(0)
 
     def row(self, y: int) -> Text:

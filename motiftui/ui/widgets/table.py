@@ -11,7 +11,17 @@ from textual.message import Message
 from motiftui.model.errors import InputError
 from motiftui.ui.theme import SELECTED
 from motiftui.ui.widgets.viewport import Viewport
-from motiftui.views.text import ACCENT, QUIET, WARNING, Cell, Column, column_widths, fitted, table_heading, table_row
+from motiftui.views.text import (
+    ACCENT,
+    QUIET,
+    WARNING,
+    Cell,
+    Column,
+    fit_cell,
+    fit_columns,
+    render_table_heading,
+    render_table_row,
+)
 
 Fetch = Callable[[Sequence[Any]], Mapping[Any, Sequence[Cell]]]
 
@@ -69,13 +79,13 @@ class Table(Viewport):
     def row(self, y: int) -> Text:
         index = self.top + y - 1
         if y == 0:
-            return Text.assemble("  ", table_heading(self._columns, self._widths)) if self._widths else Text()
+            return Text.assemble("  ", render_table_heading(self._columns, self._widths)) if self._widths else Text()
         if index >= len(self.keys) or (cells := self._rows.get(key := self.keys[index])) is None:
             return Text("  Nothing matches." * (y == 1 and not self.keys), QUIET)
         _, here, marked = state = key, index == self._cursor, key in self.marked
         if state not in self._drawn:
             gutter = (">" if here else " ", f"bold {ACCENT}"), ("*" if marked else " ", f"bold {WARNING}")
-            line = fitted(Text.assemble(*gutter, table_row(cells, self._columns, self._widths)), self.room[0])
+            line = fit_cell(Text.assemble(*gutter, render_table_row(cells, self._columns, self._widths)), self.room[0])
             line.stylize(f"bold {SELECTED}" if here else "")
             self._drawn[state] = line
         return self._drawn[state]
@@ -98,5 +108,5 @@ class Table(Viewport):
             except InputError:  # the screen's own reload reports why
                 self._rows, self._fetched = {}, range(0)
             self._drawn.clear()
-            self._widths = column_widths(self._columns, list(self._rows.values()), self.room[0] - 2)
+            self._widths = fit_columns(self._columns, list(self._rows.values()), self.room[0] - 2)
         self.redraw()

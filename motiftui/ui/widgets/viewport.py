@@ -6,7 +6,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from motiftui.views.text import ACCENT, QUIET, fitted, printable
+from motiftui.views.text import ACCENT, QUIET, blank_controls, fit_cell
 
 
 class Viewport(Widget, can_focus=True):
@@ -82,7 +82,9 @@ class Viewport(Widget, can_focus=True):
         width, position = self._width, self.position()
         rule, colour, weight = ("━", ACCENT, "bold") if self.has_focus else ("─", QUIET, QUIET)
         end = Text.assemble((f" {position} " * bool(position), QUIET), (rule, colour))
-        caption = fitted(self._caption, min(Text(printable(self._caption)).cell_len, max(width - len(end) - 4, 1)))
+        caption = fit_cell(
+            self._caption, min(Text(blank_controls(self._caption)).cell_len, max(width - len(end) - 4, 1))
+        )
         start = Text.assemble((rule, colour), (f" {caption.plain} " * bool(self._caption), weight))
         return Text.assemble(start, (rule * (width - start.cell_len - len(end)), colour), end)
 

@@ -20,7 +20,7 @@ from motiftui.runtime.context import Context, Item
 from motiftui.scanning.masks import mask_sites
 from motiftui.stats.background import estimate_background
 from motiftui.stats.evalue import log_product_pvalue
-from motiftui.units import counted
+from motiftui.units import format_count
 
 _RESIZES = 4
 # With more sites than this, a flank that holds next to no information is significant, and so is a long, vague stretch
@@ -105,7 +105,7 @@ def find_motifs(
         if not usable and not ranked:
             raise InputError(f"Fewer than two sequences have {widths.start} known letters in a row. Lower the width.")
         if not usable:
-            notes.append(f"After {counted(number, 'motif')} the sequences had no room for another.")
+            notes.append(f"After {format_count(number, 'motif')} the sequences had no room for another.")
             break
         stage = f"Motif {number + 1} of {parameters.motifs}"
         found = find(
@@ -121,7 +121,9 @@ def find_motifs(
             motif = replace(motif, consensus=found.word, log10_evalue=found.log10_evalue, details=details)
             notes.append(f"{found.word} stands out as a word with mismatches, so its E-value is the word's.")
         elif model == "oops" and not ranked and len(sites) < len(sequences):
-            notes.append(f"{counted(len(sequences) - len(sites), 'sequence')} had no room for a site of width {width}.")
+            notes.append(
+                f"{format_count(len(sequences) - len(sites), 'sequence')} had no room for a site of width {width}."
+            )
         ranked.append((found.log10_evalue, motif))
         ranked.sort(key=lambda pair: pair[0])
         context.report.found([motif for _, motif in ranked])

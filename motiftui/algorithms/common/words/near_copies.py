@@ -5,7 +5,7 @@ import numpy as np
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.model.errors import InputError
 from motiftui.stats.chance import neighbourhood_size
-from motiftui.units import counted
+from motiftui.units import format_count
 
 _MOST_VARIANTS = 20_000_000  # a minute or two of ranking
 
@@ -28,7 +28,7 @@ def floods(windows: WordWindows, mismatches: int, quorum: int, most: int) -> int
 def refuse_flood(windows: WordWindows, mismatches: int, quorum: int) -> None:
     if mismatches and (shared := floods(windows, mismatches, quorum, _MOST_VARIANTS)):
         raise InputError(
-            f"A quorum of the sequences share {counted(shared, 'word')} of {windows.width} letters exactly, so their "
-            f"variants alone would be over {_MOST_VARIANTS:,} motifs. Lower the mismatches, raise the quorum or drop "
-            "duplicate sequences, or use --force."
+            f"A quorum of the sequences share {format_count(shared, 'word')} of {windows.width} letters exactly, "
+            f"so their variants alone would be over {_MOST_VARIANTS:,} motifs. Lower the mismatches, raise the "
+            "quorum or drop duplicate sequences, or use --force."
         )

@@ -13,7 +13,7 @@ from motiftui.model.errors import ParameterError
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.units import counted
+from motiftui.units import format_count
 
 
 class Objective:
@@ -31,7 +31,11 @@ class Objective:
     @property
     def notes(self) -> list[str]:
         left_out, width = len(self.windows.sequences) - len(self.usable), self.windows.width
-        return [f"Left out {counted(left_out, 'sequence')} without {width} known letters in a row."] if left_out else []
+        return (
+            [f"Left out {format_count(left_out, 'sequence')} without {width} known letters in a row."]
+            if left_out
+            else []
+        )
 
     def costs(self, words: Words) -> NDArray[np.float64]:
         """The whole part is the objective; the fraction breaks ties by the other distance."""
