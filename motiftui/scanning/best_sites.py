@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.kernels.simd.matrix_lanes import LANES, NO_SITE
 from motiftui.model.motif import Matrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_site_kernels import LANES, NO_SITE, SLACK, cheapest_windows
+from motiftui.scanning.best_site_kernels import SLACK, cheapest_windows
 
 _BLOCK = 1 << 17  # letters in one call of the kernel
 

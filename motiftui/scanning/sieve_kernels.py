@@ -10,13 +10,11 @@ from typing import Any
 import numpy as np
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.numba_internals import cpu_features
-from motiftui.kernels.simd.byte_shuffle import lane_losses
+from motiftui.kernels.simd.byte_shuffle import sum_losses, sum_pair_losses
 from motiftui.kernels.simd.lanes import LANES, lane_minimum, lanes_at_most, lowest_bit
 
 BLOCK = 8192
 UNKNOWN_PAIR = 128
-_AVX2 = "avx2" in cpu_features()
 
 
 @kernel
@@ -28,21 +26,11 @@ def _fill_losses(
         for index in range(count + width - 2):
             first, second = codes[np.uint64(begin + index)], codes[np.uint64(begin + index + 1)]
             symbols[np.uint64(index)] = UNKNOWN_PAIR if np.uint8(first | second) > 3 else first * 4 + second
+        sum_pair_losses(losses, symbols, count, tables, shifts)
     else:
         for index in range(count + width - 1):
             symbols[np.uint64(index)] = codes[np.uint64(begin + index)]
-    if _AVX2 and paired:
-        for start in range(0, count, LANES):
-            lane_losses(losses, symbols, start, tables, shifts)
-        return
-    for start in range(count):
-        forward = reverse = 255 * len(shifts)
-        for row in range(len(shifts)):
-            symbol = symbols[np.uint64(start + shifts[row])]
-            forward -= tables[row, 0, symbol]
-            reverse -= tables[row, 1, symbol]
-        lesser = forward if forward < reverse else reverse
-        losses[start] = lesser if lesser < 255 else 255
+        sum_losses(losses, symbols, count, tables, shifts)
 
 
 @kernel

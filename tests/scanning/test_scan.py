@@ -98,8 +98,8 @@ def test_the_portable_sieve_agrees_with_the_vector_one(monkeypatch):
     tables, shifts = windows._tables(windows._stranded(np.random.default_rng(1).normal(0, 2, (9, 4)), True), 14, True)
     compiled, plain = windows._scratch(9), windows._scratch(9)
     sieve._fill_losses(codes, 3, 480, 9, tables, shifts, *compiled)
-    monkeypatch.setattr(sieve, "_AVX2", False)
-    sieve._fill_losses.py_func(codes, 3, 480, 9, tables.astype(int), shifts, *plain)
+    monkeypatch.setattr(sieve, "sum_pair_losses", sieve.sum_losses)
+    sieve._fill_losses.py_func(codes, 3, 480, 9, tables, shifts, *plain)
     assert np.array_equal(compiled[1, :480], plain[1, :480])
     assert plain[1, :480].min() < 100 < plain[1, :480].max() == 255
 

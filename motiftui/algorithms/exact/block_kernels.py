@@ -11,8 +11,18 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.exact.sizes import FREE
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.packed import popcount
-from motiftui.kernels.simd.lanes import LANES, at_most, least_lane, load, minimum, splat, splat_uint32, store, unequal
+from motiftui.kernels.simd.lanes import (
+    LANES,
+    at_most,
+    least_lane,
+    load,
+    minimum,
+    popcount,
+    splat,
+    splat_uint32,
+    store,
+    unequal,
+)
 
 BLOCK = 4**FREE
 _PLANE = BLOCK // 64  # a bit for each word of a block, in 64-bit integers

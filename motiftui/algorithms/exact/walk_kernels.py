@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.packed import popcount
-from motiftui.kernels.simd.lanes import ALL_LANES, LANES, at_most, load, store
+from motiftui.kernels.simd.lanes import ALL_LANES, LANES, at_most, load, popcount, store
 
 GROUP = 40  # the shift of an entry's group
 START = 8

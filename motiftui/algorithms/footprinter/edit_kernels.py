@@ -6,7 +6,7 @@ import numpy as np
 
 from motiftui.algorithms.footprinter.labels import HIGH, LENGTH, PLANE
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.packed import popcount
+from motiftui.kernels.simd.lanes import popcount
 
 EXTRA, CHILD = LENGTH + 5, LENGTH + 7  # shifts
 LABEL = (1 << EXTRA) - 1

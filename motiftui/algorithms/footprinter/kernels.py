@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.packed import popcount
+from motiftui.kernels.simd.lanes import popcount
 
 _BLOCK = 64
 

@@ -11,8 +11,8 @@ from motiftui.algorithms.common.alignment.chain_kernels import (
     count_columns,
     score_columns,
 )
-from motiftui.algorithms.common.alignment.lookup_kernels import BLOCK, NOTHING, score_windows
 from motiftui.kernels.jit import kernel
+from motiftui.kernels.simd.permute import BLOCK, NOTHING, score_windows
 
 
 @kernel

@@ -12,7 +12,7 @@ import numpy as np
 
 from motiftui.algorithms.speller.tree import MASKED, Array, Tree
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.packed import popcount
+from motiftui.kernels.simd.lanes import popcount
 
 _BROKE_RULE = 64  # added to a path's errors once one of its prefixes has had too many
 _ERRORS = _BROKE_RULE - 1

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.packed import popcount
+from motiftui.kernels.simd.lanes import popcount
 
 Array = NDArray[Any]
 

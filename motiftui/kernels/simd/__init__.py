@@ -1,1 +1,1 @@
-"""Every vector intrinsic, and the choice of CPU."""
+"""Every intrinsic. Code that names an instruction set has a portable twin, and `dispatch` chooses between them."""

@@ -1,19 +1,22 @@
-"""Table look-ups in 32 lanes at once. This needs AVX2; `sieve` holds the portable twin."""
+"""Sums of byte-table look-ups for the scanning sieve: 32 windows at once with AVX2, or one at a time."""
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from motiftui.kernels.jit import kernel
+from motiftui.kernels.simd.dispatch import choose_kernel
 from motiftui.kernels.simd.lanes import LANES, VECTOR, address, call
 
 _INDEX, _WORD = ir.IntType(32), ir.IntType(64)
 
 
 @intrinsic
-def lane_losses(typing: Any, losses: Any, symbols: Any, start: Any, tables: Any, shifts: Any) -> Any:
+def _lane_losses(typing: Any, losses: Any, symbols: Any, start: Any, tables: Any, shifts: Any) -> Any:
     """For 32 windows from `start`, the lesser of two strands' saturating sums of `255 - tables[row, strand, symbol]`.
 
     `tables` has the shape (rows, 2, 256). A symbol is below 16, or is 128 and then reads as 0.
@@ -39,3 +42,26 @@ def lane_losses(typing: Any, losses: Any, symbols: Any, start: Any, tables: Any,
         builder.store(lesser, address(context, builder, kinds[0], values[0], values[2]), align=1)
 
     return types.void(losses, symbols, types.int64, tables, shifts), generate
+
+
+@kernel
+def sum_losses(losses: Any, symbols: Any, count: int, tables: Any, shifts: Any) -> None:
+    """As `_lane_losses`, for the first `count` windows and any symbols."""
+    for start in range(count):
+        forward = reverse = 255 * len(shifts)
+        for row in range(len(shifts)):
+            symbol = symbols[np.uint64(start + shifts[row])]
+            forward -= tables[row, 0, symbol]
+            reverse -= tables[row, 1, symbol]
+        lesser = forward if forward < reverse else reverse
+        losses[start] = lesser if lesser < 255 else 255
+
+
+@kernel
+def _sum_pair_losses_avx2(losses: Any, symbols: Any, count: int, tables: Any, shifts: Any) -> None:
+    for start in range(0, count, LANES):
+        _lane_losses(losses, symbols, start, tables, shifts)
+
+
+# For symbols that stand for two nucleotides.
+sum_pair_losses = choose_kernel(avx2=_sum_pair_losses_avx2, portable=sum_losses)

@@ -124,6 +124,12 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), build
 
 
+@intrinsic
+def popcount(_: Any, value: Any) -> Any:
+    """In a kernel, the number of set bits, in the type given. LLVM supplies this on every CPU."""
+    return value(value), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
+
+
 def _repeating(kind: Any) -> Any:
     @intrinsic
     def repeated(_: Any, value: Any) -> Any:

@@ -21,7 +21,7 @@ from motiftui.algorithms.common.alignment.chain_kernels import (
     run_chain,
     score_columns,
 )
-from motiftui.algorithms.common.alignment.lookup_kernels import BARRED, BLOCK, row_length
+from motiftui.kernels.simd.permute import BARRED, BLOCK, row_length
 from motiftui.model.matrices import log_odds
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.model.sites import Sites, make_sites

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.alignment.lookup_kernels import BLOCK, NOTHING, score_windows
 from motiftui.kernels.jit import FAST_MATH, kernel
+from motiftui.kernels.simd.permute import BLOCK, NOTHING, score_windows
 
 ABSENT = -1
 

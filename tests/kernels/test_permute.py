@@ -2,17 +2,10 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
-from motiftui.algorithms.common.alignment.lookup_kernels import (
-    BARRED,
-    BLOCK,
-    NOTHING,
-    row_length,
-    score_plainly,
-    score_windows,
-)
+from motiftui.kernels.simd.permute import BARRED, BLOCK, NOTHING, row_length, score_windows, score_windows_portable
 
 
-@pytest.mark.parametrize("score", [score_windows, score_plainly])
+@pytest.mark.parametrize("score", [score_windows, score_windows_portable])
 @pytest.mark.parametrize(("letters", "width"), [(2, 3), (4, 22), (7, 5), (8, 5), (20, 16), (26, 9)])
 def test_windows_score_the_sum_of_their_weights(score, letters, width):
     rng = np.random.default_rng(letters)

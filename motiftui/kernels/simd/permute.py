@@ -13,13 +13,12 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.numba_internals import cpu_features
+from motiftui.kernels.simd.dispatch import choose_kernel
 
 BLOCK = 32  # windows scored together
 BARRED = -1e9  # the weight of an unknown letter
 NOTHING = BARRED / 2  # a window that scores less covers an unknown letter
 
-_AVX2 = "avx2" in cpu_features()
 _INDEX, _WORD = ir.IntType(32), ir.IntType(64)
 _FLOATS, _INDICES, _BYTES = (ir.VectorType(kind, 8) for kind in (ir.FloatType(), _INDEX, ir.IntType(8)))
 
@@ -29,7 +28,7 @@ def row_length(letters: int) -> int:
     return 8 if letters < 8 else max(24, letters + 1)
 
 
-def _permuting(registers: int) -> Any:
+def _make_scorer(registers: int) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         scores, weights, codes = map(
             lambda kind, value: context.make_array(kind)(context, builder, value), signature.args[:3], values
@@ -68,19 +67,20 @@ def _permuting(registers: int) -> Any:
         return builder.extract_element(top, _INDEX(0))
 
     @intrinsic
-    def permuting(typing: Any, scores: Any, weights: Any, codes: Any, start: Any, blocks: Any) -> Any:
+    def score_blocks(typing: Any, scores: Any, weights: Any, codes: Any, start: Any, blocks: Any) -> Any:
         return types.float32(scores, weights, codes, types.int64, types.int64), generate
 
-    return permuting
+    return score_blocks
 
 
-_score_narrow, _score_wide = _permuting(1), _permuting(3)
+_score_narrow, _score_wide = _make_scorer(1), _make_scorer(3)
 
 
 @kernel
-def score_plainly(
+def score_windows_portable(
     scores: NDArray[np.float32], weights: NDArray[np.float32], codes: NDArray[np.uint8], start: int, blocks: int
 ) -> np.float32:
+    """Fill `scores` for whole blocks of windows from `start`, and return the best. `codes` must be padded."""
     top = np.float32(BARRED)
     for window in range(blocks * BLOCK):
         score = np.float32(0)
@@ -92,13 +92,14 @@ def score_plainly(
 
 
 @kernel
-def score_windows(
+def _score_windows_avx2(
     scores: NDArray[np.float32], weights: NDArray[np.float32], codes: NDArray[np.uint8], start: int, blocks: int
 ) -> np.float32:
-    """Fill `scores` for whole blocks of windows from `start`, and return the best. `codes` must be padded."""
-    if _AVX2:
-        if weights.shape[1] == 8:
-            return _score_narrow(scores, weights, codes, start, blocks)
-        if weights.shape[1] == 24:
-            return _score_wide(scores, weights, codes, start, blocks)
-    return score_plainly(scores, weights, codes, start, blocks)
+    if weights.shape[1] == 8:
+        return _score_narrow(scores, weights, codes, start, blocks)
+    if weights.shape[1] == 24:
+        return _score_wide(scores, weights, codes, start, blocks)
+    return score_windows_portable(scores, weights, codes, start, blocks)
+
+
+score_windows = choose_kernel(avx2=_score_windows_avx2, portable=score_windows_portable)
