@@ -46,16 +46,16 @@ def find_motifs(
     `sequences`, and a `control`, are a file's path, a mapping from names to sequences, or a list of strings or of
     Biopython records. A `tree` is a file's path, and a `run` is an earlier Found.
     """
-    from motiftui.workers.annotate import scored_run  # imports numba, which reading a project does without
+    from motiftui.workers.annotate import score_run_motifs  # imports numba, which reading a project does without
 
-    targets, spec = _encoded(sequences, alphabet), spec_of(algorithm)
+    targets, spec = _encode_sequences(sequences, alphabet), spec_of(algorithm)
     sources = {each.name: each.option.source for each in spec.parameters() if each.option.source}
     inputs = {name: values[name] for name in sources if values.get(name) is not None}
     parameters = spec.parse(values | dict.fromkeys(inputs, "given")).prepared(targets.shape)
     context = Context(min(parameters.threads or allowed_cores(), allowed_cores()))
     for name, value in inputs.items():
         if sources[name] == "set":
-            context.sets[name] = _encoded(value, targets.alphabet.letters)
+            context.sets[name] = _encode_sequences(value, targets.alphabet.letters)
         elif sources[name] == "file":
             context.texts[name] = read_text(value, LARGEST_EXTRA_FILE)
         elif isinstance(value, Found):
@@ -63,18 +63,18 @@ def find_motifs(
         else:
             raise ParameterError(name, "must be what find_motifs or read_run gave")
     result = module_of(algorithm, "run").run(targets, parameters, context)
-    motifs = scored_run(result.motifs, targets, context, parameters)
+    motifs = score_run_motifs(result.motifs, targets, context, parameters)
     return Found(motifs, list(targets.names), result.notes, result.details)
 
 
 def list_runs(project: str | PathLike[str] | None = None) -> list[dict[str, Any]]:
     """One row for each run, as in the JSON of `motiftui runs`."""
-    return [run_summary(run) for run in _existing(project).runs.all()]
+    return [run_summary(run) for run in _open_existing(project).runs.all()]
 
 
 def read_run(run: int | str, project: str | PathLike[str] | None = None) -> Found:
     """By its id or its name."""
-    opened = _existing(project)
+    opened = _open_existing(project)
     found = opened.runs.get(run)
     found.check_ended()
     report, names = opened.runs.report(found), opened.sets.names(opened.sets.get(found.set_id))
@@ -83,15 +83,15 @@ def read_run(run: int | str, project: str | PathLike[str] | None = None) -> Foun
     return Found(motifs, names, unfinished + report.notes, report.details)
 
 
-def _existing(path: str | PathLike[str] | None) -> Project:
+def _open_existing(path: str | PathLike[str] | None) -> Project:
     project = Project(None if path is None else fspath(path))
     if not project.path.exists():
         raise InputError(f"There is no project at {project.path}.")
-    project.jobs.tend()
+    project.jobs.ensure_supervisor()
     return project
 
 
-def _encoded(sequences: Sequences, alphabet: str | None) -> SequenceSet:
+def _encode_sequences(sequences: Sequences, alphabet: str | None) -> SequenceSet:
     chosen = parse_alphabet(alphabet) if alphabet else None
     if isinstance(sequences, str | PathLike):
         return read_records(Path(sequences), chosen).encoded()

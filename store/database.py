@@ -10,9 +10,11 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from .schema import APPLICATION_ID, TABLES, migrations
+from store.schema import APPLICATION_ID, TABLES, migrations
 
 Row = dict[str, Any]
+
+LOCK_TIMEOUT = 20  # seconds to wait for another program's lock
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program; try again when that has finished",
@@ -30,9 +32,9 @@ sqlite3.register_converter("JSON", json.loads)
 class Store:
     """A project file, made on the first write; until then it reads as empty. Each thread has its own connection."""
 
-    def __init__(self, path: Path, error: type[Exception], patience: float) -> None:
-        """`error` is raised where the file cannot be used, as when it stays locked for `patience` seconds."""
-        self.path, self._error, self._patience = path, error, patience
+    def __init__(self, path: Path, error: type[Exception], timeout: float) -> None:
+        """`error` is raised where the file cannot be used, as when it stays locked for `timeout` seconds."""
+        self.path, self._error, self._timeout = path, error, timeout
         self._local = threading.local()
         self._watcher: sqlite3.Connection | None = None
         self._watching = threading.Lock()
@@ -40,18 +42,18 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Database]:
         """One consistent view."""
-        with self._explained():
-            db = self._open(create=False) or _blank()
+        with self._translate_errors():
+            db = self._open(create=False) or _empty_database()
             with db.atomic():
                 yield db
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
         """One transaction: all of it happens, or none."""
-        with self._explained():
+        with self._translate_errors():
             db = self._open(create=True)
             assert db is not None
-            with _immediate(db):
+            with _immediate_transaction(db):
                 yield db
 
     def rows(self, sql: str, parameters: Sequence[Any] | Row = ()) -> list[Row]:
@@ -77,14 +79,14 @@ class Store:
             self.path.touch()  # SQLite would ignore a umask that lets the group write
         if self._is_foreign():
             raise self._error(f"{self.path} is not a motiftui project.")
-        db = _connect(str(self.path), self._patience)
+        db = _connect(str(self.path), self._timeout)
         with db.atomic():
             empty, outdated = self._inspect(db)
         if empty and not create:
             db.close()
             return None
         if outdated:
-            with _immediate(db):
+            with _immediate_transaction(db):
                 migrations.apply(db)
         self._local.db = db
         return db
@@ -120,7 +122,7 @@ class Store:
         return False, applied != known
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
@@ -152,23 +154,23 @@ def _values(row: Mapping[str, Any]) -> list[Any]:
     return [json.dumps(value) if isinstance(value, dict | list) else value for value in row.values()]
 
 
-def _connect(name: str, patience: float = 0) -> Database:
+def _connect(name: str, timeout: float = 0) -> Database:
     # The journal stays in rollback mode: WAL is unsafe on the network file systems of clusters.
-    connection = sqlite3.connect(name, timeout=patience, detect_types=sqlite3.PARSE_DECLTYPES, check_same_thread=False)
+    connection = sqlite3.connect(name, timeout=timeout, detect_types=sqlite3.PARSE_DECLTYPES, check_same_thread=False)
     connection.execute("PRAGMA trusted_schema = OFF")
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA cache_size = -262144")  # a write locks readers out once it outgrows this many KB
     return Database(connection, execute_plugins=False)
 
 
-def _blank() -> Database:
+def _empty_database() -> Database:
     db = _connect(":memory:")
     migrations.apply(db)
     return db
 
 
 @contextmanager
-def _immediate(db: Database) -> Iterator[None]:
+def _immediate_transaction(db: Database) -> Iterator[None]:
     """`atomic` alone begins a deferred transaction, which fails at once if another writer gets in first."""
     if db.conn.in_transaction:
         yield

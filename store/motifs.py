@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from .database import Row, Store, contains, insert
+from store.database import Row, Store, contains, insert
 
 _SEARCHED = ("motifs.consensus", "motifs.factor", "algorithm", "runs.name", "sets.name")
 ORDERS = {

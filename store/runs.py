@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from .database import Row, Store, contains, insert, update
+from store.database import Row, Store, contains, insert, update
 
 ACTIVE = "status IN ('queued', 'running')"
 
@@ -12,7 +12,7 @@ _HELD_OUT = "SELECT json_extract(fields, '$.score.held_out') FROM motifs WHERE r
 _SELECT = f"SELECT runs.*, sets.name AS set_name, sweeps.name AS sweep_name, ({_HELD_OUT}) AS held_out FROM {_JOINED}"
 _THREADS = "max(1, CAST(json_extract(parameters, '$.threads') AS INTEGER)) AS threads"
 _TOKEN = "CAST(token AS INTEGER)"
-_TICKETS = f"SELECT id, status, home, {_TOKEN} AS token, slurm, job, cancelling, {_THREADS} FROM runs"
+_QUEUE_ENTRIES = f"SELECT id, status, home, {_TOKEN} AS token, slurm, job, cancelling, {_THREADS} FROM runs"
 _SEARCHED = ("runs.id", "runs.name", "note", "algorithm", "status", "sets.name", "sweeps.name", "consensus", "factor")
 ORDERS = {
     "id": "runs.id DESC",
@@ -62,13 +62,13 @@ def named(store: Store, name: str) -> list[int]:
 
 def active(store: Store, id: int | None = None) -> list[Row]:
     """All that are queued or running, or the one."""
-    return store.rows(f"{_TICKETS} WHERE {ACTIVE} {'' if id is None else f'AND id = {id:d}'} ORDER BY id")
+    return store.rows(f"{_QUEUE_ENTRIES} WHERE {ACTIVE} {'' if id is None else f'AND id = {id:d}'} ORDER BY id")
 
 
 def in_flight(store: Store, slurm: bool, begun: bool, most: int = -1) -> list[Row]:
     """The oldest of one kind. Its time does not grow with the number of others."""
     kind = "(slurm IS NOT NULL) = ? AND (status = 'running' OR job IS NOT NULL OR cancelling) = ?"
-    return store.rows(f"{_TICKETS} WHERE {ACTIVE} AND {kind} ORDER BY id LIMIT ?", [slurm, begun, most])
+    return store.rows(f"{_QUEUE_ENTRIES} WHERE {ACTIVE} AND {kind} ORDER BY id LIMIT ?", [slurm, begun, most])
 
 
 def status_counts(store: Store) -> dict[str, int]:

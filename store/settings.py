@@ -2,7 +2,7 @@
 
 import json
 
-from .database import Row, Store
+from store.database import Row, Store
 
 
 def get(store: Store, key: str) -> Row:

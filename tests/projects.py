@@ -27,7 +27,7 @@ def motif_at(sequences, sites, held_out=False):
 
 def finish(project, ids, motifs, status="done", **fields):
     outcome = Outcome(status, [PackedMotif.of(motif) for motif in motifs], seconds=0.41, **fields)
-    project.ledger.finish([(ticket, outcome) for ticket in project.ledger.active() if ticket.id in ids])
+    project.run_queue.finish([(ticket, outcome) for ticket in project.run_queue.active() if ticket.id in ids])
 
 
 def finished_run(project, info, motifs, algorithm="meme", name=None, status="done", **values):

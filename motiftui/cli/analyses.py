@@ -29,7 +29,7 @@ def scan(session: Session, words: Sequence[str], format: str | None, output: str
     """Find the sites of motifs or a pattern, in a set or a genome."""
     if len(words) != (1 if values["pattern"] else 2):
         raise click.UsageError("Give motifs or a --pattern, and then one set or file.")
-    session.project.jobs.tend()
+    session.project.jobs.ensure_supervisor()
     options = ScanOptions.parse(given(values) | {"set": words[-1], "motifs": words[0] if len(words) == 2 else None})
     found = scan_sequences(session.project, options)
     suffix = os.path.splitext(output or "")[1][1:].lower()
@@ -43,7 +43,7 @@ def scan(session: Session, words: Sequence[str], format: str | None, output: str
 
 def _declare(name: str, analysis: Analysis) -> None:
     def call(session: Session, **values: Any) -> None:
-        session.project.jobs.tend()
+        session.project.jobs.ensure_supervisor()
         answer = analysis.answer(session.project, analysis.options.parse(given(values)))
         session.answer(lambda: answer, partial(ANSWER_VIEWS[name], answer))
 

@@ -14,7 +14,7 @@ from motiftui.runtime.cache import cache_folder
 
 commands = click.Group()
 
-_APP_PATIENCE = 2  # seconds; a screen must not freeze for longer while another program has the project locked
+_APP_TIMEOUT = 2  # seconds; a screen must not freeze for longer while another program has the project locked
 
 
 @command(commands, "open")
@@ -47,7 +47,7 @@ def _open(session: Session, project: Project, first_screen: str | None = None) -
     os.environ.setdefault("ESCDELAY", "25")  # ms that Textual waits after Escape, in case it starts another key
     from motiftui.ui.app import MotifApp
 
-    app = MotifApp(Project(project.path, _APP_PATIENCE, wait_once=True), session.ascii, first_screen=first_screen)
+    app = MotifApp(Project(project.path, _APP_TIMEOUT, wait_once=True), session.ascii, first_screen=first_screen)
     gc.freeze()
     app.run(mouse=False)  # leaves the terminal's own selection and copying alone
     if app.in_flight:

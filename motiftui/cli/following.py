@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.cli.output import Session, complain
+from motiftui.cli.output import Session, print_error
 from motiftui.model.errors import InputError
 from motiftui.project.documents import Document, motif_document, run_document, site_documents, sweep_document
 from motiftui.project.results.runs import Run
@@ -18,7 +18,7 @@ from motiftui.views.runs import progress_line, progress_lines, result_lines, sta
 from motiftui.views.sites import SitesInSet, site_lines
 from motiftui.views.sweeps import render_heat_map, sweep_run_columns, sweep_run_row
 from motiftui.views.text import QUIET, Canvas, blank_controls, render_heading, render_table
-from motiftui.workers.ledger import Ticket
+from motiftui.workers.run_queue import QueueEntry
 
 _MOTIFS_DRAWN = 5
 _MOTIFS_LISTED = 50  # on a terminal, where more would scroll the best away
@@ -82,7 +82,7 @@ def follow(session: Session, job: Run | Sweep, cancel_on_interrupt: bool = False
     project = session.project
     ids = [job.id] if isinstance(job, Run) else project.runs.ids(sweep_id=job.id)
 
-    def line(left: list[Ticket], width: int) -> Text:
+    def line(left: list[QueueEntry], width: int) -> Text:
         if isinstance(job, Sweep):
             return Text.assemble(
                 render_bar(1 - len(left) / len(ids), 30), f" {len(ids) - len(left):,} of {len(ids):,} runs"
@@ -108,5 +108,5 @@ def follow(session: Session, job: Run | Sweep, cancel_on_interrupt: bool = False
         raise InputError(f"Run {run.id}: {run.error}")
     show_run(session, run)
     if run.status != "done":
-        complain(f"Run {run.id} {'failed' if run.status == 'failed' else f'was {run.status}'}. {run.error or ''}")
+        print_error(f"Run {run.id} {'failed' if run.status == 'failed' else f'was {run.status}'}. {run.error or ''}")
         sys.exit(1)

@@ -72,7 +72,7 @@ def run(session: Session, words: Sequence[str], name: str | None, detach: bool, 
     spec_of(algorithm).parse(given(values))  # before anything is imported
     request = Request.of(algorithm, _target(session, words[-1]), given(values))
     session.print(lambda canvas: request.cautions())
-    _started(session, session.project.runs.submit(request, name, slurm), detach)
+    _report_start(session, session.project.runs.submit(request, name, slurm), detach)
 
 
 @command(commands, "rerun", cls=WithParameters)
@@ -83,7 +83,7 @@ def rerun(session: Session, key: str, name: str | None, detach: bool, on: str | 
     runs = session.project.runs
     earlier = runs.get(key)
     slurm = _slurm(session, on or ("slurm" if earlier.slurm else None), values, earlier.slurm)
-    _started(session, runs.submit(runs.request_again(earlier, given(values)), name, slurm), detach)
+    _report_start(session, runs.submit(runs.request_again(earlier, given(values)), name, slurm), detach)
 
 
 @command(commands, "sweep", cls=WithParameters)
@@ -105,7 +105,7 @@ def sweep(
         session.say({"runs": len(planned.requests), "estimated_seconds": planned.seconds()}, f"{planned.cost()}.")
         return
     session.print(lambda canvas: [f"{planned.cost()}."])
-    _started(session, session.project.sweeps.submit(planned, name, slurm), detach)
+    _report_start(session, session.project.sweeps.submit(planned, name, slurm), detach)
 
 
 @command(commands, "resume")
@@ -115,10 +115,10 @@ def sweep(
 def resume(session: Session, key: str, detach: bool, **values: Any) -> None:
     """Run again those of a sweep's runs that did not finish."""
     sweeps = session.project.sweeps
-    session.project.jobs.tend()
+    session.project.jobs.ensure_supervisor()
     queued = sweeps.resume(sweeps.get(key), given(values))
     session.print(lambda canvas: [f"Queued {format_count(queued, 'missing run')}."])
-    _started(session, sweeps.get(key), detach)
+    _report_start(session, sweeps.get(key), detach)
 
 
 def _target(session: Session, reference: str) -> SetInfo:
@@ -136,7 +136,7 @@ def _slurm(
     return session.project.runs.slurm_options((earlier or {}) | asked) if on == "slurm" else None
 
 
-def _started(session: Session, job: Run | Sweep, detach: bool) -> None:
+def _report_start(session: Session, job: Run | Sweep, detach: bool) -> None:
     if not detach:
         follow(session, job, cancel_on_interrupt=True)
     elif isinstance(job, Run):

@@ -46,7 +46,7 @@ class Session:
         for line in view(Canvas(width, 24, self.ascii)):
             text = as_text(line)
             plain = (to_ascii(text.plain) if self.ascii else text.plain).rstrip()
-            sys.stdout.write((_painted(console, plain, text) if terminal else plain) + "\n")
+            sys.stdout.write((_with_ansi_styles(console, plain, text) if terminal else plain) + "\n")
 
     def say(self, document: Any, *lines: str) -> None:
         self.answer(lambda: document, lambda canvas: lines)
@@ -91,7 +91,7 @@ class Session:
             )
 
 
-def _painted(console: Console, plain: str, like: Text) -> str:
+def _with_ansi_styles(console: Console, plain: str, like: Text) -> str:
     """With the escape codes for another's styles. `Console.print` would lay each line out afresh, which is slow."""
     system = COLOR_SYSTEMS.get(console.color_system or "")
     segments = Text(plain, spans=[Span(0, len(plain), like.style), *like.spans]).render(console)
@@ -101,10 +101,10 @@ def _painted(console: Console, plain: str, like: Text) -> str:
     )
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     text = " ".join(map(blank_controls, message.splitlines()))
     print(f"Error: {to_ascii(text) if needs_ascii() else text}", file=sys.stderr)
 
 
-def or_else(lines: Sequence[Text], rows: Sequence[Any], absent: str) -> Sequence[Text | str]:
+def table_or_message(lines: Sequence[Text], rows: Sequence[Any], absent: str) -> Sequence[Text | str]:
     return lines if rows else [absent]

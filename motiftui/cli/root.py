@@ -54,7 +54,7 @@ class Root(click.Group):
         place = next(words, None)
         if place is not None and args[place] in _MODULES:
             args = [args[place], *args[:place], *args[place + 1 :]]
-        elif place is not None and (meant := _mistyped(args[place])):
+        elif place is not None and (meant := _closest_command(args[place])):
             raise click.UsageError(f"There is no command {args[place]!r}. Did you mean {meant}?", context)
         else:
             args = [word for word in args if word in ("--help", "-h", "--version")] or ["open", *args]
@@ -73,15 +73,15 @@ class Root(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except (InputError, OSError, MemoryError) as error:
-            from motiftui.cli.output import complain
+            from motiftui.cli.output import print_error
 
-            complain(str(error) or "There is not enough memory.")
+            print_error(str(error) or "There is not enough memory.")
             if isinstance(error, OSError):
                 sys.stdout = None  # or Python would try to flush it again
             context.exit(2)
 
 
-def _mistyped(word: str) -> str | None:
+def _closest_command(word: str) -> str | None:
     """The command that a word most likely stands for, unless it names a project."""
     if os.path.exists(word) or "." in word or os.sep in word:
         return None

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from motiftui.cli.following import follow, show_motif, show_run, show_sweep
 from motiftui.cli.options import command
-from motiftui.cli.output import Session, or_else
+from motiftui.cli.output import Session, table_or_message
 from motiftui.model.errors import InputError
 from motiftui.project.documents import comparison_document, run_summary, sweep_summary
 from motiftui.project.exports import COMPARISON_FORMATS, FORMATS, export_comparison, export_run
@@ -26,9 +26,9 @@ commands = click.Group()
 sweep_flag = click.option("--sweep", is_flag=True, help="RUN is a sweep's id. A sweep's name needs no flag.")
 
 
-def job_named(session: Session, key: str, sweep: bool) -> Run | Sweep:
+def resolve_job(session: Session, key: str, sweep: bool) -> Run | Sweep:
     project = session.project
-    project.jobs.tend()
+    project.jobs.ensure_supervisor()
     if sweep or not (
         key.isdecimal() or project.runs.named(key) or all(each.name != key for each in project.sweeps.all())
     ):
@@ -39,23 +39,25 @@ def job_named(session: Session, key: str, sweep: bool) -> Run | Sweep:
 @command(commands, "runs")
 def runs(session: Session) -> None:
     """List the runs."""
-    session.project.jobs.tend()
+    session.project.jobs.ensure_supervisor()
     found = session.project.runs.all()
     absent = "There are no runs yet. Start one with: motiftui run FILE"
     session.answer(
         lambda: list(map(run_summary, found)),
-        lambda canvas: or_else(render_table(RUN_COLUMNS, list(map(run_row, found)), canvas.width), found, absent),
+        lambda canvas: table_or_message(
+            render_table(RUN_COLUMNS, list(map(run_row, found)), canvas.width), found, absent
+        ),
     )
 
 
 @command(commands, "sweeps")
 def sweeps(session: Session) -> None:
     """List the sweeps."""
-    session.project.jobs.tend()
+    session.project.jobs.ensure_supervisor()
     found = session.project.sweeps.all()
     session.answer(
         lambda: list(map(sweep_summary, found)),
-        lambda canvas: or_else(
+        lambda canvas: table_or_message(
             render_table(SWEEP_COLUMNS, list(map(sweep_row, found)), canvas.width), found, "There are no sweeps."
         ),
     )
@@ -66,10 +68,10 @@ def sweeps(session: Session) -> None:
 @sweep_flag
 def show(session: Session, key: str, sweep: bool) -> None:
     """Show a run, one motif such as 3.1, or a sweep."""
-    if motif := _motif_named(session, key):
+    if motif := _resolve_motif(session, key):
         show_motif(session, *motif)
     else:
-        _show(session, job_named(session, key, sweep))
+        _show(session, resolve_job(session, key, sweep))
 
 
 @command(commands, "wait")
@@ -77,7 +79,7 @@ def show(session: Session, key: str, sweep: bool) -> None:
 @sweep_flag
 def wait(session: Session, key: str, sweep: bool) -> None:
     """Wait for a run or a sweep to end, and show it."""
-    follow(session, job_named(session, key, sweep))
+    follow(session, resolve_job(session, key, sweep))
 
 
 @command(commands, "cancel")
@@ -85,18 +87,18 @@ def wait(session: Session, key: str, sweep: bool) -> None:
 @sweep_flag
 def cancel(session: Session, key: str, sweep: bool) -> None:
     """Stop a run or a sweep, keeping the motifs found so far."""
-    project, job = session.project, job_named(session, key, sweep)
+    project, job = session.project, resolve_job(session, key, sweep)
     ids = [job.id] if isinstance(job, Run) else project.runs.ids(sweep_id=job.id)
     project.jobs.cancel(ids)
     project.jobs.wait(ids)
-    _show(session, job_named(session, key, sweep))
+    _show(session, resolve_job(session, key, sweep))
 
 
 @command(commands, "log")
 @click.argument("key", metavar="RUN")
 def log(session: Session, key: str) -> None:
     """Show a run's parameters, timings and log."""
-    session.project.jobs.tend()
+    session.project.jobs.ensure_supervisor()
     run = session.project.runs.get(key)
     report = session.project.runs.report(run)
     session.answer(
@@ -108,7 +110,7 @@ def log(session: Session, key: str) -> None:
 @click.argument("keys", metavar="RUN RUN...", nargs=-1, required=True)
 def compare_runs(session: Session, keys: Sequence[str]) -> None:
     """Match motifs across runs. A sweep's name stands for its runs."""
-    comparison = compare(session.project, _runs_named(session, keys))
+    comparison = compare(session.project, _resolve_runs(session, keys))
 
     def view(canvas: Canvas) -> list[Text]:
         rows = [family_row(comparison, family) for family in comparison.families]
@@ -137,27 +139,27 @@ def export(session: Session, keys: Sequence[str], format: str | None, output: st
     format = format or os.path.splitext(output or "")[1][1:].lower() or ("json" if session.json else "")
     if format not in FORMATS:
         raise click.UsageError(f"Give --format: one of {', '.join(FORMATS)}.")
-    if len(keys) == 1 and (motif := _motif_named(session, keys[0])):
+    if len(keys) == 1 and (motif := _resolve_motif(session, keys[0])):
         session.write_as(format, export_run(session.project, motif[0], format, motif[1]), output)
         return
-    first, *others = found = _runs_named(session, keys)
+    first, *others = found = _resolve_runs(session, keys)
     if others and format not in COMPARISON_FORMATS:
         raise InputError(f"Several runs can be exported only as {' or '.join(COMPARISON_FORMATS)}.")
     pieces = export_comparison(session.project, found, format) if others else export_run(session.project, first, format)
     session.write_as(format, pieces, output)
 
 
-def _motif_named(session: Session, key: str) -> tuple[Run, int] | None:
+def _resolve_motif(session: Session, key: str) -> tuple[Run, int] | None:
     """Its run and rank, where the key is like 3.1 and is no run's name."""
     project = session.project
     if not (match := re.fullmatch(r"(\d{1,15})\.(\d{1,9})", key)) or project.runs.named(key):
         return None
-    project.jobs.tend()
+    project.jobs.ensure_supervisor()
     return (run := project.runs.get(match[1])), project.motifs.one((run.id, int(match[2]))).rank
 
 
-def _runs_named(session: Session, keys: Sequence[str]) -> list[Run]:
-    jobs = [job_named(session, key, False) for key in keys]
+def _resolve_runs(session: Session, keys: Sequence[str]) -> list[Run]:
+    jobs = [resolve_job(session, key, False) for key in keys]
     return [run for job in jobs for run in ([job] if isinstance(job, Run) else session.project.sweeps.runs(job))]
 
 

@@ -6,7 +6,7 @@ import click
 from rich.text import Text
 
 from motiftui.cli.options import command, flags, given
-from motiftui.cli.output import Session, or_else
+from motiftui.cli.output import Session, table_or_message
 from motiftui.project.documents import answer_document, set_document
 from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
@@ -39,7 +39,9 @@ def sets(session: Session) -> None:
     absent = "There are no sets yet. Add one with: motiftui import FILE"
     session.answer(
         lambda: list(map(set_document, found)),
-        lambda canvas: or_else(render_table(SET_COLUMNS, list(map(set_row, found)), canvas.width), found, absent),
+        lambda canvas: table_or_message(
+            render_table(SET_COLUMNS, list(map(set_row, found)), canvas.width), found, absent
+        ),
     )
 
 

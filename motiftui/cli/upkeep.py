@@ -41,7 +41,7 @@ def note(session: Session, key: str, text: str) -> None:
 def delete(session: Session, kind: str, key: str, with_runs: bool) -> None:
     """Delete a run, a set, or a sweep with its runs."""
     project = session.project
-    project.jobs.tend()
+    project.jobs.ensure_supervisor()
     if kind == "set":
         project.sets.delete(project.sets.get(key), with_runs)
     elif kind == "run":

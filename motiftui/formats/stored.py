@@ -15,18 +15,18 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE
 
 
-def plain(value: Any) -> Any:
+def to_json_values(value: Any) -> Any:
     """As strict JSON values: no numpy types or dataclasses, and null for NaN or infinity."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, list | tuple):
-        return [plain(each) for each in value]
+        return [to_json_values(each) for each in value]
     if isinstance(value, dict):
-        return {key: plain(each) for key, each in value.items()}
+        return {key: to_json_values(each) for key, each in value.items()}
     if dataclasses.is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+        return {field.name: to_json_values(getattr(value, field.name)) for field in dataclasses.fields(value)}
     return value
 
 
@@ -43,11 +43,13 @@ class PackedMotif:
 
     @classmethod
     def of(cls, motif: Motif) -> "PackedMotif":
-        fields = {name: plain(getattr(motif, name)) for name in ("background", "rule", "score", "name", "details")}
+        fields = {
+            name: to_json_values(getattr(motif, name)) for name in ("background", "rule", "score", "name", "details")
+        }
         matrix, sites = motif.matrix.astype("<f8").tobytes(), motif.sites.astype(SITE, copy=False).tobytes()
-        return cls(motif.consensus, motif.alphabet.letters, plain(motif.log10_evalue), fields, matrix, sites)
+        return cls(motif.consensus, motif.alphabet.letters, to_json_values(motif.log10_evalue), fields, matrix, sites)
 
-    def unpacked(self) -> Motif:
+    def unpack(self) -> Motif:
         rule, score = self.fields["rule"], self.fields["score"]
         return Motif(
             self.consensus,

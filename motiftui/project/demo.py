@@ -1,13 +1,14 @@
 """A project of the sample data."""
 
+from pathlib import Path
+
 from motiftui.project.forms import ImportOptions, PlantOptions
 from motiftui.project.project import Project
 from motiftui.project.results.runs import Request
 from motiftui.project.sets.importing import import_file
 from motiftui.project.sets.truth import plant_set
-from motiftui.project.storage import INSTALL_ROOT
 
-SAMPLES = INSTALL_ROOT / "sample_data"
+SAMPLES = Path(__file__).parents[2] / "sample_data"
 
 
 def fill_with_samples(project: Project) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.intervals.site_writers import in_genome, in_record
-from motiftui.formats.stored import plain
+from motiftui.formats.stored import to_json_values
 from motiftui.model.records import Origin
 from motiftui.model.report import Lengths, SiteTable
 from motiftui.model.sites import Sites
@@ -76,11 +76,11 @@ def motif_document(stored: StoredMotif) -> Document:
         "alphabet": motif.alphabet.letters,
         "matrix": motif.matrix.tolist(),
         "background": motif.background.tolist(),
-        "relative_entropy": plain(motif.relative_entropy),
+        "relative_entropy": to_json_values(motif.relative_entropy),
         "log10_evalue": motif.log10_evalue,
         "site_count": stored.site_count,
-        "score": plain(motif.score),
-        "rule": plain(motif.rule),
+        "score": to_json_values(motif.score),
+        "rule": to_json_values(motif.rule),
         "factor": stored.factor,
         "matches": [{key: value for key, value in match.items() if key != "matrix"} for match in stored.matches],
         "details": motif.details,
@@ -116,7 +116,7 @@ def comparison_document(comparison: Comparison) -> Document:
             {"run": comparison.runs[member.run].id, "algorithm": comparison.runs[member.run].algorithm}
             | {"rank": member.index + 1, "consensus": comparison.stored(member).motif.consensus}
             | {"similarity": member.similarity, "offset": member.offset, "strand": "+" if member.strand > 0 else "-"}
-            | {"site_overlap": overlap, "score": plain(comparison.stored(member).motif.score)}
+            | {"site_overlap": overlap, "score": to_json_values(comparison.stored(member).motif.score)}
             for member, overlap in zip(family.members, comparison.overlaps(family.members), strict=True)
         ]
         leader = comparison.stored(family.leader)

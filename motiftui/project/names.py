@@ -8,7 +8,7 @@ from motiftui.model.errors import ParameterError
 LONGEST_NAME = 200
 
 
-def checked_name(name: str) -> str:
+def validate_name(name: str) -> str:
     name = name.strip()
     if not name or len(name) > LONGEST_NAME:
         raise ParameterError("name", f"must have from 1 to {LONGEST_NAME} characters")
@@ -17,7 +17,7 @@ def checked_name(name: str) -> str:
     return name
 
 
-def free_name(wanted: str, taken: Container[str]) -> str:
+def unique_name(wanted: str, taken: Container[str]) -> str:
     """The name made fit, and numbered if need be."""
     stem = "".join(filter(str.isprintable, wanted)).strip()[: LONGEST_NAME - 10] or "unnamed"
     return next(name for number in count(1) if (name := stem if number == 1 else f"{stem}-{number}") not in taken)

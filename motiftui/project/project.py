@@ -8,46 +8,46 @@ from typing import Any
 
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.jobs import Jobs
-from motiftui.project.jobs.ledger import ProjectLedger
+from motiftui.project.jobs.run_queue import ProjectRunQueue
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.results.runs import Runs
 from motiftui.project.results.sweeps import Sweeps
 from motiftui.project.sets.sets import Sets
-from motiftui.project.storage import PATIENCE, Store
+from store.database import LOCK_TIMEOUT, Store
 
 
-class _WaitingOnce(Store):
-    _refusal = ""
+class _FailFastStore(Store):
+    _lock_error = ""
 
     @contextmanager
     def reading(self) -> Iterator[Any]:
-        if self._refusal and self.revision() is None:
-            raise InputError(self._refusal)
-        self._refusal = ""
+        if self._lock_error and self.revision() is None:
+            raise InputError(self._lock_error)
+        self._lock_error = ""
         try:
             with super().reading() as db:
                 yield db
         except InputError as error:
-            self._refusal = str(error) if self.revision() is None else ""
+            self._lock_error = str(error) if self.revision() is None else ""
             raise
 
 
 class Project:
     """The default is $MOTIFTUI_PROJECT, else ./motifs.db. The file is made on the first write.
 
-    While another program has it locked, each call waits for up to `patience` seconds. With `wait_once`, reads
+    While another program has it locked, each call waits for up to `timeout` seconds. With `wait_once`, reads
     after one that waited in vain are refused at once, until the lock is gone.
     """
 
-    def __init__(self, path: Path | str | None = None, patience: float = PATIENCE, wait_once: bool = False) -> None:
+    def __init__(self, path: Path | str | None = None, timeout: float = LOCK_TIMEOUT, wait_once: bool = False) -> None:
         self.path = Path(path or os.environ.get("MOTIFTUI_PROJECT") or "motifs.db").expanduser().resolve()
         if self.path.is_dir():
             raise InputError(f"{self.path} is a folder. A project is one file, such as {self.path / 'motifs.db'}.")
-        self._store = (_WaitingOnce if wait_once else Store)(self.path, InputError, patience)
+        self._store = (_FailFastStore if wait_once else Store)(self.path, InputError, timeout)
         self.sets = Sets(self._store)
         self.motifs = Motifs(self._store)
-        self.ledger = ProjectLedger(self._store, self.sets)
-        self.jobs = Jobs(self._store, self.ledger)
+        self.run_queue = ProjectRunQueue(self._store, self.sets)
+        self.jobs = Jobs(self._store, self.run_queue)
         self.runs = Runs(self._store, self.sets, self.motifs, self.jobs)
         self.sweeps = Sweeps(self._store, self.runs, self.jobs)
 

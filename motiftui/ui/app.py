@@ -131,7 +131,7 @@ class MotifApp(App[None]):
 
     async def _tend(self) -> None:
         try:
-            await asyncio.to_thread(self.project.jobs.tend)
+            await asyncio.to_thread(self.project.jobs.ensure_supervisor)
         except InputError as error:
             self._complain(error)
 

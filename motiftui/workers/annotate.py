@@ -7,29 +7,29 @@ from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.spec import Spec
 from motiftui.analyses.identify.run import WIDEST, Match, identify
 from motiftui.formats.motifs.jaspar import jaspar_core
-from motiftui.formats.stored import plain
+from motiftui.formats.stored import to_json_values
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
 
-MOST_NAMED = 20
+MAX_IDENTIFIED = 20
 _MATCHES_KEPT = 5
 
 Matches = list[list[dict[str, Any]]]
 
 
-def scored_run(motifs: list[Motif], sequences: SequenceSet, context: Context, parameters: Spec) -> list[Motif]:
+def score_run_motifs(motifs: list[Motif], sequences: SequenceSet, context: Context, parameters: Spec) -> list[Motif]:
     control = context.sets.get("control")
     return score_motifs(motifs, sequences, control, context, seed=parameters.seed, independent=not parameters.related)
 
 
-def annotated(
+def annotate_motifs(
     motifs: list[Motif], sequences: SequenceSet, context: Context, parameters: Spec
 ) -> tuple[list[Motif], Matches]:
     quiet = replace(context, report=Reporter())
     context.report.progress(1.0, "Scoring the motifs")
-    motifs = scored_run(motifs, sequences, quiet, parameters)
-    named = motifs[:MOST_NAMED]
+    motifs = score_run_motifs(motifs, sequences, quiet, parameters)
+    named = motifs[:MAX_IDENTIFIED]
     if sequences.alphabet.name != "DNA" or not named or max(motif.width for motif in named) > WIDEST:
         return motifs, []
     context.report.progress(1.0, "Looking for them in JASPAR")
@@ -39,4 +39,7 @@ def annotated(
 
 def match_fields(match: Match) -> dict[str, Any]:
     strand = "+" if match.strand > 0 else "-"
-    return plain(replace(match, matrix=match.matrix.round(4))) | {"strand": strand, "convincing": match.convincing}
+    return to_json_values(replace(match, matrix=match.matrix.round(4))) | {
+        "strand": strand,
+        "convincing": match.convincing,
+    }

@@ -77,7 +77,7 @@ class RunDirectory:
 
     @contextmanager
     def claim(self) -> Iterator[None]:
-        """Held for as long as a worker has the run. Raises FileExistsError if one has had it before."""
+        """BatchedRuns for as long as a worker has the run. Raises FileExistsError if one has had it before."""
         with open_within(self.path / "claim", "xb") as handle:
             with suppress(OSError):  # a compute node may lack locks; there the scheduler tells who is alive
                 fcntl.flock(handle, fcntl.LOCK_EX)
@@ -107,7 +107,7 @@ class RunDirectory:
         os.utime(self.path / "claim")
 
     def cancel(self) -> None:
-        with suppress(OSError):  # not staged yet, or gone already
+        with suppress(OSError):  # not stage_or_fail yet, or gone already
             open_within(self.path / "cancel", "ab").close()
 
     @property

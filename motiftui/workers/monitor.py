@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from motiftui.formats.stored import PackedMotif, plain
+from motiftui.formats.stored import PackedMotif, to_json_values
 from motiftui.model.motif import Matrix, Motif
 from motiftui.runtime.context import Reporter
 from motiftui.workers.compilation import CompilationWatch
@@ -102,4 +102,6 @@ class Monitor(Reporter):
         stage = f"Compiling kernel {kernel} (first use only)" if compiling else self._stage
         found = [motif.consensus for motif in self._found[:10]]
         best = self._best if self._best is not None or not self._found else self._found[0].matrix
-        return Progress(self._fraction, stage, self._seconds(), compiling, list(self._scores), plain(best), found)
+        return Progress(
+            self._fraction, stage, self._seconds(), compiling, list(self._scores), to_json_values(best), found
+        )

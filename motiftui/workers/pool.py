@@ -20,7 +20,7 @@ class Pool:
         self.busy: dict[int, Worker] = {}  # by run id
 
     def prepare(self) -> None:
-        """Have a worker starting up while its run is staged."""
+        """Have a worker starting up while its run is stage_or_fail."""
         self._idle = [worker for worker in self._idle if worker.poll() is None]
         if not self._idle:
             self._idle.append(spawn("motiftui.workers.worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE))
@@ -47,7 +47,7 @@ class Pool:
                     yield run_id, reply.decode().strip()
                 else:
                     worker.communicate()
-                    yield run_id, _death(worker.returncode)
+                    yield run_id, _describe_exit(worker.returncode)
 
     def dismiss_idle(self) -> None:
         while self._idle:
@@ -62,7 +62,7 @@ class Pool:
             worker.stdin.close()
 
 
-def _death(code: int) -> str:
+def _describe_exit(code: int) -> str:
     if code == -signal.SIGKILL:
         return "Its worker was killed, by a user or for want of memory."
     return f"Its worker stopped: {signal.strsignal(-code) if code < 0 else f'exit status {code}'}."

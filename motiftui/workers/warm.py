@@ -30,11 +30,11 @@ def _warm(algorithm: str) -> None:
     from motiftui.algorithms.search import search
     from motiftui.datasets.plant import plant
     from motiftui.runtime.context import Context
-    from motiftui.workers.annotate import annotated
+    from motiftui.workers.annotate import annotate_motifs
 
     sequences = plant(width=10, mismatches=1, sequences=12, length=60).records.encoded()
     with suppress(InputError):  # some need more than sequences
-        annotated(search(algorithm, sequences).motifs, sequences, Context(), spec_of(algorithm)())
+        annotate_motifs(search(algorithm, sequences).motifs, sequences, Context(), spec_of(algorithm)())
 
 
 def main() -> None:

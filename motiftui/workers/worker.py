@@ -12,13 +12,13 @@ from pathlib import Path
 
 from motiftui import __version__
 from motiftui.algorithms.registry import module_of, spec_of
-from motiftui.formats.stored import plain, unpack_motifs, unpack_sequences
+from motiftui.formats.stored import to_json_values, unpack_motifs, unpack_sequences
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
 from motiftui.units import format_count
-from motiftui.workers.annotate import annotated
+from motiftui.workers.annotate import annotate_motifs
 from motiftui.workers.compilation import CompilationWatch
 from motiftui.workers.directory import Outcome, RunDirectory, Task
 from motiftui.workers.monitor import Monitor
@@ -55,7 +55,7 @@ def _search(task: Task, monitor: Monitor) -> Outcome:
         if parameter.name in task.files:
             data = Path(task.files[parameter.name]).read_bytes()
             if parameter.option.source == "run":
-                context.motifs[parameter.name] = [motif.unpacked() for motif in unpack_motifs(data)[0]]
+                context.motifs[parameter.name] = [motif.unpack() for motif in unpack_motifs(data)[0]]
             else:
                 context.texts[parameter.name] = data.decode()
     parameters = spec.parse(task.parameters).prepared(sequences.shape)
@@ -67,9 +67,11 @@ def _search(task: Task, monitor: Monitor) -> Outcome:
     monitor.stop_clock()
     monitor.found(result.motifs)
     monitor.log(f"Found {format_count(len(result.motifs), 'motif')}.")
-    motifs, matches = annotated(result.motifs, sequences, context, parameters)
+    motifs, matches = annotate_motifs(result.motifs, sequences, context, parameters)
     monitor.found(motifs)
-    return monitor.outcome("done", matches=plain(matches), notes=result.notes, details=plain(result.details))
+    return monitor.outcome(
+        "done", matches=to_json_values(matches), notes=result.notes, details=to_json_values(result.details)
+    )
 
 
 def _sequences(name: str) -> SequenceSet:
@@ -90,15 +92,15 @@ def main() -> None:
     os.nice(10)  # the app, and other people's shells, come first
     replies, sys.stdout = sys.stdout, sys.stderr
     for line in sys.stdin:
-        trouble = ""
+        failure = ""
         try:
             work(Path(json.loads(line)), compilation, _TICK_SECONDS)
         except FileExistsError:
             pass  # a worker of an earlier supervisor has it
         except OSError as error:
-            trouble = f"Its result could not be saved: {error.strerror}."
+            failure = f"Its result could not be saved: {error.strerror}."
         with suppress(BrokenPipeError):  # the supervisor has died; the next one will find the result
-            os.write(replies.fileno(), f"{trouble}\n".encode())
+            os.write(replies.fileno(), f"{failure}\n".encode())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import pytest
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.api import InputError, find_motifs
 from motiftui.formats.sequences.records import parse_records
-from motiftui.formats.stored import PackedMotif, plain
+from motiftui.formats.stored import PackedMotif, to_json_values
 from motiftui.scanning.scan import find_sites
 from tests.data import random_strings
 
@@ -41,11 +41,11 @@ def test_a_sound_result_or_a_clear_refusal(algorithm, tmp_path):
         assert case != "all unknown"
         answered += 1
         sequences = parse_records("".join(f">{name}\n{row}\n" for name, row in named.items())).encoded()
-        json.dumps(plain(found.details), allow_nan=False)
+        json.dumps(to_json_values(found.details), allow_nan=False)
         for motif in found.motifs:
             assert np.allclose(motif.matrix.sum(axis=1), 1), case
             assert np.isfinite([motif.relative_entropy, motif.score.auroc, motif.log10_evalue or 0]).all(), case
-            assert PackedMotif.of(motif).unpacked().rule == motif.rule, case
+            assert PackedMotif.of(motif).unpack().rule == motif.rule, case
             for index, start, end, *_ in motif.sites.tolist():
                 assert 0 <= start < end <= len(rows[index]), case
                 assert sequences[index][start:end].max() < sequences.alphabet.unknown, case

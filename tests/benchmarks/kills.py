@@ -25,7 +25,7 @@ def faults_after_kills(rig, kills, seed, tally=None):
     screen, terminal = pty.openpty()
     os.set_blocking(screen, False)
     rig.queue()
-    rig.project.jobs.tend()
+    rig.project.jobs.ensure_supervisor()
     front, killed_workers = None, set()
     while tally.total() < kills:
         if len(rig.project.jobs.active()) < 10:
@@ -44,10 +44,10 @@ def faults_after_kills(rig, kills, seed, tally=None):
             (pid,) = rig.kill(pids=[chance.choice(pids)])
             tally[kind] += 1
             killed_workers |= {pid} if kind == WORKER else set()
-        rig.project.jobs.tend()
+        rig.project.jobs.ensure_supervisor()
     front.kill(), front.wait()
     os.close(screen), os.close(terminal)
-    until(lambda: rig.project.jobs.tend() or not rig.project.ledger.in_flight(), 600)
+    until(lambda: rig.project.jobs.ensure_supervisor() or not rig.project.run_queue.in_flight(), 600)
     return list(_faults(rig, killed_workers))
 
 

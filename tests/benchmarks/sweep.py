@@ -40,7 +40,7 @@ def queue(rig, slurm=None):
     """Two workers each end a run every 0.3 s, with 20,000 behind them and `motiftui wait` watching."""
     seconds, ids = timed(rig.queue, SLOW, 20_000, slurm)
     print_row("queue 20,000 runs: seconds", seconds)
-    rig.tend_until(lambda: rig.project.jobs.progress(5000) if slurm else rig.steps("saved"))
+    rig.supervise_until(lambda: rig.project.jobs.progress(5000) if slurm else rig.steps("saved"))
     with rig.command("wait", ids[-1]) as waiting:
         time.sleep(1.5)
         pids = {"supervisor": rig.processes(SUPERVISOR)[0], "motiftui wait": waiting.pid}
@@ -71,7 +71,7 @@ def slurm(rig):
         for options in (None, SlurmOptions()):
             sweep = project.sweeps.submit(planned, None, options)
             for left in (12, 10, 7, 5, 2):
-                until(lambda left=left: project.jobs.tend() or len(project.jobs.active()) <= left, 600)
+                until(lambda left=left: project.jobs.ensure_supervisor() or len(project.jobs.active()) <= left, 600)
                 rig.kill(SUPERVISOR)
             project.jobs.wait(project.runs.ids())
             motifs.append([run_document(project, run)["motifs"] for run in project.sweeps.runs(sweep)])

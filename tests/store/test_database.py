@@ -11,19 +11,21 @@ from contextlib import closing
 import pytest
 
 from motiftui.model.errors import InputError
-from motiftui.project import storage
 from motiftui.project.project import Project
+from store import runs as run_queries
+from store import settings as setting_queries
+from store.database import Store
 from tests.workers.rig import is_sound
 
 
 @pytest.fixture
 def path(tmp_path):
-    storage.settings.put(store_at(tmp_path / "motifs.db"), "key", {"value": 1})
+    setting_queries.put(store_at(tmp_path / "motifs.db"), "key", {"value": 1})
     return tmp_path / "motifs.db"
 
 
 def store_at(path, patience=10):
-    return storage.Store(path, InputError, patience)
+    return Store(path, InputError, patience)
 
 
 def execute(path, script):
@@ -35,7 +37,7 @@ def assert_refused_untouched(path, cause):
     before = {each.name: each.read_bytes() for each in path.parent.iterdir()}
     store = store_at(path)
     store.revision()
-    for use in (lambda: storage.runs.ids(store), lambda: storage.settings.put(store, "key", {})):
+    for use in (lambda: run_queries.ids(store), lambda: setting_queries.put(store, "key", {})):
         with pytest.raises(InputError, match=cause):
             use()
     assert {each.name: each.read_bytes() for each in path.parent.iterdir()} == before
@@ -43,7 +45,7 @@ def assert_refused_untouched(path, cause):
 
 def test_reading_makes_no_file(tmp_path):
     project = Project(tmp_path / "motifs.db")
-    project.jobs.tend()
+    project.jobs.ensure_supervisor()
     assert (project.runs.all(), project.sets.all(), project.revision()) == ([], [], None)
     assert os.listdir(tmp_path) == []
 
@@ -57,7 +59,7 @@ def test_a_file_that_is_no_database_is_refused(tmp_path, content):
 def test_a_pipe_is_refused_without_waiting_on_it(tmp_path):
     os.mkfifo(tmp_path / "a.db")
     with pytest.raises(InputError, match="not a motiftui project"):
-        storage.runs.ids(store_at(tmp_path / "a.db"))
+        run_queries.ids(store_at(tmp_path / "a.db"))
 
 
 @pytest.mark.parametrize("journal", ["DELETE", "WAL"])
@@ -97,13 +99,13 @@ def test_sql_planted_in_a_project_is_never_run(path, script):
 
 def test_a_users_own_view_is_let_be(path):
     execute(path, "CREATE VIEW best AS SELECT * FROM runs")
-    assert storage.settings.get(store_at(path), "key") == {"value": 1}
+    assert setting_queries.get(store_at(path), "key") == {"value": 1}
 
 
 def test_a_damaged_value_is_named_as_damage(path):
     execute(path, "UPDATE settings SET value = '{'")
     with pytest.raises(InputError, match="damaged"):
-        storage.settings.get(store_at(path), "key")
+        setting_queries.get(store_at(path), "key")
 
 
 def test_a_lock_is_waited_for_and_then_named(path):
@@ -111,19 +113,19 @@ def test_a_lock_is_waited_for_and_then_named(path):
         other.execute("BEGIN EXCLUSIVE")
         assert store_at(path).revision() is None
         with pytest.raises(InputError, match="locked by another program"):
-            storage.settings.get(store_at(path, 0.05), "key")
+            setting_queries.get(store_at(path, 0.05), "key")
         threading.Timer(0.1, other.rollback).start()
-        storage.settings.put(store_at(path, 60), "key", {"value": 2})
-    assert storage.settings.get(store_at(path), "key") == {"value": 2}
+        setting_queries.put(store_at(path, 60), "key", {"value": 2})
+    assert setting_queries.get(store_at(path), "key") == {"value": 2}
 
 
 def test_a_write_that_fills_the_disk_is_undone_whole(path):
     store = store_at(path)
     with pytest.raises(InputError, match="disk is full"), store.writing() as db:
         db.execute("PRAGMA max_page_count = 100")
-        storage.settings.put(store, "key", {"value": 2})
-        storage.settings.put(store, "large", {"value": "x" * 1_000_000})
-    assert storage.settings.get(store, "key") == {"value": 1}
+        setting_queries.put(store, "key", {"value": 2})
+        setting_queries.put(store, "large", {"value": "x" * 1_000_000})
+    assert setting_queries.get(store, "key") == {"value": 1}
     assert is_sound(path)
 
 
@@ -137,21 +139,21 @@ def test_a_writer_killed_in_mid_transaction_leaves_the_project_as_it_was(path):
     size = path.stat().st_size
     subprocess.run([sys.executable, "-c", script, path], check=True)
     assert path.stat().st_size > size
-    assert storage.settings.get(store_at(path), "key") == {"value": 1}
+    assert setting_queries.get(store_at(path), "key") == {"value": 1}
 
 
 def test_many_writers_make_one_new_project_and_lose_no_update(tmp_path):
     def count():
         store = store_at(tmp_path / "new.db", 60)
         with store.writing():
-            storage.settings.put(store, "key", {"n": storage.settings.get(store, "key").get("n", 0) + 1})
+            setting_queries.put(store, "key", {"n": setting_queries.get(store, "key").get("n", 0) + 1})
 
     threads = [threading.Thread(target=count) for _ in range(12)]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    assert storage.settings.get(store_at(tmp_path / "new.db"), "key") == {"n": 12}
+    assert setting_queries.get(store_at(tmp_path / "new.db"), "key") == {"n": 12}
 
 
 def test_the_head_of_a_long_queue_costs_no_more_than_that_of_a_short_one(path):
@@ -165,7 +167,7 @@ def test_the_head_of_a_long_queue_costs_no_more_than_that_of_a_short_one(path):
         store, steps = store_at(path), []
         with store.reading() as db:
             db.conn.set_progress_handler(lambda: steps.append(1), 1)
-            found = [storage.runs.in_flight(store, slurm, begun, 5) for slurm in (0, 1) for begun in (0, 1)]
+            found = [run_queries.in_flight(store, slurm, begun, 5) for slurm in (0, 1) for begun in (0, 1)]
         assert list(map(len, found)) == [5, 0, 0, 0]
         return len(steps)
 

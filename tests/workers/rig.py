@@ -60,19 +60,19 @@ class Rig:
     def start(self, seed=QUICK, **values):
         """One run, once its search has begun."""
         (id,) = self.queue(seed, **values)
-        self.tend_until(lambda: id in [step.run for step in self.steps("began")])
+        self.supervise_until(lambda: id in [step.run for step in self.steps("began")])
         return id
 
-    def tend_until(self, condition, project=None):
-        return until(lambda: (project or self.project).jobs.tend() or condition())
+    def supervise_until(self, condition, project=None):
+        return until(lambda: (project or self.project).jobs.ensure_supervisor() or condition())
 
     def ended(self, id, project=None):
         runs = (project or self.project).runs
-        self.tend_until(lambda: not runs.get(id).active, project)
+        self.supervise_until(lambda: not runs.get(id).active, project)
         return runs.get(id)
 
     def drained(self):
-        self.tend_until(lambda: not self.project.ledger.in_flight())
+        self.supervise_until(lambda: not self.project.run_queue.in_flight())
         return self.project.runs.all()
 
     def has_saved_motifs(self, id):

@@ -57,7 +57,7 @@ def test_a_killed_worker_shows_as_interrupted_and_can_be_rerun(rig):
 def test_a_run_whose_every_process_died_does_not_stay_running(rig):
     id = rig.start(GATED)
     rig.kill(SUPERVISOR), rig.kill(WORKER)
-    rig.project.jobs.tend()
+    rig.project.jobs.ensure_supervisor()
     assert rig.project.runs.get(id).status == "interrupted"
     assert not rig.processes()
 
@@ -66,7 +66,7 @@ def test_a_new_supervisor_adopts_a_worker_and_counts_its_cores(rig):
     first = rig.start(GATED)
     rig.kill(SUPERVISOR)
     (second,) = rig.queue()
-    rig.tend_until(lambda: rig.processes(SUPERVISOR))
+    rig.supervise_until(lambda: rig.processes(SUPERVISOR))
     with pytest.raises(TimeoutError):
         until(lambda: rig.project.runs.get(second).status != "queued", 1.5)
     rig.open_gate()
@@ -98,7 +98,7 @@ def test_twelve_commands_at_once_on_a_new_project(rig):
 def test_runs_keep_within_the_core_budget_and_start_in_order(rig):
     budget = allowed_cores()
     rig.queue(GATED, count=3), rig.queue(threads=64), rig.queue(threads=1)
-    rig.tend_until(lambda: len(rig.steps("began")) >= budget)
+    rig.supervise_until(lambda: len(rig.steps("began")) >= budget)
     assert rig.project.runs.status_counts() == {"running": budget, "queued": 5 - budget}
     rig.open_gate()
     rig.drained()

@@ -31,7 +31,7 @@ def test_a_sweep_loses_and_repeats_nothing_when_its_supervisor_is_killed(rig, sl
     before = set(slurm.jobs("--states=all"))
     ids = rig.queue(count=5, slurm={})
     for progress in (slurm.jobs, lambda: rig.steps("began")):
-        rig.tend_until(progress)
+        rig.supervise_until(progress)
         rig.kill(SUPERVISOR)
     runs = rig.drained()
     assert [run.status for run in runs] == ["done"] * 5
@@ -58,13 +58,13 @@ def test_progress_and_results_need_nothing_left_running_on_the_login_node(rig, s
     assert str(rig.project.path) not in [os.path.realpath(entry) for entry in os.scandir(f"/proc/{worker.pid}/fd")]
     rig.open_gate()
     until(lambda: not slurm.jobs())
-    rig.project.jobs.tend()
+    rig.project.jobs.ensure_supervisor()
     assert rig.project.runs.get(id).status == "done"
 
 
 def test_cancel_keeps_the_motifs_found_and_takes_only_its_own_jobs(rig, slurm):
     ids = rig.queue(GATED, count=3, slurm={"cores": 2})
-    (first,) = rig.tend_until(lambda: rig.steps("began"))
+    (first,) = rig.supervise_until(lambda: rig.steps("began"))
     waiting, spared = (id for id in ids if id != first.run)
     rig.project.jobs.cancel([waiting])
     assert (rig.ended(waiting).status, rig.ended(waiting).motif_count) == ("cancelled", 0)
@@ -81,7 +81,7 @@ def test_a_job_that_is_refused_or_must_wait_says_why(rig, slurm):
         assert rig.ended(id).status == "failed"
         assert cause in rig.ended(id).error
     ids = rig.queue(count=2, slurm={"partition": "closed"})
-    assert "PartitionDown" in rig.tend_until(lambda: rig.project.jobs.progress(ids[0])).stage
+    assert "PartitionDown" in rig.supervise_until(lambda: rig.project.jobs.progress(ids[0])).stage
     rig.project.jobs.cancel(ids)
     rig.drained()
     assert slurm.jobs() == []
@@ -89,7 +89,7 @@ def test_a_job_that_is_refused_or_must_wait_says_why(rig, slurm):
 
 def test_an_array_cancelled_with_scancel_shows_as_cancelled(rig, slurm):
     rig.queue(count=2, slurm={"partition": "closed"})
-    slurm.ask("scancel", rig.tend_until(slurm.jobs)[0].partition("_")[0])
+    slurm.ask("scancel", rig.supervise_until(slurm.jobs)[0].partition("_")[0])
     assert all(run.status == "cancelled" and "outside motiftui" in run.error for run in rig.drained())
 
 

@@ -11,10 +11,11 @@ from pathlib import Path
 import pytest
 
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.project import storage
 from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.project import Project
 from motiftui.workers.slurm.runs import SlurmRuns
+from store import runs as run_queries
+from store.database import Store
 from tests.workers.rig import SUPERVISOR, until
 
 RULES = {"array size": 1001, "submit limit": 10_000, "accounts": None, "down": False, "mishaps": []}
@@ -41,7 +42,7 @@ class Site:
         return [call for call in calls if call["command"] == command]
 
     def step_until(self, condition):
-        self.supervising = self.supervising or SlurmRuns(self.rig.project.ledger)
+        self.supervising = self.supervising or SlurmRuns(self.rig.project.run_queue)
         return until(lambda: self.supervising.step() or condition())
 
     def send(self, count=1, **options):
@@ -50,7 +51,7 @@ class Site:
         return self.rig.project.runs.many(ids)
 
     def drained(self):
-        self.step_until(lambda: not self.rig.project.ledger.in_flight())
+        self.step_until(lambda: not self.rig.project.run_queue.in_flight())
         return self.rig.project.runs.all()
 
     def polled(self, times):
@@ -164,7 +165,7 @@ def test_no_job_is_lost_or_repeated_whatever_befalls_sbatch(site, mishap, calls)
     site.set({"mishaps": [mishap]})
     site.rig.queue(count=3, slurm={})
     if "kills" in mishap:
-        site.rig.project.jobs.tend()
+        site.rig.project.jobs.ensure_supervisor()
         until(lambda: site.calls("sbatch") and not site.rig.processes(SUPERVISOR))
     if "lingers" in mishap:
         site.polled(4)
@@ -176,7 +177,7 @@ def test_no_job_is_lost_or_repeated_whatever_befalls_sbatch(site, mishap, calls)
 
 def test_a_run_whose_supervisor_died_just_before_sbatch_is_sent(site):
     site.rig.queue(slurm={})
-    site.rig.project.ledger.record_jobs([(site.rig.project.jobs.active()[0], "")])
+    site.rig.project.run_queue.record_jobs([(site.rig.project.jobs.active()[0], "")])
     site.step_until(lambda: site.jobs)
 
 
@@ -234,7 +235,7 @@ def test_a_heartbeat_or_a_late_result_outweighs_a_queue_that_has_forgotten(site)
 def test_an_id_that_has_gone_to_another_job_is_not_taken_for_ours(site):
     _, cancelled = site.send(2)
     site.set({"jobs": {id: job | {"name": "another", "state": "RUNNING"} for id, job in site.jobs.items()}})
-    storage.runs.request_cancel(storage.Store(site.rig.project.path, InputError, 60), [cancelled.id])
+    run_queries.request_cancel(Store(site.rig.project.path, InputError, 60), [cancelled.id])
     assert "left the queue without starting" in site.drained()[0].error
     assert site.calls("scancel") == []
 
@@ -252,14 +253,14 @@ def test_polling_keeps_its_pace_however_often_supervisors_come_and_go(site):
     os.environ["MOTIFTUI_SLURM_POLL"] = "3600"
     site.send(50)
     for _ in range(20):
-        SlurmRuns(site.rig.project.ledger).step()
+        SlurmRuns(site.rig.project.run_queue).step()
     assert [len(site.calls(command)) for command in ("sbatch", "squeue", "sacct")] == [1, 1, 0]
 
 
 def test_a_slow_scheduler_does_not_hold_up_local_runs(site):
     site.set({"mishaps": ["lingers"]})
     site.rig.queue(slurm={})
-    site.rig.tend_until(lambda: site.calls("sbatch"))
+    site.rig.supervise_until(lambda: site.calls("sbatch"))
     assert site.rig.ended(*site.rig.queue()).status == "done"
 
 

@@ -9,76 +9,77 @@ from contextlib import suppress
 from pathlib import Path
 
 from motiftui.model.errors import InputError
-from motiftui.project import storage
-from motiftui.project.jobs.ledger import ProjectLedger
+from motiftui.project.jobs.run_queue import ProjectRunQueue
 from motiftui.workers.directory import Progress, RunDirectory
-from motiftui.workers.ledger import Ticket
 from motiftui.workers.processes import spawn
-from motiftui.workers.supervisor import Supervisor, sole_supervisor
+from motiftui.workers.run_queue import QueueEntry
+from motiftui.workers.supervisor import Supervisor, supervisor_lock
+from store import runs as run_queries
+from store.database import Store
 
 _SUPERVISOR = "motiftui.project.jobs.supervise"
-_TEND_SECONDS = 0.5
+_SUPERVISOR_CHECK_SECONDS = 0.5
 _REST_PER_SECOND_OF_WORK = 30  # listing a long queue must not take a core, or keep the supervisor from writing
 
 
 class Jobs:
-    def __init__(self, store: storage.Store, ledger: ProjectLedger) -> None:
-        self._store, self._ledger = store, ledger
+    def __init__(self, store: Store, queue: ProjectRunQueue) -> None:
+        self._store, self._queue = store, queue
         self._supervisor: subprocess.Popen[bytes] | None = None
-        self._tending = threading.Lock()
+        self._supervisor_check = threading.Lock()
 
     @property
     def home(self) -> Path:
-        return self._ledger.home
+        return self._queue.home
 
-    def active(self) -> list[Ticket]:
-        return self._ledger.active()
+    def active(self) -> list[QueueEntry]:
+        return self._queue.active()
 
     def count(self) -> int:
-        counts = storage.runs.status_counts(self._store)
+        counts = run_queries.status_counts(self._store)
         return counts.get("queued", 0) + counts.get("running", 0)
 
-    def tend(self) -> None:
+    def ensure_supervisor(self) -> None:
         """If no supervisor is at work, record the runs that have ended, and start one for the rest."""
-        with self._tending:
+        with self._supervisor_check:
             if self._supervisor is not None:
                 if self._supervisor.poll() is None:
                     return
                 ended, self._supervisor = self._supervisor, None
-                complaint = ended.communicate()[1].decode(errors="replace").strip().splitlines()
+                stderr = ended.communicate()[1].decode(errors="replace").strip().splitlines()
                 if ended.returncode > 0:
-                    raise InputError(f"The runs cannot go on. {''.join(complaint[-1:])}")
-            if self._ledger.in_flight() and all(
+                    raise InputError(f"The runs cannot go on. {''.join(stderr[-1:])}")
+            if self._queue.in_flight() and all(
                 os.access(path, os.W_OK) for path in (self._store.path, self.home.parent)
             ):
                 try:
-                    self._stand_in()
+                    self._collect_and_start()
                 except OSError as error:
                     raise InputError(f"Cannot use {self.home}: {error.strerror}.") from error
 
-    def _stand_in(self) -> None:
-        with sole_supervisor(self.home) as lock:
+    def _collect_and_start(self) -> None:
+        with supervisor_lock(self.home) as lock:
             if not lock:
                 return
-            with suppress(InputError):  # on a full disk, say, one can still read; the supervisor will complain
-                Supervisor(self._ledger).settle()
-            if self._ledger.in_flight():
+            with suppress(InputError):  # on a full disk, say, one can still read; the supervisor will print_error
+                Supervisor(self._queue).collect_ended()
+            if self._queue.in_flight():
                 # It holds the lock while it starts up, so that no one else starts another.
                 self._supervisor = spawn(_SUPERVISOR, self._store.path, stdin=lock, stderr=subprocess.PIPE)
                 return
-        if self._ledger.in_flight():  # someone queued a run at that very moment, and found the lock taken
-            self._stand_in()
+        if self._queue.in_flight():  # someone queued a run at that very moment, and found the lock taken
+            self._collect_and_start()
 
-    def wait(self, ids: Sequence[int], watch: Callable[[list[Ticket]], None] | None = None) -> None:
+    def wait(self, ids: Sequence[int], watch: Callable[[list[QueueEntry]], None] | None = None) -> None:
         """Until these runs have ended. `watch` hears, often, which have not."""
-        wanted, start, next_tending = set(ids), time.monotonic(), 0.0
+        wanted, start, next_check = set(ids), time.monotonic(), 0.0
         while True:
             work = time.thread_time()
-            if (now := time.monotonic()) >= next_tending:
-                self.tend()
-                next_tending = now + _TEND_SECONDS
+            if (now := time.monotonic()) >= next_check:
+                self.ensure_supervisor()
+                next_check = now + _SUPERVISOR_CHECK_SECONDS
             active = self.active()
-            if not (left := [ticket for ticket in active if ticket.id in wanted]):
+            if not (left := [entry for entry in active if entry.id in wanted]):
                 return
             if not os.access(self._store.path, os.W_OK):
                 raise InputError(f"{self._store.path} is read-only, or was moved, so its runs cannot be followed.")
@@ -90,17 +91,17 @@ class Jobs:
     def cancel(self, ids: Sequence[int]) -> None:
         """Asks, and returns at once. A run that has ended is left as it is."""
         wanted = set(ids)
-        tickets = [ticket for ticket in self.active() if ticket.id in wanted]
-        if tickets:
-            storage.runs.request_cancel(self._store, ids)
-            for ticket in (ticket for ticket in tickets if ticket.status == "running"):
-                ticket.directory(self.home).cancel()
-            self.tend()
+        entries = [entry for entry in self.active() if entry.id in wanted]
+        if entries:
+            run_queries.request_cancel(self._store, ids)
+            for entry in (entry for entry in entries if entry.status == "running"):
+                entry.directory(self.home).cancel()
+            self.ensure_supervisor()
 
     def progress(self, run_id: int) -> Progress | None:
         directory = self.directory(run_id)
         return directory.progress() if directory else None
 
     def directory(self, run_id: int) -> RunDirectory | None:
-        ticket = self._ledger.ticket(run_id)
-        return ticket.directory(self.home) if ticket else None
+        entry = self._queue.entry(run_id)
+        return entry.directory(self.home) if entry else None

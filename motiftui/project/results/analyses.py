@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from motiftui.formats.stored import plain
+from motiftui.formats.stored import to_json_values
 from motiftui.model.motif import Motif
 from motiftui.parameters import Form
 from motiftui.project import forms
 from motiftui.project.documents import Document
 from motiftui.project.project import Project
-from motiftui.project.results.references import Labelled, motifs_named
+from motiftui.project.results.references import LabelledMotif, resolve_motifs
 from motiftui.project.results.scanning import both_strands
 from motiftui.project.sets.importing import sequences_named
 from motiftui.project.sets.truth import evaluate_run
@@ -23,7 +23,7 @@ def identify_motifs(project: Project, options: forms.IdentifyOptions) -> list[Do
     from motiftui.analyses.identify.run import identify
     from motiftui.workers.annotate import match_fields
 
-    named, database = motifs_named(project, options.motifs), motifs_named(project, options.database)
+    named, database = resolve_motifs(project, options.motifs), resolve_motifs(project, options.database)
     found = identify(_motifs(named), _motifs(database), Context(allowed_cores()), most=options.top)
     return [
         _query(each) | {"matches": list(map(match_fields, matches))} for each, matches in zip(named, found, strict=True)
@@ -33,7 +33,7 @@ def identify_motifs(project: Project, options: forms.IdentifyOptions) -> list[Do
 def enriched_motifs(project: Project, options: forms.EnrichOptions) -> list[Document]:
     from motiftui.analyses.enrich.run import enrichment
 
-    named, targets = motifs_named(project, options.motifs), sequences_named(project.sets, options.set)
+    named, targets = resolve_motifs(project, options.motifs), sequences_named(project.sets, options.set)
     controls = sequences_named(project.sets, options.control) if options.control else None
     found = enrichment(_motifs(named), targets, controls, seed=options.seed, **_shared(options.strands))
     shares = ({"target_share": each.target_share, "control_share": each.control_share} for each in found)
@@ -43,7 +43,7 @@ def enriched_motifs(project: Project, options: forms.EnrichOptions) -> list[Docu
 def central_motifs(project: Project, options: forms.CentralOptions) -> list[Document]:
     from motiftui.analyses.central.run import centrality
 
-    named, sequences = motifs_named(project, options.motifs), sequences_named(project.sets, options.set)
+    named, sequences = resolve_motifs(project, options.motifs), sequences_named(project.sets, options.set)
     found = centrality(_motifs(named), sequences, threshold=options.bits, **_shared(options.strands))
     return [_row(each, named) | {"enrichment": each.enrichment} for each in found]
 
@@ -51,15 +51,15 @@ def central_motifs(project: Project, options: forms.CentralOptions) -> list[Docu
 def motif_spacing(project: Project, options: forms.SpacingOptions) -> Document:
     from motiftui.analyses.spacing.run import spacing
 
-    first, second = (motifs_named(project, options.motifs)[:2] * 2)[:2]
+    first, second = (resolve_motifs(project, options.motifs)[:2] * 2)[:2]
     sequences, shared = sequences_named(project.sets, options.set), _shared(options.strands)
     found = spacing(first.motif, second.motif, sequences, max_gap=options.max_gap, threshold=options.bits, **shared)
-    return {"first": _query(first), "second": _query(second), **plain(found)}
+    return {"first": _query(first), "second": _query(second), **to_json_values(found)}
 
 
 def similar_motifs(project: Project, options: forms.SimilarOptions) -> list[Document]:
     """Among the motifs of all past runs."""
-    named = motifs_named(project, options.motifs)
+    named = resolve_motifs(project, options.motifs)
     stored = {alphabet: project.motifs.matrices(alphabet) for alphabet in {each.motif.alphabet for each in named}}
     answers = []
     for each in named:
@@ -76,13 +76,16 @@ def similar_motifs(project: Project, options: forms.SimilarOptions) -> list[Docu
                 run = project.runs.get(past.run_id)
                 where = {"id": past.label, "run": run.id, "algorithm": run.algorithm, "set": run.set_name}
                 how: Document = {"similarity": neighbour.similarity, "offset": neighbour.offset}
-                how |= {"strand": "+" if neighbour.strand > 0 else "-", "matrix": plain(past.motif.matrix.round(4))}
+                how |= {
+                    "strand": "+" if neighbour.strand > 0 else "-",
+                    "matrix": to_json_values(past.motif.matrix.round(4)),
+                }
                 matches.append(where | {"consensus": past.motif.consensus} | how)
         answers.append(_query(each) | {"matches": matches})
     return answers
 
 
-def _motifs(named: list[Labelled]) -> list[Motif]:
+def _motifs(named: list[LabelledMotif]) -> list[Motif]:
     return [each.motif for each in named]
 
 
@@ -90,14 +93,14 @@ def _shared(strands: str | None) -> dict[str, Any]:
     return {"both_strands": both_strands(strands), "context": Context(allowed_cores())}
 
 
-def _query(each: Labelled) -> Document:
+def _query(each: LabelledMotif) -> Document:
     motif = each.motif
     names = {"motif": each.label, "name": motif.name or motif.consensus, "consensus": motif.consensus}
-    return names | {"alphabet": motif.alphabet.letters, "matrix": plain(motif.matrix.round(4))}
+    return names | {"alphabet": motif.alphabet.letters, "matrix": to_json_values(motif.matrix.round(4))}
 
 
-def _row(finding: Any, named: list[Labelled]) -> Document:
-    fields = plain(finding)
+def _row(finding: Any, named: list[LabelledMotif]) -> Document:
+    fields = to_json_values(finding)
     return fields | {"id": named[fields["index"]].label, "consensus": named[fields["index"]].motif.consensus}
 
 

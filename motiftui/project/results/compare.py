@@ -15,7 +15,7 @@ from motiftui.stats.similarity import MOST_PER_RUN, Family, Member, cluster_moti
 
 MOST_RUNS = 500
 _SITES_SAMPLED = 50_000  # enough for a share to the nearest percent
-_MOST_MOTIFS = 1500  # grouping takes time in the square of this
+_MAX_MOTIFS = 1500  # grouping takes time in the square of this
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,6 @@ def compare(project: Project, runs: Sequence[Run]) -> Comparison:
     runs = list({run.id: run for run in runs}.values())
     if not 2 <= len(runs) <= MOST_RUNS:
         raise InputError(f"Give from 2 to {MOST_RUNS} different runs to compare, not {len(runs):,}.")
-    most = min(_MOST_MOTIFS // len(runs), MOST_PER_RUN)
+    most = min(_MAX_MOTIFS // len(runs), MOST_PER_RUN)
     motifs = [project.motifs.of_run(run.id, with_sites=False, most=most) for run in runs]
     return Comparison(project, runs, motifs, cluster_motifs([[stored.motif for stored in each] for each in motifs]))

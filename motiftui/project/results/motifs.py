@@ -10,11 +10,12 @@ from motiftui.formats.stored import PackedMotif
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Matrix, Motif
-from motiftui.project import storage
+from store import motifs as motif_queries
+from store.database import Row, Store
 
 Key = tuple[int, int]  # a run's id and the motif's rank in it, from 1
 
-ORDERS = tuple(storage.motifs.ORDERS)
+ORDERS = tuple(motif_queries.ORDERS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +37,15 @@ class StoredMotif:
 
 
 class Motifs:
-    def __init__(self, store: storage.Store) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
 
     def keys(self, text: str = "", order: str = "run", run_id: int | None = None) -> list[Key]:
         """Of the motifs whose consensus, factor, algorithm, run or set holds each word of the text."""
-        return storage.motifs.keys(self._store, text.split(), order, run_id)
+        return motif_queries.keys(self._store, text.split(), order, run_id)
 
     def get(self, keys: Sequence[Key], with_sites: bool = False) -> list[StoredMotif]:
-        return [_stored(row) for row in storage.motifs.get(self._store, keys, with_sites)]
+        return [_motif_from_row(row) for row in motif_queries.get(self._store, keys, with_sites)]
 
     def one(self, key: Key, with_sites: bool = False) -> StoredMotif:
         if not (found := self.get([key], with_sites)):
@@ -56,12 +57,12 @@ class Motifs:
 
     def matrices(self, alphabet: Alphabet) -> dict[Key, Matrix]:
         """Of every motif that can be compared with one in this alphabet."""
-        rows = storage.motifs.matrices(self._store, ["ACGT", "ACGU"] if alphabet.nucleic else [alphabet.letters])
+        rows = motif_queries.matrices(self._store, ["ACGT", "ACGU"] if alphabet.nucleic else [alphabet.letters])
         return {(run, rank): np.frombuffer(matrix, "<f8").reshape(-1, alphabet.size) for run, rank, matrix in rows}
 
 
-def _stored(row: storage.Row) -> StoredMotif:
+def _motif_from_row(row: Row) -> StoredMotif:
     packed = PackedMotif(
         row["consensus"], row["letters"], row["log10_evalue"], row["fields"], row["matrix"], row.get("packed", b"")
     )
-    return StoredMotif(row["run_id"], row["rank"], packed.unpacked(), row["site_count"], row["factor"], row["matches"])
+    return StoredMotif(row["run_id"], row["rank"], packed.unpack(), row["site_count"], row["factor"], row["matches"])

@@ -10,13 +10,13 @@ from motiftui.project.project import Project
 from motiftui.project.results.runs import Run
 
 
-class Labelled(NamedTuple):
+class LabelledMotif(NamedTuple):
     label: str  # such as 3.1, or a database's identifier
     motif: Motif
     run: Run | None = None
 
 
-def motifs_named(project: Project, reference: str) -> list[Labelled]:
+def resolve_motifs(project: Project, reference: str) -> list[LabelledMotif]:
     """3 is run 3, 3.2 its second motif, and 3.1,4.2 two motifs. `jaspar:plants` is one group of JASPAR CORE."""
     if not reference:
         raise ParameterError("motifs", "needs a value")
@@ -33,14 +33,14 @@ def motifs_named(project: Project, reference: str) -> list[Labelled]:
         from motiftui.formats.motifs.readers import read_motifs
 
         motifs = read_motifs(reference)
-    return [Labelled(motif.id or motif.name, motif) for motif in motifs]
+    return [LabelledMotif(motif.id or motif.name, motif) for motif in motifs]
 
 
-def _of_run(project: Project, key: str, rank: str | None = None) -> list[Labelled]:
+def _of_run(project: Project, key: str, rank: str | None = None) -> list[LabelledMotif]:
     run = project.runs.get(key)
     found = project.motifs.get([(run.id, int(rank))]) if rank else project.motifs.of_run(run.id, with_sites=False)
     if not found:
         run.check_ended()
         what = f"motif {rank}" if rank else "motifs"
         raise InputError(f"Run {run.id} has no {what}.")
-    return [Labelled(stored.label, stored.motif, run) for stored in found]
+    return [LabelledMotif(stored.label, stored.motif, run) for stored in found]

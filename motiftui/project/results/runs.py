@@ -16,15 +16,17 @@ from motiftui.formats.stored import PackedMotif, pack_motifs
 from motiftui.formats.text import read_text
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.project import storage
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.slurm_options import SlurmOptions
-from motiftui.project.names import checked_name
+from motiftui.project.names import validate_name
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.importing import control_set
 from motiftui.project.sets.sets import SetInfo, Sets
+from store import runs as run_queries
+from store import settings as setting_queries
+from store.database import Row, Store
 
-ORDERS = tuple(storage.runs.ORDERS)
+ORDERS = tuple(run_queries.ORDERS)
 LARGEST_EXTRA_FILE = 50_000_000
 LONGEST_NOTE = 10_000
 
@@ -120,23 +122,23 @@ class Request:
 
 
 class Runs:
-    def __init__(self, store: storage.Store, sets: Sets, motifs: Motifs, jobs: Jobs) -> None:
+    def __init__(self, store: Store, sets: Sets, motifs: Motifs, jobs: Jobs) -> None:
         self._store, self._sets, self._motifs, self._jobs = store, sets, motifs, jobs
 
     def ids(self, text: str = "", order: str = "id", sweep_id: int | None = None) -> list[int]:
         """Of the runs that mention each word of the text; the newest first, unless ordered otherwise."""
-        return storage.runs.ids(self._store, text.split(), order, sweep_id)
+        return run_queries.ids(self._store, text.split(), order, sweep_id)
 
     def many(self, ids: Sequence[int]) -> list[Run]:
         names = [each.name for each in dataclasses.fields(Run)]
-        return [Run(*(row[name] for name in names)) for row in storage.runs.get(self._store, ids)]
+        return [Run(*(row[name] for name in names)) for row in run_queries.get(self._store, ids)]
 
     def all(self) -> list[Run]:
         return self.many(self.ids()[::-1])
 
     def outside_sweeps(self, latest: int) -> list[Run]:
         """Those in flight, and the latest."""
-        return self.many(storage.runs.outside_sweeps(self._store, latest))
+        return self.many(run_queries.outside_sweeps(self._store, latest))
 
     def get(self, key: int | str) -> Run:
         """By id, or by name."""
@@ -149,13 +151,13 @@ class Runs:
         return runs[0]
 
     def named(self, name: str) -> list[int]:
-        return storage.runs.named(self._store, name) if name else []
+        return run_queries.named(self._store, name) if name else []
 
     def status_counts(self) -> dict[str, int]:
-        return storage.runs.status_counts(self._store)
+        return run_queries.status_counts(self._store)
 
     def report(self, run: Run) -> Report:
-        if row := storage.runs.report(self._store, run.id):
+        if row := run_queries.report(self._store, run.id):
             return Report(**row)
         directory = self._jobs.directory(run.id)
         return Report(log=directory.log() if directory else "")
@@ -165,14 +167,14 @@ class Runs:
 
     def submit(self, request: Request, name: str | None = None, slurm: SlurmOptions | None = None) -> Run:
         (id,) = self.queue([request], name, slurm)
-        self._jobs.tend()
+        self._jobs.ensure_supervisor()
         return self.get(id)
 
     def queue(
         self, requests: Sequence[Request], name: str | None, slurm: SlurmOptions | None, sweep_id: int | None = None
     ) -> list[int]:
         """All or none, with the files that they name, and without waking the supervisor."""
-        shared = {"sweep_id": sweep_id, "name": checked_name(name) if name else "", "created": time.time()}
+        shared = {"sweep_id": sweep_id, "name": validate_name(name) if name else "", "created": time.time()}
         read = cache(self._input)
         inputs = [list(self._inputs(request, read)) for request in requests]
         ids = []
@@ -182,7 +184,7 @@ class Runs:
             for request, rows in zip(requests, inputs, strict=True):
                 row = {"set_id": request.target.id, "checksum": request.target.checksum}
                 row |= {"algorithm": request.algorithm, "parameters": request.parameters.values()}
-                ids.append(storage.runs.add(self._store, shared | row | self._attempt(slurm), rows))
+                ids.append(run_queries.add(self._store, shared | row | self._attempt(slurm), rows))
         return ids
 
     def requeue(self, run: Run, slurm: SlurmOptions | None) -> None:
@@ -191,30 +193,30 @@ class Runs:
         summary = ("consensus", "factor", "log10_evalue", "auroc", "correlation")
         changes = dict.fromkeys(forgotten + summary) | dict.fromkeys(("cancelling", "bad_input", "motif_count"), 0)
         with self._store.writing():
-            storage.runs.clear_results(self._store, run.id)
-            storage.runs.change(self._store, run.id, changes | self._attempt(slurm))
+            run_queries.clear_results(self._store, run.id)
+            run_queries.change(self._store, run.id, changes | self._attempt(slurm))
 
     def slurm_options(self, changes: Mapping[str, Any] | None = None) -> SlurmOptions:
         """Those of the project's last SLURM run, with changes."""
-        return SlurmOptions.parse({**storage.settings.get(self._store, "slurm"), **(changes or {})})
+        return SlurmOptions.parse({**setting_queries.get(self._store, "slurm"), **(changes or {})})
 
     def rename(self, run: Run, name: str) -> None:
-        storage.runs.change(self._store, run.id, {"name": name.strip() and checked_name(name)})
+        run_queries.change(self._store, run.id, {"name": name.strip() and validate_name(name)})
 
     def set_note(self, run: Run, note: str) -> None:
         if len(note) > LONGEST_NOTE:
             raise ParameterError("note", f"must have at most {LONGEST_NOTE:,} characters")
-        storage.runs.change(self._store, run.id, {"note": note.strip()})
+        run_queries.change(self._store, run.id, {"note": note.strip()})
 
     def delete(self, ids: Sequence[int]) -> None:
         with self._store.writing():
             if active := [run for run in self.many(ids) if run.active]:
                 raise InputError(f"Run {active[0].id} is {active[0].status}. Cancel it first.")
-            storage.runs.delete(self._store, ids)
+            run_queries.delete(self._store, ids)
 
-    def _attempt(self, slurm: SlurmOptions | None) -> storage.Row:
+    def _attempt(self, slurm: SlurmOptions | None) -> Row:
         if slurm:
-            storage.settings.put(self._store, "slurm", slurm.values())
+            setting_queries.put(self._store, "slurm", slurm.values())
         return {
             "status": "queued",
             "version": __version__,
@@ -223,9 +225,9 @@ class Runs:
             "slurm": slurm and slurm.values(),
         }
 
-    def _inputs(self, request: Request, read: Callable[[str, str, Alphabet], storage.Row]) -> Iterator[storage.Row]:
+    def _inputs(self, request: Request, read: Callable[[str, str, Alphabet], Row]) -> Iterator[Row]:
         like = request.like
-        kept = {row["parameter"]: row for row in storage.runs.inputs(self._store, like.id)} if like else {}
+        kept = {row["parameter"]: row for row in run_queries.inputs(self._store, like.id)} if like else {}
         for parameter in request.parameters.parameters():
             name, value = parameter.name, getattr(request.parameters, parameter.name)
             if parameter.option.source and value is not None:
@@ -236,7 +238,7 @@ class Runs:
                     raise ParameterError(name, str(error)) from error
                 yield {**row, "parameter": name}
 
-    def _input(self, source: str, value: str, alphabet: Alphabet) -> storage.Row:
+    def _input(self, source: str, value: str, alphabet: Alphabet) -> Row:
         if source == "file":
             return {"content": read_text(value, LARGEST_EXTRA_FILE).encode()}
         if source == "run":

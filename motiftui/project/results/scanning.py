@@ -19,7 +19,7 @@ from motiftui.project.documents import dumps, site_documents
 from motiftui.project.exports import FORMATS
 from motiftui.project.forms import ScanOptions
 from motiftui.project.project import Project
-from motiftui.project.results.references import motifs_named
+from motiftui.project.results.references import resolve_motifs
 from motiftui.project.sets.importing import locate
 from motiftui.project.sets.sets import SetInfo
 from motiftui.project.sets.summary import checksum
@@ -27,7 +27,7 @@ from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
 
 SCAN_FORMATS = {format: FORMATS[format] for format in ("tsv", "bed", "gff", "json")}
-_USUAL_PVALUE = 1e-4
+_DEFAULT_PVALUE = 1e-4
 _SMALL_FILE, _HUGE_FILE = 10_000_000, 200_000_000  # bytes on disk
 
 
@@ -53,7 +53,7 @@ def scan_sequences(project: Project, options: ScanOptions) -> Scan:
         raise ParameterError("edits" if options.edits else "mismatches", "applies to a pattern, not to motifs")
     if options.pattern and options.pvalue is not None:
         raise ParameterError("pvalue", "applies to motifs, not to a pattern")
-    named = motifs_named(project, options.motifs) if options.motifs else []
+    named = resolve_motifs(project, options.motifs) if options.motifs else []
     own_set = all(each.run and each.motif.rule for each in named) and options.pvalue is None and not options.strands
     found, info, digest = locate(project.sets, options.set), None, None
     sequences: Any
@@ -72,7 +72,7 @@ def scan_sequences(project: Project, options: ScanOptions) -> Scan:
         labels, notes = [options.pattern], []
     else:
         own_set = own_set and all(each.run and each.run.checksum == digest for each in named)
-        pvalue = None if own_set else _USUAL_PVALUE if options.pvalue is None else options.pvalue
+        pvalue = None if own_set else _DEFAULT_PVALUE if options.pvalue is None else options.pvalue
         hits = scan([each.motif for each in named], sequences, pvalue=pvalue, **shared)
         labels = [each.label for each in named]
         notes = ["Sites reach each motif's own threshold." if pvalue is None else f"Sites have p <= {pvalue:g}."]

@@ -10,13 +10,14 @@ from typing import Any
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.project import storage
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.slurm_options import SlurmOptions
-from motiftui.project.names import checked_name, free_name
+from motiftui.project.names import unique_name, validate_name
 from motiftui.project.results.runs import Request, Run, Runs
 from motiftui.project.sets.sets import SetInfo
 from motiftui.units import format_count, format_duration
+from store import runs as run_queries
+from store.database import Store
 
 MOST_RUNS = 20_000
 
@@ -128,11 +129,11 @@ def plan(
 
 
 class Sweeps:
-    def __init__(self, store: storage.Store, runs: Runs, jobs: Jobs) -> None:
+    def __init__(self, store: Store, runs: Runs, jobs: Jobs) -> None:
         self._store, self._runs, self._jobs = store, runs, jobs
 
     def all(self) -> list[Sweep]:
-        return [Sweep(**row) for row in storage.runs.sweeps(self._store)]
+        return [Sweep(**row) for row in run_queries.sweeps(self._store)]
 
     def get(self, key: int | str) -> Sweep:
         """By name, or by id."""
@@ -148,12 +149,12 @@ class Sweeps:
     def submit(self, plan: Plan, name: str | None = None, slurm: SlurmOptions | None = None) -> Sweep:
         with self._store.writing():
             taken = {sweep.name for sweep in self.all()}
-            if name and checked_name(name) in taken:
+            if name and validate_name(name) in taken:
                 raise ParameterError("name", f"another sweep is called {name!r}")
-            name = checked_name(name) if name else free_name("-".join(["sweep", *plan.varied]), taken)
-            id = storage.runs.add_sweep(self._store, {"name": name, "created": time.time(), "varied": plan.varied})
+            name = validate_name(name) if name else unique_name("-".join(["sweep", *plan.varied]), taken)
+            id = run_queries.add_sweep(self._store, {"name": name, "created": time.time(), "varied": plan.varied})
             self._runs.queue(plan.requests, None, slurm, id)
-        self._jobs.tend()
+        self._jobs.ensure_supervisor()
         return self.get(name)
 
     def cancel(self, sweep: Sweep) -> None:
@@ -167,5 +168,5 @@ class Sweeps:
                 self._runs.requeue(
                     run, SlurmOptions.parse({**run.slurm, **(slurm_changes or {})}) if run.slurm else None
                 )
-        self._jobs.tend()
+        self._jobs.ensure_supervisor()
         return len(missing)

@@ -14,10 +14,12 @@ from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.records import Origin, Records
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE, Sites
-from motiftui.project import storage
-from motiftui.project.names import checked_name, free_name
+from motiftui.project.names import unique_name, validate_name
 from motiftui.project.sets.summary import Summary, checksum, summarise
 from motiftui.units import format_count
+from store import runs as run_queries
+from store import sets as set_queries
+from store.database import LOCK_TIMEOUT, Row, Store
 
 Progress = Callable[[float], None]
 
@@ -40,7 +42,7 @@ class SetInfo:
 
 
 class Sets:
-    def __init__(self, store: storage.Store) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -48,11 +50,11 @@ class Sets:
         return _sets_at, (self._store.path,)
 
     def all(self) -> list[SetInfo]:
-        return [_info(row) for row in storage.sets.every(self._store)]
+        return [_info(row) for row in set_queries.every(self._store)]
 
     def find(self, key: str | int) -> SetInfo | None:
         """By name, or by id if given an int."""
-        rows = storage.sets.find(self._store, "id" if isinstance(key, int) else "name", key)
+        rows = set_queries.find(self._store, "id" if isinstance(key, int) else "name", key)
         return _info(rows[0]) if rows else None
 
     def get(self, key: str | int) -> SetInfo:
@@ -72,9 +74,9 @@ class Sets:
         progress: Progress | None = None,
     ) -> SetInfo:
         """Adding the same records again gives the set that holds them, unless they are given a new name."""
-        name = None if name is None else checked_name(name)
+        name = None if name is None else validate_name(name)
         lengths = np.fromiter(map(len, records.letters), "<i8", len(records))
-        row: storage.Row = {"source": source, "checksum": checksum(records), "answer": answer}
+        row: Row = {"source": source, "checksum": checksum(records), "answer": answer}
         row |= {"summary": vars(summarise(records, lengths)), "created": time.time()}
         with self._store.writing():
             existing = self.all()
@@ -85,41 +87,41 @@ class Sets:
             taken = {info.name for info in existing}
             if name in taken:
                 raise ParameterError("name", f"another set is called {name!r}")
-            row["name"] = name or free_name(default_name, taken)
+            row["name"] = name or unique_name(default_name, taken)
             packed = None if truth is None else truth.tobytes()
-            id = storage.sets.add(self._store, row, lengths.tobytes(), packed)
+            id = set_queries.add(self._store, row, lengths.tobytes(), packed)
             for first in range(0, len(records), _ROWS_AT_ONCE):
                 columns = _stored_columns(records, slice(first, first + _ROWS_AT_ONCE))
-                storage.sets.add_records(self._store, id, first, columns)
+                set_queries.add_records(self._store, id, first, columns)
                 if progress:
                     progress(first / len(records))
             return self.get(id)
 
     def rename(self, info: SetInfo, name: str) -> None:
-        name = checked_name(name)
+        name = validate_name(name)
         with self._store.writing():
             if (other := self.find(name)) and other.id != info.id:
                 raise ParameterError("name", f"another set is called {name!r}")
-            storage.sets.rename(self._store, info.id, name)
+            set_queries.rename(self._store, info.id, name)
 
     def run_count(self, info: SetInfo) -> int:
         """Of the runs that searched it, or had it as their control."""
-        return len(storage.sets.runs_using(self._store, info.id))
+        return len(set_queries.runs_using(self._store, info.id))
 
     def delete(self, info: SetInfo, with_runs: bool = False) -> None:
         with self._store.writing():
-            runs = storage.sets.runs_using(self._store, info.id)
+            runs = set_queries.runs_using(self._store, info.id)
             if active := [run["id"] for run in runs if run["status"] in ("queued", "running")]:
                 raise InputError(f"{info.name} is in use by run {active[0]}. Cancel that, or let it finish.")
             if runs and not with_runs:
                 raise InputError(
                     f"{info.name} has {format_count(len(runs), 'run')}. Use --with-runs to delete them too."
                 )
-            storage.runs.delete(self._store, [run["id"] for run in runs])
-            storage.sets.delete(self._store, info.id)
+            run_queries.delete(self._store, [run["id"] for run in runs])
+            set_queries.delete(self._store, info.id)
 
     def records(self, info: SetInfo) -> Records:
-        rows = self._columns(info, storage.sets.RECORD_COLUMNS)
+        rows = self._columns(info, set_queries.RECORD_COLUMNS)
         names, descriptions, chromosomes, starts, strands, letters, aligned = rows
         origins = list(map(Origin, chromosomes, starts, strands)) if info.summary.in_genome else None
         return Records(info.alphabet, names, descriptions, letters, aligned if aligned[0] else None, origins)
@@ -129,47 +131,47 @@ class Sets:
         return SequenceSet.from_letters(letters, info.alphabet, names, aligned if aligned[0] else None)
 
     def names(self, info: SetInfo, indices: Sequence[int] | None = None) -> list[str]:
-        return [name for (name,) in storage.sets.records(self._store, info.id, ("name",), indices)]
+        return [name for (name,) in set_queries.records(self._store, info.id, ("name",), indices)]
 
     def origins(self, info: SetInfo, indices: Sequence[int] | None = None) -> list[Origin] | None:
         if not info.summary.in_genome:
             return None
-        rows = storage.sets.records(self._store, info.id, ("chromosome", "start", "strand"), indices)
+        rows = set_queries.records(self._store, info.id, ("chromosome", "start", "strand"), indices)
         return list(map(Origin._make, rows))
 
     def find_record(self, info: SetInfo, text: str, after: int = -1) -> int | None:
         """The index of the next record whose name holds the text."""
-        return storage.sets.find_record(self._store, info.id, text, after)
+        return set_queries.find_record(self._store, info.id, text, after)
 
     def stretches(self, info: SetInfo, places: Sequence[tuple[int, int, int]]) -> list[str]:
         """The letters at each (record, start, end), cut short at the record's ends."""
-        return [letters.decode("ascii", "replace") for letters in storage.sets.stretches(self._store, info.id, places)]
+        return [letters.decode("ascii", "replace") for letters in set_queries.stretches(self._store, info.id, places)]
 
     def lengths(self, info: SetInfo) -> NDArray[np.int64]:
-        if not (packed := storage.sets.array(self._store, info.id, "lengths")):
+        if not (packed := set_queries.array(self._store, info.id, "lengths")):
             raise _deleted(info)
         return np.frombuffer(packed, "<i8")
 
     def truth(self, info: SetInfo) -> Sites | None:
-        packed = storage.sets.array(self._store, info.id, "truth") if info.answer else None
+        packed = set_queries.array(self._store, info.id, "truth") if info.answer else None
         return None if packed is None else np.frombuffer(packed, SITE)
 
     def _columns(self, info: SetInfo, columns: Sequence[str]) -> list[list[Any]]:
-        rows = storage.sets.records(self._store, info.id, columns)
+        rows = set_queries.records(self._store, info.id, columns)
         if not rows:
             raise _deleted(info)
         return [[row[column] for row in rows] for column in range(len(columns))]
 
 
 def _sets_at(path: Path) -> Sets:
-    return Sets(storage.Store(path, InputError, storage.PATIENCE))
+    return Sets(Store(path, InputError, LOCK_TIMEOUT))
 
 
 def _deleted(info: SetInfo) -> InputError:
     return InputError(f"The set {info.name} has been deleted.")
 
 
-def _info(row: storage.Row) -> SetInfo:
+def _info(row: Row) -> SetInfo:
     try:
         return SetInfo(**{**row, "summary": Summary(**row["summary"])})
     except TypeError:

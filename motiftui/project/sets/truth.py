@@ -12,7 +12,7 @@ from motiftui.model.shape import Shape
 from motiftui.model.sites import make_sites
 from motiftui.project.forms import EvaluateOptions, PlantOptions
 from motiftui.project.project import Project
-from motiftui.project.results.references import motifs_named
+from motiftui.project.results.references import resolve_motifs
 from motiftui.project.sets.importing import sequences_named
 from motiftui.project.sets.sets import SetInfo
 from motiftui.stats.chance import log10_chance_motifs
@@ -35,7 +35,7 @@ def plant_set(project: Project, options: PlantOptions) -> SetInfo:
     values["alphabet"] = parse_alphabet(options.alphabet)
     if options.matrix:
         try:
-            motif = motifs_named(project, options.matrix)[0].motif
+            motif = resolve_motifs(project, options.matrix)[0].motif
         except InputError as error:
             raise ParameterError("matrix", str(error)) from error
         values |= {"matrix": motif.matrix, "alphabet": motif.alphabet}

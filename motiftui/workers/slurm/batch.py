@@ -107,7 +107,7 @@ class Batch:
 
     def cancel(self, runs: Sequence[str]) -> None:
         """It may fail: a job that finds its run's directory gone ends at once."""
-        with suppress(slurm.Unanswered):
+        with suppress(slurm.SlurmCommandError):
             slurm.cancel(self.name, None if len(runs) == len(self.places) else [self.places[run] for run in runs])
 
     def remove(self) -> None:

@@ -8,7 +8,7 @@ from motiftui.workers.directory import Ending
 from motiftui.workers.slurm.commands import Job
 
 # What a node writes in a job's output. It is all that is left where the queue has forgotten and no accounts are kept.
-_SIGNS = {
+_OUTPUT_PATTERNS = {
     "OUT_OF_MEMORY": r"oom[-_]kill|[Ee]xceeded (job |step )?memory limit|Out Of Memory",
     "TIMEOUT": r"DUE TO TIME LIMIT",
     "NODE_FAIL": r"DUE TO NODE FAILURE",
@@ -33,7 +33,7 @@ def state_in(output: str, reported: str) -> str:
     """Some sites enforce memory by cancelling the job, so for these states the output knows better."""
     if reported in _CAUSES and reported != "CANCELLED":
         return reported
-    signs = [state for state, sign in _SIGNS.items() if re.search(sign, output)]
+    signs = [state for state, sign in _OUTPUT_PATTERNS.items() if re.search(sign, output)]
     return next((state for state in signs if state != "FAILED" or not reported), reported)
 
 

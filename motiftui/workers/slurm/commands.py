@@ -12,16 +12,16 @@ ENDED = frozenset(
     ["BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"]
 )
 
-_PATIENCE_SECONDS = 60
-_CANCEL_PATIENCE_SECONDS = 10
-_SUBMIT_PATIENCE_SECONDS = 300  # sbatch itself retries for two minutes while the cluster's queue is full
+_TIMEOUT_SECONDS = 60
+_CANCEL_TIMEOUT_SECONDS = 10
+_SUBMIT_TIMEOUT_SECONDS = 300  # sbatch itself retries for two minutes while the cluster's queue is full
 # These would filter or reshape an answer, or pass on the limits of the login node or of an enclosing job.
 _UNWANTED = re.compile(
     r"(SQUEUE|SCANCEL|SACCT)_.*|SLURM_(?!(CONF|CONF_SERVER|JWT|CLUSTERS)$).*|SBATCH_(WAIT|ARRAY_INX|ERROR)|MOTIFTUI_CORES"
 )
 
 
-class Unanswered(Exception):
+class SlurmCommandError(Exception):
     """A command failed, so nothing is known of the jobs."""
 
 
@@ -72,7 +72,7 @@ def submit(
             stderr=complaint,
             cwd=folder,
             env=_environment(),
-            timeout=_SUBMIT_PATIENCE_SECONDS,
+            timeout=_SUBMIT_TIMEOUT_SECONDS,
         )
     except subprocess.TimeoutExpired:
         complaint.write(b"sbatch timed out")
@@ -93,7 +93,9 @@ def queue(users: Collection[int]) -> dict[str, Job]:
     Asking by user is one light request, and unlike asking by id it does not fail once a job has been forgotten.
     """
     owners = ",".join(map(str, sorted(users)))
-    rows = _ask("squeue", "--noheader", "--all", "--array", "--states=all", f"--user={owners}", "--format=%i|%T|%r|%j")
+    rows = _run_command(
+        "squeue", "--noheader", "--all", "--array", "--states=all", f"--user={owners}", "--format=%i|%T|%r|%j"
+    )
     return {row[0]: Job(*row[1:4]) for row in rows if len(row) >= 4}
 
 
@@ -101,8 +103,10 @@ def history(ids: Collection[str]) -> dict[str, Job]:
     """Of jobs that have left the queue. Empty at a site that keeps no accounts."""
     arrays = ",".join(sorted({id.partition("_")[0] for id in ids}))
     try:
-        rows = _ask("sacct", "--noheader", "--parsable2", "--allocations", f"--jobs={arrays}", "--format=JobID,State")
-    except Unanswered:
+        rows = _run_command(
+            "sacct", "--noheader", "--parsable2", "--allocations", f"--jobs={arrays}", "--format=JobID,State"
+        )
+    except SlurmCommandError:
         return {}
     return {row[0]: Job(row[1].partition(" ")[0]) for row in rows if len(row) == 2}  # as in "CANCELLED by 1000"
 
@@ -113,19 +117,21 @@ def cancel(name: str, tasks: Collection[int] | None) -> None:
     It is looked up first, as an old id may have gone to another job. scancel's own filter by name will not do: with
     it, one waiting task takes the rest of its array along.
     """
-    rows = _ask("squeue", "--noheader", "--all", f"--name={name}", "--format=%F", patience=_CANCEL_PATIENCE_SECONDS)
+    rows = _run_command(
+        "squeue", "--noheader", "--all", f"--name={name}", "--format=%F", timeout=_CANCEL_TIMEOUT_SECONDS
+    )
     chosen = "" if tasks is None else f"_[{','.join(map(str, tasks))}]"
     if ids := sorted({f"{row[0]}{chosen}" for row in rows if row[0].isdecimal()}):
-        _ask("scancel", "--quiet", *ids, patience=_CANCEL_PATIENCE_SECONDS)
+        _run_command("scancel", "--quiet", *ids, timeout=_CANCEL_TIMEOUT_SECONDS)
 
 
-def _ask(*command: str, patience: float = _PATIENCE_SECONDS) -> list[list[str]]:
+def _run_command(*command: str, timeout: float = _TIMEOUT_SECONDS) -> list[list[str]]:
     try:
-        done = subprocess.run(command, input=b"", capture_output=True, env=_environment(), timeout=patience)
+        done = subprocess.run(command, input=b"", capture_output=True, env=_environment(), timeout=timeout)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise Unanswered(f"{command[0]}: {getattr(error, 'strerror', 'timed out')}") from error
+        raise SlurmCommandError(f"{command[0]}: {getattr(error, 'strerror', 'timed out')}") from error
     if done.returncode:
-        raise Unanswered(" ".join(done.stderr.decode(errors="replace").split()))
+        raise SlurmCommandError(" ".join(done.stderr.decode(errors="replace").split()))
     return [line.strip().split("|") for line in done.stdout.decode(errors="replace").splitlines()]
 
 

@@ -3,10 +3,10 @@
 import time
 
 from motiftui.workers.directory import Outcome
-from motiftui.workers.endings import cut_short, end_moved_queue, has_moved, left_behind
-from motiftui.workers.ledger import Ledger, Ticket
+from motiftui.workers.endings import end_moved_queue, has_moved, moved_run_outcome, partial_outcome
+from motiftui.workers.run_queue import QueueEntry, RunQueue
 from motiftui.workers.slurm.batch import Batch
-from motiftui.workers.slurm.poller import Held, Poller
+from motiftui.workers.slurm.poller import BatchedRuns, Poller
 from motiftui.workers.slurm.sender import BEING_SENT, Sender
 
 _CANCEL_GRACE_SECONDS = 3
@@ -15,90 +15,92 @@ _LONGEST_REST_SECONDS = 2
 
 
 class SlurmRuns:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._home = ledger, ledger.home
-        self._sender = Sender(ledger)
-        self._poller = Poller(ledger, self._sender)
+    def __init__(self, queue: RunQueue) -> None:
+        self._queue, self._home = queue, queue.home
+        self._sender = Sender(queue)
+        self._poller = Poller(queue, self._sender)
         self._batches: list[Batch] = []
         self._cancelled_at: dict[str, float] = {}  # by the run directory's name
 
     def step(self) -> None:
         """One pass over all there is to do. It may wait long for the scheduler."""
         start = time.thread_time()
-        self.settle()
-        if any(ticket.cancelling for ticket in self._ledger.begun(True)):
+        self.collect_ended()
+        if any(entry.cancelling for entry in self._queue.begun(True)):
             self._cancel()
-        held = self._held()
+        batched = self._batched_runs()
         rest = _REST_PER_SECOND_OF_WORK * (time.thread_time() - start)
-        if held or self._sender.resting:
-            self._poller.poll_if_due(held)
-        if all(batch.id for batch in held):  # a controller that does not answer is sent no more
+        if batched or self._sender.throttled:
+            self._poller.poll_if_due(batched)
+        if all(batch.id for batch in batched):  # a controller that does not answer is sent no more
             self._sender.send()
         time.sleep(min(rest, _LONGEST_REST_SECONDS))
 
-    def settle(self) -> None:
+    def collect_ended(self) -> None:
         """Record what the files show, without a word to the scheduler."""
         self._batches = Batch.every(self._home, self._batches)
-        held = self._held()
-        jobs: list[tuple[Ticket, str | None]] = []
+        batched = self._batched_runs()
+        jobs: list[tuple[QueueEntry, str | None]] = []
         ended, running = [], []
-        for batch, tickets in held.items():
+        for batch, entries in batched.items():
             started = batch.started()
-            for ticket in tickets if batch.id else ():
-                if (job := batch.job(ticket.name)) != ticket.job:
-                    jobs.append((ticket, job))
-                if job in started and (outcome := ticket.directory(self._home).outcome()):
-                    ended.append((ticket, outcome))
-                elif job in started and ticket.status == "queued":
-                    running.append(ticket)
-        in_batches = {ticket.id for tickets in held.values() for ticket in tickets}
-        for ticket in (ticket for ticket in self._ledger.begun(True) if ticket.id not in in_batches):
-            if ticket.job == BEING_SENT and ticket.status == "queued":
-                jobs.append((ticket, None))  # it was never sent, or was turned away for now
-            elif outcome := self._stray_ending(ticket):
-                ended.append((ticket, outcome))
-        self._ledger.record_jobs(jobs)
-        self._ledger.mark_running(running)
-        self._ledger.finish(ended)
-        end_moved_queue(self._ledger, True)
+            for entry in entries if batch.id else ():
+                if (job := batch.job(entry.name)) != entry.job:
+                    jobs.append((entry, job))
+                if job in started and (outcome := entry.directory(self._home).outcome()):
+                    ended.append((entry, outcome))
+                elif job in started and entry.status == "queued":
+                    running.append(entry)
+        in_batches = {entry.id for entries in batched.values() for entry in entries}
+        for entry in (entry for entry in self._queue.begun(True) if entry.id not in in_batches):
+            if entry.job == BEING_SENT and entry.status == "queued":
+                jobs.append((entry, None))  # it was never sent, or was turned away for now
+            elif outcome := self._stray_ending(entry):
+                ended.append((entry, outcome))
+        self._queue.record_jobs(jobs)
+        self._queue.mark_running(running)
+        self._queue.finish(ended)
+        end_moved_queue(self._queue, True)
         for batch in self._batches:
-            if batch not in held:
+            if batch not in batched:
                 batch.remove()
 
-    def _held(self) -> Held:
+    def _batched_runs(self) -> BatchedRuns:
         """The runs that SLURM has, or may have. A moved run's job is the original project's to manage."""
         batches = {run: batch for batch in self._batches for run in batch.places}
-        held: dict[Batch, list[Ticket]] = {}
-        for ticket in self._ledger.begun(True):
-            if not has_moved(ticket, self._home) and (batch := batches.get(ticket.name)):
-                held.setdefault(batch, []).append(ticket)
-        return held
+        batched: dict[Batch, list[QueueEntry]] = {}
+        for entry in self._queue.begun(True):
+            if not has_moved(entry, self._home) and (batch := batches.get(entry.name)):
+                batched.setdefault(batch, []).append(entry)
+        return batched
 
-    def _stray_ending(self, ticket: Ticket) -> Outcome | None:
-        directory = ticket.directory(self._home)
-        if ticket.cancelling and not ticket.handed_over:
+    def _stray_ending(self, entry: QueueEntry) -> Outcome | None:
+        directory = entry.directory(self._home)
+        if entry.cancelling and not entry.dispatched:
             return Outcome("cancelled")
-        if directory.worker_alive() and not ticket.cancelling:
+        if directory.worker_alive() and not entry.cancelling:
             return None
         if outcome := directory.outcome():
             return outcome
-        if ticket.cancelling:
-            return cut_short(directory, "cancelled")
-        if has_moved(ticket, self._home):
-            return left_behind(ticket, self._home)
-        return cut_short(directory, "interrupted", "Its files were deleted while SLURM had it.")
+        if entry.cancelling:
+            return partial_outcome(directory, "cancelled")
+        if has_moved(entry, self._home):
+            return moved_run_outcome(entry, self._home)
+        return partial_outcome(directory, "interrupted", "Its files were deleted while SLURM had it.")
 
     def _cancel(self) -> None:
         """A worker is given a moment to save its motifs and stop by itself."""
-        for batch, tickets in self._held().items():
+        for batch, entries in self._batched_runs().items():
             due = []
-            for ticket in (ticket for ticket in tickets if ticket.cancelling):
-                directory = ticket.directory(self._home)
-                waited = time.monotonic() - self._cancelled_at.setdefault(ticket.name, time.monotonic())
+            for entry in (entry for entry in entries if entry.cancelling):
+                directory = entry.directory(self._home)
+                waited = time.monotonic() - self._cancelled_at.setdefault(entry.name, time.monotonic())
                 if waited > _CANCEL_GRACE_SECONDS or not directory.claimed:
-                    due.append((ticket, directory))
+                    due.append((entry, directory))
                 else:
                     directory.cancel()
             if due and not batch.sending:
-                batch.cancel([ticket.name for ticket, _ in due])
-                self._ledger.finish([(each, files.outcome() or cut_short(files, "cancelled")) for each, files in due])
+                batch.cancel([entry.name for entry, _ in due])
+                self._queue.finish(
+                    [(each, files.outcome() or partial_outcome(files, "cancelled")) for each, files in due]
+                )

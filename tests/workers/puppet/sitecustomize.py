@@ -59,5 +59,5 @@ def note_results():
 
 if "motiftui.workers.worker" in sys.orig_argv:
     sys.modules["motiftui.algorithms.meme.run"] = SimpleNamespace(run=run)
-    sys.modules["motiftui.workers.annotate"] = SimpleNamespace(annotated=lambda motifs, *rest: (motifs, []))
+    sys.modules["motiftui.workers.annotate"] = SimpleNamespace(annotate_motifs=lambda motifs, *rest: (motifs, []))
     note_results()

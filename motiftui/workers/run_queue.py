@@ -10,7 +10,7 @@ from motiftui.workers.directory import Outcome, RunDirectory
 
 
 @dataclass(frozen=True)
-class Ticket:
+class QueueEntry:
     """A run that is queued or running."""
 
     id: int
@@ -28,7 +28,7 @@ class Ticket:
         return f"run-{self.id:d}-{self.token:x}"
 
     @property
-    def handed_over(self) -> bool:
+    def dispatched(self) -> bool:
         """Whether a worker or the scheduler may have it."""
         return self.status == "running" or self.job is not None
 
@@ -36,10 +36,10 @@ class Ticket:
         return RunDirectory(home / self.name)
 
 
-Ended = Sequence[tuple[Ticket, Outcome]]
+Ended = Sequence[tuple[QueueEntry, Outcome]]
 
 
-class Ledger(Protocol):
+class RunQueue(Protocol):
     """Lists come oldest first. They are cheap while nothing changes, and however long the queue is."""
 
     home: Path  # the folder of run directories
@@ -50,18 +50,18 @@ class Ledger(Protocol):
     def in_flight(self, slurm: bool | None = None) -> bool:
         """Whether any run is queued or running: any at all, or any of this kind."""
 
-    def begun(self, slurm: bool) -> list[Ticket]:
+    def begun(self, slurm: bool) -> list[QueueEntry]:
         """Those that are running, that the scheduler has, or that are to be cancelled."""
 
-    def waiting(self, slurm: bool, most: int) -> list[Ticket]:
+    def waiting(self, slurm: bool, most: int) -> list[QueueEntry]:
         """The first of the others."""
 
-    def stage(self, ticket: Ticket, threads: int | None) -> None:
+    def stage(self, entry: QueueEntry, threads: int | None) -> None:
         """Write the run's directory and inputs."""
 
-    def mark_running(self, tickets: Sequence[Ticket]) -> None: ...
+    def mark_running(self, entries: Sequence[QueueEntry]) -> None: ...
 
-    def record_jobs(self, jobs: Sequence[tuple[Ticket, str | None]]) -> None:
+    def record_jobs(self, jobs: Sequence[tuple[QueueEntry, str | None]]) -> None:
         """Remember what the scheduler calls each run. With None, it waits to be sent."""
 
     def finish(self, ended: Ended) -> None:
