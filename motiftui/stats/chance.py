@@ -4,6 +4,8 @@ import math
 
 from motiftui.model.shape import Shape
 
+NEGLIGIBLE_TERM = 1e-16  # as a share of the sum so far; ends the series of a tail
+
 
 def neighbourhood_size(width: int, mismatches: int, letters: int = 4) -> int:
     """The number of words within `mismatches` of a given one."""
@@ -32,26 +34,33 @@ def at_least_once(probability: float, trials: float) -> float:
     return 1.0 if probability >= 1 else -math.expm1(trials * math.log1p(-probability))
 
 
-def log10_binomial_tail(successes: int, trials: int, probability: float) -> float:
-    """The binomial upper tail, however small. Kernels compile this function too."""
-    if successes <= 0 or probability >= 1:
+def log10_binomial_tail(successes: float, trials: float, probability: float) -> float:
+    """log10 P(X >= k) = log10 of the sum over i >= k of C(n, i) p^i (1 - p)^(n - i). It never underflows.
+
+    Kernels compile this function too, so it calls only `math`.
+    """
+    k, n = successes, trials
+    if k <= 0:
         return 0.0
-    if successes > trials or probability <= 0:
+    if k > n or probability <= 0:
         return -math.inf
-    # Sum whichever tail falls away from its first term.
-    upper = successes > trials * probability
-    k, p = (successes, probability) if upper else (trials - successes + 1, 1 - probability)
-    if p >= 1:
+    if probability >= 1:
         return 0.0
-    first = math.lgamma(trials + 1) - math.lgamma(k + 1) - math.lgamma(trials - k + 1)
-    first += k * math.log(p) + (trials - k) * math.log1p(-p)
+    # Sum away from the mean, where the terms only fall. Below the mean, that gives the other tail.
+    upper = k > n * probability
+    log_p, log_q = math.log(probability), math.log1p(-probability)
+    if not upper:
+        k, log_p, log_q = n - k + 1, log_q, log_p
+    log_first = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1) + k * log_p + (n - k) * log_q
+    odds = math.exp(log_p - log_q)
     total = term = 1.0
-    while k < trials and term > 1e-12 * total:
-        term *= (trials - k) / (k + 1) * p / (1 - p)
+    while term > NEGLIGIBLE_TERM * total:
+        term *= (n - k) / (k + 1) * odds
         total += term
         k += 1
-    tail = first + math.log(total)
-    return (tail if upper else math.log1p(-math.exp(tail))) / math.log(10)
+    if upper:
+        return (log_first + math.log(total)) / math.log(10)
+    return math.log1p(-math.exp(log_first) * total) / math.log(10)
 
 
 def log10_chance_motifs(
