@@ -14,7 +14,7 @@ from motiftui.project.documents import algorithm_document, run_document, sweep_d
 from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.results.runs import Request, Run
 from motiftui.project.results.sweeps import Sweep, plan
-from motiftui.project.sets.importing import set_or_file
+from motiftui.project.sets.importing import find_or_import_set
 from motiftui.project.sets.sets import SetInfo
 from motiftui.units import format_count
 from motiftui.views.text import Column, render_table
@@ -123,7 +123,7 @@ def resume(session: Session, key: str, detach: bool, **values: Any) -> None:
 
 def _target(session: Session, reference: str) -> SetInfo:
     with session.progress("Importing") as progress:
-        return set_or_file(session.project.sets, reference, progress)
+        return find_or_import_set(session.project.sets, reference, progress)
 
 
 def _slurm(

@@ -12,10 +12,10 @@ from motiftui.cli.options import command
 from motiftui.cli.output import Session, table_or_message
 from motiftui.model.errors import InputError
 from motiftui.project.documents import comparison_document, run_summary, sweep_summary
-from motiftui.project.exports import COMPARISON_FORMATS, FORMATS, export_comparison, export_run
 from motiftui.project.results.compare import compare
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
+from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS, export_comparison, export_run
 from motiftui.views.compare import estimate_overlaps, family_columns, family_lines, family_row, overview_lines
 from motiftui.views.runs import RUN_COLUMNS, log_lines, run_row
 from motiftui.views.sweeps import SWEEP_COLUMNS, sweep_row

@@ -10,7 +10,7 @@ from motiftui.cli.output import Session, table_or_message
 from motiftui.project.documents import answer_document, set_document
 from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
-from motiftui.project.sets.importing import derive_set, import_file, set_or_file
+from motiftui.project.sets.importing import derive_set, find_or_import_set, import_file
 from motiftui.project.sets.sets import SetInfo
 from motiftui.views.sets import SET_COLUMNS, set_lines, set_row
 from motiftui.views.text import blank_controls, render_table
@@ -63,7 +63,7 @@ def derive(session: Session, parent: str, **values: Any) -> None:
     It may be the top N, trimmed, masked, free of duplicates, shuffled, or controls from a genome.
     """
     options, sets = DeriveOptions.parse(given(values)), session.project.sets
-    _summarise(session, derive_set(sets, set_or_file(sets, parent), options))
+    _summarise(session, derive_set(sets, find_or_import_set(sets, parent), options))
 
 
 @command(commands, "fasta")

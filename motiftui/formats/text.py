@@ -45,7 +45,7 @@ def refuse_binary(text: str, source: str) -> None:
         raise InputError(f"{source} is not plain text. Save it as UTF-8 text, not as UTF-16 or a document.")
 
 
-def tidy(text: str, source: str) -> str:
+def normalise_text(text: str, source: str) -> str:
     """Without what pasting and joining leave: other line ends, byte-order marks, no-break spaces and colour codes."""
     refuse_binary(text, source)
     if "\r" in text:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.formats.intervals.site_writers import in_genome, in_record
+from motiftui.formats.intervals.site_writers import genome_coordinates, record_coordinates
 from motiftui.formats.stored import to_json_values
 from motiftui.model.records import Origin
 from motiftui.model.report import Lengths, SiteTable
@@ -94,9 +94,9 @@ def site_documents(
     pvalues = [each if math.isfinite(each) else None for each in sites["log10_pvalue"].astype(float).round(5).tolist()]
     documents: list[Document] = [
         {"sequence": name, "start": start, "end": end, "strand": strand, "log10_pvalue": pvalue}
-        for name, start, end, strand, pvalue in zip(*in_record(table), pvalues, strict=True)
+        for name, start, end, strand, pvalue in zip(*record_coordinates(table), pvalues, strict=True)
     ]
-    for document, *place in zip(documents, *in_genome(table), strict=True) if origins else ():
+    for document, *place in zip(documents, *genome_coordinates(table), strict=True) if origins else ():
         document["genome"] = dict(zip(("chromosome", "start", "end", "strand"), place, strict=True))
     return documents
 

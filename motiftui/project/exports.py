@@ -1,4 +1,4 @@
-"""Runs, comparisons and sets as files."""
+"""Gathering what an export holds, and saving a file safely."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -6,47 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.formats.motifs.writers import motif_id
 from motiftui.formats.sequences.records import write_fasta
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result
 from motiftui.model.report import Member, Named, RunReport, site_texts
-from motiftui.project.documents import comparison_document, dumps, run_document
 from motiftui.project.project import Project
-from motiftui.project.results.compare import compare
+from motiftui.project.results.compare import Comparison
 from motiftui.project.results.runs import Run
 from motiftui.project.sets.sets import SetInfo
-from motiftui.reports import export
-
-FORMATS = {**export.FORMATS, "json": "Everything, for scripts"}
-COMPARISON_FORMATS = {format: FORMATS[format] for format in ("html", "json")}
-
-
-def export_run(project: Project, run: Run, format: str, rank: int | None = None) -> Iterator[bytes]:
-    """With a rank, that motif alone, except in the formats that tell of a whole run."""
-    run.check_ended()
-    if format == "json":
-        return iter([dumps(run_document(project, run)).encode()])
-    only = None if format in COMPARISON_FORMATS else rank
-    return export.export(_report(project, run, format in SITE_WRITERS, only), format)
-
-
-def export_comparison(project: Project, runs: list[Run], format: str = "html") -> Iterator[bytes]:
-    from motiftui.reports.html import comparison_html  # imports matplotlib
-
-    comparison = compare(project, runs)
-    if format == "json":
-        return iter([dumps(comparison_document(comparison)).encode()])
-    reports = [_report(project, run) for run in comparison.runs]
-    families = [
-        [
-            Member(comparison.runs[each.run].id, each.index, each.offset, each.strand, each.similarity, overlap)
-            for each, overlap in zip(family.members, comparison.overlaps(family.members), strict=True)
-        ]
-        for family in comparison.families
-    ]
-    return iter([comparison_html(reports, families).encode()])
 
 
 def export_set(project: Project, info: SetInfo, format: str = "fa") -> Iterator[bytes]:
@@ -81,7 +49,8 @@ def save_as(project: Project, make: Callable[[str], Iterable[bytes]], format: st
     return save(project, make(format), file)
 
 
-def _report(project: Project, run: Run, with_texts: bool = False, rank: int | None = None) -> RunReport:
+def load_report(project: Project, run: Run, with_texts: bool = False, rank: int | None = None) -> RunReport:
+    """With a rank, of that motif alone. `with_texts` adds the letters of each site."""
     info, report = project.sets.get(run.set_id), project.runs.report(run)
     stored = [project.motifs.one((run.id, rank), with_sites=True)] if rank else project.motifs.of_run(run.id)
     motifs = [each.motif for each in stored]
@@ -109,3 +78,13 @@ def _report(project: Project, run: Run, with_texts: bool = False, rank: int | No
         lengths=project.sets.lengths(info),
         status=run.status,
     )
+
+
+def list_families(comparison: Comparison) -> list[list[Member]]:
+    return [
+        [
+            Member(comparison.runs[each.run].id, each.index, each.offset, each.strand, each.similarity, overlap)
+            for each, overlap in zip(family.members, comparison.overlaps(family.members), strict=True)
+        ]
+        for family in comparison.families
+    ]

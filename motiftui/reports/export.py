@@ -1,52 +1,43 @@
-"""A run in every format that we write, but for the JSON of the command line."""
+"""The table of formats that a run's report can be written in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.formats.motifs.writers import MOTIF_WRITERS, motif_id
+from motiftui.formats.writer import Writer
 from motiftui.model.errors import InputError
+from motiftui.model.motif import Motif
 from motiftui.model.report import RunReport, SiteTable
 
-# Each format's name, which is also its file suffix, and what it holds.
-FORMATS = {
-    "meme": "Motifs, for the MEME Suite",
-    "jaspar": "Motifs, as JASPAR counts",
-    "homer": "Motifs, for HOMER",
-    "transfac": "Motifs, as TRANSFAC counts",
-    "bed": "Sites, as BED6",
-    "gff": "Sites, as GFF3",
-    "tsv": "Sites, as a table",
-    "svg": "Logos, as a drawing",
-    "png": "Logos, as an image",
-    "pdf": "Logos, for print",
-    "html": "A report in one web page",
-}
+
+@dataclass(frozen=True)
+class Exporter:
+    description: str
+    write: Callable[[RunReport], Iterator[bytes]]
+    needs_site_texts: bool = False
+    whole_run: bool = False  # covers every motif, even where one is selected
 
 
 def export(report: RunReport, format: str) -> Iterator[bytes]:
     """The file, in pieces. What cannot be written is refused by this call, before the first piece is asked for."""
-    motifs = report.result.motifs
-    if format not in FORMATS:
-        raise InputError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
-    if format in MOTIF_WRITERS:
-        return map(str.encode, MOTIF_WRITERS[format](motifs))
-    if format in SITE_WRITERS:
-        return map(str.encode, SITE_WRITERS[format](_site_tables(report)))
-    # What follows needs matplotlib, which is slow to import.
-    if format == "html":
-        from motiftui.reports.html import run_html
-
-        return iter([run_html(report).encode()])
-    if not motifs:
-        raise InputError(f"Run {report.id} has no motifs to draw.")
-    from motiftui.logos.figure import draw_motifs
-
-    return iter([draw_motifs(motifs, format)])
+    return find_exporter(format).write(report)
 
 
-def _site_tables(report: RunReport) -> Iterator[SiteTable]:
-    for index, motif in enumerate(report.result.motifs):
-        yield SiteTable(
+def find_exporter(format: str) -> Exporter:
+    if format not in EXPORTERS:
+        raise InputError(f"The format must be one of {', '.join(EXPORTERS)}, not {format!r}.")
+    return EXPORTERS[format]
+
+
+def _write_motifs(writer: Writer[Sequence[Motif]], report: RunReport) -> Iterator[bytes]:
+    return map(str.encode, writer.write(report.result.motifs))
+
+
+def _write_sites(writer: Writer[Iterable[SiteTable]], report: RunReport) -> Iterator[bytes]:
+    tables = (
+        SiteTable(
             motif_id(index + 1, motif),
             motif.sites,
             report.site_texts[index],
@@ -55,3 +46,34 @@ def _site_tables(report: RunReport) -> Iterator[SiteTable]:
             report.origins,
             nucleic=motif.alphabet.nucleic,
         )
+        for index, motif in enumerate(report.result.motifs)
+    )
+    return map(str.encode, writer.write(tables))
+
+
+def _write_logos(format: str, report: RunReport) -> Iterator[bytes]:
+    if not report.result.motifs:
+        raise InputError(f"Run {report.id} has no motifs to draw.")
+    from motiftui.logos.figure import draw_motifs  # matplotlib is slow to import
+
+    return iter([draw_motifs(report.result.motifs, format)])
+
+
+def _write_html(report: RunReport) -> Iterator[bytes]:
+    from motiftui.reports.html import run_html  # matplotlib is slow to import
+
+    return iter([run_html(report).encode()])
+
+
+# By name, which is also the file's suffix.
+EXPORTERS = {
+    **{name: Exporter(writer.description, partial(_write_motifs, writer)) for name, writer in MOTIF_WRITERS.items()},
+    **{
+        name: Exporter(writer.description, partial(_write_sites, writer), needs_site_texts=True)
+        for name, writer in SITE_WRITERS.items()
+    },
+    "svg": Exporter("Logos, as a drawing", partial(_write_logos, "svg")),
+    "png": Exporter("Logos, as an image", partial(_write_logos, "png")),
+    "pdf": Exporter("Logos, for print", partial(_write_logos, "pdf")),
+    "html": Exporter("A report in one web page", _write_html, whole_run=True),
+}

@@ -102,7 +102,7 @@ def site_lines(placed: SitesInSet, width: int, reverse: bool = False) -> LazyLin
         rows = sites[page.start : page.stop]
         places = [(index, start - flank, end + flank) for index, start, end, *_ in rows.tolist()]
         lines = []
-        for row, cells, text in zip(rows.tolist(), facts(rows), placed.sets.stretches(info, places), strict=False):
+        for row, cells, text in zip(rows.tolist(), facts(rows), placed.sets.subsequences(info, places), strict=False):
             _, start, end, strand, _ = row
             text = (" " * max(flank - start, 0) + text).ljust(end - start + 2 * flank)
             if (strand < 0) != reverse:
@@ -194,7 +194,7 @@ class SequenceLines(LazyLines):
         starts = [(line - self.line_of(index, 0)) * self._per_row for line, index in zip(page, indices, strict=True)]
         places = [(index, start, start + self._per_row) for index, start in zip(indices, starts, strict=True)]
         rows = zip(
-            places, placed.sets.names(placed.info, indices), placed.sets.stretches(placed.info, places), strict=False
+            places, placed.sets.names(placed.info, indices), placed.sets.subsequences(placed.info, places), strict=False
         )
         return [
             self._letters(index, start, text) if start >= 0 else Text(f">{blank_controls(name)}", "bold")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from motiftui.formats.intervals.bed import Interval, parse_intervals, read_intervals
-from motiftui.formats.intervals.known_sites import known_sites
+from motiftui.formats.intervals.known_sites import read_known_sites
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin
 from tests.formats.saving import WAYS, saved, survivors
@@ -87,7 +87,7 @@ def test_damage_is_read_or_refused(separator):
 def test_known_sites_in_either_coordinates(tmp_path):
     def read(text):
         origins = [Origin("chr1", 100), Origin("chr1", 110, -1)]
-        sites = known_sites(saved(tmp_path, text), ["a", "b"], [20, 30], origins)
+        sites = read_known_sites(saved(tmp_path, text), ["a", "b"], [20, 30], origins)
         return sites[["sequence", "start", "end", "strand"]].tolist()
 
     assert read("b\t3\t9\t.\t0\t-\na\t0\t4\nother\t0\t4\n") == [(0, 0, 4, 1), (1, 3, 9, -1)]

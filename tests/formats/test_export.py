@@ -12,7 +12,7 @@ import pytest
 
 from motiftui.datasets.derive import trim
 from motiftui.formats.intervals import site_writers
-from motiftui.formats.intervals.known_sites import known_sites
+from motiftui.formats.intervals.known_sites import read_known_sites
 from motiftui.formats.intervals.peaks import read_peaks
 from motiftui.formats.intervals.site_writers import scientific, write_gff, write_tsv
 from motiftui.formats.sequences.records import parse_records
@@ -20,7 +20,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.motif import Result, Score
 from motiftui.model.report import Member, Named, SiteTable
 from motiftui.model.sites import make_sites
-from motiftui.reports.export import FORMATS, export
+from motiftui.reports.export import EXPORTERS, export
 from motiftui.reports.html import comparison_html
 from tests.data import ROOT, random_strings, sample_set
 from tests.formats.reports import random_motif, report_of, with_random_sites
@@ -70,7 +70,7 @@ def test_site_formats_agree(report):
 def test_bed_reads_back_as_the_same_sites(report, tmp_path, in_genome):
     motif = report.result.motifs[0]
     report = replace(report, result=Result([motif]), origins=report.origins if in_genome else None)
-    back = known_sites(saved(tmp_path, text(report, "bed")), report.names, report.lengths, report.origins)
+    back = read_known_sites(saved(tmp_path, text(report, "bed")), report.names, report.lengths, report.origins)
     place = ["sequence", "start", "end", "strand"]
     assert back[place].tolist() == motif.sites[place].tolist()
 
@@ -93,7 +93,7 @@ def test_figures_are_valid_and_repeatable(report):
     assert all(b"".join(export(report, format)) == content for format, content in files.items())
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", EXPORTERS)
 def test_protein_and_empty_runs_are_written_or_refused_at_once(format):
     records = parse_records(">a\n" + sample_set("lipocalin.fa").text(0))
     protein = [with_random_sites(random_motif(1, 6, records.alphabet), records, 1, 3)]
@@ -136,7 +136,8 @@ def test_reports_are_self_contained_and_keep_names_as_text(report):
 
 
 def test_light_modules_stay_light():
-    modules = "formats.export formats.genome formats.motifs logos.terminal analysis.derive".replace(" ", ", motiftui.")
+    modules = "reports.runs formats.sequences.genome formats.motifs.readers logos.terminal datasets.derive"
+    modules = modules.replace(" ", ", motiftui.")
     code = f"import sys, motiftui.{modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT).split()
     assert not {"matplotlib", "numba", "scipy", "Bio", "jinja2", "pyfaidx"} & set(loaded)

@@ -42,7 +42,7 @@ DIALECTS = {
 
 
 def written(format, motifs=MOTIFS):
-    return "".join(MOTIF_WRITERS[format](motifs))
+    return "".join(MOTIF_WRITERS[format].write(motifs))
 
 
 def assert_same(matrices, motifs=MOTIFS):
@@ -76,7 +76,7 @@ def test_protein_counts_come_back_but_homer_refuses():
     for format in ("jaspar", "transfac"):
         assert_same([parse_motifs(written(format, motifs))[0].matrix], motifs)
     with pytest.raises(InputError, match="only DNA and RNA"):
-        MOTIF_WRITERS["homer"](motifs)
+        MOTIF_WRITERS["homer"].write(motifs)
 
 
 def test_true_counts_are_kept():

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from motiftui.formats.text import read_text, tidy
+from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.errors import InputError
 
 LARGEST_FILE = 500_000_000
@@ -55,7 +55,7 @@ def parse_intervals(text: str, source: str = "The text") -> Iterator[Interval]:
     columns: dict[str, int] = {}
     titles: list[tuple[int, str]] = []
     started = False
-    for number, line in enumerate(tidy(text, source).split("\n"), 1):
+    for number, line in enumerate(normalise_text(text, source).split("\n"), 1):
         line = line.strip()
         if not line.strip(',;"\t ') or re.match(r'"?(track|browser)\s+[^\d\s]', line):
             continue

@@ -13,7 +13,9 @@ from motiftui.model.report import Lengths
 from motiftui.model.sites import Sites, make_sites
 
 
-def known_sites(path: Path | str, names: Sequence[str], lengths: Lengths, origins: Sequence[Origin] | None) -> Sites:
+def read_known_sites(
+    path: Path | str, names: Sequence[str], lengths: Lengths, origins: Sequence[Origin] | None
+) -> Sites:
     """True sites, from a BED file in the coordinates of the records or of the genome that they were cut from.
 
     A site in the genome is given to every record that it overlaps, cut to fit. Sites elsewhere are left out.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from motiftui.formats.intervals.bed import ChromosomeNames, Interval, parse_intervals, read_intervals
 from motiftui.formats.sequences.genome import Window, open_genome
-from motiftui.formats.sequences.records import LARGEST_FILE, make_distinct, recognise
+from motiftui.formats.sequences.records import LARGEST_FILE, deduplicate_names, detect_alphabet
 from motiftui.formats.text import open_text
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin, Records
@@ -64,7 +64,7 @@ def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None
     if sum(end - start for _, start, end in windows) > LARGEST_FILE:
         raise InputError(f"The peaks cover too much: the limit is {LARGEST_FILE:,} letters. Give a smaller flank.")
     letters = source.cut(windows)
-    alphabet = recognise(letters)
+    alphabet = detect_alphabet(letters)
     origins = [
         Origin(window.chromosome, window.start, peak.strand if alphabet.nucleic else 1) for peak, window in placed
     ]
@@ -75,7 +75,7 @@ def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None
         notes.append(f"Read {format_count(reversed_count, 'peak')} on the minus strand.")
     places = [f"{chromosome}:{start}-{end}" for chromosome, start, end in windows]
     names = [peak.name or place for (peak, _), place in zip(placed, places, strict=True)]
-    if renamed := make_distinct(names):
+    if renamed := deduplicate_names(names):
         notes.append(f"Added a number to {format_count(renamed, 'repeated id')}.")
     descriptions = [place if peak.name else "" for (peak, _), place in zip(placed, places, strict=True)]
     return Records(alphabet, names, descriptions, letters, origins=origins, notes=notes)

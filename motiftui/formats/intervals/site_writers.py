@@ -10,6 +10,7 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.formats.writer import Writer
 from motiftui.model.report import SiteTable
 
 _BLOCK = 50_000
@@ -23,7 +24,7 @@ def write_bed(tables: Iterable[SiteTable]) -> Iterator[str]:
     for table in _blocks(tables):
         name = "_".join(table.motif.split())
         scores = np.nan_to_num(-10 * table.sites["log10_pvalue"]).clip(0, 1000).round().astype(int).tolist()
-        rows = zip(*in_genome(table), scores, strict=True)
+        rows = zip(*genome_coordinates(table), scores, strict=True)
         yield "".join(
             [f"{where}\t{start}\t{end}\t{name}\t{score}\t{strand}\n" for where, start, end, strand, score in rows]
         )
@@ -34,7 +35,7 @@ def write_gff(tables: Iterable[SiteTable]) -> Iterator[str]:
     escape = cache(lambda name: quote(name, safe=".:^*$@!+_?-|"))
     for table in _blocks(tables):
         kind = "nucleotide_motif" if table.nucleic else "polypeptide_motif"
-        names, starts, ends, strands = in_genome(table)
+        names, starts, ends, strands = genome_coordinates(table)
         logs = table.sites["log10_pvalue"]
         scores = _formatted(-10 * logs.astype(float).round(3), lambda score: f"{score + 0:.2f}", ".")
         attributes = [f"Name={quote(table.motif)};sequence={text}" for text in table.texts]
@@ -54,14 +55,14 @@ def write_tsv(tables: Iterable[SiteTable]) -> Iterator[str]:
     heading = ["motif", "sequence", "start", "end", "strand", "pvalue", "site"]
     headed = False
     for table in _blocks(tables):
-        names, starts, ends, strands = in_record(table)
+        names, starts, ends, strands = record_coordinates(table)
         columns: list[Iterable[str]] = [
             [_inert(table.motif)] * len(names), map(_inert, names), map(str, starts), map(str, ends), strands,
             _pvalues(table.sites["log10_pvalue"]), table.texts, *_figures(table).values(),
         ]  # fmt: skip
         further = list(table.figures)
         if table.origins:
-            names, starts, ends, strands = in_genome(table)
+            names, starts, ends, strands = genome_coordinates(table)
             columns += [map(_inert, names), map(str, starts), map(str, ends), strands]
             further += ["chromosome", "genome_start", "genome_end", "genome_strand"]
         if not headed:
@@ -72,7 +73,11 @@ def write_tsv(tables: Iterable[SiteTable]) -> Iterator[str]:
         yield "\t".join(heading) + "\n"
 
 
-SITE_WRITERS = {"bed": write_bed, "gff": write_gff, "tsv": write_tsv}
+SITE_WRITERS = {
+    "bed": Writer("Sites, as BED6", write_bed),
+    "gff": Writer("Sites, as GFF3", write_gff),
+    "tsv": Writer("Sites, as a table", write_tsv),
+}
 
 
 def _blocks(tables: Iterable[SiteTable]) -> Iterator[SiteTable]:
@@ -84,16 +89,16 @@ def _blocks(tables: Iterable[SiteTable]) -> Iterator[SiteTable]:
             yield replace(table, motif=motif, sites=table.sites[part], texts=table.texts[part], figures=figures)
 
 
-def in_record(table: SiteTable) -> Place:
+def record_coordinates(table: SiteTable) -> Place:
     sites = table.sites
     names = [table.names[index] for index in sites["sequence"].tolist()]
     return names, sites["start"].tolist(), sites["end"].tolist(), _STRANDS[sites["strand"]].tolist()
 
 
-def in_genome(table: SiteTable) -> Place:
+def genome_coordinates(table: SiteTable) -> Place:
     """In the genome's coordinates where they are known, and otherwise in the records'."""
     if not table.origins:
-        return in_record(table)
+        return record_coordinates(table)
     sites = table.sites
     indices = sites["sequence"].tolist()
     origins = [table.origins[index] for index in indices]

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from motiftui.formats.text import read_text, tidy
+from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.alphabet import DNA, PROTEIN, Alphabet, parse_alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, degenerate_letters
@@ -47,7 +47,7 @@ def read_motifs(path: Path | str) -> list[Motif]:
 
 
 def parse_motifs(text: str, source: str = "The text") -> list[Motif]:
-    text = tidy(text, source)
+    text = normalise_text(text, source)
     try:
         motifs = [_motif(entry) for entry in islice(_entries(text), MOST_MOTIFS + 1)]
     except (ValueError, ElementTree.ParseError) as error:

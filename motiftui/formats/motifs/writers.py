@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.formats.intervals.site_writers import scientific
+from motiftui.formats.writer import Writer
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, degenerate_letters
 
@@ -68,7 +69,12 @@ def write_homer(motifs: Sequence[Motif]) -> Iterator[str]:
     return (_homer_entry(*each) for each in _labelled(motifs))
 
 
-MOTIF_WRITERS = {"meme": write_meme, "jaspar": write_jaspar, "homer": write_homer, "transfac": write_transfac}
+MOTIF_WRITERS = {
+    "meme": Writer("Motifs, for the MEME Suite", write_meme),
+    "jaspar": Writer("Motifs, as JASPAR counts", write_jaspar),
+    "homer": Writer("Motifs, for HOMER", write_homer),
+    "transfac": Writer("Motifs, as TRANSFAC counts", write_transfac),
+}
 
 
 def _homer_entry(identifier: str, name: str, motif: Motif) -> str:

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from motiftui.formats.text import read_text, tidy
+from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, Alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.records import Records
@@ -67,7 +67,7 @@ def parse_records(
     format: str | None = None,
     progress: Progress | None = None,
 ) -> Records:
-    text = tidy(text, source)
+    text = normalise_text(text, source)
     head = text[:20_000]
     format = format or next((name for name, signature in _SIGNATURES.items() if re.search(signature, head)), None)
     batches: Iterable[Batch]
@@ -184,12 +184,12 @@ def _records(batches: Iterable[Batch], source: str, alphabet: Alphabet | None) -
     if not names:
         raise InputError(f"{source} holds no sequences.")
     notes = [f"Left out {format_count(empty, 'record')} with no sequence."] if empty else []
-    if renamed := make_distinct(names):
+    if renamed := deduplicate_names(names):
         notes.append(f"Added a number to {format_count(renamed, 'repeated id')}.")
     if aligned:
         notes.append(f"Closed the gaps in {format_count(len(aligned), 'sequence')}; positions do not count them.")
     rows_with_gaps = [aligned.get(index) or each.decode() for index, each in enumerate(letters)] if aligned else None
-    return Records(alphabet or recognise(letters), names, descriptions, letters, rows_with_gaps, notes=notes)
+    return Records(alphabet or detect_alphabet(letters), names, descriptions, letters, rows_with_gaps, notes=notes)
 
 
 def _split_headers(headers: list[str], before: int) -> tuple[list[str], list[str]]:
@@ -213,7 +213,7 @@ def _aligned_row(text: str, where: str) -> bytes:
     return row.rstrip(b"*")  # a protein's closing stop is not a residue
 
 
-def make_distinct(names: list[str]) -> int:
+def deduplicate_names(names: list[str]) -> int:
     """Number the repeats of a name, in place, and count them."""
     taken = set(names)
     repeats = len(names) - len(taken)
@@ -229,7 +229,7 @@ def make_distinct(names: list[str]) -> int:
     return repeats
 
 
-def recognise(letters: list[bytes]) -> Alphabet:
+def detect_alphabet(letters: list[bytes]) -> Alphabet:
     """From a sample spread over the set."""
     step = max(1, len(letters) // 1000)
     sample = b"".join(each[:: max(1, len(each) // 10_000)] for each in letters[::step]).upper()

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from motiftui.formats.sequences.records import recognise
+from motiftui.formats.sequences.records import detect_alphabet
 from motiftui.formats.text import open_text, refuse_binary
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
@@ -48,7 +48,7 @@ class FastaChunks:
             known += len(sample[-1])
             if known >= 10_000:
                 break
-        return recognise(sample)
+        return detect_alphabet(sample)
 
     def pieces(self) -> Iterator[tuple[str, int, bytes]]:
         """Name, offset and letters, with their case. Records are named as by `read_records`, less the empty ones."""

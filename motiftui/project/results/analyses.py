@@ -12,7 +12,7 @@ from motiftui.project.documents import Document
 from motiftui.project.project import Project
 from motiftui.project.results.references import LabelledMotif, resolve_motifs
 from motiftui.project.results.scanning import both_strands
-from motiftui.project.sets.importing import sequences_named
+from motiftui.project.sets.importing import load_sequences
 from motiftui.project.sets.truth import evaluate_run
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
@@ -33,8 +33,8 @@ def identify_motifs(project: Project, options: forms.IdentifyOptions) -> list[Do
 def enriched_motifs(project: Project, options: forms.EnrichOptions) -> list[Document]:
     from motiftui.analyses.enrich.run import enrichment
 
-    named, targets = resolve_motifs(project, options.motifs), sequences_named(project.sets, options.set)
-    controls = sequences_named(project.sets, options.control) if options.control else None
+    named, targets = resolve_motifs(project, options.motifs), load_sequences(project.sets, options.set)
+    controls = load_sequences(project.sets, options.control) if options.control else None
     found = enrichment(_motifs(named), targets, controls, seed=options.seed, **_shared(options.strands))
     shares = ({"target_share": each.target_share, "control_share": each.control_share} for each in found)
     return [_row(each, named) | share for each, share in zip(found, shares, strict=True)]
@@ -43,7 +43,7 @@ def enriched_motifs(project: Project, options: forms.EnrichOptions) -> list[Docu
 def central_motifs(project: Project, options: forms.CentralOptions) -> list[Document]:
     from motiftui.analyses.central.run import centrality
 
-    named, sequences = resolve_motifs(project, options.motifs), sequences_named(project.sets, options.set)
+    named, sequences = resolve_motifs(project, options.motifs), load_sequences(project.sets, options.set)
     found = centrality(_motifs(named), sequences, threshold=options.bits, **_shared(options.strands))
     return [_row(each, named) | {"enrichment": each.enrichment} for each in found]
 
@@ -52,7 +52,7 @@ def motif_spacing(project: Project, options: forms.SpacingOptions) -> Document:
     from motiftui.analyses.spacing.run import spacing
 
     first, second = (resolve_motifs(project, options.motifs)[:2] * 2)[:2]
-    sequences, shared = sequences_named(project.sets, options.set), _shared(options.strands)
+    sequences, shared = load_sequences(project.sets, options.set), _shared(options.strands)
     found = spacing(first.motif, second.motif, sequences, max_gap=options.max_gap, threshold=options.bits, **shared)
     return {"first": _query(first), "second": _query(second), **to_json_values(found)}
 

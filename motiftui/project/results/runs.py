@@ -20,7 +20,7 @@ from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.names import validate_name
 from motiftui.project.results.motifs import Motifs
-from motiftui.project.sets.importing import control_set
+from motiftui.project.sets.importing import load_control_set
 from motiftui.project.sets.sets import SetInfo, Sets
 from store import runs as run_queries
 from store import settings as setting_queries
@@ -246,4 +246,4 @@ class Runs:
             if not motifs:
                 raise InputError(f"Run {value} has no motifs.")
             return {"content": pack_motifs([PackedMotif.of(stored.motif) for stored in motifs])}
-        return {"set_id": control_set(self._sets, value, alphabet).id}
+        return {"set_id": load_control_set(self._sets, value, alphabet).id}

@@ -16,7 +16,6 @@ from motiftui.model.errors import ParameterError
 from motiftui.model.report import SiteTable
 from motiftui.model.sites import Sites, make_sites
 from motiftui.project.documents import dumps, site_documents
-from motiftui.project.exports import FORMATS
 from motiftui.project.forms import ScanOptions
 from motiftui.project.project import Project
 from motiftui.project.results.references import resolve_motifs
@@ -26,7 +25,11 @@ from motiftui.project.sets.summary import checksum
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
 
-SCAN_FORMATS = {format: FORMATS[format] for format in ("tsv", "bed", "gff", "json")}
+SCAN_FORMATS = {
+    "tsv": SITE_WRITERS["tsv"].description,  # the default comes first
+    **{name: writer.description for name, writer in SITE_WRITERS.items()},
+    "json": "Everything, for scripts",
+}
 _DEFAULT_PVALUE = 1e-4
 _SMALL_FILE, _HUGE_FILE = 10_000_000, 200_000_000  # bytes on disk
 
@@ -109,7 +112,7 @@ def both_strands(strands: str | None) -> bool | None:
 
 def export_scan(scan: Scan, format: str) -> Iterator[bytes]:
     if format != "json":
-        return map(str.encode, SITE_WRITERS[format](scan.tables))
+        return map(str.encode, SITE_WRITERS[format].write(scan.tables))
     sites = [
         {"motif": table.motif, **site, "site": text, "score": score, "log10_qvalue": q if math.isfinite(q) else None}
         for table in scan.tables

@@ -53,20 +53,20 @@ def locate(sets: Sets, reference: str) -> SetInfo | Path:
     return path
 
 
-def set_or_file(sets: Sets, reference: str, progress: Progress | None = None) -> SetInfo:
+def find_or_import_set(sets: Sets, reference: str, progress: Progress | None = None) -> SetInfo:
     """A file is imported, unless the project has what it holds now."""
     found = locate(sets, reference)
     return import_file(sets, str(found), ImportOptions(), progress) if isinstance(found, Path) else found
 
 
-def sequences_named(sets: Sets, reference: str) -> SequenceSet:
+def load_sequences(sets: Sets, reference: str) -> SequenceSet:
     """Without changing the project."""
     found = locate(sets, reference)
     return read_records(found).encoded() if isinstance(found, Path) else sets.sequences(found)
 
 
-def control_set(sets: Sets, reference: str, alphabet: Alphabet) -> SetInfo:
-    control = set_or_file(sets, reference)
+def load_control_set(sets: Sets, reference: str, alphabet: Alphabet) -> SetInfo:
+    control = find_or_import_set(sets, reference)
     if not control.alphabet.suits(alphabet):
         raise InputError(f"{control.name} is {control.alphabet.name}, but the targets are {alphabet.name}.")
     return control

@@ -143,7 +143,7 @@ class Sets:
         """The index of the next record whose name holds the text."""
         return set_queries.find_record(self._store, info.id, text, after)
 
-    def stretches(self, info: SetInfo, places: Sequence[tuple[int, int, int]]) -> list[str]:
+    def subsequences(self, info: SetInfo, places: Sequence[tuple[int, int, int]]) -> list[str]:
         """The letters at each (record, start, end), cut short at the record's ends."""
         return [letters.decode("ascii", "replace") for letters in set_queries.stretches(self._store, info.id, places)]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from motiftui.datasets.plant import plant
-from motiftui.formats.intervals.known_sites import known_sites
+from motiftui.formats.intervals.known_sites import read_known_sites
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.quorum import quorum_count
@@ -13,7 +13,7 @@ from motiftui.model.sites import make_sites
 from motiftui.project.forms import EvaluateOptions, PlantOptions
 from motiftui.project.project import Project
 from motiftui.project.results.references import resolve_motifs
-from motiftui.project.sets.importing import sequences_named
+from motiftui.project.sets.importing import load_sequences
 from motiftui.project.sets.sets import SetInfo
 from motiftui.stats.chance import log10_chance_motifs
 from motiftui.stats.evaluation import evaluate
@@ -40,7 +40,7 @@ def plant_set(project: Project, options: PlantOptions) -> SetInfo:
             raise ParameterError("matrix", str(error)) from error
         values |= {"matrix": motif.matrix, "alphabet": motif.alphabet}
     if options.background:
-        values["background"] = sequences_named(project.sets, options.background)
+        values["background"] = load_sequences(project.sets, options.background)
     planted = plant(**values)
     answer: dict[str, Any] = {"consensus": planted.consensus, "width": len(planted.consensus)}
     answer |= {"sites": len(planted.sites), "mismatches": None, "log10_chance_motifs": None}
@@ -62,7 +62,7 @@ def evaluate_run(project: Project, options: EvaluateOptions) -> dict[str, Any]:
     info = project.sets.get(run.set_id)
     lengths = project.sets.lengths(info)
     if truth_file:
-        truth = known_sites(truth_file, project.sets.names(info), lengths, project.sets.origins(info))
+        truth = read_known_sites(truth_file, project.sets.names(info), lengths, project.sets.origins(info))
     elif (planted := project.sets.truth(info)) is not None:
         truth = planted
     else:

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from motiftui.project.exports import COMPARISON_FORMATS, export_comparison
 from motiftui.project.results.compare import MOST_RUNS, Comparison, compare
+from motiftui.reports.runs import COMPARISON_FORMATS, export_comparison
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save

@@ -8,9 +8,9 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from motiftui.model.errors import InputError
-from motiftui.project.exports import COMPARISON_FORMATS, FORMATS, export_run
 from motiftui.project.results.compare import MOST_RUNS
 from motiftui.project.results.runs import Run
+from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS, export_run
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.analyses import Subject, offer_analyses

@@ -76,7 +76,7 @@ class SetsScreen(ListPage):
         indices = list(range(min(info.summary.sequences, canvas.height - len(lines))))
         names = self.project.sets.names(info, indices)
         indent = min(max(map(cell_len, names), default=0), 20)
-        starts = self.project.sets.stretches(info, [(index, 0, canvas.width) for index in indices])
+        starts = self.project.sets.subsequences(info, [(index, 0, canvas.width) for index in indices])
         return lines + [
             fit_cell(Text.assemble(fit_cell(name, indent), " ", colour_letters(letters, info.alphabet)), canvas.width)
             for name, letters in zip(names, starts, strict=False)
