@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.exhaustive import strategies
 from motiftui.algorithms.common.words.options import MOST_LISTED
 from motiftui.algorithms.common.words.windows import WordWindows
-from motiftui.algorithms.exact import strategies
 from motiftui.algorithms.exact.spec import Parameters
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant

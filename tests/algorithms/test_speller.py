@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.suffix_tree import spelling
+from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.search import search
-from motiftui.algorithms.speller import spelling
-from motiftui.algorithms.speller.scoring import SupportScorer
 from motiftui.model.sequences import SequenceSet
 from tests.data import random_strings, sample_set
 from tests.naive import words as naive

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.suffix_tree.query import Demand
+from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
+from motiftui.algorithms.common.suffix_tree.spelling import spelled_words
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.search import search
-from motiftui.algorithms.speller.demand import Demand
-from motiftui.algorithms.speller.scoring import SupportScorer
-from motiftui.algorithms.speller.spelling import spelled_words
 from motiftui.algorithms.weeder.rule import allowed_errors, catch_probability, pass_probability
 from motiftui.algorithms.weeder.spec import Parameters
 from motiftui.datasets.plant import plant

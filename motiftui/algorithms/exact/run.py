@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from motiftui.algorithms.common.exhaustive.strategies import STRATEGIES, found_words
 from motiftui.algorithms.common.words.near_copies import refuse_flood
 from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
 from motiftui.algorithms.common.words.ranking import best_words
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.exact.spec import Parameters
-from motiftui.algorithms.exact.strategies import STRATEGIES, found_words
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context

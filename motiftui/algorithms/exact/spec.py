@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
+from motiftui.algorithms.common.exhaustive.cost import Problem
+from motiftui.algorithms.common.exhaustive.defaults import define_problem
+from motiftui.algorithms.common.exhaustive.sizes import FREE
 from motiftui.algorithms.common.options import Force, Strands
 from motiftui.algorithms.common.words.options import (
     ChosenQuorum,
@@ -13,12 +16,8 @@ from motiftui.algorithms.common.words.options import (
     listing_seconds,
     ranking_seconds,
 )
-from motiftui.algorithms.exact.cost import Problem
-from motiftui.algorithms.exact.defaults import lenient
-from motiftui.algorithms.exact.sizes import FREE
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
-from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
@@ -47,9 +46,7 @@ class Parameters(Spec):
 
     def problem(self, shape: Shape) -> Problem:
         """With mismatches and quorum settled."""
-        quorum = quorum_count(self.quorum or "100%", shape.count)
-        problem = Problem(shape, self.width, self.mismatches or 0, quorum, self.strands == "both")
-        return lenient(problem, keep_quorum=bool(self.quorum)) if self.mismatches is None else problem
+        return define_problem(shape, self.width, self.mismatches, self.quorum, self.strands == "both")
 
     def check(self, shape: Shape) -> None:
         check_word(self.width, self.mismatches or 0, shape)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from statistics import NormalDist
 
+from motiftui.algorithms.common.exhaustive.cost import Problem, block_count, block_pass_seconds
+from motiftui.algorithms.common.exhaustive.sizes import FREE
 from motiftui.algorithms.common.words.options import ranking_seconds
-from motiftui.algorithms.exact.cost import Problem, block_count, block_pass_seconds
-from motiftui.algorithms.exact.sizes import FREE
 from motiftui.model.shape import Shape
 from motiftui.stats.chance import (
     at_least_once,

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from motiftui.algorithms.common.exhaustive.cost import Problem
+from motiftui.algorithms.common.exhaustive.strategies import STRATEGIES, found_words
 from motiftui.algorithms.common.words.objectives import Objective
 from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
 from motiftui.algorithms.common.words.windows import Words
-from motiftui.algorithms.exact.cost import Problem
-from motiftui.algorithms.exact.strategies import STRATEGIES, found_words
 from motiftui.algorithms.median.cost import greatest_seconds, prefix_seconds, total_seconds
 from motiftui.algorithms.median.spec import Parameters
 from motiftui.algorithms.median.strategies import BlockSearch, PrefixSearch

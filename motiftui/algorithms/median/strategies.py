@@ -9,10 +9,10 @@ from threading import Lock
 
 import numpy as np
 
+from motiftui.algorithms.common.exhaustive.blocks import Blocks
+from motiftui.algorithms.common.exhaustive.strategies import CAPACITY, Piece, prefixes, spans, split
 from motiftui.algorithms.common.words.objectives import Objective
 from motiftui.algorithms.common.words.windows import Words
-from motiftui.algorithms.exact.blocks import Blocks
-from motiftui.algorithms.exact.strategies import CAPACITY, Piece, prefixes, spans, split
 from motiftui.algorithms.median.cost import widest_radius
 from motiftui.algorithms.median.kernels import bounded_walk
 

@@ -1,12 +1,12 @@
 """Sagot's speller."""
 
+from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
+from motiftui.algorithms.common.suffix_tree.spelling import spelled_words
 from motiftui.algorithms.common.words.near_copies import refuse_flood
 from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
 from motiftui.algorithms.common.words.ranking import BestWords
 from motiftui.algorithms.common.words.windows import WordWindows
-from motiftui.algorithms.speller.scoring import SupportScorer
 from motiftui.algorithms.speller.spec import Parameters
-from motiftui.algorithms.speller.spelling import spelled_words
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context

@@ -4,11 +4,11 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from motiftui.algorithms.common.exhaustive.defaults import define_problem
 from motiftui.algorithms.common.options import Force, Strands
+from motiftui.algorithms.common.suffix_tree.query import QUORUM_HELP, Demand
 from motiftui.algorithms.common.words.options import WIDEST_WORD, ListedMotifs, chance_cautions, check_word
-from motiftui.algorithms.exact.spec import Parameters as ExactParameters
 from motiftui.algorithms.spec import Estimate, Spec
-from motiftui.algorithms.speller.demand import QUORUM_HELP, Demand
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
@@ -44,8 +44,7 @@ class Parameters(Spec):
         width = self.width or (6 if shape.alphabet.name == "protein" else 8)
         check_word(width, self.mismatches or 0, shape)
         if self.count == "sequences" or (self.count is None and shape.count > 1):
-            same = ExactParameters(width=width, mismatches=self.mismatches, quorum=self.quorum, strands=self.strands)
-            problem = same.problem(shape)
+            problem = define_problem(shape, width, self.mismatches, self.quorum, self.strands == "both")
             return Demand.exhaustive(width, problem.mismatches, problem.quorum)
         mismatches = 1 if self.mismatches is None else self.mismatches
 

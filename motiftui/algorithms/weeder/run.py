@@ -5,13 +5,13 @@ from itertools import islice
 
 import numpy as np
 
+from motiftui.algorithms.common.suffix_tree.query import Demand
+from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
+from motiftui.algorithms.common.suffix_tree.spelling import spelled_words
 from motiftui.algorithms.common.words.ranking import BestWords
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.variants import distinct_leaders
 from motiftui.algorithms.common.words.windows import Words, WordWindows
-from motiftui.algorithms.speller.demand import Demand
-from motiftui.algorithms.speller.scoring import SupportScorer
-from motiftui.algorithms.speller.spelling import spelled_words
 from motiftui.algorithms.weeder.spec import Parameters
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from motiftui.algorithms.common.options import Force, Motifs, Strands, width_range
+from motiftui.algorithms.common.suffix_tree.query import QUORUM_HELP, Demand
 from motiftui.algorithms.common.words.options import WIDEST_WORD, chance_cautions, check_word
 from motiftui.algorithms.spec import Estimate, Spec
-from motiftui.algorithms.speller.demand import QUORUM_HELP, Demand
 from motiftui.algorithms.weeder.rule import ROUNDING, allowed_errors, catch_probability
 from motiftui.model.errors import ParameterError
 from motiftui.model.quorum import quorum_count

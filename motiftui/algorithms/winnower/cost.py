@@ -2,7 +2,7 @@
 
 import math
 
-from motiftui.algorithms.exact.cost import Problem
+from motiftui.algorithms.common.exhaustive.cost import Problem
 from motiftui.algorithms.spec import Estimate
 
 # By level, fitted to random DNA with a quorum of all 20 sequences. The graph falls where a vertex (level 1) or an

@@ -2,13 +2,13 @@
 
 import dataclasses
 
+from motiftui.algorithms.common.exhaustive.cost import Problem
+from motiftui.algorithms.common.exhaustive.strategies import STRATEGIES, found_words
 from motiftui.algorithms.common.words.near_copies import floods, refuse_flood
 from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
 from motiftui.algorithms.common.words.ranking import BestWords, best_words
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows
-from motiftui.algorithms.exact.cost import Problem
-from motiftui.algorithms.exact.strategies import STRATEGIES, found_words
 from motiftui.algorithms.winnower.graph import Graph
 from motiftui.algorithms.winnower.spec import Parameters
 from motiftui.model.errors import InputError

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Annotated
 
+from motiftui.algorithms.common.exhaustive.cost import Problem
 from motiftui.algorithms.common.options import Force, Strands
 from motiftui.algorithms.common.words.options import (
     WIDEST_WORD,
@@ -12,7 +13,6 @@ from motiftui.algorithms.common.words.options import (
     chance_cautions,
     check_word,
 )
-from motiftui.algorithms.exact.cost import Problem
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.algorithms.winnower.cost import estimate, load
 from motiftui.model.errors import InputError, ParameterError

@@ -10,7 +10,7 @@ for any letter.
 
 import numpy as np
 
-from motiftui.algorithms.speller.tree import MASKED, Array, Tree
+from motiftui.algorithms.common.suffix_tree.tree import MASKED, Array, Tree
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.lanes import popcount
 

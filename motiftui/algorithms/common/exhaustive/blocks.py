@@ -6,10 +6,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.exhaustive.block_kernels import BLOCK, search_blocks
+from motiftui.algorithms.common.exhaustive.sizes import FREE
+from motiftui.algorithms.common.exhaustive.text import aligned, joined_strands
 from motiftui.algorithms.common.words.windows import Words, WordWindows, is_canonical
-from motiftui.algorithms.exact.block_kernels import BLOCK, search_blocks
-from motiftui.algorithms.exact.sizes import FREE
-from motiftui.algorithms.exact.text import aligned, joined_strands
 from motiftui.kernels.packed import unpack
 
 

@@ -7,7 +7,7 @@ rows of `size + 1` for each column. Lanes that name anchors yet to come repeat t
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.exact.walk_kernels import START, STARTS
+from motiftui.algorithms.common.exhaustive.walk_kernels import START, STARTS
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.lanes import ALL_LANES, LANES, at_most, load, maximum, splat, store, unequal
 

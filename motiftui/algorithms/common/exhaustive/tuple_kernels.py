@@ -11,9 +11,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.exact.sizes import ANCHORS, LOOKAHEAD
-from motiftui.algorithms.exact.slack_kernels import SLACKS, add_anchor, compatible, fill_losses, place
-from motiftui.algorithms.exact.walk_kernels import FULL, START, STARTS, TOO_LONG, near_any, walk
+from motiftui.algorithms.common.exhaustive.sizes import ANCHORS, LOOKAHEAD
+from motiftui.algorithms.common.exhaustive.slack_kernels import SLACKS, add_anchor, compatible, fill_losses, place
+from motiftui.algorithms.common.exhaustive.walk_kernels import FULL, START, STARTS, TOO_LONG, near_any, walk
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.lanes import load, store
 

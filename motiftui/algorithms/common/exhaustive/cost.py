@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
-from motiftui.algorithms.exact.sizes import ANCHORS, FREE
+from motiftui.algorithms.common.exhaustive.sizes import ANCHORS, FREE
 from motiftui.model.shape import Shape
 from motiftui.stats.chance import (
     at_least_once,

@@ -4,8 +4,10 @@ import math
 from bisect import bisect_left
 from dataclasses import replace
 
+from motiftui.algorithms.common.exhaustive.cost import Problem
 from motiftui.algorithms.common.words.options import CHOSEN_SECONDS, ranking_seconds
-from motiftui.algorithms.exact.cost import Problem
+from motiftui.model.quorum import quorum_count
+from motiftui.model.shape import Shape
 from motiftui.stats.chance import at_least_once
 
 _CHANCE_MOTIFS = 100  # a chosen quorum lets about so many through; ranking puts them last
@@ -15,7 +17,15 @@ _LEAST_ENRICHMENT = 3
 _LEAST_PROTEIN_SHARE = 0.25
 
 
-def lenient(problem: Problem, *, keep_quorum: bool) -> Problem:
+def define_problem(shape: Shape, width: int, mismatches: int | None, quorum: str | None, both_strands: bool) -> Problem:
+    """From the user's values. Where `mismatches` is None it is chosen, and so is a quorum that was not given."""
+    problem = Problem(shape, width, mismatches or 0, quorum_count(quorum or "100%", shape.count), both_strands)
+    if mismatches is None:
+        return _choose_defaults(problem, keep_quorum=bool(quorum))
+    return problem
+
+
+def _choose_defaults(problem: Problem, *, keep_quorum: bool) -> Problem:
     count = problem.shape.count
     holders = problem.quorum if keep_quorum else max(min(2, count), round(_HOLDERS * count))
     for mismatches in range(round(problem.width / 4), -1, -1):

@@ -7,12 +7,12 @@ from itertools import product
 
 import numpy as np
 
+from motiftui.algorithms.common.suffix_tree.kernels import spell
+from motiftui.algorithms.common.suffix_tree.query import Demand
+from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
+from motiftui.algorithms.common.suffix_tree.tree import suffix_tree
 from motiftui.algorithms.common.words.ranking import BestWords
 from motiftui.algorithms.common.words.windows import is_canonical
-from motiftui.algorithms.speller.demand import Demand
-from motiftui.algorithms.speller.kernels import spell
-from motiftui.algorithms.speller.scoring import SupportScorer
-from motiftui.algorithms.speller.tree import suffix_tree
 from motiftui.runtime.context import Context
 
 _LEAST_TASKS = 64

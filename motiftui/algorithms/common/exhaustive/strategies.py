@@ -9,13 +9,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from motiftui.algorithms.common.exhaustive.blocks import Blocks
+from motiftui.algorithms.common.exhaustive.sizes import ANCHORS
+from motiftui.algorithms.common.exhaustive.slack_kernels import PAIRED_LETTERS, PARTS
+from motiftui.algorithms.common.exhaustive.text import aligned, joined_strands
+from motiftui.algorithms.common.exhaustive.tuple_kernels import FIELDS, search_tuples
+from motiftui.algorithms.common.exhaustive.walk_kernels import FULL, GROUP, START, walk, with_prefix
 from motiftui.algorithms.common.words.windows import Words, WordWindows, is_canonical
-from motiftui.algorithms.exact.blocks import Blocks
-from motiftui.algorithms.exact.sizes import ANCHORS
-from motiftui.algorithms.exact.slack_kernels import PAIRED_LETTERS, PARTS
-from motiftui.algorithms.exact.text import aligned, joined_strands
-from motiftui.algorithms.exact.tuple_kernels import FIELDS, search_tuples
-from motiftui.algorithms.exact.walk_kernels import FULL, GROUP, START, walk, with_prefix
 from motiftui.kernels.simd.lanes import LANES
 from motiftui.runtime.context import Context
 

@@ -9,7 +9,7 @@ one fold over the 5^4 cells then spreads the marks of all a sequence's windows a
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.exact.sizes import FREE
+from motiftui.algorithms.common.exhaustive.sizes import FREE
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.lanes import (
     LANES,

@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.suffix_tree.bound_kernels import least_pvalues
 from motiftui.algorithms.common.words.chance_kernels import ball_probabilities
 from motiftui.algorithms.common.words.significance import Floats, WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, prefix_lengths
-from motiftui.algorithms.speller.screen import least_pvalues
 
 Supports = NDArray[np.int64]  # `supports[n, e]` is the support of word n within e errors
 

@@ -1,0 +1,1 @@
+"""Exhaustive search for (l,d) motifs and its cost model, shared by exact, median and winnower."""

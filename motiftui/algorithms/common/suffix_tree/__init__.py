@@ -1,0 +1,1 @@
+"""Sagot's spelling of motifs over a suffix tree, shared by speller and weeder."""
