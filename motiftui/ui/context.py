@@ -1,12 +1,59 @@
-"""The app, with its type, for the widgets inside it."""
+"""What screens, dialogs and widgets may ask of the app. They import this, never app.py, which imports them."""
 
-from typing import TYPE_CHECKING, cast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
 
+from textual.app import App
 from textual.dom import DOMNode
 
-if TYPE_CHECKING:
-    from motiftui.ui.app import MotifApp
+from motiftui.model.errors import InputError
+from motiftui.project.project import Project
+from motiftui.project.results.runs import Run
 
 
-def app_of(node: DOMNode) -> "MotifApp":
-    return cast("MotifApp", node.app)
+class ProjectApp(App[None]):
+    """The open project, the state that screens share, and messages to the user."""
+
+    def __init__(self, project: Project, ascii: bool) -> None:
+        super().__init__()
+        self.project, self.ascii = project, ascii
+        self.marked: list[int] = []  # run ids
+        self.group: list[int] = []  # a sweep's runs or a filter's, compared without being marked
+        self.active_jobs = 0  # runs that are queued or running
+
+    @property
+    def compared_runs(self) -> list[int]:
+        return self.marked or self.group
+
+    def show_message(self, message: str, error: bool = False) -> None:
+        self.clear_notifications()
+        self.notify(message, severity="error" if error else "information", markup=False, timeout=8 if error else 4)
+
+    @contextmanager
+    def report_errors(self) -> Iterator[None]:
+        """Show an InputError as a message, and carry on."""
+        try:
+            yield
+        except InputError as error:
+            self.show_message(str(error), error=True)
+
+    async def run_action(self, *arguments: Any, **keywords: Any) -> bool:
+        """Every key's action passes through here, so no action need catch its own InputError."""
+        with self.report_errors():
+            return await super().run_action(*arguments, **keywords)
+        return True
+
+    async def action_go(self, tab: str) -> None:
+        with self.batch_update():
+            while len(self.screen_stack) > 1:
+                await self.pop_screen()
+            await self.switch_mode(tab)
+
+    def action_new_run(self, *, like: Run | None = None) -> None:
+        """Open the form for a run, filled in as `like` was."""
+        raise NotImplementedError
+
+
+def app_of(node: DOMNode) -> ProjectApp:
+    return cast(ProjectApp, node.app)

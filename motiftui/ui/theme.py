@@ -42,18 +42,19 @@ class TerminalFilter(LineFilter):
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         if not self._colour:
-            segments = [Segment(text, style and _uncoloured(style)) for text, style, _ in segments]
-        return [
-            segment
-            if segment.text.isprintable() and (segment.text.isascii() or not self._ascii)
-            else Segment((to_ascii if self._ascii else str)(_CONTROL.sub("", segment.text)), segment.style)
-            for segment in segments
-        ]
+            segments = [Segment(text, style and _remove_colour(style)) for text, style, _ in segments]
+        return [self._clean(segment) for segment in segments]
+
+    def _clean(self, segment: Segment) -> Segment:
+        if segment.text.isprintable() and (segment.text.isascii() or not self._ascii):
+            return segment
+        text = _CONTROL.sub("", segment.text)
+        return Segment(to_ascii(text) if self._ascii else text, segment.style)
 
 
 @lru_cache(maxsize=1024)
-def _uncoloured(style: Style) -> Style:
-    """The selection shows reversed, and what is quiet, dim."""
+def _remove_colour(style: Style) -> Style:
+    """The selection shows reversed, and secondary text dim."""
     selected = style.bgcolor is not None and style.bgcolor.get_truecolor().hex == _SELECTION
     quiet = style.color is not None and style.color.get_truecolor().hex == QUIET
     return style.without_color + Style(reverse=selected or None, dim=quiet or None)

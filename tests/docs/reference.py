@@ -5,7 +5,7 @@ import click
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.cli.root import root
 from motiftui.ui.app import MotifApp
-from motiftui.ui.dialogs.help import format_keys
+from motiftui.ui.bindings import format_keys
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.ui.screens.sweep import SweepScreen

@@ -31,7 +31,7 @@ class User:
         """All at once, as a slow line delivers them."""
         for key in keys:
             self.app.post_message(events.Key(_character_to_key(key), key) if len(key) == 1 else _named(key))
-        await self.app.keyboard.caught_up()
+        await self.app.keyboard.wait_until_idle()
         await self.drawn()
 
     async def drawn(self):
@@ -58,7 +58,7 @@ class User:
     async def sees(self, *phrases):
         deadline = time.monotonic() + _PATIENCE
         while not all(phrase in self.text for phrase in phrases):
-            waiting = self.app.in_flight or self.app.workers or time.monotonic() < deadline - _PATIENCE + 10
+            waiting = self.app.active_jobs or self.app.workers or time.monotonic() < deadline - _PATIENCE + 10
             assert waiting and time.monotonic() < deadline, f"{phrases} not in\n{self.text}"
             await asyncio.sleep(0.03)
         await self.pilot.pause()

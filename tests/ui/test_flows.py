@@ -213,7 +213,7 @@ async def test_comparing_all_that_are_listed_marks_none(sample):
 
 
 async def test_the_overlap_of_very_many_sites_follows_the_logos(sample, monkeypatch):
-    monkeypatch.setattr(compare, "_SITES_AT_ONCE", 0)
+    monkeypatch.setattr(compare, "_MAX_SITES_IN_FOREGROUND", 0)
     async with using(sample) as user:
         await user.press("down space space c down")
         await user.sees("100% shared")

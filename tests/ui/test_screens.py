@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from motiftui.ui.dialogs.help import list_active_keys
+from motiftui.ui.bindings import list_active_keys
 from tests.ui.driving import LARGE, SMALL, using
 
 # Each step's keys follow on from the last.

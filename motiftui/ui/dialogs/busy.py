@@ -35,7 +35,7 @@ class Busy(Dialog[Any]):
 
     def _show_progress(self) -> None:
         seconds, fraction = time.monotonic() - self._start, self._work.fraction
-        doing = "Working" + " (the first use compiles its code)" * (seconds > 3)
+        doing = "Working (the first use compiles its code)" if seconds > 3 else "Working"
         self._status.update(
             Text.assemble("\n", doing if fraction is None else render_bar(fraction, 60), f"  {seconds:.0f} s\n")
         )

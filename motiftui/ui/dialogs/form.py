@@ -16,7 +16,7 @@ from motiftui.parameters import Option, Parameter
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
-from motiftui.ui.widgets.fields import Choice, Field
+from motiftui.ui.dialogs.fields import Choice, Field
 from motiftui.views.text import BAD, QUIET, wrap_text
 
 Values = dict[str, str]
@@ -52,7 +52,7 @@ class FormDialog(Dialog[Any]):
         self._parameters, self._initial = parameters, values or {}
         names_sets = any(parameter.option.source == "set" for parameter in parameters)
         self._set_names = [info.name for info in app_of(self).project.sets.all()] if names_sets else []
-        self._refused: Values | None = None
+        self._rejected_values: Values | None = None
         self._advice = Static(id="advice")
         self._remarks: Sequence[tuple[str, str]] = ()  # each with its style
 
@@ -75,16 +75,16 @@ class FormDialog(Dialog[Any]):
     @on(Input.Changed)
     @on(Choice.Changed)
     def review(self) -> None:
-        if self.values() == self._refused:
+        if self.values() == self._rejected_values:
             return  # the reason stays until something changes
-        self._refused = None
+        self._rejected_values = None
         try:
-            self._show(None, self._check(self.values()) or ())
+            self._show_feedback(None, self._check(self.values()) or ())
         except InputError as error:
-            self._show(error)
+            self._show_feedback(error)
 
     def on_descendant_focus(self) -> None:
-        self._advise()
+        self._update_advice()
 
     def action_submit(self) -> None:
         try:
@@ -99,13 +99,13 @@ class FormDialog(Dialog[Any]):
 
     def finish(self, answer: Any) -> None:
         if isinstance(answer, InputError):
-            self._refused = self.values()
-            if field := self._show(answer):
+            self._rejected_values = self.values()
+            if field := self._show_feedback(answer):
                 field.control.focus()
         elif answer is not None:
             self.dismiss(answer)
 
-    def _show(self, error: InputError | None, remarks: Sequence[tuple[str, str]] = ()) -> Field | None:
+    def _show_feedback(self, error: InputError | None, remarks: Sequence[tuple[str, str]] = ()) -> Field | None:
         """Returns the field at fault, if there is one."""
         wrong = None
         for field in self.query(Field):
@@ -114,12 +114,12 @@ class FormDialog(Dialog[Any]):
                 field.set_problem(error.problem)
             else:
                 field.set_problem("")
-        unseen = wrong is None or not wrong.region.overlaps(self.query_one("#fields").region)
-        self._remarks = [(str(error), BAD)] if error and unseen else remarks
-        self._advise()
+        off_screen = wrong is None or not wrong.region.overlaps(self.query_one("#fields").region)
+        self._remarks = [(str(error), BAD)] if error and off_screen else remarks
+        self._update_advice()
         return wrong
 
-    def _advise(self) -> None:
+    def _update_advice(self) -> None:
         width = self._advice.size.width or 76
         field = next((field for field in self.query(Field) if field.control is self.focused), None)
         lines = wrap_text(field.help(), width, QUIET)[:4] if field else []

@@ -5,17 +5,13 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.dom import DOMNode
 from textual.screen import Screen
 
+from motiftui.ui.bindings import list_active_keys
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.widgets.lines import Lines
 from motiftui.views.text import ACCENT, Canvas, fit_cell, render_heading
 
-_KEY_NAMES = {
-    "question_mark": "?", "slash": "/", "escape": "esc", "less_than_sign": "<", "greater_than_sign": ">",
-    "left_square_bracket": "[", "right_square_bracket": "]", "pagedown": "pgdn", "pageup": "pgup",
-}  # fmt: skip
 _FORM_KEYS = {
     "up down": "Move between the fields",
     "left right": "Change a choice",
@@ -24,20 +20,6 @@ _FORM_KEYS = {
     "enter": "Go ahead",
     "esc": "Go back",
 }
-
-
-def format_keys(keys: list[str]) -> str:
-    return " ".join(_KEY_NAMES.get(key, key) for key in keys)
-
-
-def list_active_keys(screen: Screen[Any]) -> list[tuple[str, DOMNode, Binding]]:
-    """Each action that is open now: its keys, who takes it, and its binding."""
-    actions: dict[tuple[DOMNode, str], tuple[list[str], Binding]] = {}
-    for key, active in screen.active_bindings.items():
-        if active.enabled and active.binding.description and "copy" not in active.binding.action:
-            keys, _ = actions.setdefault((active.node, active.binding.action), ([], active.binding))
-            keys.append(key)
-    return [(format_keys(keys), node, binding) for (node, _), (keys, binding) in actions.items()]
 
 
 def _key_line(keys: str, meaning: str) -> Text:
@@ -58,7 +40,12 @@ class Help(Dialog[None]):
     def _lines(self, canvas: Canvas) -> list[Text]:
         groups: dict[str, list[Text]] = {"This screen": [], "Everywhere": [], "Moving": []}
         for keys, node, binding in self._keys:
-            group = "This screen" if isinstance(node, Screen) else "Everywhere" if isinstance(node, App) else "Moving"
+            if isinstance(node, Screen):
+                group = "This screen"
+            elif isinstance(node, App):
+                group = "Everywhere"
+            else:
+                group = "Moving"
             groups[group].append(_key_line(keys, binding.tooltip or binding.description))
         groups["In a form"] = [_key_line(keys, meaning) for keys, meaning in _FORM_KEYS.items()]
         return [

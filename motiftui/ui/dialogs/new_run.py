@@ -15,15 +15,15 @@ from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import MOST_RUNS, Plan, Sweep, plan
 from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.context import app_of
+from motiftui.ui.dialogs.fields import Choice, Entry, Field
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
-from motiftui.ui.widgets.fields import Choice, Entry, Field
 from motiftui.units import format_count, format_duration, format_memory
 from motiftui.views.text import WARNING
 
 _ALGORITHM = text_parameter("algorithm", "If in doubt, keep discover.")
 _SET = text_parameter("set", "The sequences to search.")
 _NAME = text_parameter("name", "What to call the run or the sweep.", "none")
-_ON = replace(
+_BACKEND = replace(
     text_parameter("on", "Where to run: on this machine, or through SLURM."),
     choices=("local", "slurm"),
     default="local",
@@ -38,7 +38,7 @@ def _may_vary(parameter: Parameter) -> bool:
     return parameter.kind is not str or bool(parameter.choices) or parameter.name.endswith("quorum")
 
 
-def _tree_beside(info: SetInfo) -> str:
+def _find_tree_file(info: SetInfo) -> str:
     """The one Newick file, if there is just one, in the folder that the set came from."""
     source = Path(info.source)
     with suppress(OSError):
@@ -53,8 +53,8 @@ class NewRun(FormDialog):
     def __init__(self, algorithm: str, set_id: int | None, like: Run | None = None) -> None:
         super().__init__(f"Run {like.id} again" if like else "New run", "start", (), self._start, self._forecast)
         project = app_of(self).project
-        self._like, self._shown = like, [like.algorithm if like else algorithm]
-        self._suggested = ""
+        self._like, self._algorithm_names = like, [like.algorithm if like else algorithm]
+        self._suggested_tree = ""
         self._sets = {info.name: info for info in project.sets.all()}
         set_id = like.set_id if like else set_id
         first = next((name for name, info in self._sets.items() if info.id == set_id), list(self._sets)[-1])
@@ -62,27 +62,28 @@ class NewRun(FormDialog):
             name: format_count(info.summary.sequences, f"{info.alphabet.name} sequence")
             for name, info in self._sets.items()
         }
-        self._algorithms = Choice("Algorithm", {name: spec_of(name).summary for name in NAMES}, self._shown, True)
-        self._targets = Choice("Set", about, [first], True)
-        self._own = self._parameter_fields(like.chosen_parameters() if like else {})
+        summaries = {name: spec_of(name).summary for name in NAMES}
+        self._algorithms = Choice("Algorithm", summaries, self._algorithm_names, several=True)
+        self._targets = Choice("Set", about, [first], several=True)
+        self._algorithm_fields = self._build_parameter_fields(like.chosen_parameters() if like else {})
         slurm = (like and like.slurm) or project.runs.slurm_options().values()
         self._slurm = [Field.of(parameter, slurm.get(parameter.name)) for parameter in SlurmOptions.parameters()]
-        self._on = Field.of(_ON, "slurm" if like and like.slurm else None)
+        self._backend = Field.of(_BACKEND, "slurm" if like and like.slurm else None)
 
     def rows(self) -> list[Widget]:
         for field in self._slurm:
-            field.display = bool(self._on.value)
+            field.display = bool(self._backend.value)
         chosen = Field(_ALGORITHM, self._algorithms), Field(_SET, self._targets)
-        launch = Field.of(_NAME), self._on, *self._slurm, Static("  rarely needed:", classes="divider")
-        return [*chosen, *self._own_fields(advanced=False), *launch, *self._own_fields(advanced=True)]
+        launch = Field.of(_NAME), self._backend, *self._slurm, Static("  rarely needed:", classes="divider")
+        return [*chosen, *self._select_fields(advanced=False), *launch, *self._select_fields(advanced=True)]
 
-    def _own_fields(self, advanced: bool) -> list[Field]:
-        return [field for field in self._own if field.parameter.option.advanced == advanced]
+    def _select_fields(self, advanced: bool) -> list[Field]:
+        return [field for field in self._algorithm_fields if field.parameter.option.advanced == advanced]
 
-    def _parameter_fields(self, values: dict) -> list[Field]:
+    def _build_parameter_fields(self, values: dict) -> list[Field]:
         """Of all the chosen algorithms. Where they differ in a default, each keeps its own."""
         merged: dict[str, Parameter] = {}
-        for parameter in (each for name in self._shown for each in spec_of(name).parameters()):
+        for parameter in (each for name in self._algorithm_names for each in spec_of(name).parameters()):
             if merged.setdefault(parameter.name, parameter).default != parameter.default:
                 option = replace(parameter.option, empty="each one's default")
                 merged[parameter.name] = replace(parameter, default=None, option=option)
@@ -91,15 +92,15 @@ class NewRun(FormDialog):
     @on(Choice.Changed)
     async def _follow_choices(self) -> None:
         for field in self._slurm:
-            field.display = bool(self._on.value)
-        if self._shown != self._algorithms.selected:
-            values, old, self._shown = self.values(), self._own, self._algorithms.selected
-            self._own = self._parameter_fields(values)
+            field.display = bool(self._backend.value)
+        if self._algorithm_names != self._algorithms.selected:
+            values, old, self._algorithm_names = self.values(), self._algorithm_fields, self._algorithms.selected
+            self._algorithm_fields = self._build_parameter_fields(values)
             fields = self.query_one("#fields")
             async with fields.batch():
                 await fields.remove_children(old)
-                await fields.mount_all(self._own_fields(advanced=False), after=1)
-                await fields.mount_all(self._own_fields(advanced=True))
+                await fields.mount_all(self._select_fields(advanced=False), after=1)
+                await fields.mount_all(self._select_fields(advanced=True))
         self._suggest_tree()
         self.review()
 
@@ -108,26 +109,26 @@ class NewRun(FormDialog):
 
     def _suggest_tree(self) -> None:
         """Unless the user has named one."""
-        for control in (field.control for field in self._own if field.parameter.name == "tree"):
-            if isinstance(control, Entry) and control.value in ("", self._suggested):
-                control.value = self._suggested = _tree_beside(self._sets[self._targets.selected[0]])
+        for control in (field.control for field in self._algorithm_fields if field.parameter.name == "tree"):
+            if isinstance(control, Entry) and control.value in ("", self._suggested_tree):
+                control.value = self._suggested_tree = _find_tree_file(self._sets[self._targets.selected[0]])
 
     def _plan(self, values: Values, sample: int = MOST_RUNS) -> Plan:
         fixed, variations = {}, []
-        for parameter in (field.parameter for field in self._own):
+        for parameter in (field.parameter for field in self._algorithm_fields):
             if value := values.get(parameter.name):
                 if _may_vary(parameter) and ("," in value or ".." in value):
                     variations.append(f"{parameter.name}={value}")
                 else:
                     fixed[parameter.name] = value
         targets = [self._sets[name] for name in self._targets.selected]
-        return plan(self._shown, targets, fixed, variations, self._like, sample)
+        return plan(self._algorithm_names, targets, fixed, variations, self._like, sample)
 
-    def _slurm_options(self, values: Values) -> SlurmOptions | None:
+    def _parse_slurm_options(self, values: Values) -> SlurmOptions | None:
         return SlurmOptions.parse({name: values[name] for name in _SLURM if name in values}) if "on" in values else None
 
     def _forecast(self, values: Values) -> list[tuple[str, str]]:
-        self._slurm_options(values)
+        self._parse_slurm_options(values)
         planned = self._plan(values, _FORECAST_SAMPLE)
         cautions = dict.fromkeys(caution for request in planned.requests for caution in request.cautions())
         if len(planned.requests) > 1:
@@ -140,7 +141,7 @@ class NewRun(FormDialog):
         return [(cost, ""), *((caution, WARNING) for caution in list(cautions)[:2])]
 
     def _start(self, values: Values) -> Run | Sweep:
-        project, planned, slurm = app_of(self).project, self._plan(values), self._slurm_options(values)
+        project, planned, slurm = app_of(self).project, self._plan(values), self._parse_slurm_options(values)
         if len(planned.requests) > 1:
             return project.sweeps.submit(planned, values.get("name"), slurm)
         return project.runs.submit(planned.requests[0], values.get("name"), slurm)

@@ -13,7 +13,7 @@ from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.widgets.table import Table
 from motiftui.views.text import QUIET, Column, blank_controls
 
-_MOST_SHOWN = 20
+_MAX_ROWS = 20
 
 
 class Picker(Dialog[list[str]]):
@@ -26,16 +26,15 @@ class Picker(Dialog[list[str]]):
         self._title, self._options, self._several, self._typed = title, options, several, ""
         self._marked = list(selected) if len(selected) > 1 else []
         self._first = next(iter(selected), None)
-        self._table = Table(titled=len(options) > _MOST_SHOWN)  # its rule says how many there are
+        self._table = Table(titled=len(options) > _MAX_ROWS)  # its rule says how many there are
         self._table.marked = self._marked
-        self._table.styles.height = min(len(options), _MOST_SHOWN + 1) + 1
+        self._table.styles.height = min(len(options), _MAX_ROWS + 1) + 1
 
     def compose(self) -> ComposeResult:
-        yield self.box(
-            self._title,
-            "type to find · " + "space marks several · " * self._several + "enter choose · esc back",
-            self._table,
-        )
+        hints = ["type to find", "enter choose", "esc back"]
+        if self._several:
+            hints.insert(1, "space marks several")
+        yield self.box(self._title, " · ".join(hints), self._table)
 
     def on_mount(self) -> None:
         self._fill(self._first)
@@ -43,7 +42,10 @@ class Picker(Dialog[list[str]]):
     def on_key(self, event: events.Key) -> None:
         key = self._table.key
         if event.key == "space" and self._several and key is not None:
-            (self._marked.remove if key in self._marked else self._marked.append)(key)
+            if key in self._marked:
+                self._marked.remove(key)
+            else:
+                self._marked.append(key)
             self._table.action_move(1)
         elif event.key == "backspace" or event.is_printable:
             self._typed = self._typed[:-1] if event.key == "backspace" else self._typed + (event.character or "")

@@ -7,37 +7,41 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from textual.widget import Widget
+
 from motiftui.model.errors import ParameterError
 from motiftui.project.exports import save_as
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
+from motiftui.ui.dialogs.fields import Choice, Field
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
-from motiftui.ui.widgets.fields import Choice, Field
 from motiftui.views.text import WARNING
 
-Maker = Callable[[str], Iterable[bytes]]  # from a format; it runs in another process
+Exporter = Callable[[str], Iterable[bytes]]  # from a format; it runs in another process
 
-_LONGEST_STEM = 60  # letters, which may take four of a file name's 255 bytes each
+_MAX_STEM_LENGTH = 60  # letters, which may take four of a file name's 255 bytes each
 _FORMAT = text_parameter("format", "What to save.")
 _FILE = text_parameter("file", "Where to save it.", "named as below", "file")
 
 
 class Save(FormDialog):
-    def __init__(self, title: str, stem: str, formats: Mapping[str, str], make: Maker) -> None:
-        super().__init__(title, "save", (), self._save, self._destination)
-        self._stem, self._make = re.sub(r"[^\w-]+", "_", stem)[:_LONGEST_STEM].strip("_-") or "motiftui", make
+    def __init__(self, title: str, stem: str, formats: Mapping[str, str], export: Exporter) -> None:
+        super().__init__(title, "save", (), self._save, self._describe_destination)
+        self._stem, self._export = re.sub(r"[^\w-]+", "_", stem)[:_MAX_STEM_LENGTH].strip("_-") or "motiftui", export
         self._format = Choice("Format", formats, list(formats)[:1], several=False)
         self._formats, self._warned = formats, ""
 
-    def rows(self) -> list:
-        return [Field(_FORMAT, self._format), Field.of(_FILE)][len(self._formats) == 1 :]
+    def rows(self) -> list[Widget]:
+        if len(self._formats) == 1:
+            return [Field.of(_FILE)]
+        return [Field(_FORMAT, self._format), Field.of(_FILE)]
 
-    def _file(self, values: Values) -> str:
+    def _resolve_path(self, values: Values) -> str:
         file, default = os.path.expanduser(values.get("file", "")), f"{self._stem}.{self._format.selected[0]}"
         return os.path.abspath(os.path.join(file, default) if not file or os.path.isdir(file) else file)
 
-    def _destination(self, values: Values) -> list[tuple[str, str]]:
-        file = self._file(values)
+    def _describe_destination(self, values: Values) -> list[tuple[str, str]]:
+        file = self._resolve_path(values)
         what = f"{file}, as {self._format_of(file)}"
         return [(f"Replaces {what}", WARNING) if os.path.lexists(file) else (f"Saves {what}", "")]
 
@@ -47,13 +51,13 @@ class Save(FormDialog):
         return suffix if suffix in self._formats else self._format.selected[0]
 
     def _save(self, values: Values) -> Busy:
-        file = self._file(values)
+        file = self._resolve_path(values)
         if os.path.lexists(file) and file != self._warned:
             self._warned = file
             raise ParameterError("file", "exists already; press enter again to replace it")
-        return Busy("Saving", partial(save_as, app_of(self).project, self._make, self._format_of(file), file))
+        return Busy("Saving", partial(save_as, app_of(self).project, self._export, self._format_of(file), file))
 
     def finish(self, answer: Any) -> None:
         if isinstance(answer, Path):
-            app_of(self).tell(f"Saved {answer}")
+            app_of(self).show_message(f"Saved {answer}")
         super().finish(answer)

@@ -50,15 +50,15 @@ def offer_analyses(page: Page, subject: Subject) -> None:
         name: each.summary for name, each in ANALYSES.items() if subject.run or name != "evaluate"
     }
 
-    def chose(chosen: list[str] | None) -> None:
+    def open_chosen(chosen: list[str] | None) -> None:
         if chosen:
-            with app_of(page).refusals_told():
-                _ask(page, subject, chosen[0])
+            with app_of(page).report_errors():
+                _open_form(page, subject, chosen[0])
 
-    page.app.push_screen(Picker("Analyse", menu), chose)
+    page.app.push_screen(Picker("Analyse", menu), open_chosen)
 
 
-def _ask(page: Page, subject: Subject, name: str) -> None:
+def _open_form(page: Page, subject: Subject, name: str) -> None:
     options: type[Form] = ScanOptions if name == "scan" else ANALYSES[name].options
     answer: Callable[..., Any] = scan_sequences if name == "scan" else ANALYSES[name].answer
 
@@ -75,7 +75,9 @@ def _ask(page: Page, subject: Subject, name: str) -> None:
         if isinstance(answer, Scan):
             page.app.push_screen(ScanScreen(answer))
         elif answer is not None:
-            export = partial(Save, f"Save the answer of {name}", name, _ANSWER_FORMATS, partial(_saved, name, answer))
+            export = partial(
+                Save, f"Save the answer of {name}", name, _ANSWER_FORMATS, partial(_export_answer, name, answer)
+            )
             asked = " in ".join(given[key] for key in ("motifs", "set") if key in given) or f"run {given['run']}"
             view = partial(ANSWER_VIEWS[name], answer)
             page.app.push_screen(TextScreen(f"{name.capitalize()}: {asked}", view, export))
@@ -84,7 +86,7 @@ def _ask(page: Page, subject: Subject, name: str) -> None:
     page.app.push_screen(form, show)
 
 
-def _saved(name: str, answer: Any, format: str) -> Iterator[bytes]:
+def _export_answer(name: str, answer: Any, format: str) -> Iterator[bytes]:
     if format == "json":
         return iter([dumps(answer).encode()])
     return (f"{line.plain.rstrip()}\n".encode() for line in ANSWER_VIEWS[name](answer, Canvas(120, 40, ascii=True)))
@@ -105,5 +107,5 @@ class ScanScreen(TextScreen):
 
     def action_sequences(self) -> None:
         assert self._scan.info
-        placed = SitesInSet(self.project.sets, self._scan.info, self._scan.all_sites())
-        self.app.push_screen(SequencesScreen(self._scan.info.name, placed))
+        in_set = SitesInSet(self.project.sets, self._scan.info, self._scan.all_sites())
+        self.app.push_screen(SequencesScreen(self._scan.info.name, in_set))

@@ -15,8 +15,8 @@ from textual.widgets import Input
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
 from motiftui.ui.context import app_of
+from motiftui.ui.dialogs.fields import Entry
 from motiftui.ui.widgets.bars import KeyBar, TabBar
-from motiftui.ui.widgets.fields import Entry
 from motiftui.ui.widgets.lines import Lines
 from motiftui.ui.widgets.table import Table
 from motiftui.views.text import Canvas, Cell, Column, wrap_text
@@ -28,7 +28,7 @@ class Page(Screen[Any]):
     FIRST_KEYS: ClassVar[str] = "esc"  # those that a narrow key bar must show
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "back", tooltip="Go back")]
 
-    _loaded: tuple[Any, ...] = ()
+    _loaded_state: tuple[Any, ...] = ()
 
     @property
     def project(self) -> Project:
@@ -57,15 +57,16 @@ class Page(Screen[Any]):
         state = self._state()
         try:
             self.load()
-            self._loaded = state
+            self._loaded_state = state
         except InputError as error:
-            app_of(self).tell(str(error), error=True)
+            app_of(self).show_message(str(error), error=True)
 
     def on_screen_resume(self) -> None:
-        if self._loaded != self._state():
+        if self._loaded_state != self._state():
             self.reload()
 
     def _state(self) -> tuple[Any, ...]:
+        """What a screen's content depends on. A locked project has no revision, and never counts as unchanged."""
         return self.project.revision() or object(), tuple(app_of(self).marked), tuple(app_of(self).group)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -81,7 +82,7 @@ class ListPage(Page):
     CAPTION: ClassVar[str]
     EMPTY: ClassVar[str]  # what to press when there is nothing to list
     ORDERS: ClassVar[Sequence[str]] = ()
-    WITHOUT_A_ROW: ClassVar[Sequence[str]] = ()  # the subclass's actions that need no row under the cursor
+    ROWLESS_ACTIONS: ClassVar[Sequence[str]] = ()  # the subclass's actions that need no row under the cursor
     AUTO_FOCUS = "Table"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "open", tooltip="Open the row"),
@@ -97,7 +98,7 @@ class ListPage(Page):
         self.table, self._preview = Table(), Lines(id="preview")
         self._filter = Entry("", "type to filter; enter keeps it, esc clears it")
         self._filter.id = "filter"
-        self._order, self._previewed, self._wanted = 0, None, None
+        self._order, self._previewed_key, self._key_to_select = 0, None, None
 
     def columns(self) -> Sequence[Column]:
         raise NotImplementedError
@@ -126,7 +127,7 @@ class ListPage(Page):
         yield Container(Vertical(self.table, self._filter, id="list"), self._preview, id="panes")
 
     def select(self, key: Any) -> None:
-        self._wanted = key
+        self._key_to_select = key
         if self.is_mounted:
             self.reload()
 
@@ -135,9 +136,9 @@ class ListPage(Page):
         keys = self.keys(self._filter.value, order)
         sorted_by = _ORDER_NAMES.get(order, order)  # that column always shows
         columns = [replace(each, priority=0) if each.title == sorted_by else each for each in self.columns()]
-        self.table.fill(columns, keys, self.cells, self._wanted)
-        self._wanted = None
-        self.table.set_caption(self.caption() + f", by {sorted_by}" * bool(self._order))
+        self.table.fill(columns, keys, self.cells, self._key_to_select)
+        self._key_to_select = None
+        self.table.set_caption(f"{self.caption()}, by {sorted_by}" if self._order else self.caption())
         empty = not keys and not self._filter.display
         self.query_one("#panes").set_class(empty, "-empty")
         if not empty and self.focused is None:
@@ -150,17 +151,20 @@ class ListPage(Page):
         if key is None:
             self._preview.show(lambda canvas: () if self._filter.display else self.empty_lines(canvas))
         else:
-            self._preview.show(lambda canvas: self.preview(key, canvas), keep_place=key == self._previewed)
+            self._preview.show(lambda canvas: self.preview(key, canvas), keep_place=key == self._previewed_key)
+        self._preview.set_caption(self._preview_caption(key))
+        self._previewed_key = key
+
+    def _preview_caption(self, key: Any) -> str:
+        if key is None and self._filter.display:
+            return ""
         try:
-            self._preview.set_caption(
-                self.caption() * (not self._filter.display) if key is None else self.preview_title(key)
-            )
+            return self.caption() if key is None else self.preview_title(key)
         except InputError:  # the preview itself says why
-            self._preview.set_caption("")
-        self._previewed = key
+            return ""
 
     def on_table_moved(self) -> None:
-        if self.table.key != self._previewed:  # a held key moves on faster than previews are drawn
+        if self.table.key != self._previewed_key:  # a held key moves on faster than previews are drawn
             self.show_preview()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -168,7 +172,7 @@ class ListPage(Page):
             return self._filter.display or super().check_action(action, parameters)
         if action == "sort" and not self.ORDERS:
             return False
-        return self.table.key is not None or action in self.WITHOUT_A_ROW
+        return self.table.key is not None or action in self.ROWLESS_ACTIONS
 
     def action_filter(self) -> None:
         self._filter.display = True
@@ -183,7 +187,7 @@ class ListPage(Page):
             super().action_back()
 
     @on(Input.Changed)
-    def _filtered(self) -> None:
+    def _apply_filter(self) -> None:
         self.reload()
 
     @on(Input.Submitted)

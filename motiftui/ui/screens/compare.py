@@ -21,14 +21,14 @@ from motiftui.views.compare import estimate_overlaps, family_columns, family_lin
 from motiftui.views.text import Canvas, Cell, Column, render_heading
 
 _OVERVIEW = -1
-_MOST_OFFERED = 1000
-_SITES_AT_ONCE = 200_000
+_MAX_RUNS_OFFERED = 1000
+_MAX_SITES_IN_FOREGROUND = 200_000
 
 
 class CompareScreen(ListPage):
     EMPTY = "Choose two or more runs to compare.\n\nc   chooses them here\n2   goes to Runs, where space marks them"
     FIRST_KEYS = "esc c enter m e"
-    WITHOUT_A_ROW = ("choose",)
+    ROWLESS_ACTIONS = ("choose",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "enlarge", tooltip="Show the preview on the whole screen"),
         Binding("m", "motifs", "motifs", tooltip="Open the family's motifs, one after another"),
@@ -51,7 +51,7 @@ class CompareScreen(ListPage):
         return family_columns(self.comparison) if self._comparison else ()
 
     def keys(self, text: str, order: str) -> Sequence[Any]:
-        marked = app_of(self).compared
+        marked = app_of(self).compared_runs
         runs = self.project.runs.many(sorted(marked))
         marked[:] = [run.id for run in runs]
         if not 2 <= len(runs) <= MOST_RUNS:
@@ -87,7 +87,7 @@ class CompareScreen(ListPage):
 
     def _is_large(self, key: int) -> bool:
         members = self.comparison.families[key].members
-        return sum(self.comparison.stored(each).site_count for each in members) > _SITES_AT_ONCE
+        return sum(self.comparison.stored(each).site_count for each in members) > _MAX_SITES_IN_FOREGROUND
 
     def _overlaps_of(self, key: int) -> list[float | None]:
         """Where the sites are very many, the logos do not wait for them."""
@@ -95,7 +95,7 @@ class CompareScreen(ListPage):
         family = comparison.families[key]
 
         async def measure() -> None:
-            with app_of(self).refusals_told():
+            with app_of(self).report_errors():
                 known[key] = await asyncio.to_thread(estimate_overlaps, comparison, family)
                 self.show_preview()
                 if isinstance(self.app.screen, TextScreen):
@@ -120,12 +120,12 @@ class CompareScreen(ListPage):
             self.app.push_screen(MotifScreen(keys, keys[0]))
 
     def action_choose(self) -> None:
-        runs = self.project.runs.many(self.project.runs.ids()[:_MOST_OFFERED])
+        runs = self.project.runs.many(self.project.runs.ids()[:_MAX_RUNS_OFFERED])
         options = {run.title.removeprefix("Run "): run.consensus or run.status for run in runs}
-        selected = [title for title, run in zip(options, runs, strict=True) if run.id in app_of(self).compared]
-        self.app.push_screen(Picker("Runs to compare", options, selected, several=True), self._chosen)
+        selected = [title for title, run in zip(options, runs, strict=True) if run.id in app_of(self).compared_runs]
+        self.app.push_screen(Picker("Runs to compare", options, selected, several=True), self._mark_chosen_runs)
 
-    def _chosen(self, titles: list[str] | None) -> None:
+    def _mark_chosen_runs(self, titles: list[str] | None) -> None:
         if titles:
             app_of(self).marked[:] = [int(title.partition(":")[0]) for title in titles]
             self.reload()

@@ -30,8 +30,8 @@ _COLUMNS = (
     Column("Progress", most=30),
     Column("Where", priority=1),
 )
-_LATEST = 20
-_BAR = 12
+_RECENT_RUNS = 20
+_BAR_WIDTH = 12
 
 
 class JobsScreen(RunPage):
@@ -57,23 +57,31 @@ class JobsScreen(RunPage):
         return self.table.key[1] if self.table.key and not self.sweep else None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in ("compare", "delete", "export", "analyse", "log") and self.table.key:
-            return (action in ("compare", "delete")) == (self.sweep is not None)
+        if self.table.key and action in ("compare", "delete"):
+            return self.sweep is not None
+        if self.table.key and action in ("export", "analyse", "log"):
+            return self.sweep is None
         return super().check_action(action, parameters)
 
     def columns(self) -> Sequence[Column]:
         return _COLUMNS
 
     def keys(self, text: str, order: str) -> Sequence[Any]:
-        jobs: list[Run | Sweep] = [*self.project.runs.outside_sweeps(_LATEST), *self.project.sweeps.all()]
+        jobs: list[Run | Sweep] = [*self.project.runs.outside_sweeps(_RECENT_RUNS), *self.project.sweeps.all()]
         jobs.sort(key=lambda job: (-job.created, -job.id))
         self._jobs = {("run" if isinstance(job, Run) else "sweep", job.id): job for job in jobs}
-        return [key for key, job in self._jobs.items() if matches_filter(text, *key, _what(job), job.status)]
+        return [key for key, job in self._jobs.items() if matches_filter(text, *key, _describe_job(job), job.status)]
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
         jobs = {key: self._jobs[key] for key in keys}
         return {
-            key: [f"{key[0]} {key[1]}", _what(job), status_text(job.status), self._progress(job), _where(job)]
+            key: [
+                f"{key[0]} {key[1]}",
+                _describe_job(job),
+                status_text(job.status),
+                self._progress(job),
+                _describe_backend(job),
+            ]
             for key, job in jobs.items()
         }
 
@@ -81,7 +89,7 @@ class JobsScreen(RunPage):
         if isinstance(job, Sweep):
             ended = job.total - job.left
             return (
-                Text.assemble(render_bar(ended / job.total, _BAR), f" {ended:,}/{job.total:,}")
+                Text.assemble(render_bar(ended / job.total, _BAR_WIDTH), f" {ended:,}/{job.total:,}")
                 if job.left
                 else job.tally
             )
@@ -92,7 +100,7 @@ class JobsScreen(RunPage):
                 f" in {format_duration(job.seconds)}" if job.seconds else ""
             )
         progress = self.project.jobs.progress(job.id) if job.status == "running" else None
-        return Text.assemble(render_bar(progress.fraction, _BAR), f" {progress.fraction:.0%}") if progress else ""
+        return Text.assemble(render_bar(progress.fraction, _BAR_WIDTH), f" {progress.fraction:.0%}") if progress else ""
 
     def tick(self) -> None:
         self.table.fill(_COLUMNS, self.table.keys, self.cells)
@@ -124,7 +132,7 @@ class JobsScreen(RunPage):
         if not self.sweep:
             super().action_rerun()
         elif queued := self.project.sweeps.resume(self.sweep):
-            app_of(self).tell(f"Queued {format_count(queued, 'missing run')}.")
+            app_of(self).show_message(f"Queued {format_count(queued, 'missing run')}.")
         else:
             raise InputError("None of the sweep's runs is missing.")
 
@@ -139,9 +147,9 @@ class JobsScreen(RunPage):
         self.app.push_screen(Confirm(question, partial(self.project.runs.delete, ids)))
 
 
-def _what(job: Run | Sweep) -> str:
+def _describe_job(job: Run | Sweep) -> str:
     return job.name or (f"{job.algorithm} on {job.set_name}" if isinstance(job, Run) else "")
 
 
-def _where(job: Run | Sweep) -> str:
+def _describe_backend(job: Run | Sweep) -> str:
     return f"SLURM {job.job or ''}" if isinstance(job, Run) and job.slurm else ""

@@ -39,7 +39,7 @@ class MotifScreen(Page):
 
     def __init__(self, keys: Sequence[Key], key: Key) -> None:
         super().__init__()
-        self._keys, self._place = keys, keys.index(key)
+        self._keys, self._index = keys, keys.index(key)
         self._tabs, self._lines = Static(id="tabs"), Lines()
         self._tab, self._reverse = "Logo", False
         self._fetch(key)
@@ -48,10 +48,10 @@ class MotifScreen(Page):
         run = self.project.runs.get(key[0])
         self._run, self._info, self._stored = run, self.project.sets.get(run.set_id), self.project.motifs.one(key)
         self._sites: SitesInSet | None = None
-        self._reverse &= self._stored.motif.alphabet.nucleic
+        self._reverse &= self._stored.motif.alphabet.has_complement
 
     @property
-    def _placed(self) -> SitesInSet:
+    def _sites_in_set(self) -> SitesInSet:
         """Read when first needed, as there may be a million sites."""
         if self._sites is None:
             sites = self.project.motifs.one(self._stored.key, with_sites=True).motif.sites
@@ -73,8 +73,8 @@ class MotifScreen(Page):
         views: dict[str, View] = {
             "Logo": partial(logo_page, stored, reverse=self._reverse),
             "Matrix": partial(matrix_page, stored.motif, reverse=self._reverse),
-            "Sites": lambda canvas: site_lines(self._placed, canvas.width, self._reverse),
-            "Map": lambda canvas: map_lines(self._placed, canvas.width),
+            "Sites": lambda canvas: site_lines(self._sites_in_set, canvas.width, self._reverse),
+            "Map": lambda canvas: map_lines(self._sites_in_set, canvas.width),
         }
         if stored.matches:
             motif, title = stored.motif, f"{stored.label} {stored.motif.consensus}"
@@ -82,8 +82,8 @@ class MotifScreen(Page):
                 *matches_page(title, motif.matrix, motif.alphabet, stored.matches, canvas),
                 *wrap_text(CREDIT, canvas.width, QUIET),
             ]
-        if own := spec_of(self._run.algorithm).view:
-            views[own] = lambda canvas: method_lines(self.project, self._run, stored.rank)
+        if method_tab := spec_of(self._run.algorithm).view:
+            views[method_tab] = lambda canvas: method_lines(self.project, self._run, stored.rank)
         return views
 
     def _show(self) -> None:
@@ -91,12 +91,14 @@ class MotifScreen(Page):
         self._tab = self._tab if self._tab in views else "Logo"
         self._tabs.update(tab_line(list(views), list(views).index(self._tab)))
         self._lines.show(views[self._tab])
-        flipped = ", reverse complement" * (self._reverse and self._tab in ("Logo", "Matrix", "Sites"))
+        flipped = ", reverse complement" if self._reverse and self._tab in ("Logo", "Matrix", "Sites") else ""
         self._lines.set_caption(f"Motif {self._stored.label}, from {self._run.title.partition(': ')[2]}{flipped}")
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self._stored.motif.alphabet.nucleic if action == "flip" else super().check_action(action, parameters)
+        return (
+            self._stored.motif.alphabet.has_complement if action == "flip" else super().check_action(action, parameters)
+        )
 
     def action_back(self) -> None:
         self.dismiss(self._stored.key)
@@ -111,8 +113,8 @@ class MotifScreen(Page):
         self._show()
 
     def action_step(self, step: int) -> None:
-        self._place = (self._place + step) % len(self._keys)
-        self._fetch(self._keys[self._place])
+        self._index = (self._index + step) % len(self._keys)
+        self._fetch(self._keys[self._index])
         self._show()
 
     def action_analyse(self) -> None:
@@ -122,4 +124,4 @@ class MotifScreen(Page):
         self.app.push_screen(export_form(self, self._run, self._stored.rank))
 
     def action_sequences(self) -> None:
-        self.app.push_screen(SequencesScreen(f"Motif {self._stored.label}", self._placed))
+        self.app.push_screen(SequencesScreen(f"Motif {self._stored.label}", self._sites_in_set))

@@ -34,7 +34,7 @@ class MotifsScreen(RunPage):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "cancel":
-            return bool(self._only_run and self.table.key is None and app_of(self).in_flight)
+            return bool(self._only_run and self.table.key is None and app_of(self).active_jobs)
         return bool(self._only_run and action in ("rerun", "log")) or super().check_action(action, parameters)
 
     def caption(self) -> str:

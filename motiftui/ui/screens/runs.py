@@ -56,7 +56,10 @@ class RunsScreen(RunPage):
 
     def action_mark(self) -> None:
         marked = app_of(self).marked
-        (marked.remove if self.table.key in marked else marked.append)(self.table.key)
+        if self.table.key in marked:
+            marked.remove(self.table.key)
+        else:
+            marked.append(self.table.key)
         self.query_one("TabBar").refresh()
         self.table.action_move(1)
 

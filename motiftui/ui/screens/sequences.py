@@ -9,7 +9,7 @@ from motiftui.ui.dialogs.form import ask
 from motiftui.ui.screens.text import TextScreen
 from motiftui.views.sites import SequenceLines, SitesInSet
 
-_LINES_ABOVE = 2  # a site that is jumped to
+_LINES_ABOVE = 2  # left in view above a site that is jumped to
 
 
 class SequencesScreen(TextScreen):
@@ -19,10 +19,11 @@ class SequencesScreen(TextScreen):
         Binding("slash", "find", "find", tooltip="Go to a sequence by its name"),
     ]
 
-    def __init__(self, title: str, placed: SitesInSet) -> None:
-        key = "; underlined sites are on the minus strand" * bool((placed.sites["strand"] < 0).any())
-        super().__init__(title + key, lambda canvas: SequenceLines(placed, canvas.width))
-        self._placed, self._sought = placed, ""
+    def __init__(self, title: str, in_set: SitesInSet) -> None:
+        if (in_set.sites["strand"] < 0).any():
+            title += "; underlined sites are on the minus strand"
+        super().__init__(title, lambda canvas: SequenceLines(in_set, canvas.width))
+        self._in_set, self._query = in_set, ""
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.refresh_bindings)
@@ -30,7 +31,7 @@ class SequencesScreen(TextScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("site", "find") and not isinstance(self.lines.lines, SequenceLines):
             return False
-        return len(self._placed.sites) > 0 if action == "site" else super().check_action(action, parameters)
+        return len(self._in_set.sites) > 0 if action == "site" else super().check_action(action, parameters)
 
     def action_site(self, step: int) -> None:
         assert isinstance(self.lines.lines, SequenceLines)
@@ -39,12 +40,12 @@ class SequencesScreen(TextScreen):
         self.lines.go_to(line - _LINES_ABOVE)
 
     def action_find(self) -> None:
-        self.app.push_screen(ask("Find a sequence", "name", "Any part of its name.", self._sought, self._find))
+        self.app.push_screen(ask("Find a sequence", "name", "Any part of its name.", self._query, self._find))
 
     def _find(self, text: str) -> None:
-        lines, sets, info = self.lines.lines, self._placed.sets, self._placed.info
+        lines, sets, info = self.lines.lines, self._in_set.sets, self._in_set.info
         assert isinstance(lines, SequenceLines)
-        self._sought = text
+        self._query = text
         index = sets.find_record(info, text, lines.sequence_at(self.lines.top))
         if index is None and (index := sets.find_record(info, text)) is None:
             raise InputError(f"No sequence's name holds {text!r}.")

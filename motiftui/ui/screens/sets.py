@@ -35,7 +35,7 @@ class SetsScreen(ListPage):
         "v   takes sequences that you paste\n"
         "p   plants a motif in random sequences, to try things out"
     )
-    WITHOUT_A_ROW = ("import", "paste", "plant")
+    ROWLESS_ACTIONS = ("import", "paste", "plant")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "view", tooltip="View the sequences"),
         Binding("i", "import", "import", tooltip="Import a file of sequences or peaks"),
@@ -84,29 +84,29 @@ class SetsScreen(ListPage):
 
     def action_open(self) -> None:
         truth = self.project.sets.truth(self.info)
-        placed = SitesInSet(self.project.sets, self.info, make_sites() if truth is None else truth)
-        self.app.push_screen(SequencesScreen(self.info.name, placed))
+        in_set = SitesInSet(self.project.sets, self.info, make_sites() if truth is None else truth)
+        self.app.push_screen(SequencesScreen(self.info.name, in_set))
 
     def action_import(self) -> None:
-        self.app.push_screen(import_form(self.project), self._made)
+        self.app.push_screen(import_form(self.project), self._select_new_set)
 
     def action_paste(self) -> None:
-        self.app.push_screen(Paste(), self._pasted)
+        self.app.push_screen(Paste(), self._import_pasted)
 
     def on_paste(self, event: events.Paste) -> None:
-        self._pasted(event.text)
+        self._import_pasted(event.text)
 
-    def _pasted(self, text: str | None) -> None:
+    def _import_pasted(self, text: str | None) -> None:
         if text:
-            self.app.push_screen(pasted_form(self.project, text), self._made)
+            self.app.push_screen(pasted_form(self.project, text), self._select_new_set)
 
     def action_plant(self) -> None:
-        self.app.push_screen(plant_form(self.project), self._made)
+        self.app.push_screen(plant_form(self.project), self._select_new_set)
 
     def action_derive(self) -> None:
-        self.app.push_screen(derive_form(self.project, self.info), self._made)
+        self.app.push_screen(derive_form(self.project, self.info), self._select_new_set)
 
-    def _made(self, info: SetInfo | None) -> None:
+    def _select_new_set(self, info: SetInfo | None) -> None:
         if info:
             self.select(info.id)
 
@@ -123,7 +123,7 @@ class SetsScreen(ListPage):
 
     def action_delete(self) -> None:
         runs = self.project.sets.run_count(self.info)
-        question = f"Delete the set {self.info.name}" + f", and the {format_count(runs, 'run')} that used it" * bool(
-            runs
-        )
+        question = f"Delete the set {self.info.name}"
+        if runs:
+            question += f", and the {format_count(runs, 'run')} that used it"
         self.app.push_screen(Confirm(f"{question}?", partial(self.project.sets.delete, self.info, with_runs=True)))

@@ -28,8 +28,8 @@ class SweepScreen(RunsScreen):
 
     def __init__(self, sweep: Sweep) -> None:
         super().__init__()
-        self._sweep, self._heat = sweep, True
-        self._drawn: dict[int, list[Text]] = {}  # by width
+        self._sweep, self._shows_heat_map = sweep, True
+        self._heat_maps: dict[int, list[Text]] = {}  # by width
 
     def caption(self) -> str:
         return f"Sweep {self._sweep.name}"
@@ -40,7 +40,7 @@ class SweepScreen(RunsScreen):
     def keys(self, text: str, order: str) -> Sequence[Any]:
         self.table.marked = app_of(self).marked
         self._sweep = next((sweep for sweep in self.project.sweeps.all() if sweep.id == self._sweep.id), self._sweep)
-        self._drawn.clear()
+        self._heat_maps.clear()
         ids = self.project.runs.ids(text, order, self._sweep.id)
         return ids[::-1] if order == "id" else ids
 
@@ -48,15 +48,15 @@ class SweepScreen(RunsScreen):
         return {run.id: sweep_run_row(self._sweep, run) for run in self.project.runs.many(keys)}
 
     def preview_title(self, key: int) -> str:
-        return "All its runs" if self._heat else super().preview_title(key)
+        return "All its runs" if self._shows_heat_map else super().preview_title(key)
 
     def preview(self, key: int, canvas: Canvas) -> Sequence[Text]:
-        if not self._heat:
+        if not self._shows_heat_map:
             return super().preview(key, canvas)
-        if canvas.width not in self._drawn:
-            self._drawn[canvas.width] = sweep_lines(self.project, self._sweep, canvas.width)
-        return self._drawn[canvas.width]
+        if canvas.width not in self._heat_maps:
+            self._heat_maps[canvas.width] = sweep_lines(self.project, self._sweep, canvas.width)
+        return self._heat_maps[canvas.width]
 
     def action_heat(self) -> None:
-        self._heat = not self._heat
+        self._shows_heat_map = not self._shows_heat_map
         self.show_preview()

@@ -6,8 +6,8 @@ from rich.text import Text
 from textual.widget import Widget
 from textual.widgets import Input
 
+from motiftui.ui.bindings import list_active_keys
 from motiftui.ui.context import app_of
-from motiftui.ui.dialogs.help import list_active_keys
 from motiftui.views.text import ACCENT, QUIET, blank_controls, fit_cell, flow_cells
 
 TABS = ("Sets", "Runs", "Motifs", "Compare", "Jobs")
@@ -23,7 +23,7 @@ def tab_line(labels: Sequence[str], current: int) -> Text:
 class TabBar(Widget):
     def render(self) -> Text:
         app = app_of(self)
-        counts = {"Compare": len(app.compared), "Jobs": app.in_flight}
+        counts = {"Compare": len(app.compared_runs), "Jobs": app.active_jobs}
         labels = [
             f"{key} {tab}" + (f" ({counts[tab]:,})" if counts.get(tab) else "") for key, tab in enumerate(TABS, 1)
         ]

@@ -1,4 +1,4 @@
-"""Scrolling text that is made to fit its room."""
+"""Scrolling text that is laid out to fit the widget."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar
@@ -39,11 +39,11 @@ class Lines(Viewport):
         self.fit()
 
     def fit(self) -> None:
-        if self.room[0]:
+        if self.area.width:
             try:
-                self.lines = self._view(Canvas(*self.room, app_of(self).ascii))
+                self.lines = self._view(Canvas(self.area.width, self.area.height, app_of(self).ascii))
             except InputError as error:
-                self.lines = wrap_text(str(error), self.room[0], BAD)
+                self.lines = wrap_text(str(error), self.area.width, BAD)
             self.action_move(0)
 
     def row(self, y: int) -> Text:
@@ -56,17 +56,17 @@ class Lines(Viewport):
             return Text()
 
     def position(self) -> str:
-        total, last = len(self.lines), self.top + self.room[1]
-        return f"lines {self.top + 1:,}-{last:,} of {total:,}" if total > self.room[1] > 0 else ""
+        total, last = len(self.lines), self.top + self.area.height
+        return f"lines {self.top + 1:,}-{last:,} of {total:,}" if total > self.area.height > 0 else ""
 
     def go_to(self, line: int) -> None:
-        self.top = max(min(line, len(self.lines) - self.room[1]), 0)
+        self.top = max(min(line, len(self.lines) - self.area.height), 0)
         self.redraw()
 
     def action_move(self, rows: int) -> None:
         self.go_to(self.top + rows)
 
     def action_pan(self, cells: int) -> None:
-        widest = max(self.row(y).cell_len for y in range(self.room[1]))
-        self.left = max(min(self.left + cells, widest - self.room[0]), 0)
+        widest = max(self.row(y).cell_len for y in range(self.area.height))
+        self.left = max(min(self.left + cells, widest - self.area.width), 0)
         self.refresh()

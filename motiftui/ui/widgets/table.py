@@ -67,25 +67,27 @@ class Table(Viewport):
             self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return min(max(len(self.keys), 1) + 1 + self._titled, viewport.height)
+        return min(self._title_height + 1 + max(len(self.keys), 1), viewport.height)
 
     def fit(self) -> None:
         self._fetched = range(0)
         self._go_to(self._cursor)
 
     def position(self) -> str:
-        return f"{self._cursor + 1:,} of {len(self.keys):,}" if len(self.keys) >= self.room[1] > 0 else ""
+        return f"{self._cursor + 1:,} of {len(self.keys):,}" if len(self.keys) >= self.area.height > 0 else ""
 
     def row(self, y: int) -> Text:
         index = self.top + y - 1
         if y == 0:
             return Text.assemble("  ", render_table_heading(self._columns, self._widths)) if self._widths else Text()
         if index >= len(self.keys) or (cells := self._rows.get(key := self.keys[index])) is None:
-            return Text("  Nothing matches." * (y == 1 and not self.keys), QUIET)
+            return Text("  Nothing matches." if y == 1 and not self.keys else "", QUIET)
         _, here, marked = state = key, index == self._cursor, key in self.marked
         if state not in self._drawn:
             gutter = (">" if here else " ", f"bold {ACCENT}"), ("*" if marked else " ", f"bold {WARNING}")
-            line = fit_cell(Text.assemble(*gutter, render_table_row(cells, self._columns, self._widths)), self.room[0])
+            line = fit_cell(
+                Text.assemble(*gutter, render_table_row(cells, self._columns, self._widths)), self.area.width
+            )
             line.stylize(f"bold {SELECTED}" if here else "")
             self._drawn[state] = line
         return self._drawn[state]
@@ -97,16 +99,16 @@ class Table(Viewport):
             self.post_message(self.Moved())
 
     def _go_to(self, index: int) -> None:
-        shown = max(self.room[1] - 1, 1)
+        shown = max(self.area.height - 1, 1)
         self._cursor = max(min(index, len(self.keys) - 1), 0)
         self.top = max(min(self.top, self._cursor, len(self.keys) - shown), self._cursor - shown + 1, 0)
         last = min(self.top + shown, len(self.keys)) - 1
-        if self.room[0] and not (self.top in self._fetched and last in self._fetched):
+        if self.area.width and not (self.top in self._fetched and last in self._fetched):
             self._fetched = range(max(self.top - _PAGE // 2, 0), last + _PAGE // 2)
             try:
                 self._rows = dict(self._fetch(self.keys[self._fetched.start : self._fetched.stop]))
             except InputError:  # the screen's own reload reports why
                 self._rows, self._fetched = {}, range(0)
             self._drawn.clear()
-            self._widths = fit_columns(self._columns, list(self._rows.values()), self.room[0] - 2)
+            self._widths = fit_columns(self._columns, list(self._rows.values()), self.area.width - 2)
         self.redraw()

@@ -2,7 +2,7 @@
 
 from rich.segment import Segment
 from rich.text import Text
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -18,8 +18,9 @@ class Viewport(Widget, can_focus=True):
         super().__init__(id=id)
         self.top = 0
         self.left = 0
-        self.room = (0, 0)  # for rows: width and height
-        self._titled, self._caption = titled, ""
+        self.area = Size(0, 0)  # left for the rows, inside the margins and under the title
+        self._title_height = 1 if titled else 0
+        self._caption = ""
         self._width = 0
         self._shown: list[Text] = []
         self._strips: dict[int, tuple[Text, object, Strip]] = {}  # a screen that is returned to asks for all again
@@ -32,19 +33,20 @@ class Viewport(Widget, can_focus=True):
         raise NotImplementedError
 
     def fit(self) -> None:
-        """Lay the rows out for a new room, and redraw."""
+        """Lay the rows out for a new size, and redraw."""
         raise NotImplementedError
 
     def action_move(self, rows: int) -> None:
         raise NotImplementedError
 
     def action_page(self, pages: int) -> None:
-        self.action_move(pages * max(self.room[1] - 2, 1))
+        self.action_move(pages * max(self.area.height - 2, 1))
 
     def on_resize(self) -> None:
         self._width, height = self.size
-        if (room := (max(self._width - 2 * self.MARGIN, 0), max(height - self._titled, 0))) != self.room:
-            self.room = room
+        area = Size(max(self._width - 2 * self.MARGIN, 0), max(height - self._title_height, 0))
+        if area != self.area:
+            self.area = area
             self.fit()
 
     def on_focus(self) -> None:
@@ -59,35 +61,35 @@ class Viewport(Widget, can_focus=True):
             self.redraw()
 
     def redraw(self) -> None:
-        rows = [self.row(y) for y in range(self.room[1])]
-        before, self._shown = self._shown, [self._title(), *rows] if self._titled else rows
-        changed = [y for y, line in enumerate(self._shown) if y >= len(before) or not _same(line, before[y])]
+        rows = [self.row(y) for y in range(self.area.height)]
+        before, self._shown = self._shown, [self._render_title(), *rows] if self._title_height else rows
+        changed = [y for y, line in enumerate(self._shown) if y >= len(before) or not _look_alike(line, before[y])]
         if changed:
             self.refresh(*(Region(0, y, self._width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
         line = self._shown[y] if y < len(self._shown) else Text()
-        left = 0 if y < self._titled else self.left
+        left = 0 if y < self._title_height else self.left
         style = self.visual_style.rich_style
         drawn, frame, strip = self._strips.get(y, (None, None, None))
         if strip is None or drawn is not line or frame != (left, self._width, style):
-            indented = Text.assemble(" " * (self.MARGIN * (y >= self._titled)), line)
+            indented = Text.assemble("" if y < self._title_height else " " * self.MARGIN, line)
             segments = Segment.apply_style(indented.render(self.app.console), style)
             strip = Strip(segments).crop_extend(left, left + self._width, style)
             self._strips[y] = line, (left, self._width, style), strip
         return strip
 
-    def _title(self) -> Text:
+    def _render_title(self) -> Text:
         """A heavier rule shows the focus where there is no colour."""
         width, position = self._width, self.position()
         rule, colour, weight = ("━", ACCENT, "bold") if self.has_focus else ("─", QUIET, QUIET)
-        end = Text.assemble((f" {position} " * bool(position), QUIET), (rule, colour))
+        end = Text.assemble((f" {position} " if position else "", QUIET), (rule, colour))
         caption = fit_cell(
             self._caption, min(Text(blank_controls(self._caption)).cell_len, max(width - len(end) - 4, 1))
         )
-        start = Text.assemble((rule, colour), (f" {caption.plain} " * bool(self._caption), weight))
+        start = Text.assemble((rule, colour), (f" {caption.plain} " if self._caption else "", weight))
         return Text.assemble(start, (rule * (width - start.cell_len - len(end)), colour), end)
 
 
-def _same(a: Text, b: Text) -> bool:
+def _look_alike(a: Text, b: Text) -> bool:
     return a is b or (a == b and a.style == b.style)

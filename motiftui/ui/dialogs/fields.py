@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -14,10 +13,11 @@ from textual.widgets import Input
 
 from motiftui.parameters import Parameter
 from motiftui.ui.dialogs.picker import Picker
+from motiftui.units import format_value
 from motiftui.views.text import ACCENT, BAD, QUIET, blank_controls, fit_cell, wrap_text
 
 AUTOMATIC = "auto"
-_LABEL = 19  # cells, as in the style sheet
+_LABEL_WIDTH = 19  # cells, as in the style sheet
 
 
 class Choice(Widget, can_focus=True):
@@ -30,7 +30,7 @@ class Choice(Widget, can_focus=True):
     ]
 
     class Changed(Message):
-        """The selection is another."""
+        """The selection has changed."""
 
     def __init__(self, title: str, options: Mapping[str, str], selected: Sequence[str], several: bool) -> None:
         """`options` holds each one's description."""
@@ -41,15 +41,15 @@ class Choice(Widget, can_focus=True):
         if not any(self._options.values()):
             boxes = [(f"[{each}]", "bold") if each in self.selected else (f" {each} ", QUIET) for each in self._options]
             return fit_cell(Text.assemble(*boxes), self.size.width)
-        return fit_cell(self._described(), self.size.width)
+        return fit_cell(self._render_selection(), self.size.width)
 
-    def overflow(self) -> str:
+    def clipped_description(self) -> str:
         """The description of the one chosen, where the row has no room for it."""
         about = self._options[self.selected[0]]
-        clipped = about and len(self.selected) == 1 and self._described().cell_len > self.size.width
+        clipped = about and len(self.selected) == 1 and self._render_selection().cell_len > self.size.width
         return f"{about}. " if clipped else ""
 
-    def _described(self) -> Text:
+    def _render_selection(self) -> Text:
         about = self._options[self.selected[0]] if len(self.selected) == 1 else f"{len(self.selected)} chosen"
         return Text.assemble(
             (blank_controls(f"[{', '.join(self.selected)}]"), "bold"), (f" {blank_controls(about)}", QUIET)
@@ -89,7 +89,7 @@ class Entry(Input):
         try:
             with os.scandir(os.path.expanduser(folder or ".")) as entries:
                 files = [
-                    os.path.join(folder, entry.name) + "/" * entry.is_dir()
+                    os.path.join(folder, entry.name) + ("/" if entry.is_dir() else "")
                     for entry in entries
                     if entry.name.startswith(start) and (start or not entry.name.startswith("."))
                 ]
@@ -98,8 +98,8 @@ class Entry(Input):
         return [name for name in self._names if name.startswith(self.value)] + sorted(files)
 
     def action_complete(self) -> None:
-        columns = zip(*self.completions(), strict=False) if self.value else ()
-        common = "".join(letters[0] for letters in takewhile(lambda letters: len(set(letters)) == 1, columns))
+        # Letter by letter, as a shell completes.
+        common = os.path.commonprefix(self.completions()) if self.value else ""  # noqa: RUF071
         if len(common) > len(self.value):
             self.value, self.cursor_position = common, len(common)
         elif not self.value or self.value in self.completions() or not common:
@@ -115,14 +115,14 @@ class Field(Widget):
     @classmethod
     def of(cls, parameter: Parameter, value: Any = None, sets: Sequence[str] = (), several: bool = False) -> "Field":
         """Showing the default, where there is no value."""
-        default = _shown(parameter.default)
+        default = _as_typed(parameter.default)
         choices = ("no", "yes") if parameter.kind is bool else parameter.choices
         if choices:
-            options = dict.fromkeys([AUTOMATIC] * (parameter.default is None) + list(choices), "")
-            selected = [each for each in _shown(value).split(",") if each in options] or [default or AUTOMATIC]
+            options = dict.fromkeys([AUTOMATIC, *choices] if parameter.default is None else choices, "")
+            selected = [each for each in _as_typed(value).split(",") if each in options] or [default or AUTOMATIC]
             return cls(parameter, Choice(parameter.flag, options, selected, several and parameter.kind is not bool))
         names = {"set": sets, "file": ()}.get(parameter.option.source or "")
-        return cls(parameter, Entry(_shown(value), default or parameter.option.empty, names))
+        return cls(parameter, Entry(_as_typed(value), default or parameter.option.empty, names))
 
     @property
     def value(self) -> str:
@@ -130,7 +130,7 @@ class Field(Widget):
         if isinstance(self.control, Entry):
             return self.control.value.strip()
         text = ",".join(each for each in self.control.selected if each != AUTOMATIC)
-        return "" if text == _shown(self.parameter.default) else text
+        return "" if text == _as_typed(self.parameter.default) else text
 
     def compose(self) -> ComposeResult:
         yield self.control
@@ -138,16 +138,18 @@ class Field(Widget):
     def help(self) -> str:
         option = self.parameter.option
         if isinstance(self.control, Choice):
-            automatic = f" Auto: {option.empty}." * bool(option.empty)
-            keys = "Left and right change it; space lists them" + " to pick one or several" * self.control.several
-            return f"{self.control.overflow()}{option.help}{automatic} {keys}."
+            automatic = f" Auto: {option.empty}." if option.empty else ""
+            keys = "Left and right change it; space lists them"
+            if self.control.several:
+                keys += " to pick one or several"
+            return f"{self.control.clipped_description()}{option.help}{automatic} {keys}."
         if (found := self.control.completions()) and self.control.value not in found:
             names = (each[each.rstrip("/").rfind("/") + 1 :] for each in found[:30])
             return f"{option.help} Tab completes: {'  '.join(names)}"
         return option.help
 
     def set_problem(self, problem: str) -> None:
-        lines = wrap_text(f"! {problem}", (self.size.width or 76) - _LABEL, BAD) if problem else []
+        lines = wrap_text(f"! {problem}", (self.size.width or 76) - _LABEL_WIDTH, BAD) if problem else []
         if lines != self._problem:
             self._problem, self.styles.height = lines, 1 + len(lines)
             self.refresh()
@@ -162,8 +164,11 @@ class Field(Widget):
         """The label and any problem. The control lies over the rest of the first line."""
         focused = self.screen.focused is self.control
         label = Text(f"{'>' if focused else ' '} {self.parameter.flag}", f"bold {ACCENT}" if focused else "")
-        return Text("\n" + " " * _LABEL).join([label, *self._problem])
+        return Text("\n" + " " * _LABEL_WIDTH).join([label, *self._problem])
 
 
-def _shown(value: Any) -> str:
-    return "" if value is None else ("no", "yes")[value] if isinstance(value, bool) else str(value)
+def _as_typed(value: object) -> str:
+    """As the user would type it: unlike `format_value`, with no rounding and no commas."""
+    if value is None:
+        return ""
+    return format_value(value) if isinstance(value, bool) else str(value)
