@@ -17,6 +17,16 @@ def valid_windows(sequences: SequenceSet, width: int) -> NDArray[np.bool_]:
     return valid
 
 
+def longest_windows(sequences: SequenceSet) -> NDArray[np.int32]:
+    """For each letter of `codes`, the greatest width at which `valid_windows` is true: every width in one array."""
+    codes, ends = sequences.codes, sequences.offsets[sequences.offsets > 0]
+    stops = np.full(len(codes), len(codes), np.int32)
+    stops[ends - 1] = ends
+    unknown = np.flatnonzero(codes == sequences.alphabet.unknown)
+    stops[unknown] = unknown
+    return np.minimum.accumulate(stops[::-1])[::-1] - np.arange(len(codes), dtype=np.int32)
+
+
 def mask_sites(sequences: SequenceSet, sites: Sites, margin: int = 0) -> SequenceSet:
     """A copy in which the sites, and `margin` letters on each side of them, are unknown."""
     codes = sequences.codes.copy()

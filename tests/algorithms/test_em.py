@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.common.em.ratios import WindowRatios
-from motiftui.algorithms.em.model import Estimates, Model
+from motiftui.algorithms.em.model import Estimates, OopsModel
 from motiftui.algorithms.em.spec import Parameters
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
@@ -23,7 +23,7 @@ def test_one_iteration_with_a_gap_matches_its_slow_twin(strands):
     rows = random_strings(1, 6, 30, "ACGT" * 8 + "N")
     sequences = SequenceSet.from_strings([row[:end] for row, end in zip(rows, (30, 0, 8, 9, 22, 30), strict=True)])
     both, background = strands == "both", np.array([0.3, 0.2, 0.2, 0.3])
-    model = Model(WindowRatios(sequences, both), Parameters(width=3, second_width=4, min_gap=1, max_gap=3))
+    model = OopsModel(WindowRatios(sequences, both), Parameters(width=3, second_width=4, min_gap=1, max_gap=3))
     matrix, gaps = np.random.default_rng(2).dirichlet(np.full(4, 20), 7), {1: 0.2, 2: 0.5, 3: 0.3}
     (ours,) = model.steps(Estimates(matrix, background, np.array([*gaps.values()])), 1)
 
@@ -45,7 +45,7 @@ def test_the_crp_site_is_found_with_live_progress():
     assert result.motifs[0].log10_evalue < -7
     assert np.diff([0, *recorder.fractions, 1]).min() > -1e-9
     assert recorder.matrices
-    assert recorder.kept == [result.motifs]
+    assert recorder.erasing_factors == [result.motifs]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.common.em.ratios import WindowRatios
-from motiftui.algorithms.common.em.starts import Screen
+from motiftui.algorithms.common.em.starts import StartScreen
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
 from motiftui.formats.sequences.records import read_records
@@ -35,7 +35,7 @@ def test_screening_aligns_each_sequence_s_best_match(columns, both_strands):
     sequences = plant(width=14, mismatches=2, sequences=4, length=150, strands=strands).records.encoded()
     sequences.codes[[70, 200]] = DNA.unknown
     windows = WindowRatios(sequences, both_strands, np.full(4, 0.25))
-    screen = Screen(windows, Prior(DNA, windows.background), np.array(columns), "oops", False)
+    screen = StartScreen(windows, Prior(DNA, windows.background), np.array(columns), "oops", False)
     untied = []
     for start in np.flatnonzero(windows.weights(14))[::5]:
         substring = sequences.codes[start : start + 14]
@@ -62,7 +62,7 @@ def test_crp_comes_first_on_defaults_with_live_progress():
     assert first.matrix == pytest.approx(counts / len(first.sites))
     assert first.log10_evalue == pytest.approx(log10_evalue(counts, first.background, sequences.lengths, "zoops", True))
     assert first.log10_evalue < -8
-    assert [len(kept) for kept in recorder.kept] == [1, 2, 3]
+    assert [len(erasing_factors) for erasing_factors in recorder.erasing_factors] == [1, 2, 3]
     assert np.diff([0, *recorder.fractions, 1]).min() > -1e-9
     assert len({matrix.tobytes() for matrix in recorder.matrices}) > 10
 

@@ -17,20 +17,24 @@ _SLACK = 1  # windows this much worse than their sequence's nearest still count
 
 
 @kernel
-def _retype(distances: Codes, codes: Codes, column: int, old: np.uint8, new: np.uint8) -> None:
+def _update_distances(distances: Codes, codes: Codes, column: int, old: np.uint8, new: np.uint8) -> None:
+    """Bring each window's Hamming distance up to date, after one letter of the word has changed."""
     for window in range(len(distances)):
         code = codes[np.uint64(window + column)]
         distances[window] += np.uint8(code == old) - np.uint8(code == new)
 
 
 @kernel
-def _weigh_moves(
-    codes: Codes, starts: Integers, distances: Codes, word: Codes, odds: float, votes: Floats, factors: Floats
+def _score_moves(
+    codes: Codes, starts: Integers, distances: Codes, word: Codes, odds: float, letter_weights: Floats, factors: Floats
 ) -> float:
-    """The word's log likelihood, unnormalised. `factors` gets what each change of one letter multiplies it by."""
-    width, letters = votes.shape
+    """The word's log likelihood, unnormalised. It sums ln(sum over windows of odds ** -distance) over the sequences.
+
+    `factors`, of shape (width, letters), gets what each change of one letter multiplies the likelihood by.
+    """
+    width, letters = letter_weights.shape
     factors.fill(1)
-    votes.fill(0)
+    letter_weights.fill(0)
     product, total = 1.0, 0
     for index in range(len(starts) - 1):
         nearest = np.uint8(255)
@@ -47,54 +51,54 @@ def _weigh_moves(
                 weight = 1.0 if distances[window] == nearest else 1 / odds
                 mass += weight
                 for column in range(width):
-                    votes[column, codes[np.uint64(window + column)]] += weight
+                    letter_weights[column, codes[np.uint64(window + column)]] += weight
         product *= mass
         total += int(nearest)
         gained, lost = (odds - 1) / mass, (1 - 1 / odds) / mass
         for column in range(width):
-            kept = 1 - lost * votes[column, word[column]]
+            kept = 1 - lost * letter_weights[column, word[column]]
             for letter in range(letters):
-                factors[column, letter] *= kept + gained * votes[column, letter]
-                votes[column, letter] = 0
+                factors[column, letter] *= kept + gained * letter_weights[column, letter]
+                letter_weights[column, letter] = 0
     return math.log(product) - total * math.log(odds)
 
 
 @kernel
-def climb_words(
+def tabu_search(
     codes: Codes,
     starts: Integers,
-    farthest: Codes,
+    max_distances: Codes,
     odds: float,
-    costs: Floats,
+    normalisers: Floats,
     steps: int,
     words: Codes,
     scores: NDArray[np.float64],
     word: Codes,
     distances: Codes,
-    votes: Floats,
+    letter_weights: Floats,
     factors: Floats,
 ) -> None:
     """Replace each word by the best on a walk of so many steps from it, and give it its score.
 
     Each step makes the best change of one letter, even downhill unless that column has changed already.
-    `farthest` is each window's distance from a word that it nowhere matches. A letter in the word divides the
-    likelihood by its entry in `costs`. The last four arguments are room to work in.
+    `max_distances` is each window's distance from a word that it nowhere matches. Each letter of the word
+    divides the likelihood by its entry in `normalisers`. The last four arguments are scratch.
     """
-    width, letters = votes.shape
+    width, letters = letter_weights.shape
     for row in range(len(words)):
         for window in range(len(distances)):
-            distances[window] = farthest[window]
+            distances[window] = max_distances[window]
         for column in range(width):
             word[column] = words[row, column]
-            _retype(distances, codes, column, np.uint8(255), word[column])
+            _update_distances(distances, codes, column, np.uint8(255), word[column])
         scores[row], changed = -math.inf, 0
         for _ in range(steps):
-            score = _weigh_moves(codes, starts, distances, word, odds, votes, factors)
+            score = _score_moves(codes, starts, distances, word, odds, letter_weights, factors)
             best, place, new = 0.0, -1, 0
             for column in range(width):
-                score -= math.log(costs[word[column]])
+                score -= math.log(normalisers[word[column]])
                 for letter in range(letters):
-                    factor = factors[column, letter] * (costs[word[column]] / costs[letter])
+                    factor = factors[column, letter] * (normalisers[word[column]] / normalisers[letter])
                     if factor > best and letter != word[column] and (factor > 1 or not changed >> column & 1):
                         best, place, new = factor, column, letter
             if score > scores[row]:
@@ -103,6 +107,6 @@ def climb_words(
                     words[row, column] = word[column]
             if place < 0:
                 break
-            _retype(distances, codes, place, word[place], np.uint8(new))
+            _update_distances(distances, codes, place, word[place], np.uint8(new))
             word[place] = new
             changed |= 1 << place

@@ -8,9 +8,9 @@ from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
 SAMPLE_POSITIONS = 60_000  # the population starts on a sample of this size
-SAMPLE_FEWEST = 30
+SAMPLE_MIN_SEQUENCES = 30
 WORD_POSITIONS = 60_000  # and words are searched for in one of this size
-WORD_FEWEST = 10
+WORD_MIN_SEQUENCES = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +36,7 @@ class Parameters(SiteSpec):
         return max(round(self.effort * min(max(3e6 / positions, 48), 200, 2.4e7 / positions)), 2)
 
     def estimate(self, shape: Shape) -> Estimate:
-        first, usual = (self.sampled(shape, size * SAMPLE_POSITIONS, SAMPLE_FEWEST) for size in (1, 4))
+        first, usual = (self.sample_positions(shape, size * SAMPLE_POSITIONS, SAMPLE_MIN_SEQUENCES) for size in (1, 4))
         widths = starting_widths(self.widths(shape))
         run = sum(70 * self.sweep_seconds(shape, width, usual) + 5e-4 for width in widths)
         seconds = run * self.population(first) + self.sweep_seconds(shape, widths[-1], self.positions(shape)) * 500

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.matrices import log_odds
-from motiftui.model.motif import Matrix, Motif, Rule, degenerate_letters
+from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, log_odds
+from motiftui.model.motif import Motif, Rule, degenerate_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites, site_codes, site_counts
 from motiftui.runtime.context import Context
@@ -25,17 +25,18 @@ def profile_motif(
     model: str = "zoops",
     *,
     background: NDArray[np.float64] | None = None,
-    matrix: Matrix | None = None,
+    matrix: ProbabilityMatrix | None = None,
     details: dict[str, Any] | None = None,
     context: Context | None = None,
 ) -> Motif:
-    """The motif of one or more sites: matrix, E-value, site p-values and the rule that repeats their count.
+    """The motif of one or more sites: matrix, E-value, site p-values and the rule by which a scan finds them.
 
-    The matrix is the sites' letter frequencies unless one is given. See `repeatable` for when the sites may change.
+    The matrix is the sites' letter frequencies unless one is given. See `calibrate_rule` for when the sites may change.
     """
     background = sequences.frequencies(both_strands) if background is None else background
     counts = site_counts(sequences, sites, width)
-    matrix = counts / len(sites) if matrix is None else matrix
+    if matrix is None:
+        matrix = ProbabilityMatrix(counts / len(sites))
     weights = log_odds(matrix, background)
     scores = site_scores(sequences, sites, weights)
     sites = sites.copy()
@@ -44,10 +45,10 @@ def profile_motif(
     evalue = log10_evalue(counts, background, sequences.lengths, model, both_strands)
     consensus = degenerate_letters(matrix, sequences.alphabet)
     motif = Motif(consensus, sequences.alphabet, matrix, background, sites, evalue, rule, details=details or {})
-    return repeatable(motif, sequences, context)
+    return calibrate_rule(motif, sequences, context)
 
 
-def repeatable(motif: Motif, sequences: SequenceSet, context: Context | None = None) -> Motif:
+def calibrate_rule(motif: Motif, sequences: SequenceSet, context: Context | None = None) -> Motif:
     """The motif with its matrix rule's threshold raised until a scan finds as many sites as it has.
 
     Where no threshold does, because windows tie, the nearest count is reached by adding those windows or dropping
@@ -56,10 +57,11 @@ def repeatable(motif: Motif, sequences: SequenceSet, context: Context | None = N
     assert motif.rule is not None
     scanned = find_sites(motif, sequences, context)
     scores = site_scores(sequences, scanned, log_odds(motif.matrix, motif.background))
-    scanned, threshold = _nearest_cut(scanned, scores, len(motif.sites))
+    scanned, threshold = _cut_at_count(scanned, scores, len(motif.sites))
     sites = motif.sites[np.argsort(motif.sites["log10_pvalue"], kind="stable")][: len(scanned)]
     if len(sites) < len(scanned):
-        extra = scanned[_unclaimed(sequences, scanned, sites, motif.width if motif.rule.keep == "disjoint" else None)]
+        overlap_width = motif.width if motif.rule.keep == "disjoint" else None
+        extra = scanned[_are_free(sequences, scanned, sites, overlap_width)]
         sites = np.concatenate([sites, extra[: len(scanned) - len(sites)]])
     if len(sites) < len(scanned):
         sites = scanned
@@ -67,12 +69,13 @@ def repeatable(motif: Motif, sequences: SequenceSet, context: Context | None = N
     return replace(motif, sites=sites, rule=replace(motif.rule, threshold=threshold))
 
 
-def site_scores(sequences: SequenceSet, sites: Sites, weights: Matrix) -> NDArray[np.float64]:
+def site_scores(sequences: SequenceSet, sites: Sites, weights: WeightMatrix) -> NDArray[np.float64]:
+    """The sum over positions i of weights[i, the site's letter at i]; shape (sites,)."""
     columns = site_codes(sequences, sites, len(weights)).T
     return sum((row[letters] for row, letters in zip(weights, columns, strict=True)), np.zeros(len(sites)))
 
 
-def _nearest_cut(sites: Sites, scores: NDArray[np.float64], wanted: int) -> tuple[Sites, float]:
+def _cut_at_count(sites: Sites, scores: NDArray[np.float64], wanted: int) -> tuple[Sites, float]:
     """The best sites, as near to `wanted` in number as ties allow, and the threshold that admits them."""
     order = np.argsort(-scores, kind="stable")
     cuts = np.flatnonzero(np.diff(scores[order], append=-np.inf) < -2 * TOLERANCE) + 1
@@ -80,7 +83,7 @@ def _nearest_cut(sites: Sites, scores: NDArray[np.float64], wanted: int) -> tupl
     return sites[order[:count]], float(scores[order[count - 1]])
 
 
-def _unclaimed(sequences: SequenceSet, candidates: Sites, sites: Sites, width: int | None) -> NDArray[np.bool_]:
+def _are_free(sequences: SequenceSet, candidates: Sites, sites: Sites, width: int | None) -> NDArray[np.bool_]:
     """Which candidates overlap no site or, with no width, lie in a sequence without one."""
     if width is None:
         return ~np.isin(candidates["sequence"], sites["sequence"])

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from motiftui.algorithms.common.em.mixture import palindromic, place_sites
-from motiftui.algorithms.common.profile import repeatable
-from motiftui.algorithms.em.model import Estimates, Model
-from motiftui.model.matrices import log_odds
-from motiftui.model.motif import Matrix, Motif, Rule, degenerate_letters
+from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
+from motiftui.algorithms.common.profile import calibrate_rule
+from motiftui.algorithms.em.model import Estimates, OopsModel
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds
+from motiftui.model.motif import Motif, Rule, degenerate_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_codes
 from motiftui.runtime.context import Context
@@ -17,7 +17,7 @@ from motiftui.stats.evalue import log10_evalue
 from motiftui.stats.pvalues import log10_pvalues
 
 
-def found_motif(model: Model, estimates: Estimates, sequences: SequenceSet, context: Context) -> Motif:
+def build_motif(model: OopsModel, estimates: Estimates, sequences: SequenceSet, context: Context) -> Motif:
     """The matrix shows the commonest gap as background columns; each site spans its own gap."""
     background, both_strands, alphabet = model.windows.background, model.windows.both_strands, sequences.alphabet
     places, gaps = model.best_sites(estimates)
@@ -30,33 +30,36 @@ def found_motif(model: Model, estimates: Estimates, sequences: SequenceSet, cont
         letters[gaps == gap] = np.delete(
             site_codes(sequences, sites[gaps == gap], width + gap), np.s_[first : first + gap], 1
         )
-    counts = np.array([np.bincount(column, minlength=alphabet.size) for column in letters.T], float)
-    blocks = model.constrained(counts, background).round(10)
+    counts = CountMatrix(np.array([np.bincount(column, minlength=alphabet.size) for column in letters.T], float))
+    blocks = ProbabilityMatrix(model.apply_constraints(counts, background).round(10))
     weights = log_odds(blocks, background)
     sites["log10_pvalue"] = log10_pvalues(weights, background, weights[np.arange(width), letters].sum(axis=1))
 
     commonest = int(lengths[frequencies.argmax()])
-    informative = (palindromic(counts) if model.palindrome else counts)[model.used]
-    room = sequences.lengths - (width + lengths[0] - len(informative))
-    evalue = log10_evalue(informative, background, room, "oops", both_strands and not model.palindrome)
+    symmetric = make_palindromic(counts) if model.palindrome else counts
+    informative = CountMatrix(symmetric[model.used])
+    effective_lengths = sequences.lengths - (width + lengths[0] - len(informative))
+    evalue = log10_evalue(informative, background, effective_lengths, "oops", both_strands and not model.palindrome)
     details: dict[str, Any] = {"log likelihood ratio": round(float(estimates.log_likelihood), 1)}
     if len(model.gaps):
         evalue += len(sites) * np.log10(len(model.gaps))  # each site chose its gap too
+        block_consensus = degenerate_letters(blocks, alphabet)
         details |= {
-            "blocks": " ".join(degenerate_letters(block, alphabet) for block in np.split(blocks, [first])),
+            "blocks": " ".join((block_consensus[:first], block_consensus[first:])),
             "commonest gap": commonest,
             "sites with each gap": ", ".join(
                 f"{gap}: {count}" for gap, count in zip(lengths, frequencies, strict=True)
             ),
         }
-    matrix = with_gap(model, blocks, commonest)
+    matrix = insert_gap(model, blocks, commonest)
     blank = np.insert(~model.used, [first] * commonest, True)
     consensus = "".join(np.where(blank, alphabet.wildcard, list(degenerate_letters(matrix, alphabet))))
     rule = Rule("matrix", float(weights.min(axis=1).sum()) - 1, "best", both_strands)
     motif = Motif(consensus, alphabet, matrix, background, sites, float(evalue), rule)
-    return replace(repeatable(motif, sequences, context), details=details)
+    return replace(calibrate_rule(motif, sequences, context), details=details)
 
 
-def with_gap(model: Model, matrix: Matrix, gap: int) -> Matrix:
+def insert_gap(model: OopsModel, matrix: ProbabilityMatrix, gap: int) -> ProbabilityMatrix:
     first = model.blocks[0]
-    return np.concatenate([matrix[:first], np.tile(model.windows.background, (gap, 1)), matrix[first:]])
+    spacer = np.tile(model.windows.background, (gap, 1))
+    return ProbabilityMatrix(np.concatenate([matrix[:first], spacer, matrix[first:]]))

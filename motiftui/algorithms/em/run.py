@@ -8,12 +8,12 @@ import numpy as np
 from motiftui import units
 from motiftui.algorithms.common.em.background import fit_background
 from motiftui.algorithms.common.em.ratios import WindowRatios
-from motiftui.algorithms.common.em.sample import sampled
+from motiftui.algorithms.common.em.sample import sample_windows
 from motiftui.algorithms.common.options import background_order
-from motiftui.algorithms.em.model import Estimates, Model
-from motiftui.algorithms.em.report import found_motif, with_gap
+from motiftui.algorithms.em.model import Estimates, OopsModel
+from motiftui.algorithms.em.report import build_motif, insert_gap
 from motiftui.algorithms.em.spec import Parameters
-from motiftui.algorithms.em.starts import shifted_counts, starting_counts
+from motiftui.algorithms.em.starts import shift_counts, starting_counts
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
@@ -28,45 +28,54 @@ _SHIFT_ROUNDS = 8
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     both_strands, order = parameters.strands == "both", background_order(parameters.markov_order, sequences.shape)
     context.report.progress(0.0, "modelling the background")
-    background, gains = fit_background(sequences, order, symmetric=both_strands or parameters.palindrome)
+    background, markov_log_ratios = fit_background(sequences, order, symmetric=both_strands or parameters.palindrome)
     rng = np.random.default_rng(parameters.seed)
+    scored_motifs: list[tuple[float, Motif]] = []
     motifs: list[Motif] = []
     notes = parameters.cautions(sequences.shape)
     unmasked = sequences
     for number in range(parameters.motifs):
-        model = Model(WindowRatios(unmasked, both_strands, background, gains), parameters)
-        roomy = np.flatnonzero(model.windows.choices(parameters.span))
-        if len(roomy) == 0 and not motifs:
+        model = OopsModel(WindowRatios(unmasked, both_strands, background, markov_log_ratios), parameters)
+        usable = np.flatnonzero(model.windows.place_totals(parameters.span))
+        if len(usable) == 0 and not motifs:
             raise InputError(f"No sequence has {parameters.span} known letters in a row. Try a smaller width.")
-        if len(roomy) == 0:
-            notes.append(f"After {units.counted(number, 'motif')} no room was left for another.")
+        if len(usable) == 0:
+            notes.append(f"After {units.format_count(number, 'motif')} no room was left for another.")
             break
-        if len(roomy) < len(sequences) and not motifs:
-            notes.append(f"{units.counted(len(sequences) - len(roomy), 'sequence')} had no room for a site.")
+        if len(usable) < len(sequences) and not motifs:
+            notes.append(f"{units.format_count(len(sequences) - len(usable), 'sequence')} had no room for a site.")
         estimates = _search(
-            model, parameters, rng, context, partial(_report, context, model, number, parameters.motifs)
+            model, parameters, rng, context, partial(_report_progress, context, model, number, parameters.motifs)
         )
-        motif = found_motif(model, estimates, sequences, context)
-        motifs = sorted([*motifs, motif], key=lambda each: -each.details["log likelihood ratio"])
+        motif = build_motif(model, estimates, sequences, context)
+        scored_motifs.append((round(float(estimates.log_likelihood), 1), motif))  # ties as shown keep their order
+        scored_motifs.sort(key=lambda pair: -pair[0])
+        motifs = [each for _, each in scored_motifs]
         context.report.found(motifs)
         unmasked = mask_sites(unmasked, motif.sites)
     return Result(motifs, notes, {"Markov order": order})
 
 
 def _search(
-    model: Model,
+    model: OopsModel,
     parameters: Parameters,
     rng: np.random.Generator,
     context: Context,
     report: Callable[[float, str, Estimates | None], None],
 ) -> Estimates:
-    sample = Model(sampled(model.windows, "oops", parameters.span, rng), parameters)
+    sample = OopsModel(sample_windows(model.windows, "oops", parameters.span, rng), parameters)
     # On a small set the interpreter does most of the work, and threads would only contend for it.
-    spread = context.map if len(sample.windows.sequences.codes) > 20_000 else map
+    map_starts = context.map if len(sample.windows.sequences.codes) > 20_000 else map
 
-    def ranked(starts: list[Estimates], iterations: int, begin: float, end: float, stage: str) -> list[Estimates]:
+    def refine(starts: list[Estimates], iterations: int, begin: float, end: float, stage: str) -> list[Estimates]:
+        """The fit from each start, the likeliest first."""
+
+        def iterate(start: Estimates) -> Estimates:
+            *_, last = sample.steps(start, min(iterations, parameters.iterations))
+            return last
+
         fits: list[Estimates] = []
-        for fit in spread(lambda start: [*sample.steps(start, min(iterations, parameters.iterations))][-1], starts):
+        for fit in map_starts(iterate, starts):
             fits = sorted([*fits, fit], key=lambda each: -each.log_likelihood)
             report(begin + (end - begin) * len(fits) / len(starts), stage, None if stage == "shifting" else fits[0])
         return fits
@@ -75,13 +84,13 @@ def _search(
     for counts in starting_counts(sample, parameters.restarts, rng, context):
         starts.append(sample.start(counts))
         report(0.2 * len(starts) / (len(starts) + parameters.restarts), "screening starts", None)
-    finalists = ranked(starts, _FIRST_ITERATIONS, 0.2, 0.5, "refining starts")[:_FINALISTS]
-    best = ranked(finalists, parameters.iterations, 0.5, 0.6, "converging")[0]
+    finalists = refine(starts, _FIRST_ITERATIONS, 0.2, 0.5, "refining starts")[:_FINALISTS]
+    best = refine(finalists, parameters.iterations, 0.5, 0.6, "converging")[0]
     for done in range(_SHIFT_ROUNDS):
         begin, end = (0.85 - 0.25 / 2**rounds for rounds in (done, done + 1))
-        shifts = [sample.start(counts) for counts in shifted_counts(sample, best)]
-        leader = ranked(shifts, _FIRST_ITERATIONS // 2, begin, end, "shifting")[:1]
-        shifted = ranked(leader, parameters.iterations, end, end, "shifting")[0]
+        shifts = [sample.start(counts) for counts in shift_counts(sample, best)]
+        leader = refine(shifts, _FIRST_ITERATIONS // 2, begin, end, "shifting")[:1]
+        shifted = refine(leader, parameters.iterations, end, end, "shifting")[0]
         if shifted.log_likelihood < best.log_likelihood + 0.05:
             break
         best = shifted
@@ -91,14 +100,12 @@ def _search(
     return fit
 
 
-def _report(
-    context: Context, model: Model, number: int, total: int, fraction: float, stage: str, best: Estimates | None
+def _report_progress(
+    context: Context, model: OopsModel, number: int, total: int, fraction: float, stage: str, best: Estimates | None
 ) -> None:
-    context.report.progress(
-        (number + fraction) / total,
-        f"motif {number + 1} of {total}: {stage}",
-        score=best.log_likelihood if best else None,
-        best=with_gap(model, best.matrix, int(model.gaps[best.gaps.argmax()]) if len(model.gaps) else 0)
-        if best
-        else None,
-    )
+    score, matrix = None, None
+    if best:
+        gap = int(model.gaps[best.gaps.argmax()]) if len(model.gaps) else 0
+        score, matrix = best.log_likelihood, insert_gap(model, best.matrix, gap)
+    stage = f"motif {number + 1} of {total}: {stage}"
+    context.report.progress((number + fraction) / total, stage, score=score, best=matrix)

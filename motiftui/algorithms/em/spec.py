@@ -12,7 +12,7 @@ from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
-_WIDTH, _BLOCK_WIDTH = 12, 6
+_DEFAULT_WIDTH, _DEFAULT_BLOCK_WIDTH = 12, 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,9 +63,9 @@ class Parameters(Spec):
         """The width of each."""
         total = len(self.columns or "")
         if not self.gaps:
-            return (self.width or total or _WIDTH,)
+            return (self.width or total or _DEFAULT_WIDTH,)
         if not total:
-            return self.width or _BLOCK_WIDTH, self.second_width or self.width or _BLOCK_WIDTH
+            return self.width or _DEFAULT_BLOCK_WIDTH, self.second_width or self.width or _DEFAULT_BLOCK_WIDTH
         first = self.width or total - (self.second_width or total // 2)
         return first, self.second_width or total - first
 
@@ -105,7 +105,9 @@ class Parameters(Spec):
         background_order(self.markov_order, shape)
 
     def cautions(self, shape: Shape) -> list[str]:
-        return ["One sequence gives one site, which is no motif: try meme with the anr model."] * (shape.count == 1)
+        if shape.count == 1:
+            return ["One sequence gives one site, which is no motif: try meme with the anr model."]
+        return []
 
     def estimate(self, shape: Shape) -> Estimate:
         sample = min(shape.total_length, max(SAMPLE_LETTERS, SAMPLE_SEQUENCES * shape.mean_length))

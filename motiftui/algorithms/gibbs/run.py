@@ -8,14 +8,14 @@ import numpy as np
 
 from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, Scoring
 from motiftui.algorithms.common.alignment.chain_kernels import ABSENT, LAWRENCE, LINEAR, ODDS, ZOOPS
-from motiftui.algorithms.common.alignment.search import Candidate, SearchTask, best_over_widths, find_motifs, resized
-from motiftui.algorithms.gibbs.spec import SAMPLE_FEWEST, SAMPLE_POSITIONS, Parameters
+from motiftui.algorithms.common.alignment.search import Candidate, SearchTask, best_over_widths, find_motifs, resize
+from motiftui.algorithms.gibbs.spec import SAMPLE_MIN_SEQUENCES, SAMPLE_POSITIONS, Parameters
 from motiftui.model.motif import Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 
-_INDIFFERENT = np.array([1e-6])  # a sweep this hot draws sites uniformly
-_SWEEPS_ON_ALL = 30
+_NEAR_INFINITE_TEMPERATURE = np.array([1e-6])  # as an inverse temperature; such a sweep draws sites uniformly
+_WHOLE_SET_SWEEPS = 30
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
@@ -26,12 +26,12 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
 
 def _find(parameters: Parameters, task: SearchTask) -> Candidate:
     padded = task.padded
-    count = padded.sample_size(SAMPLE_POSITIONS, SAMPLE_FEWEST, task.widths[-1])
+    count = padded.sample_size(SAMPLE_POSITIONS, SAMPLE_MIN_SEQUENCES, task.widths[-1])
     sampler = Sampler(parameters, task, count)
-    best = best_over_widths(task.part(0, 0.85 if count < len(padded) else 1), sampler.restarts, sampler.climb)
+    best = best_over_widths(task.part(0, 0.85 if count < len(padded) else 1), sampler.run_restarts, sampler.climb)
     if count < len(padded):
         task, sampler = task.part(0.85, 1, "all sequences"), Sampler(parameters, task, len(padded))
-        best = resized(task, sampler.extend(task, best), sampler.climb)
+        best = resize(task, sampler.extend(task, best), sampler.climb)
     restarts = parameters.restart_count(padded.layout.starts[count])
     return Candidate.of(padded, best, {"restarts at each width": restarts, "sequences in the restarts": count})
 
@@ -46,15 +46,18 @@ class Sampler:
             self.mode, self.scoring = LINEAR, task.padded.entropy
         else:
             pseudocounts = parameters.pseudocounts or math.sqrt(count)
-            self.mode, self.scoring = LAWRENCE, Scoring.of_prediction(task.padded.background, count, pseudocounts)
+            self.mode, self.scoring = (
+                LAWRENCE,
+                Scoring.from_predictive_update(task.padded.background, count, pseudocounts),
+            )
 
-    def restarts(self, task: SearchTask, width: int) -> Alignment:
+    def run_restarts(self, task: SearchTask, width: int) -> Alignment:
         seeds = task.seeds(self.parameters.restart_count(task.padded.layout.starts[self.count]))
         return task.best_of(partial(self._restart, task, Alignment(np.full(self.count, ABSENT), width)), seeds)
 
     def _restart(self, task: SearchTask, empty: Alignment, seed: int) -> Alignment:
         parameters = self.parameters
-        chain = task.chain(self.scoring, empty, seed).run(ODDS, _INDIFFERENT)
+        chain = task.chain(self.scoring, empty, seed).run(ODDS, _NEAR_INFINITE_TEMPERATURE)
         for first in range(0, parameters.iterations, parameters.plateau):
             before, sweeps = chain.best_score, min(parameters.plateau, parameters.iterations - first)
             if chain.run(self.mode, np.ones(sweeps), parameters.shift_every).best_score <= before:
@@ -63,24 +66,24 @@ class Sampler:
         if self.zoops:
             # A run that could drop sites from the start would drop them all before it met a motif.
             chain.run(ZOOPS, np.ones(min(parameters.plateau, parameters.iterations)), parameters.shift_every)
-        return self._settled(task, chain)
+        return self._climb_to_optimum(task, chain)
 
     def extend(self, task: SearchTask, alignment: Alignment) -> Alignment:
         chain = task.chain(self.scoring, alignment, task.seeds(1)[0], self.count)
         if self.mode == LAWRENCE:
-            chain.run(ZOOPS if self.zoops else LAWRENCE, np.ones(_SWEEPS_ON_ALL), self.parameters.shift_every)
-        return self._settled(task, chain)
+            chain.run(ZOOPS if self.zoops else LAWRENCE, np.ones(_WHOLE_SET_SWEEPS), self.parameters.shift_every)
+        return self._climb_to_optimum(task, chain)
 
     def climb(self, task: SearchTask, alignment: Alignment) -> Alignment:
-        return self._settled(task, task.chain(self.scoring, alignment))
+        return self._climb_to_optimum(task, task.chain(self.scoring, alignment))
 
-    def _settled(self, task: SearchTask, chain: Chain) -> Alignment:
-        """The top of the hill that a chain is on. Under zoops it scores by E-value, as counts of sites differ."""
+    def _climb_to_optimum(self, task: SearchTask, chain: Chain) -> Alignment:
+        """The chain's local optimum. Under zoops it scores by E-value, as counts of sites differ."""
         shifts = self.parameters.shift_every > 0
         if not self.zoops:
             return chain.climb(ODDS, shifts).best
         found = chain.climb(ZOOPS, shifts).current
         if found.size < 2:
             found = chain.climb(ODDS, shifts).current
-        found = task.padded.pruned(found)
+        found = task.padded.prune(found)
         return Alignment(found.sites, found.width, -task.padded.log10_evalue(found))

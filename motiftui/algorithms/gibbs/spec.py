@@ -10,7 +10,7 @@ from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
 SAMPLE_POSITIONS = 100_000  # restarts run on a sample of this size
-SAMPLE_FEWEST = 30
+SAMPLE_MIN_SEQUENCES = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,23 +52,23 @@ class Parameters(SiteSpec):
         super().check(shape)
         if self.sampler == "entropy" and self.model == "zoops":
             raise ParameterError("model", "the entropy sampler takes one site from every sequence")
-        if self.order(shape) and not self._may_use_context:
+        if self.order(shape) and not self._allows_markov_background:
             raise ParameterError("markov_order", "must be 0 with the entropy sampler or a uniform background")
 
     @property
-    def _may_use_context(self) -> bool:
+    def _allows_markov_background(self) -> bool:
         return self.sampler == "lawrence" and self.background == "input"
 
     def order(self, shape: Shape) -> int:
         """Of the background."""
-        return background_order(self.markov_order, shape) if self._may_use_context else self.markov_order or 0
+        return background_order(self.markov_order, shape) if self._allows_markov_background else self.markov_order or 0
 
     def restart_count(self, positions: float) -> int:
         """For a sample of this size: more in a small one, and fewer where the sequences are very long."""
         return self.restarts or math.ceil(min(max(1.2e6 / positions, 12), 60, 1.2e7 / positions))
 
     def estimate(self, shape: Shape) -> Estimate:
-        sample = self.sampled(shape, SAMPLE_POSITIONS, SAMPLE_FEWEST)
+        sample = self.sample_positions(shape, SAMPLE_POSITIONS, SAMPLE_MIN_SEQUENCES)
         sweeps = min(self.iterations, 3 * self.plateau)
         widths = starting_widths(self.widths(shape))
         seconds = sum(self.sweep_seconds(shape, width, sample) for width in widths) * self.restart_count(sample)

@@ -5,9 +5,9 @@ from motiftui.algorithms.common.alignment.chain_kernels import (
     ABSENT,
     Buffers,
     Floats,
+    Floats32,
     Integers,
     Layout,
-    Singles,
     count_columns,
     score_columns,
 )
@@ -16,11 +16,11 @@ from motiftui.kernels.simd.permute import BLOCK, NOTHING, score_windows
 
 
 @kernel
-def children_above(
-    floor: float,
+def find_extensions(
+    min_score: float,
     layout: Layout,
     totals: Floats,
-    gains: Singles,
+    gains: Floats32,
     parents: Integers,
     firsts: Integers,
     last: int,
@@ -30,7 +30,7 @@ def children_above(
 ) -> int:
     """Add to each parent, in turn, each window of the sequences that it lacks, from its first up to `last`.
 
-    Those that then score above `floor` go in `moves`, as (parent, position), and `values`, as far as there is room.
+    Those that then score above `min_score` go in `moves`, as (parent, position), and `values`, as far as they fit.
     Returns how many there are.
     """
     counts, weights, scores = buffers.counts, buffers.weights, buffers.scores
@@ -45,7 +45,7 @@ def children_above(
             for column in range(width):
                 weights[column, letter] = gains[counts[column, letter], letter]
         base = score_columns(counts, totals, 0, width) - width * (totals[present + 1, -1] - totals[present, -1])
-        needed = max(floor - base, NOTHING)
+        needed = max(min_score - base, NOTHING)
         for index in range(firsts[parent], last):
             blocks = (layout.spans[index] - width) // BLOCK + 1
             start = layout.starts[index]

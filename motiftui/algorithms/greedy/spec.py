@@ -11,7 +11,7 @@ from motiftui.parameters import Option
 # Up to this size, sequences join in any order unless the user says otherwise.
 ANY_ORDER_POSITIONS, ANY_ORDER_SEQUENCES = 30_000, 60
 # In fixed order the whole beam grows through a sample of this size, and only its best alignment through the rest.
-SAMPLE_POSITIONS, SAMPLE_FEWEST = 100_000, 30
+SAMPLE_POSITIONS, SAMPLE_MIN_SEQUENCES = 100_000, 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,12 +47,13 @@ class Parameters(SiteSpec):
             sweep = self.sweep_seconds(shape, width, positions)
             if self.in_any_order(shape):
                 windows = max(shape.mean_length - width + 1, 1) * positions / shape.total_length
-                possible = math.exp(min(shape.count * math.log(windows + bool(self.beam)), 200))
+                options = windows + 1 if self.beam else windows  # in a beam, a sequence may have no site yet
+                possible = math.exp(min(shape.count * math.log(options), 200))
                 kept = min(self.beam or possible, possible)
                 extended = min(kept * shape.count, 2 * possible)
                 seconds += extended * 3e-6 + (sweep * (positions / 4 + extended / 2) if self.beam else 0)
                 memory = max(memory, (kept + positions) * (16 * shape.count + 150))
             else:
-                sample = self.sampled(shape, SAMPLE_POSITIONS, SAMPLE_FEWEST)
+                sample = self.sample_positions(shape, SAMPLE_POSITIONS, SAMPLE_MIN_SEQUENCES)
                 seconds += min(self.beam or sample, sample) * (self.sweep_seconds(shape, width, sample) + 5e-5) + sweep
         return Estimate(self.motifs * seconds, memory, "Choose a smaller beam, such as 1000, or a fixed order")

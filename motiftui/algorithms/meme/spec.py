@@ -59,7 +59,7 @@ class Parameters(Spec):
         """By default all of a small set's; a larger set's enriched words point to the few that matter."""
         return self.substrings or int(max(4e8 / shape.total_length, 1e8 / self.sample_letters(shape), 100))
 
-    def breadth(self, shape: Shape) -> int:
+    def starts_to_refine(self, shape: Shape) -> int:
         """The starts to refine for each width and site count. A small set can afford, and needs, several."""
         return min(max(100_000 // shape.total_length, 1), 4)
 
@@ -83,9 +83,11 @@ class Parameters(Spec):
 
     def estimate(self, shape: Shape) -> Estimate:
         widths, letters = self.widths(shape), self.sample_letters(shape)
-        ladder = 1 + 2.5 * math.log2(widths[-1] / widths[0])
+        width_count = 1 + 2.5 * math.log2(widths[-1] / widths[0])
         screening = min(self.substring_count(shape), shape.total_length) * (1e-6 + 3e-10 * letters)
-        seconds = ladder * (0.01 + screening + 6e-7 * letters) + 2.5e-7 * shape.total_length * (1 + widths[-1] / 60)
+        seconds = width_count * (0.01 + screening + 6e-7 * letters) + 2.5e-7 * shape.total_length * (
+            1 + widths[-1] / 60
+        )
         return Estimate(
             self.motifs * seconds, 2e8 + 50 * shape.total_length, "Ask for fewer motifs or use fewer sequences"
         )

@@ -8,6 +8,7 @@ import pytest
 
 from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, PaddedSequences, Scoring
 from motiftui.algorithms.common.alignment.chain_kernels import ABSENT, LAWRENCE, LINEAR, ODDS, ZOOPS
+from motiftui.model.background import Background
 from motiftui.model.sequences import SequenceSet
 from tests.data import random_strings
 from tests.naive.site_selection import lawrence_weights, relative_entropy
@@ -27,10 +28,10 @@ def pad_strings(strings, both_strands=False, markov=None):
     return next(padded for padded in shuffles if padded.order[0] == 0)
 
 
-def drawn_shares(padded, scoring, mode, coldness=1.0):
+def drawn_shares(padded, scoring, mode, inverse_temperature=1.0):
     """Where the first update puts the first sequence's site, which is at 2 before."""
     start = Alignment(padded.layout.starts[:-1] + np.array([2, 0, 0, 0]), 3)
-    chains = (Chain(padded, scoring, start, seed).run(mode, np.array([coldness])) for seed in range(6000))
+    chains = (Chain(padded, scoring, start, seed).run(mode, np.array([inverse_temperature])) for seed in range(6000))
     tally = Counter(max(int(chain.sites[0] - padded.layout.starts[0]), ABSENT) for chain in chains)
     return {place: count / tally.total() for place, count in tally.items()}
 
@@ -46,7 +47,7 @@ def candidates():
 
 def test_lawrence_draws_by_q_over_p(candidates):
     padded = pad_strings([FREE, *FIXED])
-    scoring = Scoring.of_prediction(padded.background, 4, 8.0)
+    scoring = Scoring.from_predictive_update(padded.background, 4, 8.0)
     weights = dict(zip(candidates, lawrence_weights(FIXED, candidates.values(), BACKGROUND, 8.0), strict=True))
     assert drawn_shares(padded, scoring, ODDS) == normalised(weights)
 
@@ -64,12 +65,12 @@ def test_lawrence_draws_by_q_over_p(candidates):
 
 def test_a_markov_background_takes_the_place_of_single_letters_in_p(candidates):
     singles, after = np.array([[*BACKGROUND.values()]]), np.random.default_rng(0).dirichlet([2] * 4, 4)
-    padded = pad_strings([FREE, *FIXED], markov=[singles, after])
+    padded = pad_strings([FREE, *FIXED], markov=Background((singles, after)))
     weights = dict(zip(candidates, lawrence_weights(FIXED, candidates.values(), BACKGROUND, 8.0), strict=True))
     for place in candidates:
         for before, letter in itertools.pairwise(FREE[max(place - 1, 0) : place + 3].lstrip("N")):
             weights[place] *= BACKGROUND[letter] / after["ACGT".index(before), "ACGT".index(letter)]
-    scoring = Scoring.of_prediction(padded.background, 4, 8.0)
+    scoring = Scoring.from_predictive_update(padded.background, 4, 8.0)
     assert drawn_shares(padded, scoring, ODDS) == normalised(weights)
     climbed = Chain(padded, scoring, Alignment(padded.layout.starts[:-1].copy(), 3), 0).climb(shifts=False).best
     assert climbed.sites[0] - padded.layout.starts[0] == max(weights, key=weights.get)

@@ -7,6 +7,7 @@ from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.model.alphabet import DNA, PROTEIN, Alphabet
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
+from motiftui.scanning.masks import valid_windows
 from motiftui.stats.priors import Prior
 from tests.data import random_strings
 from tests.naive import meme as naive
@@ -27,23 +28,35 @@ def ragged(alphabet):
 def test_the_e_step_matches_its_slow_twin(alphabet, both_strands, width, model, monkeypatch):
     monkeypatch.setattr(mixture, "_SHARD_LETTERS", 50)
     sequences, rng = ragged(alphabet), np.random.default_rng(3)
-    gains, kept = rng.random((2, len(sequences.codes)), np.float32)
-    windows = WindowRatios(sequences, both_strands, gains=gains - 0.5, kept=kept)
+    markov_log_ratios, erasing_factors = rng.random((2, len(sequences.codes)), np.float32)
+    windows = WindowRatios(
+        sequences, both_strands, markov_log_ratios=markov_log_ratios - 0.5, erasing_factors=erasing_factors
+    )
     matrix = rng.dirichlet(np.ones(alphabet.size), width)
-    ours = Mixture(windows, Prior(alphabet, windows.background), model, floor=0).expect(matrix, 2, Context(2))
+    ours = Mixture(windows, Prior(alphabet, windows.background), model, min_posterior=0).expect(matrix, 2, Context(2))
 
     def weight(start):
-        return np.exp(-(gains - 0.5)[start : start + width].sum()) * kept[start : start + width].min()
+        return (
+            np.exp(-(markov_log_ratios - 0.5)[start : start + width].sum())
+            * erasing_factors[start : start + width].min()
+        )
 
     counts, likelihood = naive.expect(sequences, matrix, windows.background, both_strands, model, 2, weight)
     assert ours.counts == pytest.approx(counts, rel=1e-4)
     assert model == "anr" or ours.log_likelihood == pytest.approx(likelihood, abs=1e-4)
 
 
+@pytest.mark.parametrize("width", [1, 2, 7, 45, 46])
+def test_sites_may_lie_only_in_valid_windows(width):
+    sequences = ragged(DNA)
+    weights = WindowRatios(sequences, True).weights(width)[: len(sequences.codes)]
+    assert (weights > 0).tolist() == valid_windows(sequences, width).tolist()
+
+
 def test_a_sequence_with_no_likely_site_still_lists_its_best_place():
     sequences = ragged(DNA)
     windows, matrix = WindowRatios(sequences, True), np.random.default_rng(4).dirichlet(np.ones(4), 6)
-    found = Mixture(windows, Prior(DNA, windows.background), "zoops", floor=1).expect(matrix, 1)
+    found = Mixture(windows, Prior(DNA, windows.background), "zoops", min_posterior=1).expect(matrix, 1)
     ratios = np.split(windows.ratios(matrix), sequences.offsets[1:-1])
     assert found.ratios.tolist() == [each.max() for each in ratios if each.any()]
 
@@ -51,7 +64,9 @@ def test_a_sequence_with_no_likely_site_still_lists_its_best_place():
 @pytest.mark.parametrize("model", ["oops", "zoops"])
 def test_the_likelihood_never_falls(model):
     windows = WindowRatios(SequenceSet.from_strings(random_strings(5, 20, 60)), True)
-    steps = Mixture(windows, Prior(DNA, windows.background, 1e-9), model, floor=0).steps(np.eye(4) / 2 + 0.125, 10, 30)
+    steps = Mixture(windows, Prior(DNA, windows.background, 1e-9), model, min_posterior=0).steps(
+        np.eye(4) / 2 + 0.125, 10, 30
+    )
     likelihoods = [fit.expectation.log_likelihood for fit in steps]
     assert np.diff(likelihoods).min() > -1e-6
     assert likelihoods[-1] > likelihoods[0] + 1

@@ -22,13 +22,15 @@ from motiftui.algorithms.common.alignment.chain_kernels import (
     score_columns,
 )
 from motiftui.kernels.simd.permute import BARRED, BLOCK, row_length
-from motiftui.model.matrices import log_odds
+from motiftui.model.background import Background
+from motiftui.model.matrices import CountMatrix, log_odds, to_probabilities
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.model.sites import Sites, make_sites
+from motiftui.scanning.masks import longest_windows, valid_windows
 from motiftui.stats.background import context_log_ratios
 from motiftui.stats.evalue import EValueCalculator, log_product_pvalue
 
-_CELLS_A_CALL = 300_000_000  # about a twentieth of a second
+_CELLS_PER_CALL = 300_000_000  # about a twentieth of a second
 _SIZES_TRIED = 100
 
 
@@ -44,22 +46,22 @@ class Alignment:
 
 
 class Scoring(NamedTuple):
-    """See kernels/chain.py."""
+    """Tables of shape (counts, letters + 1), in bits, from which chain_kernels.py scores alignments and sites."""
 
     totals: Floats
     gains: NDArray[np.float32]
 
     @classmethod
-    def of_entropy(cls, background: Floats, most: int) -> "Scoring":
-        """An alignment scores its relative entropy times its number of sites."""
-        counts = np.arange(most + 2.0)[:, None]
+    def from_relative_entropy(cls, background: Floats, limit: int) -> "Scoring":
+        """An alignment scores its relative entropy times its number of sites: the sum of c log2(c / (n b))."""
+        counts = np.arange(limit + 2.0)[:, None]
         totals = counts * np.log2(np.maximum(counts, 1) / np.append(background, 1))
         return cls(totals, np.diff(totals, axis=0).astype(np.float32))
 
     @classmethod
-    def of_prediction(cls, background: Floats, most: int, pseudocounts: float) -> "Scoring":
-        """A site scores log Q/P, where Q comes from the other sites and the pseudocounts."""
-        gains = np.log2(np.arange(most + 1.0)[:, None] / np.append(background, 1) + pseudocounts)
+    def from_predictive_update(cls, background: Floats, limit: int, pseudocounts: float) -> "Scoring":
+        """A site scores log2(Q / P), with Q = (c + B b) / (n + B) for B pseudocounts (Lawrence et al. 1993)."""
+        gains = np.log2(np.arange(limit + 1.0)[:, None] / np.append(background, 1) + pseudocounts)
         return cls(np.vstack([np.zeros(len(background) + 1), gains.cumsum(axis=0)]), gains.astype(np.float32))
 
 
@@ -72,7 +74,7 @@ class PaddedSequences:
         both_strands: bool,
         background: Floats,
         rng: np.random.Generator,
-        markov: list[Floats] | None = None,
+        markov: Background | None = None,
     ):
         self.sequences, self.background, self.both_strands = sequences, background, both_strands
         self.letters = sequences.alphabet.size
@@ -81,7 +83,8 @@ class PaddedSequences:
         spans = 2 * self.lengths + 1 if both_strands else self.lengths
         sizes = (spans // BLOCK + 1) * BLOCK
         unknown = bytes([self.letters])
-        given, other = sequences.codes.tobytes(), complement(sequences.codes).tobytes() if both_strands else b""
+        given = sequences.codes.tobytes()
+        other = complement(sequences.codes).tobytes() if both_strands else b""
         rows = (
             (given[start : start + length] + unknown + other[start : start + length][::-1]).ljust(size, unknown)
             for start, length, size in np.stack([sequences.offsets[self.order], self.lengths, sizes], 1).tolist()
@@ -90,9 +93,9 @@ class PaddedSequences:
         composition = sequences.frequencies(both_strands) * (sum(sequences.shape.letter_counts) + self.letters)
         contexts = np.empty(0)
         if markov:
-            gains = context_log_ratios(SequenceSet(sequences.alphabet, codes, np.array([0, len(codes)]), [""]), markov)
+            gains = context_log_ratios(self.as_sequence(codes), markov)
             contexts = np.append(0, gains.cumsum(dtype=float)) / math.log(2)
-        self.layout = Layout(codes, offsets_of(sizes) + BLOCK, spans, 1 + both_strands, composition, contexts)
+        self.layout = Layout(codes, offsets_of(sizes) + BLOCK, spans, 2 if both_strands else 1, composition, contexts)
         self._significances: dict[int, EValueCalculator] = {}
 
     def __len__(self) -> int:
@@ -100,56 +103,60 @@ class PaddedSequences:
 
     @cached_property
     def entropy(self) -> Scoring:
-        return Scoring.of_entropy(self.background, len(self))
+        return Scoring.from_relative_entropy(self.background, len(self))
+
+    def as_sequence(self, codes: NDArray[np.uint8]) -> SequenceSet:
+        """Codes of the layout as a set of one sequence, in which the padding is masked."""
+        return SequenceSet(self.sequences.alphabet, codes, np.array([0, len(codes)]), [""])
 
     @cached_property
-    def _stretches(self) -> tuple[Integers, Integers]:
-        """The starts and lengths of the runs of known letters."""
-        edges = np.flatnonzero(np.diff(self.layout.codes == self.letters)) + 1
-        return edges[::2], edges[1::2] - edges[::2]
+    def _max_widths(self) -> Integers:
+        """The widest site that each sequence can hold."""
+        filled = self.sequences.lengths > 0
+        widths = np.zeros(len(self), np.int64)
+        widths[filled] = np.maximum.reduceat(longest_windows(self.sequences), self.sequences.offsets[:-1][filled])
+        return widths[self.order]
 
     @cached_property
     def max_width(self) -> int:
         """The greatest width at which two sequences can hold a site."""
-        starts, lengths = self._stretches
-        longest = np.zeros(len(self) + 1, np.int64)
-        np.maximum.at(longest, self.owners(starts), lengths)
-        return int(np.sort(longest)[-2])
+        return int(np.sort(np.append(self._max_widths, 0))[-2])
 
-    def room_for(self, width: int) -> NDArray[np.bool_]:
+    def can_hold_site(self, width: int) -> NDArray[np.bool_]:
         """Which sequences can hold a site."""
-        starts, lengths = self._stretches
-        return np.diff(np.searchsorted(starts[lengths >= width], self.layout.starts)) > 0
+        return self._max_widths >= width
 
-    def windows(self, width: int, count: int, most: int, rng: np.random.Generator) -> Integers:
-        """The possible sites on the given strand of the first `count` sequences, or a sample of `most`, in order."""
-        starts, lengths = self._stretches
-        owners = self.owners(starts)
-        usable = (lengths >= width) & (owners < count) & (starts < self.layout.starts[owners] + self.lengths[owners])
-        firsts = offsets_of(lengths[usable] - width + 1)
-        chosen = np.sort(rng.choice(firsts[-1], min(most, firsts[-1]), replace=False))
-        stretch = np.searchsorted(firsts, chosen, side="right") - 1
-        return starts[usable][stretch] + chosen - firsts[stretch]
+    def windows(self, width: int, count: int, limit: int, rng: np.random.Generator) -> Integers:
+        """The possible sites on the given strand of the first `count` sequences, or a sample of `limit`, in order."""
+        subset = self.sequences.subset(self.order[:count])
+        valid = np.flatnonzero(valid_windows(subset, width))
+        chosen = valid[np.sort(rng.choice(len(valid), min(limit, len(valid)), replace=False))]
+        sequence_indices = np.searchsorted(subset.offsets, chosen, side="right") - 1
+        return self.layout.starts[sequence_indices] + chosen - subset.offsets[sequence_indices]
 
-    def owners(self, positions: Integers) -> Integers:
+    def sequence_indices(self, positions: Integers) -> Integers:
         return np.searchsorted(self.layout.starts, positions, side="right") - 1
 
-    def sample_size(self, positions: int, fewest: int, width: int, most: float = math.inf) -> int:
-        """How many sequences span about so many positions, with `fewest` to `most` that can hold a site."""
-        holders = np.cumsum(self.room_for(width))
-        least, greatest = np.searchsorted(holders, [fewest, most]) + 1
+    def sample_size(self, positions: int, min_sequences: int, width: int, limit: float = math.inf) -> int:
+        """How many sequences span about so many positions, with `min_sequences` to `limit` that can hold a site."""
+        usable_so_far = np.cumsum(self.can_hold_site(width))
+        least, greatest = np.searchsorted(usable_so_far, [min_sequences, limit]) + 1
         return int(min(max(np.searchsorted(self.layout.starts, positions), least), greatest, len(self)))
 
     def counts(self, alignment: Alignment, reach: int = 0) -> Integers:
+        """Letter counts, with `reach` flanking columns on each side; shape (width + 2 reach, letters)."""
         counts = np.empty((alignment.width + 2 * reach, self.letters), np.int64)
         count_columns(self.layout.codes, self.letters, alignment.sites, reach, counts)
         return counts
 
+    def count_matrix(self, alignment: Alignment) -> CountMatrix:
+        return CountMatrix(self.counts(alignment).astype(float))
+
     def significance(self, count: int) -> EValueCalculator:
         """Among the first `count` sequences."""
         if count not in self._significances:
-            made = EValueCalculator(self.background, self.lengths[:count], "zoops", self.both_strands)
-            self._significances[count] = made
+            significance = EValueCalculator(self.background, self.lengths[:count], "zoops", self.both_strands)
+            self._significances[count] = significance
         return self._significances[count]
 
     def context_bits(self, alignment: Alignment) -> float:
@@ -157,32 +164,33 @@ class PaddedSequences:
         return context_bits(self.layout.contexts, alignment.sites, 0, alignment.width)
 
     def log10_evalue(self, alignment: Alignment) -> float:
+        """The E-value of Hertz and Stormo (1999), less what the Markov background explains."""
         significance = self.significance(len(alignment.sites))
-        log_evalue = significance.log_evalue(self.counts(alignment).astype(float))
+        log_evalue = significance.log_evalue(self.count_matrix(alignment))
         return (log_evalue + self.context_bits(alignment) * math.log(2)) / math.log(10)
 
-    def pruned(self, alignment: Alignment) -> Alignment:
+    def prune(self, alignment: Alignment) -> Alignment:
         """Without its weakest sites, where that improves the E-value."""
-        held, columns = np.flatnonzero(alignment.sites != ABSENT), np.arange(alignment.width)
-        rows = self.layout.codes[alignment.sites[held, None] + columns]
-        weights = log_odds(self.counts(alignment) / len(held), self.background)
+        present, columns = np.flatnonzero(alignment.sites != ABSENT), np.arange(alignment.width)
+        rows = self.layout.codes[alignment.sites[present, None] + columns]
+        weights = log_odds(to_probabilities(self.count_matrix(alignment)), self.background)
         order = np.argsort(-weights[columns, rows].sum(axis=1), kind="stable")
-        sizes = np.unique(np.linspace(2, len(held), _SIZES_TRIED).round().astype(np.int64))
-        cells = np.searchsorted(sizes, np.arange(len(held)), side="right")[:, None] * len(columns) + columns
+        sizes = np.unique(np.linspace(2, len(present), _SIZES_TRIED).round().astype(np.int64))
+        cells = np.searchsorted(sizes, np.arange(len(present)), side="right")[:, None] * len(columns) + columns
         counts = np.bincount((cells * self.letters + rows[order]).ravel(), minlength=len(sizes) * weights.size)
         significance = self.significance(len(alignment.sites))
         products = significance.log_column_pvalues(counts.reshape(-1, *weights.shape).cumsum(axis=0, dtype=float))
         evalues = log_product_pvalue(products.sum(axis=1), len(columns))
+        best_size = sizes[(evalues + significance.log_alignments(sizes, len(columns))).argmin()]
         sites = alignment.sites.copy()
-        sites[held[order[sizes[(evalues + significance.log_alignments(sizes, len(columns))).argmin()] :]]] = ABSENT
+        sites[present[order[best_size:]]] = ABSENT
         return Alignment(sites, alignment.width)
 
-    def moved(self, alignment: Alignment, offset: int, width: int) -> Alignment:
+    def shift_columns(self, alignment: Alignment, offset: int, width: int) -> Alignment:
         """With other columns, some of which it has now. A site that would cover an unknown letter is dropped."""
-        starts, lengths = self._stretches
-        stretch = np.searchsorted(starts, alignment.sites, side="right") - 1
         sites = alignment.sites + offset
-        fits = (alignment.sites != ABSENT) & (sites >= starts[stretch]) & (sites + width <= (starts + lengths)[stretch])
+        letters = self.layout.codes.take(sites[:, None] + np.arange(width), mode="clip")
+        fits = (alignment.sites != ABSENT) & (letters != self.letters).all(axis=1)
         return Alignment(np.where(fits, sites, ABSENT), width)
 
     def given_starts(self, alignment: Alignment) -> Integers:
@@ -193,11 +201,11 @@ class PaddedSequences:
 
     def sites_of(self, alignment: Alignment) -> Sites:
         """In the set's own terms, and read so that most lie on the given strand."""
-        held = np.flatnonzero(alignment.sites != ABSENT)
-        starts = self.given_starts(alignment)[held]
-        strands = np.where(alignment.sites[held] == self.layout.starts[held] + starts, 1, -1)
+        present = np.flatnonzero(alignment.sites != ABSENT)
+        starts = self.given_starts(alignment)[present]
+        strands = np.where(alignment.sites[present] == self.layout.starts[present] + starts, 1, -1)
         return make_sites(
-            self.order[held], starts, starts + alignment.width, strands if strands.sum() >= 0 else -strands
+            self.order[present], starts, starts + alignment.width, strands if strands.sum() >= 0 else -strands
         )
 
     def make_buffers(self, width: int, count: int) -> Buffers:
@@ -213,7 +221,7 @@ class PaddedSequences:
 
 
 class Chain:
-    """A search from one alignment, which remembers the best that it has seen. It calls `tick` while it works."""
+    """A search from one alignment, which remembers the best that it has seen."""
 
     def __init__(
         self,
@@ -222,17 +230,17 @@ class Chain:
         start: Alignment,
         seed: int,
         count: int | None = None,
-        tick: Callable[[], None] = lambda: None,
+        report_progress: Callable[[], None] = lambda: None,
     ) -> None:
         """With a `count`, the chain covers that many sequences, whichever of them the start has sites in."""
-        self._space, self._scoring, self._width, self._tick = padded, scoring, start.width, tick
+        self._space, self._scoring, self._width, self._report_progress = padded, scoring, start.width, report_progress
         self.sites = np.full(count or len(start.sites), ABSENT)
-        held = start.sites[start.sites != ABSENT]
-        self.sites[padded.owners(held)] = held
+        present = start.sites[start.sites != ABSENT]
+        self.sites[padded.sequence_indices(present)] = present
         self._best, self.best_score = self.sites.copy(), -math.inf
         self._state = np.array([seed], np.uint64)
         self._room = padded.make_buffers(start.width, len(self.sites))
-        self._sweeps_a_call = max(_CELLS_A_CALL // (start.width * int(padded.layout.starts[len(self.sites)])), 1)
+        self._sweeps_per_call = max(_CELLS_PER_CALL // (start.width * int(padded.layout.starts[len(self.sites)])), 1)
 
     @property
     def best(self) -> Alignment:
@@ -244,22 +252,22 @@ class Chain:
         score -= context_bits(self._space.layout.contexts, self.sites, 0, self._width)
         return Alignment(self.sites.copy(), self._width, score)
 
-    def run(self, mode: int, coldness: Floats, shift_every: int = 0) -> "Chain":
-        """One sweep through the sequences for each `coldness`, with a phase shift before every so many."""
-        step = max(self._sweeps_a_call, shift_every)
-        for first in range(0, len(coldness), step):
+    def run(self, mode: int, inverse_temperature: Floats, shift_every: int = 0) -> "Chain":
+        """One sweep through the sequences at each inverse temperature; a phase shift every `shift_every`."""
+        step = max(self._sweeps_per_call, shift_every)
+        for first in range(0, len(inverse_temperature), step):
             self.best_score, settled = run_chain(
-                self._space.layout, *self._scoring, mode, coldness[first : first + step], shift_every,
+                self._space.layout, *self._scoring, mode, inverse_temperature[first : first + step], shift_every,
                 self._state, self.sites, self._best, self.best_score, self._room,
             )  # fmt: skip
-            self._tick()
+            self._report_progress()
             if settled:
                 break
         return self
 
     def climb(self, mode: int = ODDS, shifts: bool = True, sweeps: int = 60) -> "Chain":
         """Take the best move until none is left, or for so many sweeps."""
-        return self.run(mode, np.full(sweeps, math.inf), int(shifts))
+        return self.run(mode, np.full(sweeps, math.inf), 1 if shifts else 0)
 
     def rewind(self) -> "Chain":
         self.sites[:] = self._best

@@ -16,15 +16,18 @@ from motiftui.kernels.simd.permute import BLOCK, NOTHING, score_windows
 
 ABSENT = -1
 
-# How a site is drawn. ODDS: in proportion to 2 ** (coldness * score). LAWRENCE: the same, against the letters outside
-# the sites. ZOOPS: as LAWRENCE, or none. LINEAR: in proportion to the alignment's score.
-# At infinite coldness the chain climbs: it takes the best site, or under ZOOPS none if that is likelier than any.
+# How a site is drawn:
+#   ODDS      in proportion to 2 ** (inverse temperature * score)
+#   LAWRENCE  the same, with the background taken from the letters outside the sites
+#   ZOOPS     as LAWRENCE, or no site
+#   LINEAR    in proportion to the alignment's score
+# At an infinite inverse temperature the chain climbs: it takes the best site, or under ZOOPS none if that is likelier.
 ODDS, LAWRENCE, ZOOPS, LINEAR = range(4)
 
 Codes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
-Singles = NDArray[np.float32]
+Floats32 = NDArray[np.float32]
 
 
 class Layout(NamedTuple):
@@ -39,18 +42,18 @@ class Layout(NamedTuple):
 
 
 class Buffers(NamedTuple):
-    """Arrays to work in."""
+    """Scratch arrays, made once for each chain."""
 
     counts: Integers
-    flanked: Integers  # counts, with the columns that a shift can reach
-    weights: Singles
-    corrections: Singles  # of each letter's weight, for the background outside the sites
-    scores: Singles
+    flanked_counts: Integers  # counts, with the columns that a shift can reach
+    weights: Floats32
+    corrections: Floats32  # of each letter's weight, for the background outside the sites
+    scores: Floats32
     sums: Floats
 
 
 @kernel
-def _uniform(state: NDArray[np.uint64]) -> float:
+def _draw_uniform(state: NDArray[np.uint64]) -> float:
     """SplitMix64."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -77,6 +80,7 @@ def count_columns(codes: Codes, unknown: int, sites: Integers, reach: int, count
 
 @kernel
 def score_columns(counts: Integers, totals: Floats, first: int, last: int) -> float:
+    """The score in bits of these columns of `counts`, whose shape is (columns, letters)."""
     score = 0.0
     for column in range(first, last):
         letters = 0
@@ -89,7 +93,7 @@ def score_columns(counts: Integers, totals: Floats, first: int, last: int) -> fl
 
 @kernel
 def context_bits(contexts: Floats, sites: Integers, offset: int, width: int) -> float:
-    """Of all sites, each moved by the offset."""
+    """log2 P(sites | Markov background) / P(sites | letter frequencies), with each site moved by the offset."""
     bits = 0.0
     for site in sites:
         if site != ABSENT and len(contexts):
@@ -98,8 +102,8 @@ def context_bits(contexts: Floats, sites: Integers, offset: int, width: int) -> 
 
 
 @kernel
-def _discount(scores: Singles, count: int, contexts: Floats, start: int, width: int) -> np.float32:
-    """Take its context bits off each window's score, and return the best."""
+def _subtract_markov_bits(scores: Floats32, count: int, contexts: Floats, start: int, width: int) -> np.float32:
+    """Take its `context_bits` off each window's score, and return the best."""
     top = np.int32(-(1 << 31))
     for window in range(count):
         bits = contexts[np.uint64(start + window + width)] - contexts[np.uint64(start + window)]
@@ -111,10 +115,10 @@ def _discount(scores: Singles, count: int, contexts: Floats, start: int, width: 
 
 
 @kernel(fastmath=FAST_MATH)
-def _exponentiate(scores: Singles, count: int, top: np.float32, coldness: np.float32) -> None:
-    """To 2 ** (coldness * (score - top)), within four parts in a million; far below the top that is zero."""
+def _exponentiate(scores: Floats32, count: int, top: np.float32, inverse_temperature: np.float32) -> None:
+    """To 2 ** (inverse_temperature * (score - top)), within four parts in a million; zero far below the top."""
     for window in range(count):
-        power = max((scores[window] - top) * coldness, np.float32(-127))
+        power = max((scores[window] - top) * inverse_temperature, np.float32(-127))
         whole = np.floor(power)
         x = power - whole
         rest = np.float32(0.24144276) + x * (np.float32(0.05201146) + x * np.float32(0.01353417))
@@ -123,8 +127,8 @@ def _exponentiate(scores: Singles, count: int, top: np.float32, coldness: np.flo
 
 
 @kernel(fastmath=FAST_MATH)
-def _draw(weights: Singles, blocks: int, sums: Floats, none: float, chance: float) -> int:
-    """An index in proportion to its weight, or ABSENT in proportion to `none`."""
+def _draw(weights: Floats32, blocks: int, sums: Floats, no_site_weight: float, quantile: float) -> int:
+    """An index in proportion to its weight, or ABSENT in proportion to `no_site_weight`."""
     total = 0.0
     for block in range(blocks):
         part = np.float32(0)
@@ -132,7 +136,7 @@ def _draw(weights: Singles, blocks: int, sums: Floats, none: float, chance: floa
             part += weights[np.uint64(block * BLOCK + lane)]
         total += float(part)
         sums[block] = total
-    target = chance * (total + none)
+    target = quantile * (total + no_site_weight)
     if target >= total:
         return ABSENT
     block = 0
@@ -149,13 +153,13 @@ def _draw(weights: Singles, blocks: int, sums: Floats, none: float, chance: floa
 
 
 @kernel
-def _shift(
+def _phase_shift(
     layout: Layout,
     sites: Integers,
     width: int,
     totals: Floats,
     counts: Integers,
-    coldness: float,
+    inverse_temperature: float,
     state: NDArray[np.uint64],
 ) -> int:
     """Move all sites by one offset, drawn as a site is. Those that would cover an unknown letter become absent."""
@@ -165,7 +169,9 @@ def _shift(
     best, chosen = -math.inf, 0
     for offset in range(-reach, reach + 1):
         # The greatest of scores with Gumbel noise is a draw in proportion to their exponentials.
-        noisy = gain - math.log2(-math.log(1 - _uniform(state)) + 1e-300) / coldness + 1e-6 * (offset == 0)
+        noisy = (
+            gain - math.log2(-math.log(1 - _draw_uniform(state)) + 1e-300) / inverse_temperature + 1e-6 * (offset == 0)
+        )
         noisy -= context_bits(layout.contexts, sites, offset, width)
         if noisy > best:
             best, chosen = noisy, offset
@@ -184,21 +190,21 @@ def _shift(
 
 
 @kernel
-def _recount(layout: Layout, gains: Singles, sites: Integers, outside: bool, buffers: Buffers) -> int:
+def _recount(layout: Layout, gains: Floats32, sites: Integers, outside: bool, buffers: Buffers) -> int:
     """Work out the counts and weights afresh. Returns the number of sites."""
     counts, composition = buffers.counts, layout.composition
     width, letters = counts.shape
     count_columns(layout.codes, letters, sites, 0, counts)
-    present, everything = 0, 0.0
+    present, total_letters = 0, 0.0
     for letter in range(letters):
         present += counts[0, letter]
-        everything += composition[letter]
+        total_letters += composition[letter]
     for letter in range(letters):
         used, other = 0.0, letters - 1 - letter if layout.strands == 2 else letter
         for column in range(width):
             used += (counts[column, letter] + counts[column, other]) / 2
-        share = composition[letter] / everything
-        rest = (composition[letter] - used + share) / (everything - present * width + 1)
+        share = composition[letter] / total_letters
+        rest = (composition[letter] - used + share) / (total_letters - present * width + 1)
         buffers.corrections[letter] = math.log2(share / rest) if outside else 0.0
         for column in range(width):
             buffers.weights[column, letter] = gains[counts[column, letter], letter] + buffers.corrections[letter]
@@ -209,9 +215,9 @@ def _recount(layout: Layout, gains: Singles, sites: Integers, outside: bool, buf
 def run_chain(
     layout: Layout,
     totals: Floats,
-    gains: Singles,
+    gains: Floats32,
     mode: int,
-    coldness: Floats,
+    inverse_temperature: Floats,
     shift_every: int,
     state: NDArray[np.uint64],
     sites: Integers,
@@ -219,20 +225,20 @@ def run_chain(
     best_score: float,
     buffers: Buffers,
 ) -> tuple[float, bool]:
-    """Make one sweep of `len(sites)` updates for each `coldness`. An alignment above `best_score` goes into `best`.
+    """Make one sweep of `len(sites)` updates at each inverse temperature.
 
-    Returns the best score, and whether a climb has reached its top.
+    An alignment above `best_score` goes into `best`. Returns the best score, and whether a climb has reached its top.
     """
     codes, starts, spans, strands, _, contexts = layout
-    counts, flanked, weights, corrections, scores, sums = buffers
+    counts, flanked_counts, weights, corrections, scores, sums = buffers
     width, count = len(counts), len(sites)
-    for sweep in range(len(coldness)):
+    for sweep in range(len(inverse_temperature)):
         shifted = changed = False
         if shift_every and sweep % shift_every == shift_every - 1:
-            shifted = _shift(layout, sites, width, totals, flanked, coldness[sweep], state) != 0
+            shifted = _phase_shift(layout, sites, width, totals, flanked_counts, inverse_temperature[sweep], state) != 0
         present = _recount(layout, gains, sites, mode in (LAWRENCE, ZOOPS), buffers)
         for turn in range(count):
-            index = int(_uniform(state) * count) if mode == LINEAR and not shifted else turn
+            index = int(_draw_uniform(state) * count) if mode == LINEAR and not shifted else turn
             start, site = starts[index], sites[index]
             if spans[index] - strands + 1 < strands * width or (present == 1 and site != ABSENT):
                 continue  # too short, or the only site, which is a seed
@@ -248,25 +254,29 @@ def run_chain(
             if top < NOTHING:
                 continue
             if len(contexts):
-                top = _discount(scores, blocks * BLOCK, contexts, start, width)
-            window, climbing = site - start, coldness[sweep] == math.inf
+                top = _subtract_markov_bits(scores, blocks * BLOCK, contexts, start, width)
+            window, climbing = site - start, inverse_temperature[sweep] == math.inf
             if climbing and (site == ABSENT or scores[window] < top - 1e-3):
                 window = 0
                 while scores[window] < top:
                     window += 1
             if mode == ZOOPS or not climbing:
-                scale, none = width * gains[present, -1], 0.0
+                scale, no_site_weight = width * gains[present, -1], 0.0
                 if mode == LINEAR:
                     rest = np.float32(score_columns(counts, totals, 0, width) - scale)
                     for each in range(blocks * BLOCK):
                         scores[each] = max(scores[each] + rest, 1e-9) if scores[each] > NOTHING else 0
                 else:
-                    _exponentiate(scores, blocks * BLOCK, top, np.float32(1 if climbing else coldness[sweep]))
+                    _exponentiate(
+                        scores, blocks * BLOCK, top, np.float32(1 if climbing else inverse_temperature[sweep])
+                    )
                 if mode == ZOOPS:
                     # The share of sequences with a site has a beta prior, which leans to most of them.
-                    against = (count - present + 0.05 * count) / (present + 1 + 0.2 * count)
-                    none = against * (spans[index] + 1 - strands * width) * 2.0 ** min(scale - top, 200.0)
-                drawn = _draw(scores, blocks, sums, none, 0.5 if climbing else _uniform(state))
+                    odds_of_no_site = (count - present + 0.05 * count) / (present + 1 + 0.2 * count)
+                    no_site_weight = (
+                        odds_of_no_site * (spans[index] + 1 - strands * width) * 2.0 ** min(scale - top, 200.0)
+                    )
+                drawn = _draw(scores, blocks, sums, no_site_weight, 0.5 if climbing else _draw_uniform(state))
                 if drawn == ABSENT or not climbing:
                     window = drawn
             if window == ABSENT:
@@ -287,6 +297,6 @@ def run_chain(
             best_score = score
             for index in range(count):
                 best[index] = sites[index]
-        if coldness[sweep] == math.inf and not (shifted or changed):
+        if inverse_temperature[sweep] == math.inf and not (shifted or changed):
             return best_score, True
     return best_score, False

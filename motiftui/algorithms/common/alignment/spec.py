@@ -42,10 +42,10 @@ class SiteSpec(Spec):
         """About how many places a site can have."""
         return shape.total_length * (2 if self.strands == "both" else 1)
 
-    def sampled(self, shape: Shape, positions: int, fewest: int) -> float:
-        """The positions in a sample of this size that has at least `fewest` sequences."""
+    def sample_positions(self, shape: Shape, positions: int, min_sequences: int) -> float:
+        """The positions in a sample of this size that has at least `min_sequences` sequences."""
         everything = self.positions(shape)
-        return min(everything, max(positions, fewest * everything / shape.count))
+        return min(everything, max(positions, min_sequences * everything / shape.count))
 
     def sweep_seconds(self, shape: Shape, width: int, positions: float) -> float:
         """The time to update the sites of sequences that span so many positions."""

@@ -1,4 +1,4 @@
-"""Window scoring and the steps of EM, for any alphabet. analysis/mixture.py prepares their arguments.
+"""Window scoring and the steps of EM, for any alphabet. mixture.py prepares their arguments.
 
 A window's likelihood ratio is a product of table entries, one for each word of several letters that it holds.
 A place is twice a window's index in the set's codes, plus one on the reverse strand.
@@ -73,27 +73,31 @@ def expect_sites(
     table: Floats,
     weights: NDArray[np.float32],
     offsets: Integers,
-    choices: Floats,
+    place_totals: Floats,
     width: int,
     model: int,
-    rate: float,
-    floor: float,
+    site_prior: float,
+    min_posterior: float,
     row: Floats,
     sums: Floats,
     places: Integers,
     ratios: Floats,
-    shares: Floats,
+    posteriors: Floats,
 ) -> tuple[int, float]:
-    """The E step: list the places that hold a site with a chance (share) above about `floor`.
+    """The E step: list the places that hold a site with a posterior probability above about `min_posterior`.
+
+    With site prior g and m places in a sequence, a place of likelihood ratio r has the posterior
+    (g r / m) / (1 - g + g sum(r) / m). Under ANR it is s r / (1 + the sum of s r over the places that overlap it),
+    for s = g / (1 - g) (Bailey and Elkan 1995).
 
     Unless the model is ANR, each sequence lists at least its best place.
-    `choices` counts each sequence's usable places. `rate` is the chance of a site in a sequence, or under ANR at a
-    place. `row` and `sums` are scratch.
+    `place_totals` counts each sequence's usable places. `site_prior` is the chance of a site in a sequence, or
+    under ANR at a place. `row` and `sums` are scratch.
     Returns the length of the list and the log likelihood ratio of the sequences to the background.
     """
     found, likelihood = 0, 0.0
-    for sequence in range(len(choices)):
-        if choices[sequence] == 0:
+    for sequence in range(len(place_totals)):
+        if place_totals[sequence] == 0:
             continue
         start = offsets[sequence]
         end = 2 * (offsets[sequence + 1] - start - width + 1)
@@ -105,45 +109,47 @@ def expect_sites(
         for index in range(2 * STEP * (steps - 1), end):  # the last step may run into the next sequence
             total += row[uint64(index)]
         if model == ANR:
-            scale = rate / (1 - rate)
-            likelihood += choices[sequence] * math.log(1 - rate) + scale * total
+            scale = site_prior / (1 - site_prior)
+            likelihood += place_totals[sequence] * math.log(1 - site_prior) + scale * total
         else:
-            evidence = 1 - rate + rate * total / choices[sequence] + 1e-300
-            scale = rate / choices[sequence] / evidence
-            likelihood += math.log(evidence)
-        least = floor / scale
+            marginal = 1 - site_prior + site_prior * total / place_totals[sequence] + 1e-300
+            scale = site_prior / place_totals[sequence] / marginal
+            likelihood += math.log(marginal)
+        min_ratio = min_posterior / scale
         if model != ANR:  # a long sequence spreads its one site thinly
-            least *= max(min(1000 / choices[sequence], 1.0), 0.01)
+            min_ratio *= max(min(1000 / place_totals[sequence], 1.0), 0.01)
         first = found
         for step in range(steps):
-            if sums[uint64(step)] > least:
+            if sums[uint64(step)] > min_ratio:
                 for index in range(2 * STEP * step, min(2 * STEP * (step + 1), end)):
                     places[uint64(found)], ratios[uint64(found)] = 2 * start + index, row[uint64(index)]
-                    found += row[uint64(index)] > least
+                    found += row[uint64(index)] > min_ratio
         if found == first and model != ANR:
             best = _best_index(row, sums, steps, end)
             places[found], ratios[found] = 2 * start + best, row[best]
             found += row[best] > 0
         left = first
         for index in range(first, found):
-            shares[index] = scale * ratios[index]
+            posteriors[index] = scale * ratios[index]
             if model == ANR:  # overlapping places compete
-                position, rivals, other = places[index] >> 1, 1.0, left
+                position, normaliser, other = places[index] >> 1, 1.0, left
                 while other < found and places[other] >> 1 < position + width:
                     if places[other] >> 1 > position - width:
-                        rivals += scale * ratios[other]
+                        normaliser += scale * ratios[other]
                     else:
                         left += 1
                     other += 1
-                shares[index] /= rivals
-                likelihood += shares[index] * math.log(rivals) * rivals / (rivals - 1) - scale * ratios[index]
+                posteriors[index] /= normaliser
+                likelihood += (
+                    posteriors[index] * math.log(normaliser) * normaliser / (normaliser - 1) - scale * ratios[index]
+                )
     return found, likelihood
 
 
 @kernel
-def tally(codes: NDArray[np.uint8], places: Integers, shares: Floats, counts: Floats) -> None:
-    """The M step: add each place's share to counts[strand, column, letter], as read on the given strand."""
+def add_counts(codes: NDArray[np.uint8], places: Integers, posteriors: Floats, counts: Floats) -> None:
+    """The M step: add each place's posterior to counts[strand, column, letter], as read on the given strand."""
     for index in range(len(places)):
-        start, strand, share = uint64(places[index] >> 1), uint64(places[index] & 1), shares[index]
+        start, strand, share = uint64(places[index] >> 1), uint64(places[index] & 1), posteriors[index]
         for column in range(counts.shape[1]):
             counts[strand, uint64(column), codes[start + uint64(column)]] += share

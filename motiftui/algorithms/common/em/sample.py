@@ -6,25 +6,27 @@ from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
 from motiftui.model.sequences import SequenceSet, offsets_of, ranges
 
-_PIECE = 1000  # under anr a sample may hold parts of sequences
+_FRAGMENT_LENGTH = 1000  # under anr a sample may hold parts of sequences
 
 
-def sampled(windows: WindowRatios, model: str, width: int, rng: np.random.Generator) -> WindowRatios:
+def sample_windows(windows: WindowRatios, model: str, width: int, rng: np.random.Generator) -> WindowRatios:
     """Random sequences of a large set that have room for a site, with their background and erasure."""
     sequences = windows.sequences
     if len(sequences.codes) <= SAMPLE_LETTERS:
         return windows
     offsets = sequences.offsets
-    if model == "anr" and sequences.shape.longest > _PIECE:
-        offsets = np.union1d(offsets, np.arange(0, len(sequences.codes), _PIECE))
+    if model == "anr" and sequences.shape.longest > _FRAGMENT_LENGTH:
+        offsets = np.union1d(offsets, np.arange(0, len(sequences.codes), _FRAGMENT_LENGTH))
     lengths = np.diff(offsets)
-    roomy = np.logical_or.reduceat(windows.weights(width) > 0, offsets[:-1]) & (lengths > 0)
-    order = rng.permutation(np.flatnonzero(roomy))
+    usable = np.logical_or.reduceat(windows.weights(width) > 0, offsets[:-1]) & (lengths > 0)
+    order = rng.permutation(np.flatnonzero(usable))
     chosen = np.sort(order[: max(int(np.searchsorted(lengths[order].cumsum(), SAMPLE_LETTERS)), SAMPLE_SEQUENCES)])
     if len(chosen) in (0, len(lengths)):
         return windows
     bounds = offsets_of(lengths[chosen])
     letters = ranges(offsets[chosen], lengths[chosen])
     subset = SequenceSet(sequences.alphabet, sequences.codes[letters], bounds, [""] * len(chosen))
-    gains, kept = (None if each is None else each[letters] for each in (windows.gains, windows.kept))
-    return WindowRatios(subset, windows.both_strands, windows.background, gains, kept)
+    markov_log_ratios, erasing_factors = (
+        None if each is None else each[letters] for each in (windows.markov_log_ratios, windows.erasing_factors)
+    )
+    return WindowRatios(subset, windows.both_strands, windows.background, markov_log_ratios, erasing_factors)

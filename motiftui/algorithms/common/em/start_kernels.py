@@ -15,11 +15,11 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 BATCH = 16  # substrings scored while a block is in the cache
-SCORES = 512  # a key is a score below this, then seven bits for the window's lane and strand
+SCORE_LIMIT = 512  # a key is a score below this, then seven bits for the window's lane and strand
 
 
 @kernel
-def best_places(
+def find_best_places(
     planes: NDArray[np.uint8],
     starts: Integers,
     groups: Integers,
@@ -37,13 +37,13 @@ def best_places(
 
 
 @kernel
-def rate_starts(
+def score_starts(
     best: Integers,
     codes: NDArray[np.uint8],
     log_weights: NDArray[np.float32],
     log_background: Floats,
-    entropies: Floats,
-    levels: Integers,
+    count_log_counts: Floats,
+    site_counts: Integers,
     columns: Integers,
     palindrome: bool,
     scratch: Integers,
@@ -51,30 +51,32 @@ def rate_starts(
     top_ratios: Floats,
     top_counts: NDArray[np.int32],
 ) -> None:
-    """Align each substring's `levels[i]` best places, and keep at i the counts of the highest likelihood ratio.
+    """Align each substring's `site_counts[i]` best places, and keep at i the counts of the highest likelihood ratio.
 
-    Only `columns` count in the ratio. `entropies[c]` is c log c.
+    The log ratio is the sum over `columns` and letters of c ln(c / (n b)), for count c, n sites and background b,
+    plus the sites' log weights.
+    `count_log_counts[c]` is c log c.
     `counts` is scratch, indexed by strand, column and letter.
     """
     _, width, size = counts.shape
-    cells, ranks, order = counts.reshape(-1), scratch[:SCORES], scratch[SCORES:]
+    cells, ranks, order = counts.reshape(-1), scratch[:SCORE_LIMIT], scratch[SCORE_LIMIT:]
     for seed in range(len(best)):
-        for score in range(SCORES):
+        for score in range(SCORE_LIMIT):
             ranks[score] = 0
         for cell in range(len(cells)):
             cells[cell] = 0
         for found in best[seed]:
             ranks[uint64(found >> 40)] += 1
         usable, rank = best.shape[1] - ranks[0], 0
-        for score in range(SCORES - 1, -1, -1):
+        for score in range(SCORE_LIMIT - 1, -1, -1):
             rank, ranks[uint64(score)] = rank + ranks[uint64(score)], rank
         for found in best[seed]:
             order[uint64(ranks[uint64(found >> 40)])] = found & (1 << 40) - 1
             ranks[uint64(found >> 40)] += 1
 
         sites, weight = 0, 0.0
-        for level in range(len(levels)):
-            while sites < min(levels[level], usable):
+        for level in range(len(site_counts)):
+            while sites < min(site_counts[level], usable):
                 position, strand = uint64(order[sites] >> 1), uint64(order[sites] & 1)
                 weight += log_weights[position]
                 for column in range(width):
@@ -87,9 +89,9 @@ def rate_starts(
                     count = cells[uint64(cell)] + cells[uint64(2 * area - 1 - cell)]
                     if palindrome:
                         count += cells[uint64(area - 1 - cell)] + cells[uint64(area + cell)]
-                    ratio += entropies[uint64(count)] - count * log_background[uint64(letter)]
+                    ratio += count_log_counts[uint64(count)] - count * log_background[uint64(letter)]
             copies = 2 if palindrome else 1
-            ratio = (ratio - len(columns) * entropies[copies * sites]) / copies + weight
+            ratio = (ratio - len(columns) * count_log_counts[copies * sites]) / copies + weight
             if sites and ratio > top_ratios[level]:
                 top_ratios[level] = ratio
                 for cell in range(area):
