@@ -21,6 +21,10 @@ class _Stage(Reporter):
         if self._plotted:
             self._report.found(motifs)
 
+    def log(self, message: str) -> None:
+        if self._plotted:
+            self._report.log(message)
+
 
 def staged(context: Context, name: str, start: float, end: float, plotted: bool = True) -> Context:
     """A context whose progress, from 0 to 1, fills this part of the whole.

@@ -4,8 +4,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from motiftui.algorithms.cosmo.alignment import amino_acids
-from motiftui.algorithms.cosmo.conservation import Conservation
+from motiftui.algorithms.cosmo.alignment import translation_table
+from motiftui.algorithms.cosmo.conservation import ConservationTest
 from motiftui.algorithms.cosmo.model import CodonModel, Rates
 from motiftui.algorithms.search import search
 from motiftui.formats.trees import read_tree
@@ -28,19 +28,19 @@ def cosmo(rows, newick=NEWICK, names=SPECIES, threads=1, **values):
 @pytest.fixture
 def small():
     codons = np.array([[CODONS.index(each) if each else 64 for each in column] for column in COLUMNS], np.uint8).T
-    return CodonModel(read_tree("((a,b),c,d)", "abcd"), codons, amino_acids(1)), codons
+    return CodonModel(read_tree("((a,b),c,d)", "abcd"), codons, translation_table(1)), codons
 
 
 def test_likelihood_and_its_gradient(small):
     model, codons = small
     point = np.array([0.5, -1, 0.7, -1, -0.5, -2, 0, -1])
-    cost, gradient = model.cost(point)
-    chances = model.transitions(Rates.of(point))[1]
+    cost, gradient = model.negative_log_likelihood(point)
+    chances = model.transitions(Rates.from_point(point))[1]
     assert chances.sum(axis=2) == pytest.approx(1)
     assert model.usage @ chances[0] == pytest.approx(model.usage)
     assert cost == pytest.approx(-sum(math.log(column_chance(model, chances, column)) for column in codons.T))
     assert gradient == pytest.approx(
-        [(model.cost(point + step)[0] - cost) / 1e-6 for step in 1e-6 * np.eye(8)], abs=1e-3
+        [(model.negative_log_likelihood(point + step)[0] - cost) / 1e-6 for step in 1e-6 * np.eye(8)], abs=1e-3
     )
 
 
@@ -50,7 +50,7 @@ def test_pvalues_equal_those_of_listing_every_history(small):
     laws = [score_law(model, model.transitions(rates)[1], column) for column in codons.T]
     observed = [score for column in codons.T for score in codon_scores(model.tree, column)]
     windows = np.array([[0, 9], [0, 3], [1, 8], [2, 6], [5, 9]])
-    figures = Conservation(model, rates, 40_000).windows(codons, windows, np.random.default_rng(1))
+    figures = ConservationTest(model, rates, 40_000).test_windows(codons, windows, np.random.default_rng(1))
     outcomes = [
         ([score for scores, _ in choice for score in scores], math.prod(chance for _, chance in choice))
         for choice in product(*(law.items() for law in laws))

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.strand_text import site_letters
 from motiftui.algorithms.footprinter import run
 from motiftui.algorithms.search import search
 from motiftui.formats.trees import read_tree
@@ -10,7 +11,6 @@ from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.views.methods import footprinter as view
-from motiftui.views.methods.letters import site_letters
 from tests.data import SAMPLES, public_path, public_set, random_strings, sample_set
 from tests.evolution import EVERYWHERE, IN_MAMMALS, NEWICK, sample_files
 from tests.naive.footprinter import grouped_solutions, opposite, solutions

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.metameme.model import Element
-from motiftui.algorithms.metameme.scoring import Scorer
+from motiftui.algorithms.metameme.scoring import LinearHmm
 from motiftui.algorithms.search import search
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
@@ -39,7 +39,7 @@ def test_viterbi_equals_brute_force():
             Element(rng.integers(2), rng.choice([1, -1]), rng.uniform(0.5, 0.95), rng.uniform(0, 4)) for _ in "abc"
         ]
         sequences = SequenceSet.from_strings(random_strings(seed, 1, 2 + seed % 10, "AACCGGTTN"))
-        score = Scorer(motifs, chain, True).paths(sequences, Context(), lambda share: None).scores[0]
+        score = LinearHmm(motifs, chain, True).decode(sequences, Context(), lambda share: None).scores[0]
         strands = sequences[0], complement(sequences[0][::-1])
         assert score == pytest.approx(max(best_score(codes, motifs, chain) for codes in strands))
 

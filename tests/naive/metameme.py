@@ -3,13 +3,13 @@
 import math
 from itertools import pairwise, product
 
-from motiftui.algorithms.metameme.scoring import emissions
+from motiftui.algorithms.metameme.scoring import emission_weights
 
 
 def best_score(codes, motifs, chain):
     """The letters between two placed motifs go to the cheapest spacer that lies between them in the chain."""
     means = [max(element.spacer, 0.5) for element in chain]
-    weights = [emissions(motifs[each.motif]) for each in chain]
+    weights = [emission_weights(motifs[each.motif]) for each in chain]
     weights = [table[:: each.strand, :: each.strand] for table, each in zip(weights, chain, strict=True)]
     scores = []
     for starts in product(*([None, *range(len(codes) - len(table) + 1)] for table in weights)):

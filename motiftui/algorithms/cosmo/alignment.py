@@ -11,8 +11,8 @@ MISSING = 64  # a gap, a codon with an unknown letter, or the closing stop
 STOP = "*"
 
 
-def amino_acids(genetic_code: int) -> NDArray[np.str_]:
-    """Of each codon, and last of MISSING."""
+def translation_table(genetic_code: int) -> NDArray[np.str_]:
+    """The amino acid of each codon, and last a dash for MISSING; shape (65,)."""
     table = unambiguous_dna_by_id[genetic_code].forward_table
     return np.array([*(table.get(a + b + c, STOP) for a in "ACGT" for b in "ACGT" for c in "ACGT"), "-"])
 
@@ -36,7 +36,7 @@ def gap_mask(sequences: SequenceSet) -> NDArray[np.bool_]:
     return np.array([np.frombuffer(row.encode("ascii", "replace"), np.uint8) == ord("-") for row in sequences.aligned])
 
 
-def codons_of(sequences: SequenceSet, gaps: NDArray[np.bool_], translation: NDArray[np.str_]) -> NDArray[np.uint8]:
+def read_codons(sequences: SequenceSet, gaps: NDArray[np.bool_], translation: NDArray[np.str_]) -> NDArray[np.uint8]:
     """A row for each record. Refuses gaps that split a codon, and stops before the end."""
     letters = np.full(gaps.shape, sequences.alphabet.unknown, np.uint8)
     letters[~gaps] = sequences.codes

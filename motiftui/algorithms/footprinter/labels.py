@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.footprinter.spec import WIDEST_LABEL
 
-HIGH, LENGTH = WIDEST_LABEL, 2 * WIDEST_LABEL  # the shifts of those parts
-PLANE = (1 << WIDEST_LABEL) - 1
+HIGH_SHIFT, LENGTH_SHIFT = WIDEST_LABEL, 2 * WIDEST_LABEL  # the shifts of those parts
+PLANE_MASK = (1 << WIDEST_LABEL) - 1
 
 Integers = NDArray[np.int64]
 
@@ -19,22 +19,24 @@ class Words:
         codes = text.codes[text.bounds[record] : text.bounds[record + 1]].astype(np.int64)
         self._size = len(codes)
         unknowns = np.concatenate([[0], np.cumsum(codes > 3)])
-        letters = (codes & 1) | (codes >> 1 & 1) << HIGH
-        labels, places = [], []
+        letters = (codes & 1) | (codes >> 1 & 1) << HIGH_SHIFT
+        labels, positions = [], []
         for length in lengths:
             starts = np.flatnonzero(unknowns[length:] == unknowns[:-length])
-            labels.append(sum((letters[starts + at] << at for at in range(length)), np.int64(length << LENGTH)))
-            places.append(starts)
+            labels.append(
+                sum((letters[starts + index] << index for index in range(length)), np.int64(length << LENGTH_SHIFT))
+            )
+            positions.append(starts)
         self.labels, words = np.unique(np.concatenate(labels), return_inverse=True)
-        self.lengths = self.labels >> LENGTH
-        everywhere = np.concatenate(places)
+        self.lengths = self.labels >> LENGTH_SHIFT
+        everywhere = np.concatenate(positions)
         self._occurrences = np.sort(words * self._size + everywhere)
         self.forward = np.bincount(words[everywhere < text.sequences.lengths[record]], minlength=len(self.labels))
-        self.opposite = np.arange(len(self.labels))  # each word's reverse complement, on both strands
+        self.reverse_complements = np.arange(len(self.labels))  # each word's reverse complement, on both strands
         if text.both_strands:
             mirrored = self._size - 1 - everywhere - self.lengths[words]
             keys = self.lengths[words] * self._size
-            self.opposite[words] = words[np.searchsorted(keys + everywhere, keys + mirrored)]
+            self.reverse_complements[words] = words[np.searchsorted(keys + everywhere, keys + mirrored)]
 
     def __len__(self) -> int:
         return len(self.labels)

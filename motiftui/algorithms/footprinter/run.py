@@ -1,20 +1,21 @@
 """FootPrinter: solve the tables, merge their solutions into regions, and describe the best."""
 
 import math
-from dataclasses import asdict
+from dataclasses import replace
 
 import numpy as np
 from Bio.Align import PairwiseAligner
 
-from motiftui.algorithms.common.strand_text import Coverage, StrandText
-from motiftui.algorithms.common.trees.orthologs import aligned_motif
-from motiftui.algorithms.footprinter.edits import Edits
+from motiftui.algorithms.common.strand_text import Coverage, StrandText, site_letters
+from motiftui.algorithms.common.trees.orthologs import build_ortholog_motif
+from motiftui.algorithms.footprinter.details import MotifDetails, SearchDetails
+from motiftui.algorithms.footprinter.edits import EditModel
 from motiftui.algorithms.footprinter.labels import Words
 from motiftui.algorithms.footprinter.pairs import PairFinder
-from motiftui.algorithms.footprinter.regions import Regions, one_strand, regions_of, traced
+from motiftui.algorithms.footprinter.regions import Regions, merge_regions, orient_solutions, trace_solutions
 from motiftui.algorithms.footprinter.spec import MOST_LISTED, Parameters
-from motiftui.algorithms.footprinter.substitutions import Substitutions
-from motiftui.algorithms.footprinter.tables import Programme
+from motiftui.algorithms.footprinter.substitutions import SubstitutionModel
+from motiftui.algorithms.footprinter.tables import SubstringParsimony
 from motiftui.formats.trees import read_tree
 from motiftui.model.errors import ParameterError
 from motiftui.model.motif import Motif, Result
@@ -22,7 +23,6 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
 from motiftui.units import format_count
-from motiftui.views.methods.letters import site_letters
 
 _MOST_CELLS = 1e8  # of one table, while it is built
 _MOST_TRACED = 2_000_000  # solutions times species
@@ -37,23 +37,23 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         raise ParameterError("spans", f"are all above the length of these species' tree, {tree_length:g}")
     text = StrandText(sequences, parameters.strands == "both")
     finder = PairFinder(context, math.inf if parameters.force else _MOST_CELLS)
-    model = (Edits if parameters.indels else Substitutions)(parameters.width, parameters.mismatches, finder)
+    model = (EditModel if parameters.indels else SubstitutionModel)(parameters.width, parameters.mismatches, finder)
     words = [Words(text, record, model.lengths) for record in range(len(sequences))]
-    tables = list(Programme(tree, words, model, spans if parameters.with_losses else None).solutions())
-    ways = sum(table.ways.sum(axis=0) for table in tables) + np.zeros(2)
-    total = round(ways.mean() if text.both_strands else ways[0])
-    details = {"solutions": total if total < 2**53 else float(total), "tree length": tree_length, "tree": asdict(tree)}
+    tables = list(SubstringParsimony(tree, words, model, spans if parameters.with_losses else None).solve())
+    choice_counts = sum(table.choice_counts.sum(axis=0) for table in tables) + np.zeros(2)
+    total = round(choice_counts.mean() if text.both_strands else choice_counts[0])
+    details = SearchDetails(total if total < 2**53 else float(total), tree_length, tree).to_json()
     if not total:
         cure = "lower the spans" if parameters.with_losses else "allow losses"
         note = f"No window is conserved well enough. Raise mismatches, lower the width, or {cure}."
         return Result([], [note], details)
 
     context.report.progress(0.8, "merging solutions")
-    solutions = traced(tables, len(sequences), _MOST_TRACED // len(sequences))
+    solutions = trace_solutions(tables, len(sequences), _MOST_TRACED // len(sequences))
     if text.both_strands:
-        solutions = one_strand(solutions, words)
-    regions = regions_of(solutions, words, text, parameters.width, parameters.merge)
-    motifs, more = _listed(regions, text, parameters, tree_length, context)
+        solutions = orient_solutions(solutions, words)
+    regions = merge_regions(solutions, words, text, parameters.width, parameters.merge)
+    motifs, more = _list_motifs(regions, text, parameters, tree_length, context)
     notes = []
     if len(solutions.scores) < total:
         notes.append(
@@ -69,55 +69,61 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     return Result(motifs, notes, details)
 
 
-def _listed(
+def _list_motifs(
     regions: Regions, text: StrandText, parameters: Parameters, tree_length: float, context: Context
 ) -> tuple[list[Motif], bool]:
     """The best regions, and whether there are more."""
     present = regions.starts >= 0
-    everything = text.sites(regions.starts[present], (regions.ends - regions.starts)[present])
-    sites = np.split(everything, np.cumsum(present.sum(axis=1))[:-1])
+    all_sites = text.sites(regions.starts[present], (regions.ends - regions.starts)[present])
+    sites = np.split(all_sites, np.cumsum(present.sum(axis=1))[:-1])
     wanted = min(parameters.motifs or MOST_LISTED, MOST_LISTED)
-    chosen = _distinct(regions, sites, text.sequences, wanted, context) if parameters.merge else range(len(sites))
+    chosen = (
+        _select_distinct(regions, sites, text.sequences, wanted, context) if parameters.merge else range(len(sites))
+    )
     background = text.sequences.frequencies(text.both_strands)
     motifs = []
     for index in sorted(chosen[:wanted]):
-        details = {
-            "parsimony score": int(regions.scores[index]),
-            "species": len(sites[index]),
-            "span": round(float(regions.spans[index]) * tree_length, 9),
-            "solutions merged": int(regions.merged[index]),
-        }
-        rows = _aligned([site_letters(text.sequences, *site[:4]) for site in sites[index].tolist()])
-        motifs.append(aligned_motif(rows, sites[index], text.sequences.alphabet, background, details))
+        rows = _align_sites([site_letters(text.sequences, *site[:4]) for site in sites[index].tolist()])
+        motif, alignment = build_ortholog_motif(rows, sites[index], text.sequences.alphabet, background)
+        details = MotifDetails(
+            parsimony_score=int(regions.scores[index]),
+            species=len(sites[index]),
+            span=round(float(regions.spans[index]) * tree_length, 9),
+            solutions_merged=int(regions.merged[index]),
+            alignment=alignment,
+        )
+        motifs.append(replace(motif, details=details.to_json()))
     return motifs, len(chosen) > wanted
 
 
-def _distinct(regions: Regions, sites: list[Sites], sequences: SequenceSet, wanted: int, context: Context) -> list[int]:
-    """Regions that are not variants, then the variants that are as good as what they vary.
+def _select_distinct(
+    regions: Regions, sites: list[Sites], sequences: SequenceSet, wanted: int, context: Context
+) -> list[int]:
+    """Regions that are not variants, then the variants that are as good as the region that they overlap.
 
     A variant lies mostly on better regions that span as much of the tree with no higher score.
     """
     coverages = [Coverage(sequences) for _ in range(regions.scores.max() + 1)]
     distinct: list[int] = []
-    equals = []
+    ties = []
     tied = Coverage(sequences)  # the regions of the present rank
-    for index, (own, score, span) in enumerate(zip(sites, regions.scores, regions.spans + 1, strict=True)):
+    for index, (region_sites, score, span) in enumerate(zip(sites, regions.scores, regions.spans + 1, strict=True)):
         if index % 1000 == 0:
             context.report.progress(0.9 + 0.1 * index / len(sites), "listing regions")
-        if coverages[score].share(own, span - 1e-9) < _VARIANT_SHARE:
+        if coverages[score].share(region_sites, span - 1e-9) < _VARIANT_SHARE:
             distinct.append(index)
             if len(distinct) > wanted:
                 break
-            tied.add(own, regions.ranks[index] + 1)
+            tied.add(region_sites, regions.ranks[index] + 1)
             for coverage in coverages[score:]:
-                coverage.add(own, span)
-        elif tied.share(own, regions.ranks[index] + 1) >= _VARIANT_SHARE:
-            equals.append(index)
-    return distinct + equals
+                coverage.add(region_sites, span)
+        elif tied.share(region_sites, regions.ranks[index] + 1) >= _VARIANT_SHARE:
+            ties.append(index)
+    return distinct + ties
 
 
-def _aligned(rows: list[str]) -> list[str]:
-    """Sites that differ in length, each aligned to the one of middle length."""
+def _align_sites(rows: list[str]) -> list[str]:
+    """Centre-star alignment of sites that differ in length, around the one of median length."""
     if len(set(map(len, rows))) == 1:
         return rows
     centre = sorted(rows, key=len)[len(rows) // 2]
@@ -125,8 +131,11 @@ def _aligned(rows: list[str]) -> list[str]:
     split = []  # each row as what lies before the centre's first letter, on it, before its second, and so on
     for row in rows:
         pieces = [""]
-        for own, letter in zip(*aligner.align(centre, row)[0], strict=True):
-            pieces[-1:] = [pieces[-1] + letter] if own == "-" else [pieces[-1], letter, ""]
+        for centre_letter, letter in zip(*aligner.align(centre, row)[0], strict=True):
+            if centre_letter == "-":
+                pieces[-1] += letter
+            else:
+                pieces += [letter, ""]
         split.append(pieces)
     widths = [max(map(len, column)) for column in zip(*split, strict=True)]
     return ["".join(piece.ljust(width, "-") for piece, width in zip(pieces, widths, strict=True)) for pieces in split]

@@ -83,10 +83,14 @@ class Parameters(Spec):
 
     def estimate(self, shape: Shape) -> Estimate:
         """Each node compares the entries of its children, pair by pair, and keeps those that are close."""
-        words = shape.mean_length * (1 + (self.strands != "given"))
-        ball = sum(math.comb(self.width, changes) * 3**changes for changes in range(self.mismatches + 1))
-        words = min(words, 4.0**self.width) * (1 + 2 * self.mismatches * self.indels)
-        partners = words * min(ball / 4**self.width, 1.0)
+        words = shape.mean_length
+        if self.strands != "given":
+            words *= 2
+        neighbourhood = sum(math.comb(self.width, changes) * 3**changes for changes in range(self.mismatches + 1))
+        words = min(words, 4.0**self.width)
+        if self.indels:
+            words *= 1 + 2 * self.mismatches
+        partners = words * min(neighbourhood / 4**self.width, 1.0)
         growth = (1 + partners) * (shape.count if self.with_losses else 1)
         seconds = shape.count * words * growth * (words * (4e-9 if self.indels else 3e-10) + 2e-6)
         return Estimate(0.05 + seconds, 2e8 + 300 * words * growth, CURE)

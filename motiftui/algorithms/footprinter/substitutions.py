@@ -6,12 +6,12 @@ One entry stands for all those labels. Any other label costs the parent no less 
 
 import numpy as np
 
-from motiftui.algorithms.footprinter.kernels import close_sets
-from motiftui.algorithms.footprinter.labels import HIGH, PLANE, Integers
+from motiftui.algorithms.footprinter.kernels import find_close_sets
+from motiftui.algorithms.footprinter.labels import HIGH_SHIFT, PLANE_MASK, Integers
 from motiftui.algorithms.footprinter.pairs import PairFinder
 
 
-class Substitutions:
+class SubstitutionModel:
     """A row holds two numbers: a bit for each column where A, or C, is best, and the same for G and T.
 
     While a node has children to come, more such pairs follow, with the letters that are within 1, 2, ... of the best.
@@ -21,23 +21,25 @@ class Substitutions:
         self.width, self.limit, self.finder = width, limit, finder
         self.lengths = range(width, width + 1)
         self._columns = (1 << width) - 1
-        self.nothing = np.full((1, 2), self._columns * (1 + (1 << 32)))  # the row of no species
+        self.absent_row = np.full((1, 2), self._columns * (1 + (1 << 32)))  # the row of no species
 
-    def leaves(self, labels: Integers) -> Integers:
-        low, high = labels & PLANE, labels >> HIGH & PLANE
+    def leaf_rows(self, labels: Integers) -> Integers:
+        low, high = labels & PLANE_MASK, labels >> HIGH_SHIFT & PLANE_MASK
         not_low, not_high = low ^ self._columns, high ^ self._columns
         return np.stack([not_low & not_high | (low & not_high) << 32, not_low & high | (low & high) << 32], axis=1)
 
-    def close(
-        self, left: Integers, left_scores: Integers, right: Integers, right_scores: Integers, any_one: bool
+    def find_close_pairs(
+        self, left: Integers, left_scores: Integers, right: Integers, right_scores: Integers, first_only: bool
     ) -> Integers:
         budgets = self.limit - left_scores
-        return self.finder.pairs(close_sets, left[:, :2].T, budgets, right.T, right_scores, self.width, any_one)
+        return self.finder.find_pairs(
+            find_close_sets, left[:, :2].T, budgets, right.T, right_scores, self.width, first_only
+        )
 
-    def join(self, left: Integers, right: Integers, scores: Integers, to_come: int) -> tuple[Integers, Integers]:
+    def join(self, left: Integers, right: Integers, scores: Integers, children_left: int) -> tuple[Integers, Integers]:
         """The rows and scores with one more child. A score above the limit means no entry."""
-        levels = min(to_come, self.limit) + 1
-        self.finder.check(len(left), 6 * levels)
+        levels = min(children_left, self.limit) + 1
+        self.finder.check_memory(len(left), 6 * levels)
         within = [left[:, 2 * level : 2 * level + 2] for level in range(left.shape[1] // 2)]
         within += [within[-1]] * levels
         shared = np.bitwise_or.reduce(within[0] & right, axis=1, keepdims=True)

@@ -20,7 +20,7 @@ class Element(NamedTuple):
 
     motif: int
     strand: int
-    presence: float  # the chance that a sequence does not skip it
+    presence: float  # the probability that a sequence does not skip it
     spacer: float  # the mean number of letters since the element before
 
 
@@ -35,27 +35,27 @@ class _Hit(NamedTuple):
         return self.motif, self.strand
 
 
-def chain_of(motifs: list[Motif]) -> list[Element]:
+def build_chain(motifs: list[Motif]) -> list[Element]:
     """The order is that of the training sequence whose neighbouring motifs are most often neighbours."""
-    training = len({sequence for motif in motifs for sequence in motif.sites["sequence"][:_MOST_SITES].tolist()})
-    if not training:
+    training_count = len({sequence for motif in motifs for sequence in motif.sites["sequence"][:_MOST_SITES].tolist()})
+    if not training_count:
         raise InputError("The run has no motif with sites, from which to learn their order.")
-    diagrams = _diagrams(motifs, training)
+    diagrams = _build_diagrams(motifs, training_count)
     neighbours = Counter(pair for hits in diagrams for pair in {*pairwise(hit.kind for hit in hits)})
-    template = max(
-        diagrams,
-        key=lambda hits: (
-            sum(map(neighbours.__getitem__, pairwise(h.kind for h in hits))),
-            -min(h.motif for h in hits),
-        ),
-    )
-    tallies = [Counter(hit.motif for hit in hits) for hits in diagrams]
+
+    def rate_order(hits: list[_Hit]) -> tuple[int, int]:
+        """Ties go to the diagram that holds the best motif."""
+        agreement = sum(neighbours[pair] for pair in pairwise(hit.kind for hit in hits))
+        return agreement, -min(hit.motif for hit in hits)
+
+    template = max(diagrams, key=rate_order)
+    copy_counts = [Counter(hit.motif for hit in hits) for hits in diagrams]
     chain, copies = [], Counter[int]()
-    for at, hit in enumerate(template[:MOST_ELEMENTS]):
+    for index, hit in enumerate(template[:MOST_ELEMENTS]):
         copies[hit.motif] += 1
-        holders = sum(tally[hit.motif] >= copies[hit.motif] for tally in tallies)
-        spacer = _mean_gap(diagrams, template[at - 1], hit) if at else 0.0
-        chain.append(Element(hit.motif, hit.strand, (holders + 1) / (training + 2), spacer))
+        support = sum(counts[hit.motif] >= copies[hit.motif] for counts in copy_counts)
+        spacer = _mean_gap(diagrams, template[index - 1], hit) if index else 0.0
+        chain.append(Element(hit.motif, hit.strand, (support + 1) / (training_count + 2), spacer))
     return chain
 
 
@@ -69,11 +69,11 @@ def _mean_gap(diagrams: list[list[_Hit]], first: _Hit, second: _Hit) -> float:
     )
 
 
-def _diagrams(motifs: list[Motif], training: int) -> list[list[_Hit]]:
+def _build_diagrams(motifs: list[Motif], training_count: int) -> list[list[_Hit]]:
     """Each training sequence's sites in order, read on the strand of its best motif.
 
-    A sequence keeps as many copies of a motif as is usual. Rare motifs, chance motifs and sites that overlap a better
-    motif's are left out.
+    A sequence keeps as many copies of a motif as the median sequence has. Rare motifs, motifs with an E-value above 1
+    and sites that overlap a better motif's are left out.
     """
     placed: dict[int, list[_Hit]] = defaultdict(list)
     for number, motif in enumerate(motifs):
@@ -81,16 +81,22 @@ def _diagrams(motifs: list[Motif], training: int) -> list[list[_Hit]]:
         counts = np.unique(sites["sequence"], return_counts=True)[1].tolist()
         if not counts or (placed and (motif.log10_evalue or 0) > 0):
             continue
-        usual, found = min(median_low(counts), MOST_ELEMENTS), defaultdict[int, list[_Hit]](list)
+        median_copies = min(median_low(counts), MOST_ELEMENTS)
+        found: dict[int, list[_Hit]] = defaultdict(list)
         for sequence, start, end, strand, _ in sites[np.argsort(sites["log10_pvalue"], kind="stable")].tolist():
-            own = found[sequence]
-            if len(own) < usual and all(end <= hit.start or hit.end <= start for hit in own + placed.get(sequence, [])):
-                own.append(_Hit(start, end, number, strand))
+            sequence_hits = found[sequence]
+            if len(sequence_hits) < median_copies and all(
+                end <= hit.start or hit.end <= start for hit in sequence_hits + placed.get(sequence, [])
+            ):
+                sequence_hits.append(_Hit(start, end, number, strand))
         kept = {sequence: hits for sequence, hits in found.items() if hits}
-        if not placed or len(kept) >= _LEAST_SHARE * training:
+        if not placed or len(kept) >= _LEAST_SHARE * training_count:
             for sequence, hits in kept.items():
                 placed[sequence] += hits
-    return [
-        sorted(hits if hits[0].strand > 0 else (_Hit(-hit.end, -hit.start, hit.motif, -hit.strand) for hit in hits))
-        for _, hits in sorted(placed.items())
-    ]
+    diagrams = []
+    for _, hits in sorted(placed.items()):
+        if hits[0].strand > 0:
+            diagrams.append(sorted(hits))
+        else:
+            diagrams.append(sorted(_Hit(-hit.end, -hit.start, hit.motif, -hit.strand) for hit in hits))
+    return diagrams

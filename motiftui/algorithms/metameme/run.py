@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.meme.run import run as run_meme
-from motiftui.algorithms.metameme.model import Element, chain_of
-from motiftui.algorithms.metameme.scoring import Paths, Scorer
+from motiftui.algorithms.metameme.details import RankedSequence, SearchDetails
+from motiftui.algorithms.metameme.model import Element, build_chain
+from motiftui.algorithms.metameme.scoring import LinearHmm, ViterbiPaths
 from motiftui.algorithms.metameme.spec import Parameters
-from motiftui.model.motif import Matrix, Motif, Result
+from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
-from motiftui.runtime.context import Context, Reporter
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
 from motiftui.scanning.scan import check_alphabet, find_sites
 from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.units import format_count
@@ -21,72 +23,53 @@ MOST_RANKED = 20_000
 _MEME_SHARE = 0.9  # of the time
 
 
-class _FirstPart(Reporter):
-    """Passes MEME's reports on, as the first part of the whole."""
-
-    def __init__(self, whole: Reporter) -> None:
-        self.whole = whole
-
-    def progress(
-        self, fraction: float, stage: str = "", *, score: float | None = None, best: Matrix | None = None
-    ) -> None:
-        self.whole.progress(_MEME_SHARE * fraction, stage, score=score, best=best)
-
-    def found(self, motifs: list[Motif]) -> None:
-        self.whole.found(motifs)
-
-    def log(self, message: str) -> None:
-        self.whole.log(message)
-
-
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     if parameters.run is None:
-        inner = replace(context, report=_FirstPart(context.report))
-        given, done = run_meme(sequences, parameters.meme(sequences.shape), inner).motifs, _MEME_SHARE
+        meme_context = staged(context, "", 0, _MEME_SHARE)
+        candidates, done = run_meme(sequences, parameters.meme(sequences.shape), meme_context).motifs, _MEME_SHARE
     else:
-        given, done = context.motifs["run"][: parameters.motifs], 0.0
-    for motif in given:
+        candidates, done = context.motifs["run"][: parameters.motifs], 0.0
+    for motif in candidates:
         check_alphabet(motif, sequences.alphabet)
     notes = []
-    if not any(len(motif.sites) for motif in given):
-        given = [
-            replace(motif, sites=find_sites(motif, sequences, context)) if motif.rule else motif for motif in given
+    if not any(len(motif.sites) for motif in candidates):
+        candidates = [
+            replace(motif, sites=find_sites(motif, sequences, context)) if motif.rule else motif for motif in candidates
         ]
         notes.append("The motifs came without sites, so their order and spacing were learnt from this set.")
-    chain = chain_of(given)
+    chain = build_chain(candidates)
     used = sorted({element.motif for element in chain})
     chain = [element._replace(motif=used.index(element.motif)) for element in chain]
-    members = [given[number] for number in used]
-    scorer, half = Scorer(members, chain, parameters.strands == "both"), (1 - done) / 2
+    members = [candidates[number] for number in used]
+    hmm, half = LinearHmm(members, chain, parameters.strands == "both"), (1 - done) / 2
     report = context.report.progress
-    paths = scorer.paths(sequences, context, lambda share: report(done + half * share, "scoring sequences"))
+    paths = hmm.decode(sequences, context, lambda share: report(done + half * share, "scoring sequences"))
     controls = shuffle_sequences(sequences, parameters.seed)
-    chance = scorer.paths(controls, context, lambda share: report(done + half * (1 + share), "scoring shuffles")).scores
+    shuffle_scores = hmm.decode(
+        controls, context, lambda share: report(done + half * (1 + share), "scoring shuffles")
+    ).scores
 
-    if len(members) < len(given):
-        left_out = format_count(len(given) - len(members), "motif")
+    if len(members) < len(candidates):
+        left_out = format_count(len(candidates) - len(members), "motif")
         notes.append(f"The model leaves out {left_out}: rare, not significant, or overlapping a better one.")
     if len(sequences) > MOST_RANKED:
         notes.append(f"The ranking lists the best {MOST_RANKED:,} sequences.")
-    spaced = [f"{each.spacer:.0f}-" * (at > 0) + _token(each.motif, each.strand) for at, each in enumerate(chain)]
-    details = {
-        "model": "-".join(spaced),
-        "best shuffle's bits": round(float(chance.max()), 2),
-        "sequences above every shuffle": int(np.count_nonzero(paths.scores > chance.max() + 1e-9)),
-        "ranking": [
-            {
-                "sequence": sequences.names[index],
-                "bits": round(float(paths.scores[index]), 2),
-                "diagram": _diagram(chain, members, paths, index, int(sequences.lengths[index])),
-            }
-            for index in np.argsort(-paths.scores, kind="stable")[:MOST_RANKED].tolist()
-        ],
-    }
-    return Result([_placed(number, members[number], chain, paths) for number in range(len(members))], notes, details)
+    ranking = []
+    for index in np.argsort(-paths.scores, kind="stable")[:MOST_RANKED].tolist():
+        diagram = _format_diagram(chain, members, paths, index, int(sequences.lengths[index]))
+        ranking.append(RankedSequence(sequences.names[index], round(float(paths.scores[index]), 2), diagram))
+    details = SearchDetails(
+        model=_format_model(chain),
+        best_shuffle_bits=round(float(shuffle_scores.max()), 2),
+        above_every_shuffle=int(np.count_nonzero(paths.scores > shuffle_scores.max() + 1e-9)),
+        ranking=ranking,
+    )
+    motifs = [_assign_sites(number, motif, chain, paths) for number, motif in enumerate(members)]
+    return Result(motifs, notes, details.to_json())
 
 
-def _placed(number: int, motif: Motif, chain: list[Element], paths: Paths) -> Motif:
-    """With its sites on the best paths, which no threshold can repeat."""
+def _assign_sites(number: int, motif: Motif, chain: list[Element], paths: ViterbiPaths) -> Motif:
+    """The motif with its sites on the Viterbi paths. No threshold would find the same sites, so it has no rule."""
     motifs, strands = np.array([(each.motif, each.strand) for each in chain]).T
     rows, elements = np.nonzero((paths.starts >= 0) & (motifs == number))
     starts = paths.starts[rows, elements]
@@ -95,15 +78,23 @@ def _placed(number: int, motif: Motif, chain: list[Element], paths: Paths) -> Mo
     return replace(motif, sites=sites, rule=None, score=None, details=details)
 
 
-def _token(motif: int, strand: int) -> str:
+def _format_motif(motif: int, strand: int) -> str:
     return f"[{int(strand) * (motif + 1)}]"
 
 
-def _diagram(chain: list[Element], motifs: list[Motif], paths: Paths, index: int, length: int) -> str:
+def _format_model(chain: list[Element]) -> str:
+    """Motifs and mean spacers from left to right, such as [1]-40-[-2]."""
+    pieces = [_format_motif(chain[0].motif, chain[0].strand)]
+    for element in chain[1:]:
+        pieces += [f"{element.spacer:.0f}", _format_motif(element.motif, element.strand)]
+    return "-".join(pieces)
+
+
+def _format_diagram(chain: list[Element], motifs: list[Motif], paths: ViterbiPaths, index: int, length: int) -> str:
     """Gaps and motifs from left to right, such as 12-[1]-40-[-2]-8."""
     pieces, end = [], 0
     for start, element in sorted(zip(paths.starts[index].tolist(), chain, strict=True)):
         if start >= 0:
-            pieces += [str(start - end), _token(element.motif, element.strand * paths.strands[index])]
+            pieces += [str(start - end), _format_motif(element.motif, element.strand * paths.strands[index])]
             end = start + motifs[element.motif].width
     return "-".join([*pieces, str(length - end)])

@@ -1,4 +1,4 @@
-"""Extending patterns to the right. A pattern's matches are held as the sorted places of their last letters."""
+"""Extending patterns to the right. A pattern's matches are held as the sorted positions of their last letters."""
 
 from typing import Any
 
@@ -8,11 +8,11 @@ from motiftui.kernels.jit import kernel
 
 
 @kernel
-def count_holders(text: Any, owners: Any, ends: Any, offsets: Any, gaps: int, holders: Any) -> None:
-    """Add to `holders[pattern, letter, flexibility * gaps + least gap]` the sequences that hold that extension."""
-    unknown, shapes = holders.shape[1], holders.shape[2]
+def count_support(text: Any, sequence_of: Any, ends: Any, offsets: Any, gaps: int, support: Any) -> None:
+    """Add to `support[pattern, letter, flexibility * gaps + least gap]` the sequences that hold that extension."""
+    unknown, shapes = support.shape[1], support.shape[2]
     seen = np.zeros(shapes, np.int32)  # as bits, the letters after each gap in the present sequence
-    for pattern in range(len(holders)):
+    for pattern in range(len(support)):
         for index in range(offsets[pattern], offsets[pattern + 1]):
             end = ends[index]
             for gap in range(gaps):
@@ -20,13 +20,13 @@ def count_holders(text: Any, owners: Any, ends: Any, offsets: Any, gaps: int, ho
                 if letter == unknown:
                     break
                 seen[gap] |= 1 << letter
-            if index + 1 < offsets[pattern + 1] and owners[ends[index + 1]] == owners[end]:
+            if index + 1 < offsets[pattern + 1] and sequence_of[ends[index + 1]] == sequence_of[end]:
                 continue
             for shape in range(np.uint64(gaps), np.uint64(shapes - 1)):
                 seen[shape] = seen[shape - np.uint64(gaps)] | seen[shape - np.uint64(gaps - 1)]
             for letter in range(unknown):
                 for shape in range(shapes):
-                    holders[pattern, letter, shape] += seen[shape] >> letter & 1
+                    support[pattern, letter, shape] += seen[shape] >> letter & 1
             for gap in range(gaps):
                 seen[gap] = 0
 
@@ -36,22 +36,18 @@ def extend(text: Any, unknown: int, ends: Any, offsets: Any, children: Any, foun
     """The ends of each child, a row of its parent, letter, least gap and flexibility. Returns their number."""
     filled = 0
     for child in range(len(children)):
-        parent, wanted, least, flexibility = (
-            children[child, 0],
-            children[child, 1],
-            children[child, 2],
-            children[child, 3],
-        )
+        parent, wanted = children[child, 0], children[child, 1]
+        least, flexibility = children[child, 2], children[child, 3]
         before, last = filled, -1
         for index in range(offsets[parent], offsets[parent + 1]):
             for gap in range(least + flexibility + 1):
-                place = ends[index] + 1 + gap
-                letter = text[np.uint64(place)]
+                position = ends[index] + 1 + gap
+                letter = text[np.uint64(position)]
                 if letter == unknown:
                     break
                 if gap >= least:
-                    found[filled] = place
-                    filled += (letter == wanted) & (place > last)
-                    last = max(last, place)
+                    found[filled] = position
+                    filled += (letter == wanted) & (position > last)
+                    last = max(last, position)
         counts[child] = filled - before
     return filled

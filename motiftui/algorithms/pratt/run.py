@@ -5,13 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from motiftui.algorithms.common.patterns.options import letter_classes
+from motiftui.algorithms.common.patterns.options import parse_classes
 from motiftui.algorithms.common.strand_text import StrandText
-from motiftui.algorithms.pratt.growth import Growth
-from motiftui.algorithms.pratt.pattern import Pattern, information, log10_alternatives, match_chance, matches, spelled
-from motiftui.algorithms.pratt.refinement import FLANK, refined
+from motiftui.algorithms.pratt.growth import BeamSearch
+from motiftui.algorithms.pratt.pattern import (
+    Pattern,
+    expected_matches,
+    find_matches,
+    format_prosite,
+    information,
+    log10_search_space,
+)
+from motiftui.algorithms.pratt.refinement import FLANK, refine_pattern
 from motiftui.algorithms.pratt.spec import Parameters
-from motiftui.model.motif import Matrix, Motif, Result, Rule
+from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.motif import Motif, Result, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import mask_sites
@@ -21,16 +29,19 @@ from motiftui.stats.tails import log10_binomial_tails
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     search = _Search(sequences, parameters, context)
-    unclaimed, motifs = sequences, list[Motif]()
+    masked = sequences
+    motifs: list[Motif] = []
+    bits_of: dict[Motif, float] = {}
     for number in range(parameters.motifs):
-        pattern = search.best(unclaimed, number)
+        pattern = search.find_best(masked, number)
         if pattern is None:
             break
-        motif = search.motif(pattern)
-        unclaimed = mask_sites(unclaimed, motif.sites)
-        motifs = sorted([*motifs, motif], key=lambda each: -each.details["information"])
+        bits = round(information(pattern, search.background), 3)
+        motif = search.build_motif(pattern, bits)
+        bits_of[motif] = bits
+        masked = mask_sites(masked, motif.sites)
+        motifs = sorted([*motifs, motif], key=lambda each: -bits_of[each])
         context.report.found(motifs)
-        bits = motif.details["information"]
         context.report.progress((number + 1) / parameters.motifs, "masking", score=bits, best=motif.matrix)
     notes = []
     if not motifs:
@@ -47,63 +58,67 @@ class _Search:
         self.background = sequences.frequencies(self.text.both_strands)
         self.quorums = parameters.quorums(sequences.shape)
         self.gaps = parameters.gap_limits(sequences.shape)[0] + 1
-        classes = letter_classes(parameters.classes, sequences.alphabet, self.text.both_strands)
+        classes = parse_classes(parameters.classes, sequences.alphabet, self.text.both_strands)
         singles = [[code] for code in range(sequences.alphabet.size)]
         self.classes = np.array([sum(1 << code for code in codes) for codes in [*singles, *classes]])
         self.exhaustive = True
 
-    def best(self, sequences: SequenceSet, number: int) -> Pattern | None:
+    def find_best(self, sequences: SequenceSet, number: int) -> Pattern | None:
         """The first search settles the quorum: that whose most informative pattern is the most significant."""
         parameters, text = self.parameters, StrandText(sequences, self.text.both_strands)
 
-        def tick(share: float, stage: str) -> None:
+        def report_progress(share: float, stage: str) -> None:
             self.context.report.progress((number + share) / parameters.motifs, stage)
 
-        growth = Growth(text, self.background, self.quorums, parameters, self.context)
-        candidates = growth.candidates(lambda length: tick(0.8 * (1 - 0.7**length), "growing patterns"))
-        self.exhaustive &= growth.exhaustive
+        beam_search = BeamSearch(text, self.background, self.quorums, parameters, self.context)
+        candidates = beam_search.find_candidates(
+            lambda length: report_progress(0.8 * (1 - 0.7**length), "growing patterns")
+        )
+        self.exhaustive &= beam_search.exhaustive
         winners = []
         for quorum, patterns in candidates.items():
             found = []
             for each in patterns:
                 limits = quorum, min(FLANK, self.gaps), parameters.max_width
-                pattern, holders = refined(each, text, self.background, self.classes, *limits)
+                pattern, support = refine_pattern(each, text, self.background, self.classes, *limits)
                 found.append(
-                    (-round(information(pattern, self.background), 9), self._evalue(pattern, holders), pattern)
+                    (-round(information(pattern, self.background), 9), self._log10_evalue(pattern, support), pattern)
                 )
-                tick(0.8, "refining patterns")
+                report_progress(0.8, "refining patterns")
             if found:
-                _, evalue, pattern = min(found)
-                winners.append((evalue, -quorum, pattern))
+                _, log10_evalue, pattern = min(found)
+                winners.append((log10_evalue, -quorum, pattern))
         if not winners:
             return None
         _, quorum, pattern = min(winners)
         self.quorums = [-quorum]
         return pattern
 
-    def motif(self, pattern: Pattern) -> Motif:
+    def build_motif(self, pattern: Pattern, bits: float) -> Motif:
         sequences, rule = self.text.sequences, Rule("pattern", both_strands=self.text.both_strands)
-        text = spelled(pattern, sequences.alphabet)
-        motif = Motif(text, sequences.alphabet, self._matrix(pattern), self.background, rule=rule)
+        text = format_prosite(pattern, sequences.alphabet)
+        motif = Motif(text, sequences.alphabet, self._build_matrix(pattern), self.background, rule=rule)
         sites = find_sites(motif, sequences, self.context)
-        holders = len(np.unique(sites["sequence"]))
-        details = {"information": round(information(pattern, self.background), 3), "sequences with a site": holders}
-        return replace(motif, sites=sites, log10_evalue=self._evalue(pattern, holders), details=details)
+        support = len(np.unique(sites["sequence"]))
+        details = {"information": bits, "sequences with a site": support}
+        return replace(motif, sites=sites, log10_evalue=self._log10_evalue(pattern, support), details=details)
 
-    def _evalue(self, pattern: Pattern, holders: int) -> float:
+    def _log10_evalue(self, pattern: Pattern, support: int) -> float:
+        """log10 of P(Binomial(sequences, 1 - exp(-expected matches in one)) >= support) times the patterns tried."""
         count = len(self.text.sequences)
-        expected = max(match_chance(pattern, self.background) * len(self.text.codes) / count, 1e-300)
-        alternatives = log10_alternatives(pattern, len(self.background), self.gaps, self.parameters.flexibility)
-        return float(log10_binomial_tails(holders, count, -math.expm1(-expected))) + alternatives
+        expected = max(expected_matches(pattern, self.background) * len(self.text.codes) / count, 1e-300)
+        search_space = log10_search_space(pattern, len(self.background), self.gaps, self.parameters.flexibility)
+        return float(log10_binomial_tails(support, count, -math.expm1(-expected))) + search_space
 
-    def _matrix(self, pattern: Pattern) -> Matrix:
+    def _build_matrix(self, pattern: Pattern) -> ProbabilityMatrix:
         """The matches' letters. A flexible gap has its commonest length, and the background's letters."""
-        found = matches(pattern, self.text)
+        found = find_matches(pattern, self.text)
         rows = []
-        for at, component in enumerate(pattern):
+        for index, component in enumerate(pattern):
             if component.least < component.most:
-                rows += [self.background] * int(np.bincount(found[:, at] - found[:, at - 1] - 1).argmax())
-            for back in range(component.most if component.least == component.most else 0, -1, -1):
-                letters = self.text.codes[found[:, at] - back]
+                rows += [self.background] * int(np.bincount(found[:, index] - found[:, index - 1] - 1).argmax())
+            fixed_gap = component.most if component.least == component.most else 0
+            for back in range(fixed_gap, -1, -1):
+                letters = self.text.codes[found[:, index] - back]
                 rows.append(np.bincount(letters, minlength=len(self.background)) / len(letters))
-        return np.array(rows)
+        return ProbabilityMatrix(np.array(rows))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from motiftui.algorithms.common.options import WIDEST, Force, Strands
-from motiftui.algorithms.common.patterns.options import letter_classes
+from motiftui.algorithms.common.patterns.options import parse_classes
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
@@ -13,8 +13,8 @@ from motiftui.parameters import Option
 
 MATCHES_PER_PATTERN = 1000  # the beam also holds no more matches than this times its size
 
-_SHARES = (1.0, 0.75, 0.5, 0.25, 0.1)
-_FEWEST_HOLDERS = 8
+_QUORUM_SHARES = (1.0, 0.75, 0.5, 0.25, 0.1)
+_LEAST_SUPPORT = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,8 +55,8 @@ class Parameters(Spec):
         """Those to try, highest first."""
         if self.quorum:
             return [quorum_count(self.quorum, shape.count)]
-        counts = {math.ceil(share * shape.count) for share in _SHARES}
-        fewest = min(_FEWEST_HOLDERS, math.ceil(_SHARES[1] * shape.count))
+        counts = {math.ceil(share * shape.count) for share in _QUORUM_SHARES}
+        fewest = min(_LEAST_SUPPORT, math.ceil(_QUORUM_SHARES[1] * shape.count))
         return sorted((count for count in counts if count >= fewest), reverse=True)
 
     def gap_limits(self, shape: Shape) -> tuple[int, int]:
@@ -69,12 +69,14 @@ class Parameters(Spec):
 
     def check(self, shape: Shape) -> None:
         self.quorums(shape)
-        letter_classes(self.classes, shape.alphabet, self.strands == "both")
+        parse_classes(self.classes, shape.alphabet, self.strands == "both")
 
     def estimate(self, shape: Shape) -> Estimate:
         gaps = self.gap_limits(shape)[0] + 1
         children = gaps * (self.flexibility + 1) * shape.alphabet.size
-        places = shape.total_length * (1 + (self.strands != "given" and shape.alphabet.nucleic))
-        matches = min(places * children, self.beam * MATCHES_PER_PATTERN) + 10 * places
+        positions = shape.total_length
+        if self.strands != "given" and shape.alphabet.has_complement:
+            positions *= 2
+        matches = min(positions * children, self.beam * MATCHES_PER_PATTERN) + 10 * positions
         seconds = 0.1 + 3e-8 * self.beam * children + 6e-9 * matches * gaps
         return Estimate(self.motifs * seconds, 2e8 + 16 * matches, "Lower beam, max-gap or motifs")

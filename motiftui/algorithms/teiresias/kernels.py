@@ -9,12 +9,12 @@ from motiftui.kernels.simd.lanes import lowest_bit
 
 # A row of the stack. Its pattern is its parent's with SYMBOL at OFFSET; the columns before CHECKED are known to vary.
 BEGIN, COUNT, SUPPORT, DEPTH, OFFSET, SYMBOL, CHECKED = range(7)
-# A row of the output starts with BEGIN, COUNT, SUPPORT and DEPTH too. Its data are its symbols, then its places.
+# A row of the output starts with BEGIN, COUNT, SUPPORT and DEPTH too. Its data are its symbols, then its positions.
 WIDTH = 4
 
 
 @kernel
-def _common(text: Any, symbols_of: Any, pool: Any, begin: int, end: int, offset: int, wanted: int) -> int:
+def _shared_symbols(text: Any, symbols_of: Any, pool: Any, begin: int, end: int, offset: int, wanted: int) -> int:
     """Those of the wanted symbols that match every occurrence at this offset, as bits."""
     for index in range(begin, end):
         wanted &= symbols_of[text[pool[index] + offset]]
@@ -24,13 +24,13 @@ def _common(text: Any, symbols_of: Any, pool: Any, begin: int, end: int, offset:
 
 
 @kernel
-def grow(
+def grow_patterns(
     text: Any,
-    owners: Any,
+    sequence_of: Any,
     bounds: Any,
     symbols_of: Any,
-    finer: Any,
-    opposite: Any,
+    more_specific: Any,
+    complement_of: Any,
     literals: int,
     window: int,
     quorum: int,
@@ -50,11 +50,11 @@ def grow(
     """Work through the stack for about so many steps, or until the output is full or the stack or pool may overflow.
 
     Returns the stack's height, the patterns written, the steps left, and whether the stack and pool had room.
-    `opposite` holds each symbol's complement, and is empty on one strand.
+    `complement_of` holds each symbol's complement, and is empty on one strand.
     """
-    wildcard = len(finer) - 1
+    wildcard = len(more_specific) - 1
     unknown = len(symbols_of) - 2  # no match spans this code; the next is a letter that only a wildcard matches
-    alive = buckets[wildcard]
+    active = buckets[wildcard]
     written, filled = np.int64(0), np.int64(0)
     while height > 0 and steps > 0:
         node = stack[height - 1]
@@ -74,13 +74,13 @@ def grow(
         # If every occurrence agrees on more, inside or to the left, no pattern grown from this one is maximal.
         maximal = True
         for offset in range(node[CHECKED], last + 1):
-            wanted = finer[pattern[offset]]
-            if wanted != 0 and _common(text, symbols_of, pool, begin, end, offset, wanted) != 0:
+            wanted = more_specific[pattern[offset]]
+            if wanted != 0 and _shared_symbols(text, symbols_of, pool, begin, end, offset, wanted) != 0:
                 maximal = False
                 break
         if maximal and depth >= literals - 1:
             for back in range(1, window - offsets[literals - 2]):
-                shared, blocked = finer[wildcard], False
+                shared, blocked = more_specific[wildcard], False
                 for index in range(begin, end):
                     letter = text[pool[index] - back]
                     shared &= symbols_of[letter]
@@ -94,33 +94,33 @@ def grow(
         # Up to L literals this is the scan. After that, it is convolution with each elementary pattern that
         # starts with the last L - 1 literals.
         farthest = window - literals + depth if depth < literals - 1 else offsets[depth - literals + 1] + window - 1
-        top, living = end, count
+        top, active_count = end, count
         for index in range(count):
-            alive[index] = pool[begin + index]
+            active[index] = pool[begin + index]
         for offset in range(last + 1, (first_gap if depth == 1 else farthest) + 1):
             for symbol in range(wildcard):
                 sizes[symbol] = 0
             kept = 0
-            for index in range(living):
-                place = alive[index]
-                letter = text[place + offset]
+            for index in range(active_count):
+                position = active[index]
+                letter = text[position + offset]
                 if letter == unknown:
                     continue
-                alive[kept] = place
+                active[kept] = position
                 kept += 1
                 if letter > unknown:
                     continue
-                buckets[letter, sizes[letter]] = place
+                buckets[letter, sizes[letter]] = position
                 sizes[letter] += 1
                 classes = symbols_of[letter] >> unknown
                 while classes != 0:
                     symbol = unknown + lowest_bit(classes)
                     classes &= classes - 1
-                    buckets[symbol, sizes[symbol]] = place
+                    buckets[symbol, sizes[symbol]] = position
                     sizes[symbol] += 1
-            steps -= living
-            living = kept
-            if living < quorum:
+            steps -= active_count
+            active_count = kept
+            if active_count < quorum:
                 break
             if depth == 1 and offset < first_gap:
                 continue
@@ -128,15 +128,15 @@ def grow(
                 size = sizes[symbol]
                 if size < quorum:
                     continue
-                holders, previous = 0, -1
+                sequence_count, previous = 0, -1
                 for index in range(size):
-                    pool[top + index] = place = buckets[symbol, index]
-                    holders += owners[place] != previous
-                    previous = owners[place]
-                if by_sequence and holders < quorum:
+                    pool[top + index] = position = buckets[symbol, index]
+                    sequence_count += sequence_of[position] != previous
+                    previous = sequence_of[position]
+                if by_sequence and sequence_count < quorum:
                     continue
                 child = stack[height]
-                child[BEGIN], child[COUNT], child[SUPPORT], child[DEPTH] = top, size, holders, depth + 1
+                child[BEGIN], child[COUNT], child[SUPPORT], child[DEPTH] = top, size, sequence_count, depth + 1
                 child[OFFSET], child[SYMBOL], child[CHECKED] = offset, symbol, last + 1 if size == count else 0
                 height += 1
                 top += size
@@ -147,25 +147,27 @@ def grow(
             continue
 
         # On both strands a pattern's reverse complement is found too: keep the one that favours the given strand.
-        kept, lead = 0, 0
+        kept, forward_excess = 0, 0
         for index in range(begin, end):
-            place = pool[index]
-            twice = False
-            if len(opposite):
-                mirror = bounds[owners[place]] + bounds[owners[place] + 1] - 2 - last - place
-                lead += 1 if place < mirror else -1
-                twice = mirror < place
+            position = pool[index]
+            duplicate = False
+            if len(complement_of):
+                mirror = bounds[sequence_of[position]] + bounds[sequence_of[position] + 1] - 2 - last - position
+                forward_excess += 1 if position < mirror else -1
+                duplicate = mirror < position
                 offset = 0
-                while twice and offset <= last:
-                    twice = pattern[offset] == wildcard or symbols_of[text[mirror + offset]] >> pattern[offset] & 1 == 1
+                while duplicate and offset <= last:
+                    duplicate = (
+                        pattern[offset] == wildcard or symbols_of[text[mirror + offset]] >> pattern[offset] & 1 == 1
+                    )
                     offset += 1
-            data[filled + last + 1 + kept] = place
-            kept += not twice
+            data[filled + last + 1 + kept] = position
+            kept += not duplicate
         for offset in range(last + 1):
             data[filled + offset] = pattern[offset]
-            if lead == 0 and len(opposite):
-                lead = opposite[pattern[last - offset]] - pattern[offset]
-        if lead >= 0 and kept >= quorum:
+            if forward_excess == 0 and len(complement_of):
+                forward_excess = complement_of[pattern[last - offset]] - pattern[offset]
+        if forward_excess >= 0 and kept >= quorum:
             row = rows[written]
             row[BEGIN], row[COUNT], row[SUPPORT], row[DEPTH], row[WIDTH] = filled, kept, support, depth, last + 1
             written += 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
 from motiftui.algorithms.common.options import WIDEST, Force, Strands, check_width
-from motiftui.algorithms.common.patterns.options import letter_classes
+from motiftui.algorithms.common.patterns.options import parse_classes
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
 from motiftui.model.quorum import quorum_count
@@ -17,7 +17,7 @@ CURE = "Raise the quorum or literals, or narrow the window"
 
 _STEP_SECONDS = 6e-9  # to look at one letter after one occurrence
 _DEFAULT_SECONDS = 5.0  # for each million letters; the default quorum rises to stay within it
-_ENDLESS = 1e12
+_MOST_SECONDS = 1e12
 
 
 class Density(NamedTuple):
@@ -74,7 +74,7 @@ class Parameters(Spec):
         quorum = max(2, min(math.ceil(shape.count / 2), max(10, shape.count // 20)))
         most = shape.count if self.support == "sequences" else shape.total_length // 1000
         budget = _DEFAULT_SECONDS * max(shape.total_length / 1e6, 1)
-        while quorum < most and self._seconds(shape, Density(literals, window, quorum)) > budget:
+        while quorum < most and self._estimate_seconds(shape, Density(literals, window, quorum)) > budget:
             quorum = min(math.ceil(1.5 * quorum), most)
         return Density(literals, window, quorum)
 
@@ -88,39 +88,48 @@ class Parameters(Spec):
 
     def estimate(self, shape: Shape) -> Estimate:
         density = self.density(shape)
-        memory = 2e8 + shape.total_length * (1 + (self.strands != "given")) * (30 + density.window)
-        return Estimate(0.02 + self._seconds(shape, density), memory, CURE)
+        strand_count = 1 if self.strands == "given" else 2
+        memory = 2e8 + shape.total_length * strand_count * (30 + density.window)
+        return Estimate(0.02 + self._estimate_seconds(shape, density), memory, CURE)
 
-    def _seconds(self, shape: Shape, density: Density) -> float:
+    def _estimate_seconds(self, shape: Shape, density: Density) -> float:
         """For random letters: each pattern that reaches the quorum by chance is extended at every gap."""
         literals, window, quorum = density
-        both_strands = self.strands == "both" or (self.strands is None and shape.alphabet.name == "DNA")
+        both_strands = shape.alphabet.uses_both_strands(None if self.strands is None else self.strands == "both")
         known = max(sum(shape.letter_counts), 1)
         shares = [count / known for count in shape.letter_counts]
-        classes = letter_classes(self.classes, shape.alphabet, both_strands and shape.alphabet.nucleic)
+        classes = parse_classes(self.classes, shape.alphabet, both_strands)
         shares += [sum(shares[code] for code in codes) for codes in classes]
         # The chance that a letter matches a symbol, for the symbols that occurrences are made of.
         match = sum(share * share for share in shares) / (sum(shares) or 1)
         gaps = max(1.0, 1.6 * (window - 1) / (literals - 1) - 0.6)
-        places = known * (1 + both_strands)
-        steps, shapes = 0.0, 1.0
-        for held in range(1, min(60, shape.longest + 1)):
-            shapes = math.comb(max(window - literals, 0) + held - 1, held - 1) if held <= literals else shapes * gaps
-            shapes = min(shapes, math.comb(shape.longest - 1, held - 1))
-            expected = places * match**held
+        positions = 2 * known if both_strands else known
+        steps, gap_layouts = 0.0, 1.0
+        for literal_count in range(1, min(60, shape.longest + 1)):
+            gap_layouts = (
+                math.comb(max(window - literals, 0) + literal_count - 1, literal_count - 1)
+                if literal_count <= literals
+                else gap_layouts * gaps
+            )
+            gap_layouts = min(gap_layouts, math.comb(shape.longest - 1, literal_count - 1))
+            expected = positions * match**literal_count
             if self.support == "sequences":
                 expected = -shape.count * math.expm1(-expected / shape.count)
-            reach = window - literals + 1 if held < literals else gaps
-            steps += places * sum(shares) ** held * shapes * reach * _poisson_tail(quorum - 1, expected)
-            if steps * _STEP_SECONDS > _ENDLESS or expected < 1e-3:
+            reach = window - literals + 1 if literal_count < literals else gaps
+            steps += (
+                positions * sum(shares) ** literal_count * gap_layouts * reach * _poisson_tail(quorum - 1, expected)
+            )
+            if steps * _STEP_SECONDS > _MOST_SECONDS or expected < 1e-3:
                 break
-        # However repetitive the letters, a quorum of places starts only a few maximal patterns.
-        steps = min(steps, 10 * window * math.comb(places, min(quorum, 20, places // 2)))
-        return min(steps * _STEP_SECONDS, _ENDLESS)
+        # However repetitive the letters, a quorum of positions starts only a few maximal patterns.
+        steps = min(steps, 10 * window * math.comb(positions, min(quorum, 20, positions // 2)))
+        return min(steps * _STEP_SECONDS, _MOST_SECONDS)
 
 
 def _poisson_tail(least: int, mean: float) -> float:
-    """Roughly: by the first term, once that lies past the mean."""
+    """An upper bound on P(X >= least): the Poisson term at `least`, over 1 - mean / least."""
     if mean >= least * (1 - 1e-9):
         return 1.0
-    return mean and min(1.0, math.exp(least * math.log(mean) - mean - math.lgamma(least + 1)) / (1 - mean / least))
+    if mean == 0:
+        return 0.0
+    return min(1.0, math.exp(least * math.log(mean) - mean - math.lgamma(least + 1)) / (1 - mean / least))

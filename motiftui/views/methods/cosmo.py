@@ -2,18 +2,19 @@
 
 from rich.text import Text
 
+from motiftui.algorithms.cosmo.details import MotifDetails, SearchDetails
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.tree import Tree
 from motiftui.units import format_count
-from motiftui.views.methods.tree import beside_tree
+from motiftui.views.methods.tree import render_beside_tree
 
 
 def render(result: Result, motif: Motif, sequences: SequenceSet) -> list[Text]:
-    details = motif.details
-    residues = "".join(f" {residue} " for residue in details["amino acids"])[(details["first column"] - 1) % 3 :]
+    details, tree = MotifDetails.from_json(motif.details), SearchDetails.from_json(result.details).tree
+    phase = (details.first_column - 1) % 3
+    residues = "".join(f" {residue} " for residue in details.amino_acids)[phase:]
     heading = (
-        f"{format_count(details['parsimony score'], 'mutation')}, where the amino acids and codon usage "
-        f"would give {details['expected score']}."
+        f"{format_count(details.parsimony_score, 'mutation')}, where the amino acids and codon usage "
+        f"would give {details.expected_score}."
     )
-    return [Text(heading), Text(), *beside_tree(Tree(**result.details["tree"]), motif, sequences, residues)]
+    return [Text(heading), Text(), *render_beside_tree(tree, details.alignment, motif, sequences, residues)]

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from motiftui.algorithms.common.strand_text import site_letters
 from motiftui.formats.motifs.patterns import Element, parse_pattern
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
@@ -11,16 +12,10 @@ NAME_WIDTH = 16
 MOST_ROWS = 200
 
 
-def label(name: str, width: int = NAME_WIDTH) -> str:
+def fit_name(name: str, width: int = NAME_WIDTH) -> str:
     """A record's name in ASCII, cut or padded to the width."""
     plain = "".join(letter if " " <= letter <= "~" else "?" for letter in name)
     return plain.ljust(width) if len(plain) <= width else plain[: width - 1] + "~"
-
-
-def site_letters(sequences: SequenceSet, sequence: int, start: int, end: int, strand: int) -> str:
-    """As the motif reads them."""
-    letters = sequences.text(sequence, start, end)
-    return letters if strand > 0 else sequences.alphabet.reverse_complement(letters)
 
 
 def split_match(elements: tuple[Element, ...], codes: bytes) -> list[int] | None:
@@ -36,14 +31,14 @@ def split_match(elements: tuple[Element, ...], codes: bytes) -> list[int] | None
     return reached.get(len(codes))
 
 
-def pattern_matches(motif: Motif, sequences: SequenceSet) -> list[Text]:
+def render_matches(motif: Motif, sequences: SequenceSet) -> list[Text]:
     """The sites, lined up on the pattern: its named letters in bold capitals, and gaps padded with dashes."""
     alphabet = sequences.alphabet
     elements = parse_pattern(motif.consensus, alphabet).elements
     lines = [Text(motif.consensus, "bold"), Text(), Text(f"{'Sequence':{NAME_WIDTH}} {'Start':>8}    Match", "dim")]
     for sequence, start, end, strand, _ in motif.sites[:MOST_ROWS].tolist():
         letters = site_letters(sequences, sequence, start, end, strand)
-        line = Text(f"{label(sequences.names[sequence])} {start + 1:>8} {'+' if strand > 0 else '-'}  ")
+        line = Text(f"{fit_name(sequences.names[sequence])} {start + 1:>8} {'+' if strand > 0 else '-'}  ")
         lengths = split_match(elements, letters.encode().translate(alphabet.encoding())) or []
         for element, length in zip(elements, lengths, strict=False):
             piece, letters = letters[:length], letters[length:]

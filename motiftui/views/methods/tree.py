@@ -2,15 +2,16 @@
 
 from rich.text import Text
 
+from motiftui.algorithms.common.trees.details import SiteAlignment
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.tree import Tree
-from motiftui.views.methods.letters import COLUMNS, NAME_WIDTH, label
+from motiftui.views.methods.letters import COLUMNS, NAME_WIDTH, fit_name
 
 _FEWEST_LETTERS = 30
 
 
-def branches(tree: Tree) -> list[str]:
+def draw_branches(tree: Tree) -> list[str]:
     """One line for each leaf, in the order of `tree.below[-1]`."""
     drawn: list[list[str]] = []
     for children in tree.children:
@@ -22,12 +23,17 @@ def branches(tree: Tree) -> list[str]:
     return [line.ljust(max(map(len, drawn[-1])), "-") for line in drawn[-1]]
 
 
-def beside_tree(tree: Tree, motif: Motif, sequences: SequenceSet, caption: str = "") -> list[Text]:
+def render_beside_tree(
+    tree: Tree, alignment: SiteAlignment, motif: Motif, sequences: SequenceSet, caption: str = ""
+) -> list[Text]:
     """The motif's alignment, under a caption with a character for each column. Mutations are in reversed lower case."""
-    consensus, *rows = motif.details["alignment"]
+    consensus, rows = alignment.consensus, alignment.rows
     width = min(max(map(len, sequences.names)), NAME_WIDTH)
-    sites = {site[0]: (site[1], site[3], row) for site, row in zip(motif.sites.tolist(), rows, strict=True)}
-    drawn = branches(tree)
+    sites = {
+        record: (start, strand, row)
+        for (record, start, _, strand, _), row in zip(motif.sites.tolist(), rows, strict=True)
+    }
+    drawn = draw_branches(tree)
     margin = len(drawn[0]) + width + 11
     step = max(COLUMNS - margin, _FEWEST_LETTERS) // 3 * 3
     lines = []
@@ -37,12 +43,15 @@ def beside_tree(tree: Tree, motif: Motif, sequences: SequenceSet, caption: str =
             lines.append(Text(" " * margin + caption[first : first + len(part)], "dim"))
         lines.append(Text(" " * margin + part, "bold"))
         for branch, record in zip(drawn, tree.below[-1], strict=True):
-            line = Text.assemble((branch, "dim"), f" {label(sequences.names[record], width)}")
+            line = Text.assemble((branch, "dim"), f" {fit_name(sequences.names[record], width)}")
             if record in sites:
                 start, strand, row = sites[record]
                 line.append(f" {start + 1:>6} {'+' if strand > 0 else '-'} ")
-                for letter, usual in zip(row[first : first + step], part, strict=True):
-                    line.append(*((letter, "") if letter == usual else (letter.lower(), "reverse")))
+                for letter, consensus_letter in zip(row[first : first + step], part, strict=True):
+                    if letter == consensus_letter:
+                        line.append(letter)
+                    else:
+                        line.append(letter.lower(), "reverse")
             else:
                 line.append(" " * 10 + "absent", "dim")
             lines.append(line)
