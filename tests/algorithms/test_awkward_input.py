@@ -1,6 +1,8 @@
-"""Every algorithm, on defaults, answers awkward input with a sound result or a clear refusal."""
+"""Every algorithm, on defaults, answers awkward input with a sound result, or with a message that names the cause."""
 
 import json
+import math
+import re
 
 import numpy as np
 import pytest
@@ -26,29 +28,104 @@ CASES = {
 }
 
 
+UNRELATED = ("one sequence", "mostly unknown", "one too short", "protein", "RNA")  # random letters: no real motif
+
+TOO_WIDE = r"width: \d+ is longer than the longest sequence, of 3 letters"
+NEEDS_TWO = "needs two or more.*meme with --model anr"
+ONE_SPECIES = "2 to 250 species, but the set has 1"
+NOT_NUCLEIC = "DNA or RNA between species, but the set is protein"
+STOP_CODON = "a is out of frame, or not coding: it has a stop codon at column 4"
+
+# What a refusal must say. A method's own entry comes before these; None means that it does not refuse.
+COMMON_REFUSALS = {"all unknown": "no known DNA letter", "too short": TOO_WIDE}
+REFUSALS = {
+    "em": {"mostly unknown": "No sequence has 12 known letters in a row"},
+    "gibbs": {"one sequence": NEEDS_TWO},
+    "greedy": {"one sequence": NEEDS_TWO},
+    "anneal": {"one sequence": NEEDS_TWO},
+    "projection": {
+        "one sequence": "at least two sequences",
+        "mostly unknown": "Fewer than two sequences have 15 known letters in a row",
+    },
+    "winnower": {
+        "one sequence": "at least two sequences",
+        "mostly unknown": "No sequence has 15 known letters in a row",
+    },
+    "teiresias": {
+        "one sequence": "support: must be occurrences.*single sequence",
+        "too short": "literals: 5 is longer than the longest sequence, of 3 letters",
+    },
+    "pratt": {"too short": None},
+    "footprinter": {"one sequence": ONE_SPECIES, "protein": NOT_NUCLEIC},
+    "cosmo": {
+        "one sequence": ONE_SPECIES,
+        "protein": NOT_NUCLEIC,
+        "one too short": "must be aligned.*a has 36 columns and d has 3",
+        "mostly unknown": STOP_CODON,
+        "identical": STOP_CODON,
+        "RNA": STOP_CODON,
+    },
+}
+
+# The cases in which a method finds nothing, and what its note must say. In all others it must find a motif.
+NOTHING_FOUND = {
+    "discover": ("No motif is significant", [*UNRELATED, "one letter"]),
+    "exact": (r"No \(8,\d\) motif is in 2 sequences", ["mostly unknown", "protein"]),
+    "winnower": (r"No \(\d+,\d\) motif is in \d sequences", ["one too short", "protein", "RNA"]),
+    "speller": ("motif reaches the quorum", ["one sequence", "mostly unknown", "protein"]),
+    "weeder": ("No word reaches the quorum", ["protein"]),
+    "teiresias": ("No <5,8> pattern is in 2 sequences", ["mostly unknown"]),
+    "pratt": ("No pattern is in 3 sequences", ["too short"]),
+    "footprinter": ("No window is conserved", ["mostly unknown", "one too short", "RNA"]),
+    "cosmo": ("No window has an E-value below", ["one letter"]),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize("algorithm", NAMES)
-def test_a_sound_result_or_a_clear_refusal(algorithm, tmp_path):
+def test_the_right_outcome_or_its_cause(algorithm, case, tmp_path):
     (tree := tmp_path / "tree.nwk").write_text("((a,b),(c,d));")
     values = {"tree": tree} if "tree" in spec_of(algorithm)().values() else {}
-    answered = 0
-    for case, rows in CASES.items():
-        named = dict(zip("abcd", rows, strict=False))
-        try:
-            found = find_motifs(named, algorithm, threads=1, **values)
-        except InputError as error:
-            assert len(str(error).split()) > 3, case
-            continue
-        assert case != "all unknown"
-        answered += 1
-        sequences = parse_records("".join(f">{name}\n{row}\n" for name, row in named.items())).encoded()
-        json.dumps(to_json_values(found.details), allow_nan=False)
-        for motif in found.motifs:
-            assert np.allclose(motif.matrix.sum(axis=1), 1), case
-            assert np.isfinite([motif.relative_entropy, motif.score.auroc, motif.log10_evalue or 0]).all(), case
-            assert PackedMotif.of(motif).unpack().rule == motif.rule, case
-            for index, start, end, *_ in motif.sites.tolist():
-                assert 0 <= start < end <= len(rows[index]), case
-                assert sequences[index][start:end].max() < sequences.alphabet.unknown, case
-            if motif.rule:
-                assert len(find_sites(motif, sequences)) == len(motif.sites), case
-    assert answered
+    rows = CASES[case]
+    named = dict(zip("abcd", rows, strict=False))
+
+    if cause := (COMMON_REFUSALS | REFUSALS.get(algorithm, {})).get(case):
+        with pytest.raises(InputError, match=cause):
+            find_motifs(named, algorithm, threads=1, **values)
+        return
+
+    found = find_motifs(named, algorithm, threads=1, **values)
+    json.dumps(to_json_values(found.details), allow_nan=False)
+    note, empty_cases = NOTHING_FOUND.get(algorithm, ("", []))
+    if case in empty_cases:
+        assert not found.motifs
+        assert re.search(note, " ".join(found.notes))
+        return
+
+    sequences = parse_records("".join(f">{name}\n{row}\n" for name, row in named.items())).encoded()
+    for motif in found.motifs:
+        assert motif.alphabet.name == (case if case in ("protein", "RNA") else "DNA")
+        check_sound(motif, sequences)
+    best = found.motifs[0]
+    letters = best.consensus.replace("-", "")  # Pratt writes dashes between letters
+    if case in UNRELATED:
+        assert best.log10_evalue > math.log10(0.05)
+    elif case == "identical":
+        assert letters in rows[0] or best.alphabet.reverse_complement(letters) in rows[0]
+        assert set(best.sites["sequence"]) == {0, 1, 2, 3}
+        if algorithm != "footprinter":  # it gives no E-value
+            assert best.log10_evalue < -3
+    elif case == "one letter":
+        assert set(letters) == {"A"}
+
+
+def check_sound(motif, sequences):
+    assert np.allclose(motif.matrix.sum(axis=1), 1)
+    assert np.isfinite([motif.relative_entropy, motif.score.auroc, motif.log10_evalue or 0]).all()
+    assert PackedMotif.of(motif).unpack().rule == motif.rule
+    assert len(motif.sites)
+    for index, start, end, *_ in motif.sites.tolist():
+        assert 0 <= start < end <= sequences.lengths[index]
+        assert sequences[index][start:end].max() < sequences.alphabet.unknown
+    if motif.rule:
+        assert len(find_sites(motif, sequences)) == len(motif.sites)

@@ -80,7 +80,8 @@ def compute_pvalues(
 ) -> None:
     """For each row of start and end, log10 P(score <= its own), by convolving its codons' histograms.
 
-    `cumulative_scores` accumulates the real scores by letter. The real column joins its samples, so that no p-value is zero.
+    `cumulative_scores` accumulates the real scores by letter.
+    The real column joins its samples, so that no p-value is zero.
     """
     distribution = np.empty(cumulative_scores[-1] + 1)
     for window in range(len(windows)):

@@ -68,7 +68,7 @@ class CodonModel:
         return Rates.from_point(best.x)
 
     def transitions(self, rates: Rates) -> tuple[Floats, Floats]:
-        """The rate matrix Q, shape (states, states), and P(t) = exp(Q t) for each branch, (branches, states, states)."""
+        """The rate matrix Q, shape (states, states), and each branch's exp(Q t), shape (branches, states, states)."""
         roots = np.sqrt(self.usage)
         symmetric = self._neighbours * np.outer(self.usage, self.usage) ** (rates.usage_exponent - 0.5)
         symmetric *= np.where(self._transitions, rates.kappa, 1) * np.where(self.synonymous[self.sense], 1, rates.omega)

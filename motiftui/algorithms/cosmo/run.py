@@ -65,8 +65,8 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     notes = []
     if not any((motif.log10_evalue or 0) <= math.log10(SIGNIFICANT_EVALUE) for motif in motifs):
         notes.append(
-            f"No window has an E-value below {SIGNIFICANT_EVALUE}: the amino acids and codon usage explain the conservation. "
-            "More species, or more distant ones, give more power."
+            f"No window has an E-value below {SIGNIFICANT_EVALUE}: the amino acids and codon usage explain "
+            "the conservation. More species, or more distant ones, give more power."
         )
     search_details = SearchDetails(
         windows_tested=len(windows),

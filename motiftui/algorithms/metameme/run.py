@@ -9,13 +9,13 @@ from motiftui.algorithms.metameme.details import RankedSequence, SearchDetails
 from motiftui.algorithms.metameme.model import Element, build_chain
 from motiftui.algorithms.metameme.scoring import LinearHmm, ViterbiPaths
 from motiftui.algorithms.metameme.spec import Parameters
+from motiftui.datasets.controls import build_controls
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
 from motiftui.scanning.scan import check_alphabet, find_sites
-from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.units import format_count
 
 MOST_RANKED = 20_000
@@ -44,7 +44,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     hmm, half = LinearHmm(members, chain, parameters.strands == "both"), (1 - done) / 2
     report = context.report.progress
     paths = hmm.decode(sequences, context, lambda share: report(done + half * share, "scoring sequences"))
-    controls = shuffle_sequences(sequences, parameters.seed)
+    controls = build_controls(sequences, None, parameters.seed)
     shuffle_scores = hmm.decode(
         controls, context, lambda share: report(done + half * (1 + share), "scoring shuffles")
     ).scores

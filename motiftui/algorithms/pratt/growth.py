@@ -75,7 +75,7 @@ class BeamSearch:
         return chosen
 
     def _score_extensions(self, level: Level, beam: int, chunk: slice) -> tuple[Integers, Integers, Floats, Floats]:
-        """Those that reach the lowest quorum and may yet be kept, with their support, heuristic score and information."""
+        """The extensions that reach the lowest quorum and may be kept, with their support, heuristic score and bits."""
         text, steps, gaps = self.text, level.steps[chunk], self.max_gap + 1
         counts = np.zeros((len(steps), len(self.background), (self.parameters.flexibility + 1) * gaps), np.int32)
         count_support(
