@@ -91,10 +91,8 @@ def compute_pvalues(
             distribution[score] = score == 0
         for codon in range(start // 3, (end + 2) // 3):
             first, stop = max(start, 3 * codon), min(end, 3 * codon + 3)
-            counts, own = (
-                histograms[column_types[codon], first % 3, (stop - 1) % 3],
-                cumulative_scores[stop] - cumulative_scores[first],
-            )
+            counts = histograms[column_types[codon], first % 3, (stop - 1) % 3]
+            own = cumulative_scores[stop] - cumulative_scores[first]
             total = 0.0
             for score in range(observed, -1, -1):
                 probability = 0.0

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from motiftui.algorithms.footprinter.labels import HIGH_SHIFT, LENGTH_SHIFT, PLANE_MASK
+from motiftui.algorithms.footprinter.spec import WIDEST_LABEL
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.lanes import popcount
 
-COST_SHIFT, CHILD_SHIFT = LENGTH_SHIFT + 5, LENGTH_SHIFT + 7  # shifts
+COST_SHIFT, CHILD_SHIFT = LENGTH_SHIFT + 5, LENGTH_SHIFT + 7
 LABEL_MASK = (1 << COST_SHIFT) - 1
 INFINITE_COST = 99
 
@@ -71,7 +72,7 @@ def _edit_neighbour(label: int, number: int) -> int:
     index, kind = divmod(number - 1, 9)
     length = label >> LENGTH_SHIFT
     taken, put = int(kind < 4 or kind == 8), int(kind < 8)
-    if index + taken > length or not 0 < length - taken + put <= HIGH_SHIFT:
+    if index + taken > length or not 0 < length - taken + put <= WIDEST_LABEL:
         return label
     variant = (length - taken + put) << LENGTH_SHIFT
     for plane in range(2):
@@ -82,7 +83,7 @@ def _edit_neighbour(label: int, number: int) -> int:
 
 
 @kernel
-def _cost(items: Any, label: int, slack: int) -> int:
+def _label_cost(items: Any, label: int, slack: int) -> int:
     """The sum, over the children, of the cheapest way from the label to one of theirs. Gives up past `slack`."""
     total, best, child = 0, INFINITE_COST, items[0] >> CHILD_SHIFT
     for item in items:
@@ -103,7 +104,7 @@ def list_ancestors(rows: Any, budgets: Any, width: int, found: Any, added: Any) 
     Within a budget of 3 the cheapest child costs at most 1, so the parent is within one edit of one of its labels.
     Returns the most items in a row, which are all written only if they fit.
     """
-    labels, costs = np.empty((2, 9 * (HIGH_SHIFT + 2) * rows.shape[1]), np.int64)
+    labels, costs = np.empty((2, 9 * (WIDEST_LABEL + 2) * rows.shape[1]), np.int64)
     most = 0
     for row in range(len(rows)):
         items, budget, count = rows[row], budgets[row], 0
@@ -114,7 +115,7 @@ def list_ancestors(rows: Any, budgets: Any, width: int, found: Any, added: Any) 
             for number in range(9 * (((item & LABEL_MASK) >> LENGTH_SHIFT) + 1) + 1 if may_edit else 1):
                 label = _edit_neighbour(item & LABEL_MASK, np.int64(number))
                 slack = budget - abs((label >> LENGTH_SHIFT) - width)
-                cost = _cost(items, label, slack) if slack >= 0 else INFINITE_COST
+                cost = _label_cost(items, label, slack) if slack >= 0 else INFINITE_COST
                 if cost <= slack:
                     labels[count], costs[count] = label, cost
                     count += 1

@@ -26,9 +26,11 @@ _MEME_SHARE = 0.9  # of the time
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     if parameters.run is None:
         meme_context = staged(context, "", 0, _MEME_SHARE)
-        candidates, done = run_meme(sequences, parameters.meme(sequences.shape), meme_context).motifs, _MEME_SHARE
+        candidates = run_meme(sequences, parameters.meme(sequences.shape), meme_context).motifs
+        done = _MEME_SHARE
     else:
-        candidates, done = context.motifs["run"][: parameters.motifs], 0.0
+        candidates = context.motifs["run"][: parameters.motifs]
+        done = 0.0
     for motif in candidates:
         check_alphabet(motif, sequences.alphabet)
     notes = []
@@ -41,13 +43,13 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     used = sorted({element.motif for element in chain})
     chain = [element._replace(motif=used.index(element.motif)) for element in chain]
     members = [candidates[number] for number in used]
-    hmm, half = LinearHmm(members, chain, parameters.strands == "both"), (1 - done) / 2
+    hmm = LinearHmm(members, chain, parameters.strands == "both")
+    half = (1 - done) / 2  # of the time left: one half for the set, one for its shuffles
     report = context.report.progress
     paths = hmm.decode(sequences, context, lambda share: report(done + half * share, "scoring sequences"))
     controls = build_controls(sequences, None, parameters.seed)
-    shuffle_scores = hmm.decode(
-        controls, context, lambda share: report(done + half * (1 + share), "scoring shuffles")
-    ).scores
+    shuffles = hmm.decode(controls, context, lambda share: report(done + half * (1 + share), "scoring shuffles"))
+    best_shuffle = float(shuffles.scores.max())
 
     if len(members) < len(candidates):
         left_out = format_count(len(candidates) - len(members), "motif")
@@ -60,8 +62,8 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         ranking.append(RankedSequence(sequences.names[index], round(float(paths.scores[index]), 2), diagram))
     details = SearchDetails(
         model=_format_model(chain),
-        best_shuffle_bits=round(float(shuffle_scores.max()), 2),
-        above_every_shuffle=int(np.count_nonzero(paths.scores > shuffle_scores.max() + 1e-9)),
+        best_shuffle_bits=round(best_shuffle, 2),
+        above_every_shuffle=int(np.count_nonzero(paths.scores > best_shuffle + 1e-9)),
         ranking=ranking,
     )
     motifs = [_assign_sites(number, motif, chain, paths) for number, motif in enumerate(members)]

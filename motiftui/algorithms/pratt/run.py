@@ -81,9 +81,8 @@ class _Search:
             for each in patterns:
                 limits = quorum, min(FLANK, self.gaps), parameters.max_width
                 pattern, support = refine_pattern(each, text, self.background, self.classes, *limits)
-                found.append(
-                    (-round(information(pattern, self.background), 9), self._log10_evalue(pattern, support), pattern)
-                )
+                bits = round(information(pattern, self.background), 9)
+                found.append((-bits, self._log10_evalue(pattern, support), pattern))
                 report_progress(0.8, "refining patterns")
             if found:
                 _, log10_evalue, pattern = min(found)
