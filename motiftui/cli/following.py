@@ -13,10 +13,10 @@ from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.views.charts import render_bar
 from motiftui.views.methods.lookup import method_lines
-from motiftui.views.motifs import MOTIF_COLUMNS, logo_page, matrix_page, motif_row
-from motiftui.views.runs import progress_line, progress_lines, result_lines, status_text
-from motiftui.views.sites import SitesInSet, site_lines
-from motiftui.views.sweeps import render_heat_map, sweep_run_columns, sweep_run_row
+from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_page, render_matrix_page
+from motiftui.views.runs import render_progress, render_progress_bar, render_result, render_status
+from motiftui.views.sites import SitesInSet, render_sites
+from motiftui.views.sweeps import choose_sweep_run_columns, format_sweep_run_row, render_heat_map
 from motiftui.views.text import QUIET, Canvas, blank_controls, render_heading, render_table
 from motiftui.workers.run_queue import QueueEntry
 
@@ -28,15 +28,17 @@ def show_run(session: Session, run: Run) -> None:
     project = session.project
 
     def view(canvas: Canvas) -> list[Text]:
-        title = Text.assemble((blank_controls(run.title), "bold"), "  ", status_text(run.status))
+        title = Text.assemble((blank_controls(run.title), "bold"), "  ", render_status(run.status))
         canvas = Canvas(min(canvas.width, 120), 12, canvas.ascii)
         if run.active:
             alphabet = project.sets.get(run.set_id).alphabet
-            return [title, *progress_lines(run, project.jobs.progress(run.id), alphabet, canvas)]
+            return [title, *render_progress(run, project.jobs.progress(run.id), alphabet, canvas)]
         most = _MOTIFS_LISTED if sys.stdout.isatty() else None
         motifs = project.motifs.of_run(run.id, with_sites=False, most=most)
-        lines = [title, *result_lines(run, project.runs.report(run), motifs[:_MOTIFS_DRAWN], canvas)]
-        lines += render_table(MOTIF_COLUMNS, list(map(motif_row, motifs)), canvas.width) if len(motifs) > 1 else ()
+        lines = [title, *render_result(run, project.runs.report(run), motifs[:_MOTIFS_DRAWN], canvas)]
+        lines += (
+            render_table(MOTIF_COLUMNS, list(map(format_motif_row, motifs)), canvas.width) if len(motifs) > 1 else ()
+        )
         if more := run.motif_count - len(motifs):
             lines.append(Text(f"... and {more:,} more. To list all: motiftui show {run.id} | less"))
         elif motifs:
@@ -56,12 +58,12 @@ def show_motif(session: Session, run: Run, rank: int) -> None:
 
     def view(canvas: Canvas) -> Iterator[Text]:
         canvas = Canvas(min(canvas.width, 120), 20, canvas.ascii)
-        yield from logo_page(stored, canvas)
-        yield from (Text(), render_heading("Matrix", canvas.width), *matrix_page(stored.motif, canvas))
+        yield from render_logo_page(stored, canvas)
+        yield from (Text(), render_heading("Matrix", canvas.width), *render_matrix_page(stored.motif, canvas))
         if title := spec_of(run.algorithm).view:
             yield from (Text(), render_heading(title, canvas.width), *method_lines(project, run, rank))
         yield from (Text(), render_heading("Sites", canvas.width))
-        yield from site_lines(SitesInSet(project.sets, info, stored.motif.sites), canvas.width)
+        yield from render_sites(SitesInSet(project.sets, info, stored.motif.sites), canvas.width)
 
     session.answer(document, view)
 
@@ -70,7 +72,9 @@ def show_sweep(session: Session, sweep: Sweep) -> None:
     def view(canvas: Canvas) -> list[Text]:
         runs = session.project.sweeps.runs(sweep)
         title = Text.assemble((blank_controls(f"Sweep {sweep.id}: {sweep.name}"), "bold"), f"  {sweep.tally}")
-        listed = render_table(sweep_run_columns(sweep), [sweep_run_row(sweep, run) for run in runs], canvas.width)
+        listed = render_table(
+            choose_sweep_run_columns(sweep), [format_sweep_run_row(sweep, run) for run in runs], canvas.width
+        )
         errors = [Text(blank_controls(f"Run {run.id}: {run.error}")) for run in runs if run.error][:10]
         return [title, *listed, *errors, Text(), *render_heat_map(sweep, runs, min(canvas.width, 120))]
 
@@ -88,7 +92,7 @@ def follow(session: Session, job: Run | Sweep, cancel_on_interrupt: bool = False
                 render_bar(1 - len(left) / len(ids), 30), f" {len(ids) - len(left):,} of {len(ids):,} runs"
             )
         if progress := project.jobs.progress(job.id):
-            return Text.assemble(progress_line(progress, min(width - 25, 60)), f"  {progress.stage}")
+            return Text.assemble(render_progress_bar(progress, min(width - 25, 60)), f"  {progress.stage}")
         return Text(f"Run {job.id} is {left[0].status}" + f", as SLURM job {left[0].job}" * bool(left[0].job))
 
     try:

@@ -53,7 +53,7 @@ def algorithms(session: Session) -> None:
     rows = [[name, spec_of(name).summary] for name in NAMES]
     session.answer(
         lambda: list(map(algorithm_document, NAMES)),
-        lambda canvas: render_table([Column("Name"), Column("Good for", most=100)], rows, canvas.width),
+        lambda canvas: render_table([Column("Name"), Column("Good for", max_width=100)], rows, canvas.width),
     )
 
 

@@ -16,9 +16,15 @@ from motiftui.project.results.compare import compare
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS, export_comparison, export_run
-from motiftui.views.compare import estimate_overlaps, family_columns, family_lines, family_row, overview_lines
-from motiftui.views.runs import RUN_COLUMNS, log_lines, run_row
-from motiftui.views.sweeps import SWEEP_COLUMNS, sweep_row
+from motiftui.views.compare import (
+    choose_family_columns,
+    estimate_overlaps,
+    format_family_row,
+    render_family,
+    render_overview,
+)
+from motiftui.views.runs import RUN_COLUMNS, format_run_row, render_log
+from motiftui.views.sweeps import SWEEP_COLUMNS, format_sweep_row
 from motiftui.views.text import Canvas, render_table
 
 commands = click.Group()
@@ -45,7 +51,7 @@ def runs(session: Session) -> None:
     session.answer(
         lambda: list(map(run_summary, found)),
         lambda canvas: table_or_message(
-            render_table(RUN_COLUMNS, list(map(run_row, found)), canvas.width), found, absent
+            render_table(RUN_COLUMNS, list(map(format_run_row, found)), canvas.width), found, absent
         ),
     )
 
@@ -58,7 +64,7 @@ def sweeps(session: Session) -> None:
     session.answer(
         lambda: list(map(sweep_summary, found)),
         lambda canvas: table_or_message(
-            render_table(SWEEP_COLUMNS, list(map(sweep_row, found)), canvas.width), found, "There are no sweeps."
+            render_table(SWEEP_COLUMNS, list(map(format_sweep_row, found)), canvas.width), found, "There are no sweeps."
         ),
     )
 
@@ -102,7 +108,7 @@ def log(session: Session, key: str) -> None:
     run = session.project.runs.get(key)
     report = session.project.runs.report(run)
     session.answer(
-        lambda: run_summary(run) | vars(report), lambda canvas: log_lines(run, report, min(canvas.width, 120))
+        lambda: run_summary(run) | vars(report), lambda canvas: render_log(run, report, min(canvas.width, 120))
     )
 
 
@@ -113,15 +119,15 @@ def compare_runs(session: Session, keys: Sequence[str]) -> None:
     comparison = compare(session.project, _resolve_runs(session, keys))
 
     def view(canvas: Canvas) -> list[Text]:
-        rows = [family_row(comparison, family) for family in comparison.families]
+        rows = [format_family_row(comparison, family) for family in comparison.families]
         lines = [
-            *overview_lines(comparison, canvas.width),
+            *render_overview(comparison, canvas.width),
             Text(),
-            *render_table(family_columns(comparison), rows, canvas.width),
+            *render_table(choose_family_columns(comparison), rows, canvas.width),
         ]
         for family in [each for each in comparison.families if len(each.runs) > 1][:3]:
             room = Canvas(min(canvas.width, 120), 8 * len(family.members), canvas.ascii)
-            lines += [Text(), *family_lines(comparison, family, room, estimate_overlaps(comparison, family))]
+            lines += [Text(), *render_family(comparison, family, room, estimate_overlaps(comparison, family))]
         return lines
 
     session.answer(lambda: comparison_document(comparison), view)

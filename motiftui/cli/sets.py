@@ -12,7 +12,7 @@ from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.sets.importing import derive_set, find_or_import_set, import_file
 from motiftui.project.sets.sets import SetInfo
-from motiftui.views.sets import SET_COLUMNS, set_lines, set_row
+from motiftui.views.sets import SET_COLUMNS, format_set_row, render_set
 from motiftui.views.text import blank_controls, render_table
 
 commands = click.Group()
@@ -40,7 +40,7 @@ def sets(session: Session) -> None:
     session.answer(
         lambda: list(map(set_document, found)),
         lambda canvas: table_or_message(
-            render_table(SET_COLUMNS, list(map(set_row, found)), canvas.width), found, absent
+            render_table(SET_COLUMNS, list(map(format_set_row, found)), canvas.width), found, absent
         ),
     )
 
@@ -79,5 +79,5 @@ def _summarise(session: Session, info: SetInfo) -> None:
         return set_document(info) | answer_document(session.project, info)
 
     session.answer(
-        document, lambda canvas: [Text(blank_controls(f"Set {info.name}"), "bold"), *set_lines(info, canvas.width)]
+        document, lambda canvas: [Text(blank_controls(f"Set {info.name}"), "bold"), *render_set(info, canvas.width)]
     )

@@ -15,23 +15,24 @@ from matplotlib.transforms import Affine2D
 
 from motiftui.logos.geometry import choose_ticks, letter_colours, max_information, stack_letters
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.motif import Matrix, Motif
+from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.motif import Motif
 from motiftui.units import format_count, format_probability
 
 MOST_LOGOS = 20
 
 # In points. The widest figure fills two columns of a journal's page.
-_PITCH, _NARROWEST_PITCH, _WIDEST = 18.0, 6.0, 468.0
+_PITCH, _MIN_PITCH, _MAX_WIDTH = 18.0, 6.0, 468.0
 _LEFT, _RIGHT, _BELOW, _STACK, _ABOVE, _TITLE = 32.0, 8.0, 22.0, 66.0, 6.0, 16.0
 _FONT_SIZE, _DIGIT_WIDTH = 8, 5.1
-_INK = "#222222"
-_PNG_DPI, _MOST_PIXELS = 300, 30_000
+_AXIS_COLOUR = "#222222"
+_PNG_DPI, _MAX_PIXELS = 300, 30_000
 _METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}  # the same run gives the same bytes
-_STYLE = {"svg.hashsalt": "motiftui", "pdf.fonttype": 42, "font.size": _FONT_SIZE, "text.color": _INK}
+_STYLE = {"svg.hashsalt": "motiftui", "pdf.fonttype": 42, "font.size": _FONT_SIZE, "text.color": _AXIS_COLOUR}
 
 
 class Panel(NamedTuple):
-    matrix: Matrix
+    matrix: ProbabilityMatrix
     alphabet: Alphabet
     title: str = ""
     offset: int = 0  # positions left blank before it, to line it up with others
@@ -43,8 +44,10 @@ def draw_motifs(motifs: Sequence[Motif], format: str) -> bytes:
     for number, motif in enumerate(motifs[:MOST_LOGOS], 1):
         label = (motif.id or str(number)).removeprefix("motif_")
         facts = [f"Motif {label}" + (f" of {len(motifs):,}" if len(motifs) > MOST_LOGOS else "")]
-        facts += [format_count(len(motif.sites), "site")] if len(motif.sites) else []
-        facts += [f"E = {format_probability(motif.log10_evalue)}"] if motif.log10_evalue is not None else []
+        if len(motif.sites):
+            facts.append(format_count(len(motif.sites), "site"))
+        if motif.log10_evalue is not None:
+            facts.append(f"E = {format_probability(motif.log10_evalue)}")
         panels.append(Panel(motif.matrix, motif.alphabet, ", ".join(facts)))
     return draw_logos(panels, format)
 
@@ -52,7 +55,7 @@ def draw_motifs(motifs: Sequence[Motif], format: str) -> bytes:
 def draw_logos(panels: Sequence[Panel], format: str, span: int = 0) -> bytes:
     """Panels on one scale, in a frame of at least `span` positions."""
     span = max(span, *(panel.offset + len(panel.matrix) for panel in panels))
-    pitch = max(min(_PITCH, _WIDEST / span), _NARROWEST_PITCH)
+    pitch = max(min(_PITCH, _MAX_WIDTH / span), _MIN_PITCH)
     longest_title = max(len(panel.title) for panel in panels)
     step = _BELOW + _STACK + _ABOVE + (_TITLE if longest_title else 0)
     width, height = _LEFT + max(span * pitch, longest_title * _DIGIT_WIDTH) + _RIGHT, step * len(panels)
@@ -63,7 +66,7 @@ def draw_logos(panels: Sequence[Panel], format: str, span: int = 0) -> bytes:
         figure = Figure(figsize=(width / 72, height / 72))
         for index, panel in enumerate(panels):
             _draw_panel(figure, panel, pitch, height - (index + 1) * step + _BELOW)
-        dpi = min(_PNG_DPI, 72 * _MOST_PIXELS / max(width, height))
+        dpi = min(_PNG_DPI, 72 * _MAX_PIXELS / max(width, height))
         figure.savefig(output, format=format, dpi=dpi, metadata=_METADATA[format], transparent=format != "png")
     return output.getvalue()
 
@@ -73,8 +76,8 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
     points = Affine2D().scale(1 / 72) + figure.dpi_scale_trans
     top, left = max_information(panel.alphabet), _LEFT + panel.offset * pitch
 
-    def write(x: float, y: float, text: str, across: str = "center", rotation: int = 0) -> None:
-        figure.text(x, y, text, transform=points, ha=across, va="center", rotation=rotation, parse_math=False)
+    def write(x: float, y: float, text: str, align: str = "center", rotation: int = 0) -> None:
+        figure.text(x, y, text, transform=points, ha=align, va="center", rotation=rotation, parse_math=False)
 
     palette = letter_colours(panel.alphabet)
     shapes: dict[str, list[Path]] = {}
@@ -85,7 +88,7 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
             if size > 0.05:
                 gap = min(0.4, size / 4)
                 place = Affine2D().scale(0.94 * pitch, size - gap).translate(left + (position + 0.03) * pitch, bottom)
-                shapes.setdefault(palette[letter], []).append(_outline(letter).transformed(place))
+                shapes.setdefault(palette[letter], []).append(_outline_letter(letter).transformed(place))
             bottom += size
     for colour, paths in shapes.items():
         figure.add_artist(PathPatch(Path.make_compound_path(*paths), transform=points, facecolor=colour, linewidth=0))
@@ -101,15 +104,17 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
         rules.append(((x, floor), (x, floor - 2.5)))
         write(x, floor - 9, str(position))
     lines = Path.make_compound_path(*map(Path, rules))
-    figure.add_artist(PathPatch(lines, transform=points, fill=False, color=_INK, linewidth=0.7, capstyle="projecting"))
+    figure.add_artist(
+        PathPatch(lines, transform=points, fill=False, color=_AXIS_COLOUR, linewidth=0.7, capstyle="projecting")
+    )
     write(axis - 20, base + _STACK / 2, "bits", rotation=90)
     if panel.title:
         write(_LEFT, base + _STACK + _TITLE * 0.65, panel.title, "left")
 
 
 @cache
-def _outline(letter: str) -> Path:
-    """Stretched to fill the unit square. I and J come from a font with serifs on them, lest they become slabs."""
+def _outline_letter(letter: str) -> Path:
+    """Stretched to fill the unit square. I and J come from a font with serifs, or they would be solid blocks."""
     family = "DejaVu Sans Mono" if letter in "IJ" else "DejaVu Sans"
     path = TextPath((0, 0), letter, size=100, prop=FontProperties(family=family, weight="bold"))
     box = path.get_extents()

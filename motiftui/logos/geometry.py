@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motiftui.model.alphabet import PROTEIN, Alphabet
-from motiftui.model.matrices import column_entropies
-from motiftui.model.motif import Matrix
+from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 
 # Mid tones, which read on dark and on light, and which a 16-colour terminal still tells apart.
 GREEN, BLUE, AMBER, RED = "#14a03c", "#2f74f5", "#e0a010", "#e02f2f"
@@ -32,12 +31,16 @@ def letter_colours(alphabet: Alphabet) -> dict[str, str]:
 
 
 def max_information(alphabet: Alphabet) -> float:
-    """The top of the axis."""
+    """The top of the axis, in bits."""
     return math.log2(alphabet.size)
 
 
-def stack_letters(matrix: Matrix, alphabet: Alphabet) -> list[list[Letter]]:
-    """Each position's letters from the bottom up, the likeliest last. Together they are as tall as its information."""
+def stack_letters(matrix: ProbabilityMatrix, alphabet: Alphabet) -> list[list[Letter]]:
+    """Each position's letters from the bottom up, the likeliest last. `matrix` has shape (width, letters).
+
+    A letter's height is p[i, a] (log2(letters) - H[i]), where H[i] is the position's entropy in bits (Schneider and
+    Stephens 1990, without their correction for small samples).
+    """
     information = column_entropies(matrix, np.full(alphabet.size, 1 / alphabet.size))
     heights = matrix * information.clip(0, max_information(alphabet))[:, None]
     orders = np.argsort(-heights, axis=1, kind="stable")[:, ::-1]
@@ -47,9 +50,9 @@ def stack_letters(matrix: Matrix, alphabet: Alphabet) -> list[list[Letter]]:
     ]
 
 
-def choose_ticks(width: int, room: float) -> list[int]:
-    """The 1-based positions that get a number, where a position is as wide as `room` digits."""
+def choose_ticks(width: int, digits_per_position: float) -> list[int]:
+    """The 1-based positions that get a number, spaced so that the numbers do not touch."""
     digits = len(str(width))
-    step = next((step for step in (1, 5, 10, 20, 50, 100, 200, 500) if step * room >= digits + 1), 1000)
-    first = [1] if step > 1 and (step - 1) * room >= digits + 1 else []
+    step = next((step for step in (1, 5, 10, 20, 50, 100, 200, 500) if step * digits_per_position >= digits + 1), 1000)
+    first = [1] if step > 1 and (step - 1) * digits_per_position >= digits + 1 else []
     return [*first, *range(step, width + 1, step)] or [1]

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-# Commas part a letter's strokes. A point is x then y, from 0 to 8 and from the top left; "~" rounds its corner.
+# Commas separate a letter's strokes. A point is x then y, from 0 to 8 and from the top left; "~" rounds its corner.
 _STROKES = {
     "A": "08 40 88, 26 66",
     "B": "04 84~ 88~ 08 00 80~ 84~ 04",
@@ -49,7 +49,7 @@ _UPRIGHT = {
 }
 # In a cramped letter, hooks would close the opening.
 _UNHOOKED = {"C": "80 00~ 08~ 88", "G": "70 00~ 08~ 88~ 84 64", "S": "80 00~ 04~ 84~ 88~ 08"}
-_ALONG = np.linspace(0, 1, 33)[:, None]
+_STEPS = np.linspace(0, 1, 33)[:, None]
 
 
 @lru_cache(maxsize=4096)
@@ -61,28 +61,28 @@ def draw_glyph(letter: str, width: int, height: int, pen: tuple[int, int]) -> ND
     if width <= 3 and letter in _UNHOOKED:
         strokes = strokes.replace("~", "")  # a curve would leave nothing of the arms
     size = np.array(pen)
-    reach = np.array([width, height]) - size
-    path = np.concatenate([_trace(stroke.split(), reach) for stroke in strokes.split(",")]) + (size - 1) / 2
+    extent = np.array([width, height]) - size
+    path = np.concatenate([_sample_stroke(stroke.split(), extent) for stroke in strokes.split(",")]) + (size - 1) / 2
     across = ((np.arange(width)[:, None] - path[:, 0]) / pen[0]) ** 2
     down = ((np.arange(height)[:, None] - path[:, 1]) / pen[1]) ** 2
     return (down[:, None] + across[None]).min(axis=2) <= 0.52**2
 
 
-def _trace(points: list[str], reach: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Close points along a stroke. Its corners are moved to whole pixels, which keeps straight lines sharp."""
+def _sample_stroke(points: list[str], extent: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Closely spaced points along a stroke. Its corners are moved to whole pixels, which keeps straight lines sharp."""
     grid = np.array([[int(point[0]), int(point[1])] for point in points])
-    corners = np.floor(grid * reach / 8 + 0.5)
-    corners[grid[:, 0] == 4, 0] = reach[0] / 2  # but for a stem, which stays in the middle
-    radius = np.maximum([reach[0] / 2, min(reach[0] / 3, reach[1] / 2)], 2)
+    corners = np.floor(grid * extent / 8 + 0.5)
+    corners[grid[:, 0] == 4, 0] = extent[0] / 2  # but for a stem, which stays in the middle
+    radius = np.maximum([extent[0] / 2, min(extent[0] / 3, extent[1] / 2)], 2)
     pieces, ends = [], [corners[0]]
     for index in range(1, len(points) - 1):
         before, corner, after = corners[index - 1 : index + 2]
         start = end = corner
         if "~" in points[index]:
             # Two curves share the side between them.
-            start = corner + ((before - corner) / (1 + ("~" in points[index - 1]))).clip(-radius, radius)
-            end = corner + ((after - corner) / (1 + ("~" in points[index + 1]))).clip(-radius, radius)
-            pieces.append((1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * corner + _ALONG**2 * end)
+            start = corner + ((before - corner) / (2 if "~" in points[index - 1] else 1)).clip(-radius, radius)
+            end = corner + ((after - corner) / (2 if "~" in points[index + 1] else 1)).clip(-radius, radius)
+            pieces.append((1 - _STEPS) ** 2 * start + 2 * _STEPS * (1 - _STEPS) * corner + _STEPS**2 * end)
         ends += [start, end]
     lines = list(pairwise([*ends, corners[-1]]))[::2]
-    return np.concatenate(pieces + [start + _ALONG * (end - start) for start, end in lines])
+    return np.concatenate(pieces + [start + _STEPS * (end - start) for start, end in lines])

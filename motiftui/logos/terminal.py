@@ -1,7 +1,7 @@
 """Logos in a terminal's cells.
 
-A position is drawn as well as its room allows: as letter shapes; when narrower, as a pile of typed letters; and when
-positions outnumber columns, wrapped onto bands, or at the last as a skyline of information.
+A position is drawn as well as its space allows: as letter shapes; when narrower, as a pile of typed letters; and when
+positions outnumber columns, wrapped onto bands, or as a last resort as a bar chart of information.
 """
 
 import math
@@ -13,9 +13,9 @@ from rich.text import Text
 from motiftui.logos.geometry import Letter, choose_ticks, letter_colours, max_information, stack_letters
 from motiftui.logos.glyphs import draw_glyph
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.motif import Matrix
+from motiftui.model.matrices import ProbabilityMatrix
 
-_QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # bits: top left, top right, bottom left, bottom right
+_QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # bits: top left, top right, bottom left, bottom right
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _ASCII_EIGHTHS = " ...:::##"
 _AXIS_STYLE = "dim"
@@ -28,7 +28,7 @@ _ASCII_FONTS = {4: (3, 1), 5: (4, 1), 6: (5, 1), 7: (5, 1), 8: (6, 2)}
 _FINE_BLOCK_FONTS = _BLOCK_FONTS | {2: None, 4: (6, 1)}
 _FINE_ASCII_FONTS = _ASCII_FONTS | {4: None, 5: None}
 # The fewest pixels of height in which a letter keeps its shape.
-_SHORTEST = dict.fromkeys("ACJLTUV", 3) | dict.fromkeys("DFGHIKMNOPWXY", 4) | dict.fromkeys("BEQRSZ", 5)
+_MIN_HEIGHT = dict.fromkeys("ACJLTUV", 3) | dict.fromkeys("DFGHIKMNOPWXY", 4) | dict.fromkeys("BEQRSZ", 5)
 
 Piece = tuple[str, str]  # what one position shows in one row, and the letter whose colour it takes
 
@@ -41,7 +41,7 @@ def colour_letters(letters: str, alphabet: Alphabet) -> Text:
 
 
 def render_logo(
-    matrix: Matrix,
+    matrix: ProbabilityMatrix,
     alphabet: Alphabet,
     *,
     width: int,
@@ -61,91 +61,95 @@ def render_logo(
         return []
     frame: list[list[Letter]] = [[]] * offset + stack_letters(matrix, alphabet)
     frame += [[]] * (span - len(frame))
-    room = width - 2 * axis
-    bands = math.ceil(span / room)
-    if bands > 1 and height // bands < 2 + axis:
+    axis_width, axis_height = (2, 1) if axis else (0, 0)
+    plot_width = width - axis_width
+    bands = math.ceil(span / plot_width)
+    if bands > 1 and height // bands < 2 + axis_height:
         bands = 1
-    per_band, rows = math.ceil(span / bands), height // bands - axis
+    per_band, rows = math.ceil(span / bands), height // bands - axis_height
     widest = min(max(_ASCII_FONTS), rows + 1) if ascii else min(max(_BLOCK_FONTS), (rows + 4) * 2 // 3)
-    pitch = min(room // per_band, widest) or room / per_band
-    top, palette = max_information(alphabet), letter_colours(alphabet)
-    gutter = _gutter(rows, top, room - math.ceil(pitch * per_band), ascii) if axis else [""] * rows
+    pitch = min(plot_width // per_band, widest) or plot_width / per_band
+    max_bits, palette = max_information(alphabet), letter_colours(alphabet)
+    gutter = _draw_bits_axis(rows, max_bits, plot_width - math.ceil(pitch * per_band), ascii) if axis else [""] * rows
     lines = []
     for first in range(0, span, per_band):
         band = frame[first : first + per_band]
         band += [[]] * (per_band - len(band))
         if pitch < 1:
-            columns = _skyline(band, room, rows, top, ascii)
+            columns = _draw_bars(band, plot_width, rows, max_bits, ascii)
         else:
-            columns = [_column(stack, int(pitch), rows, top, ascii, alphabet.size <= 5) for stack in band]
+            columns = [_draw_position(stack, int(pitch), rows, max_bits, ascii, alphabet.size <= 5) for stack in band]
         for label, pieces in zip(gutter, zip(*(column[::-1] for column in columns), strict=True), strict=True):
             styled = ((text, palette.get(letter, "")) for text, letter in pieces)
             lines.append(Text.assemble((label, _AXIS_STYLE), *styled, no_wrap=True))
         if axis:
-            numbers = _numbers(len(matrix), offset - first, per_band, pitch)
+            numbers = _draw_position_axis(len(matrix), offset - first, per_band, pitch)
             lines.append(Text(" " * len(gutter[0]) + numbers, _AXIS_STYLE, no_wrap=True))
     return lines
 
 
-def _column(stack: list[Letter], pitch: int, rows: int, top: float, ascii: bool, few_letters: bool) -> list[Piece]:
+def _draw_position(
+    stack: list[Letter], pitch: int, rows: int, max_bits: float, ascii: bool, few_letters: bool
+) -> list[Piece]:
     """One position, from the bottom row up."""
     if few_letters:
         font = (_ASCII_FONTS if ascii else _BLOCK_FONTS).get(pitch)
     else:
         font = (_FINE_ASCII_FONTS if ascii else _FINE_BLOCK_FONTS).get(pitch)
-    heights = [(letter, bits / top * rows) for letter, bits in stack]
-    pieces = _block_column(heights, pitch, font) if font and not ascii else _typed_column(heights, pitch, font)
+    heights = [(letter, bits / max_bits * rows) for letter, bits in stack]
+    pieces = _draw_block_stack(heights, pitch, font) if font and not ascii else _draw_ascii_stack(heights, pitch, font)
     if not pieces and heights and sum(size for _, size in heights) > 0.08:
-        pieces = [(_centred(".", pitch) if ascii else _trace(pitch), heights[-1][0])]
+        pieces = [(_centre(".", pitch) if ascii else _draw_sliver(pitch), heights[-1][0])]
     return (pieces + [(" " * pitch, "")] * rows)[:rows]
 
 
-def _trace(pitch: int) -> str:
+def _draw_sliver(pitch: int) -> str:
     return (_EIGHTHS[1] * max(pitch - 1, 1)).ljust(pitch)
 
 
-def _centred(text: str, pitch: int) -> str:
+def _centre(text: str, pitch: int) -> str:
     return (" " * ((pitch - len(text) - 1) // 2) + text).ljust(pitch)
 
 
-def _share(heights: list[tuple[str, float]], total: int) -> list[tuple[str, int]]:
-    """Whole heights that add up to `total`, each as near as can be to its own. Letters that get none are left out."""
+def _apportion(heights: list[tuple[str, float]], total: int) -> list[tuple[str, int]]:
+    """Round the heights to whole rows that add up to `total`, by largest remainder. Letters with none are left out."""
     shares = [0] * len(heights)
     for _ in range(total):
         shares[max(range(len(heights)), key=lambda index: (heights[index][1] - shares[index], index))] += 1
     return [(letter, share) for (letter, _), share in zip(heights, shares, strict=True) if share]
 
 
-def _typed_column(heights: list[tuple[str, float]], pitch: int, font: tuple[int, int] | None) -> list[Piece]:
-    """Each letter is built of itself, so it reads without colour."""
+def _draw_ascii_stack(heights: list[tuple[str, float]], pitch: int, font: tuple[int, int] | None) -> list[Piece]:
+    """Each letter is drawn with its own character, so it reads without colour."""
     pieces: list[Piece] = []
-    for letter, rows in _share(heights, round(sum(size for _, size in heights))):
-        if font and rows >= _SHORTEST[letter]:
+    for letter, rows in _apportion(heights, round(sum(size for _, size in heights))):
+        if font and rows >= _MIN_HEIGHT[letter]:
             pixels = draw_glyph(letter, font[0], rows, (font[1], 1))[::-1].tolist()
             lines = ["".join(letter if inked else " " for inked in row) for row in pixels]
         elif rows == 1 and pitch > 3:
-            lines = [_centred(letter, pitch)]
+            lines = [_centre(letter, pitch)]
         else:
             lines = [letter * (font[0] if font else max(pitch - 1, 1))] * rows
         pieces += [(line.ljust(pitch), letter) for line in lines]
     return pieces
 
 
-def _block_column(heights: list[tuple[str, float]], pitch: int, font: tuple[int, int]) -> list[Piece]:
+def _draw_block_stack(heights: list[tuple[str, float]], pitch: int, font: tuple[int, int]) -> list[Piece]:
     """Letters too short for a shape are typed, one to a row. No cell holds two letters, as it has but one colour."""
     total = round(2 * sum(size for _, size in heights))
     tall: list[tuple[str, float]] = []
     short, needed = list(heights), 0
     while short:
         letter, size = short[-1]
-        slot = _SHORTEST[letter] + (_SHORTEST[letter] % 2 if tall else 0)
+        slot = _MIN_HEIGHT[letter] + (_MIN_HEIGHT[letter] % 2 if tall else 0)
         if 2 * size < slot - 0.7 or needed + slot > total:
             break
         tall.insert(0, short.pop())
         needed += slot
-    rows = min(round(sum(size for _, size in short)), (total - needed + (not tall)) // 2, len(short))
+    free_rows = (total - needed) // 2 if tall else (total + 1) // 2
+    rows = min(round(sum(size for _, size in short)), free_rows, len(short))
     pieces = [
-        (_centred(letter if size >= 0.6 else letter.lower(), pitch), letter)
+        (_centre(letter if size >= 0.6 else letter.lower(), pitch), letter)
         for letter, size in short[len(short) - rows :]
     ]
     left = total - 2 * rows
@@ -153,57 +157,62 @@ def _block_column(heights: list[tuple[str, float]], pitch: int, font: tuple[int,
         pixels = left * size / sum(size for _, size in tall[index:])
         # A letter under another ends at a cell's edge, or one pixel short of it where it can spare one.
         under = index < len(tall) - 1
-        slot = 2 * max(round(pixels / 2), (_SHORTEST[letter] + 1) // 2) if under else left
-        gap = under and slot > _SHORTEST[letter]
-        pieces += [(line, letter) for line in _block_shape(letter, pitch, font, max(slot - gap, 1))]
+        slot = 2 * max(round(pixels / 2), (_MIN_HEIGHT[letter] + 1) // 2) if under else left
+        gap = 1 if under and slot > _MIN_HEIGHT[letter] else 0
+        pieces += [(line, letter) for line in _draw_block_letter(letter, pitch, font, max(slot - gap, 1))]
         left -= slot
     return pieces
 
 
 @lru_cache(maxsize=4096)
-def _block_shape(letter: str, pitch: int, font: tuple[int, int], height: int) -> list[str]:
+def _draw_block_letter(letter: str, pitch: int, font: tuple[int, int], height: int) -> list[str]:
     width, pen = font[0], min(font[1], max(2, (height + 1) // 2))  # a squat letter in a broad pen is a blot
     pixels = draw_glyph(letter, width, height, (pen, min(pen, 1 + height // 13))).tolist()
     padded = [[False] * 2 * pitch] * (height % 2) + [row + [False] * (2 * pitch - width) for row in pixels]
     return [
         "".join(
-            _QUARTERS[upper[x] + 2 * upper[x + 1] + 4 * lower[x] + 8 * lower[x + 1]] for x in range(0, 2 * pitch, 2)
+            _QUADRANTS[upper[x] + 2 * upper[x + 1] + 4 * lower[x] + 8 * lower[x + 1]] for x in range(0, 2 * pitch, 2)
         )
         for upper, lower in zip(padded[-2::-2], padded[::-2], strict=True)
     ]
 
 
-def _skyline(frame: list[list[Letter]], room: int, rows: int, top: float, ascii: bool) -> list[list[Piece]]:
+def _draw_bars(
+    frame: list[list[Letter]], plot_width: int, rows: int, max_bits: float, ascii: bool
+) -> list[list[Piece]]:
     """Each column is a bar for the most informative of the positions that fall in it."""
     bars = _ASCII_EIGHTHS if ascii else _EIGHTHS
     columns = []
-    for column in range(room):
-        group = frame[column * len(frame) // room : (column + 1) * len(frame) // room]
+    for column in range(plot_width):
+        group = frame[column * len(frame) // plot_width : (column + 1) * len(frame) // plot_width]
         bits, letter = max((sum(each.bits for each in stack), stack[-1].letter if stack else "") for stack in group)
-        eighths = round(8 * rows * bits / top)
+        eighths = round(8 * rows * bits / max_bits)
         columns.append([(bars[min(max(eighths - 8 * row, 0), 8)], letter) for row in range(rows)])
     return columns
 
 
-def _gutter(rows: int, top: float, spare: int, ascii: bool) -> list[str]:
+def _draw_bits_axis(rows: int, max_bits: float, spare: int, ascii: bool) -> list[str]:
     """The bits axis, top row first. It names its unit where columns are to spare."""
     line, tick = "|+" if ascii else "│┤"
-    step = 1 if rows > top else 2
-    marks = {min(int((1 - bits / top) * rows), rows - 1): bits for bits in reversed(range(0, int(top) + 1, step))}
+    step = 1 if rows > max_bits else 2
+    marks = {
+        min(int((1 - bits / max_bits) * rows), rows - 1): bits for bits in reversed(range(0, int(max_bits) + 1, step))
+    }
     labels = [f"{marks[row]}{tick}" if row in marks else line for row in range(rows)]
     free = [row for row in range(rows) if row not in marks]
     if spare >= len(_UNIT) and free:
         labels[free[0]] = _UNIT + line
         return [label.rjust(len(_UNIT) + 1) + " " for label in labels]
-    return [label.rjust(2) + " " * (spare > 0) for label in labels]
+    return [label.rjust(2) + (" " if spare > 0 else "") for label in labels]
 
 
-def _numbers(width: int, offset: int, span: int, pitch: float) -> str:
+def _draw_position_axis(width: int, offset: int, span: int, pitch: float) -> str:
     """The motif's own positions, each under its letters."""
     length, line = round(span * pitch), ""
     for position in choose_ticks(width, pitch):
         index, label = offset + position - 1, str(position)
         start = min(int(index * pitch) + max(int(pitch) - len(label) - 1, 0) // 2, length - len(label))
-        if 0 <= index < span and start >= len(line) + bool(line):
+        first_free = len(line) + 1 if line else 0
+        if 0 <= index < span and start >= first_free:
             line = line.ljust(start) + label
     return line.ljust(length)

@@ -15,7 +15,7 @@ from motiftui.stats.evaluation import MEASURES
 from motiftui.units import format_count, format_probability
 from motiftui.views.charts import render_histogram
 from motiftui.views.matches import matches_page
-from motiftui.views.motifs import evalue_text
+from motiftui.views.motifs import render_evalue
 from motiftui.views.text import (
     QUIET,
     WARNING,
@@ -36,15 +36,15 @@ from motiftui.views.text import (
 
 _MOST_DRAWN = 20
 _SCAN_COLUMNS = (
-    Column("Motif", most=24),
-    Column("Sequence", most=30),
+    Column("Motif", max_width=24),
+    Column("Sequence", max_width=30),
     Column("Start", right=True),
     Column("End", right=True, priority=2),
     Column("Strand"),
     Column("Score", right=True, priority=1),
     Column("p-value", right=True),
     Column("q-value", right=True),
-    Column("Site", most=100, least=30),
+    Column("Site", max_width=100, min_width=30),
 )
 
 
@@ -88,11 +88,16 @@ def _matches(answers: list[Document], canvas: Canvas) -> list[Text]:
 
 def _enrichment(rows: list[Document], canvas: Canvas) -> Sequence[Text]:
     figures = [Column(title, right=True) for title in ("Targets", "Controls", "Fold", "E-value", "AUROC")]
-    columns = [Column("Motif", priority=1), Column("Name", most=24), Column("Consensus", most=30, priority=2), *figures]
+    columns = [
+        Column("Motif", priority=1),
+        Column("Name", max_width=24),
+        Column("Consensus", max_width=30, priority=2),
+        *figures,
+    ]
     cells: list[list[Cell]] = [
         [
             *(row["id"], row["name"], row["consensus"], f"{row['target_share']:.1%}", f"{row['control_share']:.1%}"),
-            *(format_decimal(row["enrichment"], 1), evalue_text(row["log10_evalue"]), format_decimal(row["auroc"])),
+            *(format_decimal(row["enrichment"], 1), render_evalue(row["log10_evalue"]), format_decimal(row["auroc"])),
         ]
         for row in rows
     ]
@@ -109,11 +114,11 @@ def _centrality(rows: list[Document], canvas: Canvas) -> list[Text]:
     cells: list[list[Cell]] = [
         [
             *(row["id"], row["name"], *(f"{row[key]:,.0f}" for key in ("sites", "window", "inside", "expected"))),
-            evalue_text(row["log10_evalue"]),
+            render_evalue(row["log10_evalue"]),
         ]
         for row in rows
     ]
-    listed = list(render_table([Column("Motif"), Column("Name", most=30), *figures], cells, canvas.width))
+    listed = list(render_table([Column("Motif"), Column("Name", max_width=30), *figures], cells, canvas.width))
     return [*listed, Text(), *lines] if len(rows) <= 3 else lines + listed
 
 
@@ -135,7 +140,7 @@ def _spacing(answer: Document, canvas: Canvas) -> list[Text]:
             str(gap["gap"]),
             f"{gap['count']:,}",
             format_decimal(gap["expected"], 1),
-            evalue_text(gap["log10_pvalue"]),
+            render_evalue(gap["log10_pvalue"]),
         ]
         for gap in answer["gaps"]
     ]
@@ -167,7 +172,7 @@ def _evaluation(answer: Document, canvas: Canvas) -> list[Text]:
     shown = {"MCC": "correlation", "Recall": "recall", "Precision": "precision", "Site recall": "site_recall"}
     columns = [
         Column("Motif", right=True),
-        Column("Consensus", most=30),
+        Column("Consensus", max_width=30),
         *(Column(title, right=True) for title in shown),
     ]
     cells = [

@@ -21,19 +21,21 @@ def render_plot(values: Sequence[float], width: int, height: int, floor: float |
     low, high = series.min() if floor is None else floor, series.max()
     labels = [f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}" for value in (high, low)]
     gutter = max(map(len, labels))
-    room = max(width - gutter - 2, 1)
-    columns = np.maximum.reduceat(series, np.arange(room) * len(series) // room)
-    eighths = np.round((columns - low) / ((high - low) or 1) * (8 * height - (floor is None))) + (floor is None)
+    plot_width = max(width - gutter - 2, 1)
+    columns = np.maximum.reduceat(series, np.arange(plot_width) * len(series) // plot_width)
+    lowest_bar = 1 if floor is None else 0  # in eighths of a row; without a floor, the smallest value still shows
+    eighths = np.round((columns - low) / ((high - low) or 1) * (8 * height - lowest_bar)) + lowest_bar
+    row_labels = {0: labels[1], height - 1: labels[0]}
     lines = []
     for row in reversed(range(height)):
-        label = labels[0] if row == height - 1 else labels[1] if row == 0 else ""
+        label = row_labels.get(row, "")
         cells = "".join(_EIGHTHS[int(level)] for level in np.clip(eighths - 8 * row, 0, 8))
         lines.append(Text.assemble((f"{label:>{gutter}} {'┤' if label else '│'}", QUIET), (cells, ACCENT)))
     return lines
 
 
 def render_histogram(counts: Sequence[float], ticks: tuple[str, str, str], width: int, height: int) -> list[Text]:
-    """With labels for the left, the middle and the right."""
+    """`ticks` are the labels for the left, the middle and the right."""
     lines = render_plot(counts, width, height, floor=0)
     gutter = lines[0].plain.index("┤") + 1
     left, middle, right = ticks

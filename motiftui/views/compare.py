@@ -10,8 +10,8 @@ from motiftui.project.results.compare import Comparison
 from motiftui.project.results.runs import Run
 from motiftui.stats.similarity import Family
 from motiftui.units import format_count, format_duration, format_probability, format_value
-from motiftui.views.motifs import OPTIMISTIC_NOTE, auroc_text, orient_matrix, render_aligned_logos, render_best_match
-from motiftui.views.runs import status_text
+from motiftui.views.motifs import OPTIMISTIC_NOTE, format_auroc, orient_matrix, render_aligned_logos, render_best_match
+from motiftui.views.runs import render_status
 from motiftui.views.text import (
     QUIET,
     WARNING,
@@ -26,58 +26,59 @@ from motiftui.views.text import (
     wrap_text,
 )
 
-_MOST_COLUMNS = 6  # of runs, in the list of families
-_MOST_LOGOS = 12
+_MAX_RUN_COLUMNS = 6  # of runs, in the list of families
+_MAX_LOGOS = 12
 _RUNS_SAMPLED = 50
 
 
-def family_columns(comparison: Comparison) -> list[Column]:
+def choose_family_columns(comparison: Comparison) -> list[Column]:
     each_run = [
-        Column(f"{run.id} {run.algorithm}", most=13, priority=place) for place, run in enumerate(comparison.runs)
+        Column(f"{run.id} {run.algorithm}", max_width=13, priority=place) for place, run in enumerate(comparison.runs)
     ]
-    agreeing = each_run if len(each_run) <= _MOST_COLUMNS else [Column("Methods", most=40)]
+    per_run = each_run if len(each_run) <= _MAX_RUN_COLUMNS else [Column("Methods", max_width=40)]
     return [
-        Column("Family", most=30, least=22),
-        Column("Like", most=12, priority=1),
+        Column("Family", max_width=30, min_width=22),
+        Column("Like", max_width=12, priority=1),
         Column("Runs", right=True),
-        *agreeing,
+        *per_run,
     ]
 
 
-def family_row(comparison: Comparison, family: Family) -> list[Cell]:
+def format_family_row(comparison: Comparison, family: Family) -> list[Cell]:
     leader, runs = comparison.stored(family.leader), comparison.runs
-    agreeing: list[Cell] = [", ".join(dict.fromkeys(runs[index].algorithm for index in family.runs))]
-    if len(runs) <= _MOST_COLUMNS:
+    per_run: list[Cell] = [", ".join(dict.fromkeys(runs[index].algorithm for index in family.runs))]
+    if len(runs) <= _MAX_RUN_COLUMNS:
         ranks = [sorted(each.index + 1 for each in family.members if each.run == run) for run in range(len(runs))]
-        agreeing = [f"motif {', '.join(map(str, found))}" if found else Text("-", QUIET) for found in ranks]
+        per_run = [f"motif {', '.join(map(str, found))}" if found else Text("-", QUIET) for found in ranks]
     consensus = colour_letters(blank_controls(leader.motif.consensus), leader.motif.alphabet)
     return [
         consensus,
         render_best_match(leader) if leader.factor else "",
         f"{len(family.runs)} of {len(runs)}",
-        *agreeing,
+        *per_run,
     ]
 
 
 def estimate_overlaps(comparison: Comparison, family: Family) -> list[float | None]:
-    return comparison.overlaps(family.members[:_MOST_LOGOS], roughly=True)
+    return comparison.overlaps(family.members[:_MAX_LOGOS], roughly=True)
 
 
-def family_lines(
+def render_family(
     comparison: Comparison, family: Family, canvas: Canvas, overlaps: Sequence[float | None]
 ) -> list[Text]:
     """The members' logos, turned and shifted to line up with the leader's. `overlaps` may be empty."""
-    shown, members = family.members[:_MOST_LOGOS], []
+    shown, members = family.members[:_MAX_LOGOS], []
     for member, overlap in zip_longest(shown, overlaps):
         stored, run = comparison.stored(member), comparison.runs[member.run]
-        score, leads = stored.motif.score, member is family.leader
+        score, is_leader = stored.motif.score, member is family.leader
         parts: list[Cell] = [
             Text(blank_controls(f"{stored.label} {run.name or run.algorithm}"), "bold"),
-            "reversed" * (member.strand < 0),
-            "" if leads else label_value("similarity", format_decimal(member.similarity, 2)),
-            format_count(stored.site_count, "site") + ("" if leads or overlap is None else f", {overlap:.0%} shared"),
-            label_value("AUROC", auroc_text(score.auroc, score.held_out).strip()) if score else "",
-            label_value("E", format_probability(stored.motif.log10_evalue)) if leads or canvas.width > 90 else "",
+            "reversed" if member.strand < 0 else "",
+            "" if is_leader else label_value("similarity", format_decimal(member.similarity, 2)),
+            format_count(stored.site_count, "site")
+            + ("" if is_leader or overlap is None else f", {overlap:.0%} shared"),
+            label_value("AUROC", format_auroc(score.auroc, score.held_out).strip()) if score else "",
+            label_value("E", format_probability(stored.motif.log10_evalue)) if is_leader or canvas.width > 90 else "",
             Text(score.flag, WARNING) if score and score.flag else "",
         ]
         members.append((flow_cells(parts, canvas.width), orient_matrix(stored.motif, member.strand < 0), member.offset))
@@ -87,50 +88,53 @@ def family_lines(
     return lines
 
 
-def _chosen_in_most(runs: list[Run], name: str) -> bool:
+def _is_set_in_most(runs: list[Run], name: str) -> bool:
+    """Whether the user set this parameter in at least half of the runs."""
     return 2 * sum(name in run.chosen_parameters() for run in runs[:_RUNS_SAMPLED]) >= len(runs[:_RUNS_SAMPLED])
 
 
-def overview_lines(comparison: Comparison, width: int) -> list[Text]:
+def render_overview(comparison: Comparison, width: int) -> list[Text]:
     """A column for each run where they fit, and otherwise a row."""
     runs = comparison.runs
-    firsts = [motifs[0].motif if motifs else None for motifs in comparison.motifs]
-    scores = [motif and motif.score for motif in firsts]
+    top_motifs = [motifs[0].motif if motifs else None for motifs in comparison.motifs]
+    scores = [motif and motif.score for motif in top_motifs]
 
-    def each(cell: Callable[[Run], Cell]) -> list[Cell]:
+    def for_each_run(cell: Callable[[Run], Cell]) -> list[Cell]:
         return [cell(run) for run in runs]
 
     differing = comparison.differing()
     rows: dict[str, list[Cell]] = {
-        "Run": each(lambda run: f"{run.id} {run.name}".strip()),
-        "Algorithm": each(lambda run: run.algorithm),
-        "Set": each(lambda run: run.set_name),
-        "Status": each(lambda run: "" if run.status == "done" else status_text(run.status)),
+        "Run": for_each_run(lambda run: f"{run.id} {run.name}".strip()),
+        "Algorithm": for_each_run(lambda run: run.algorithm),
+        "Set": for_each_run(lambda run: run.set_name),
+        "Status": for_each_run(lambda run: "" if run.status == "done" else render_status(run.status)),
         **{
             name.replace("_", "-"): [Text(blank_controls(format_value(value)), WARNING) for value in values]
             for name, values in differing.items()
         },
         "First motif": [
-            colour_letters(blank_controls(motif.consensus), motif.alphabet) if motif else "-" for motif in firsts
+            colour_letters(blank_controls(motif.consensus), motif.alphabet) if motif else "-" for motif in top_motifs
         ],
-        "E-value": each(lambda run: format_probability(run.log10_evalue)),
-        "AUROC": [auroc_text(score.auroc, score.held_out).strip() if score else "-" for score in scores],
+        "E-value": for_each_run(lambda run: format_probability(run.log10_evalue)),
+        "AUROC": [format_auroc(score.auroc, score.held_out).strip() if score else "-" for score in scores],
         "Targets/controls": [
             f"{score.target_share:.0%} / {score.control_share:.0%}" if score else "-" for score in scores
         ],
-        "MCC": each(lambda run: "" if run.correlation is None else format_decimal(run.correlation, 2)),
-        "Motifs": each(lambda run: f"{run.motif_count:,}"),
-        "Time": each(lambda run: "-" if run.seconds is None else format_duration(run.seconds)),
+        "MCC": for_each_run(lambda run: "" if run.correlation is None else format_decimal(run.correlation, 2)),
+        "Motifs": for_each_run(lambda run: f"{run.motif_count:,}"),
+        "Time": for_each_run(lambda run: "-" if run.seconds is None else format_duration(run.seconds)),
     }
     rows = {label: cells for label, cells in rows.items() if any(cells)}
     if 16 * (len(runs) + 1) <= width:
-        columns = [Column("Run"), *(Column(str(title), most=40) for title in rows.pop("Run"))]
+        columns = [Column("Run"), *(Column(str(title), max_width=40) for title in rows.pop("Run"))]
         lines = render_table(columns, [[Text(label, QUIET), *cells] for label, cells in rows.items()], width)
     else:
-        swept = [name.replace("_", "-") for name in differing if name != "threads" and _chosen_in_most(runs, name)][:3]
+        swept = [name.replace("_", "-") for name in differing if name != "threads" and _is_set_in_most(runs, name)][:3]
         wanted = ["Run", "Status", "AUROC", "MCC", *swept, "Algorithm", "Set", "First motif", "E-value"]
         wanted = [label for label in wanted if len(set(map(str, rows.get(label, ())))) > 1 or label == "AUROC"]
         ranks = {label: rank for rank, label in enumerate(dict.fromkeys([*wanted, "First motif", "Algorithm", *rows]))}
-        columns = [Column(label, most=24, priority=ranks[label]) for label in rows]
+        columns = [Column(label, max_width=24, priority=ranks[label]) for label in rows]
         lines = render_table(columns, list(zip(*rows.values(), strict=True)), width)
-    return [*lines, *wrap_text(OPTIMISTIC_NOTE * any(score and not score.held_out for score in scores), width, QUIET)]
+    if any(score and not score.held_out for score in scores):
+        return [*lines, *wrap_text(OPTIMISTIC_NOTE, width, QUIET)]
+    return list(lines)

@@ -27,8 +27,8 @@ Match = dict[str, Any]
 
 _COLUMNS = (
     Column("Id"),
-    Column("Name", most=30),
-    Column("Family", most=30, priority=1),
+    Column("Name", max_width=30),
+    Column("Family", max_width=30, priority=1),
     Column("p-value", right=True),
     Column("Similarity", right=True),
     Column("Offset", right=True),
@@ -63,4 +63,4 @@ def matches_page(title: str, matrix: Matrix, alphabet: Alphabet, matches: list[M
             (flow_cells(parts, canvas.width), reverse_complement(other) if reverse else other, match["offset"])
         )
     listed = render_table(_COLUMNS, list(map(_row, matches)), canvas.width)
-    return [*render_aligned_logos(members, alphabet, canvas.less(min(len(listed), 5) + 1)), Text(), *listed]
+    return [*render_aligned_logos(members, alphabet, canvas.shorten(min(len(listed), 5) + 1)), Text(), *listed]

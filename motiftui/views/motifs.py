@@ -1,13 +1,11 @@
 """One motif: its logo, figures and matrix."""
 
-from typing import Any
-
 from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters, render_logo
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.matrices import column_entropies, reverse_complement
-from motiftui.model.motif import Matrix, Motif
+from motiftui.model.matrices import ProbabilityMatrix, column_entropies, reverse_complement
+from motiftui.model.motif import Motif
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count, format_probability, format_scalars
@@ -31,8 +29,8 @@ OPTIMISTIC_NOTE = "* Optimistic: the search saw the sequences that it is scored 
 
 MOTIF_COLUMNS = (
     Column("Motif", right=True),
-    Column("Consensus", most=34, least=24),
-    Column("Like", most=16),
+    Column("Consensus", max_width=34, min_width=24),
+    Column("Like", max_width=16),
     Column("Sites", right=True),
     Column("E-value", right=True),
     Column("AUROC", right=True),
@@ -42,15 +40,15 @@ MOTIF_COLUMNS = (
 )
 
 
-def motif_row(stored: StoredMotif) -> list[Cell]:
+def format_motif_row(stored: StoredMotif) -> list[Cell]:
     motif, score = stored.motif, stored.motif.score
     return [
         stored.label,
         colour_letters(blank_controls(motif.consensus), motif.alphabet),
         render_best_match(stored),
         f"{stored.site_count:,}",
-        evalue_text(motif.log10_evalue),
-        auroc_text(score.auroc, score.held_out) if score else "",
+        render_evalue(motif.log10_evalue),
+        format_auroc(score.auroc, score.held_out) if score else "",
         f"{score.target_share:.0%}" if score else "",
         f"{score.control_share:.0%}" if score else "",
         Text(score.flag.split()[-1], WARNING) if score and score.flag else "",
@@ -68,20 +66,30 @@ def render_best_match(stored: StoredMotif) -> Text:
     return Text(blank_controls(f"{stored.matches[0]['name']}?") if stored.matches else "", QUIET)
 
 
-def auroc_text(auroc: float, held_out: bool | None) -> str:
+def format_auroc(auroc: float, held_out: bool | None) -> str:
+    """A star marks one that was measured on the sequences searched: see OPTIMISTIC_NOTE."""
     return f"{auroc:.3f}{' ' if held_out else '*'}"
 
 
-def evalue_text(log10_evalue: float | None) -> Text:
-    """Quiet where chance would do as well."""
+def render_evalue(log10_evalue: float | None) -> Text:
+    """Greyed out if it is not significant."""
     return Text(
         format_probability(log10_evalue), QUIET if log10_evalue is None or log10_evalue > LOG10_SIGNIFICANT else ""
     )
 
 
-def fit_logo(matrix: Matrix, alphabet: Alphabet, canvas: Canvas, tallest: int = 13, **frame: Any) -> list[Text]:
-    height = min(max(canvas.height, 4), tallest)
-    return render_logo(matrix, alphabet, width=canvas.width, height=height, ascii=canvas.ascii, **frame)
+def fit_logo(
+    matrix: ProbabilityMatrix,
+    alphabet: Alphabet,
+    canvas: Canvas,
+    max_height: int = 13,
+    offset: int = 0,
+    span: int | None = None,
+) -> list[Text]:
+    height = min(max(canvas.height, 4), max_height)
+    return render_logo(
+        matrix, alphabet, width=canvas.width, height=height, ascii=canvas.ascii, offset=offset, span=span
+    )
 
 
 def render_headline(stored: StoredMotif, width: int) -> list[Text]:
@@ -92,14 +100,14 @@ def render_headline(stored: StoredMotif, width: int) -> list[Text]:
         Text.assemble((f"{stored.label} ", "bold"), colour_letters(blank_controls(motif.consensus), motif.alphabet)),
         Text.assemble(("like ", QUIET), render_best_match(stored), (family, QUIET)) if stored.matches else "",
         format_count(stored.site_count, "site"),
-        "" if motif.log10_evalue is None else Text.assemble(("E ", QUIET), evalue_text(motif.log10_evalue)),
+        "" if motif.log10_evalue is None else Text.assemble(("E ", QUIET), render_evalue(motif.log10_evalue)),
         Text("may be chance", WARNING) if _may_be_chance(motif) else "",
         Text(f"beware: {score.flag}", WARNING) if score and score.flag else "",
     ]
     return flow_cells(parts, width)
 
 
-def score_lines(motif: Motif, width: int) -> list[Text]:
+def render_scores(motif: Motif, width: int) -> list[Text]:
     if not (score := motif.score):
         return []
     parts: list[Cell] = [
@@ -114,36 +122,42 @@ def score_lines(motif: Motif, width: int) -> list[Text]:
     return flow_cells(parts, width)
 
 
-def motif_card(stored: StoredMotif, canvas: Canvas, tallest: int = 13) -> list[Text]:
-    top, bottom = render_headline(stored, canvas.width), score_lines(stored.motif, canvas.width)
-    return top + fit_logo(stored.motif.matrix, stored.motif.alphabet, canvas.less(len(top + bottom)), tallest) + bottom
+def render_motif_card(stored: StoredMotif, canvas: Canvas, max_height: int = 13) -> list[Text]:
+    top, bottom = render_headline(stored, canvas.width), render_scores(stored.motif, canvas.width)
+    return (
+        top
+        + fit_logo(stored.motif.matrix, stored.motif.alphabet, canvas.shorten(len(top + bottom)), max_height)
+        + bottom
+    )
 
 
-def orient_matrix(motif: Motif, reverse: bool) -> Matrix:
+def orient_matrix(motif: Motif, reverse: bool) -> ProbabilityMatrix:
     return reverse_complement(motif.matrix) if reverse else motif.matrix
 
 
-def logo_page(stored: StoredMotif, canvas: Canvas, reverse: bool = False) -> list[Text]:
+def render_logo_page(stored: StoredMotif, canvas: Canvas, reverse: bool = False) -> list[Text]:
     motif, width = stored.motif, canvas.width
-    top, scores = render_headline(stored, width), score_lines(motif, width)
-    both = motif.alphabet.nucleic and canvas.height >= 36
-    room = Canvas(width, (canvas.height - 12) // 2 if both else canvas.height - len(top + scores) - 3, canvas.ascii)
+    top, scores = render_headline(stored, width), render_scores(motif, width)
+    both_strands = motif.alphabet.has_complement and canvas.height >= 36
+    logo_canvas = Canvas(
+        width, (canvas.height - 12) // 2 if both_strands else canvas.height - len(top + scores) - 3, canvas.ascii
+    )
     lines = [
         *top,
         Text(),
-        *fit_logo(orient_matrix(motif, reverse), motif.alphabet, room, 15 if both else 21),
+        *fit_logo(orient_matrix(motif, reverse), motif.alphabet, logo_canvas, 15 if both_strands else 21),
         Text(),
         *scores,
     ]
-    if both:
+    if both_strands:
         lines += [Text(), render_heading("As found" if reverse else "Reverse complement", width)]
-        lines += fit_logo(orient_matrix(motif, not reverse), motif.alphabet, room, 11)
+        lines += fit_logo(orient_matrix(motif, not reverse), motif.alphabet, logo_canvas, 11)
     figures = {"width": str(motif.width), "relative entropy": f"{motif.relative_entropy:.2f} bits"}
     return [*lines, Text(), *render_facts(figures | format_scalars(motif.details), width)]
 
 
-def matrix_page(motif: Motif, canvas: Canvas, reverse: bool = False) -> list[Text]:
-    """Percentages, where twenty letters must fit across."""
+def render_matrix_page(motif: Motif, canvas: Canvas, reverse: bool = False) -> list[Text]:
+    """Probabilities, or percentages where they would not fit, as with twenty letters."""
     matrix, letters = orient_matrix(motif, reverse), motif.alphabet.letters
     narrow = 7 * len(letters) + 12 > canvas.width
     cell = 3 if narrow else 7
@@ -158,26 +172,32 @@ def matrix_page(motif: Motif, canvas: Canvas, reverse: bool = False) -> list[Tex
     for position, (row, entropy) in enumerate(zip(matrix, bits, strict=True), 1):
         line = Text.assemble((f"{position:>3}", QUIET))
         for share in row:
-            shown = _percentage(share) if narrow else f"{share:.3f}"
-            line.append(f"{shown:>{cell}}", "bold" if share == row.max() else QUIET if share < 0.1 else "")
+            shown = _format_percentage(share) if narrow else f"{share:.3f}"
+            style = QUIET if share < 0.1 else ""
+            if share == row.max():
+                style = "bold"
+            line.append(f"{shown:>{cell}}", style)
         lines.append(Text.assemble(line, f"{entropy:7.2f}"))
-    return wrap_text("In percent, where * is 100 and a dot is 0." * narrow, canvas.width, QUIET) + lines
+    if narrow:
+        return wrap_text("In percent, where * is 100 and a dot is 0.", canvas.width, QUIET) + lines
+    return lines
 
 
-def _percentage(share: float) -> str:
-    return {0: ".", 100: "*"}.get(percent := round(100 * share), str(percent))
+def _format_percentage(share: float) -> str:
+    percent = round(100 * share)
+    return {0: ".", 100: "*"}.get(percent, str(percent))
 
 
 def render_aligned_logos(
-    members: list[tuple[list[Text], Matrix, int]], alphabet: Alphabet, canvas: Canvas
+    members: list[tuple[list[Text], ProbabilityMatrix, int]], alphabet: Alphabet, canvas: Canvas
 ) -> list[Text]:
-    """Each member is its caption, its matrix as it should read, and its offset. As many share the height as can."""
+    """Each member is its caption, its matrix as it should read, and its offset. The logos share the height."""
     first = min(offset for *_, offset in members)
     span = max(offset + len(matrix) for _, matrix, offset in members) - first
     captions = max(len(caption) for caption, *_ in members)
-    room = Canvas(canvas.width, max(canvas.height // len(members) - captions, 5), canvas.ascii)
+    logo_canvas = Canvas(canvas.width, max(canvas.height // len(members) - captions, 5), canvas.ascii)
     return [
         line
         for caption, matrix, offset in members
-        for line in (*caption, *fit_logo(matrix, alphabet, room, 10, offset=offset - first, span=span))
+        for line in (*caption, *fit_logo(matrix, alphabet, logo_canvas, 10, offset=offset - first, span=span))
     ]

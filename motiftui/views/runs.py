@@ -12,12 +12,13 @@ from rich.text import Text
 
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.model.alphabet import Alphabet
+from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
 from motiftui.stats.evaluation import MEASURES
 from motiftui.units import format_count, format_duration, format_scalars, format_value
 from motiftui.views.charts import render_bar, render_plot
-from motiftui.views.motifs import auroc_text, evalue_text, fit_logo, motif_card
+from motiftui.views.motifs import fit_logo, format_auroc, render_evalue, render_motif_card
 from motiftui.views.text import (
     BAD,
     QUIET,
@@ -39,12 +40,12 @@ from motiftui.workers.directory import Progress
 
 RUN_COLUMNS = (
     Column("Run", right=True),
-    Column("Name", most=24),
+    Column("Name", max_width=24),
     Column("Status"),
     Column("Algorithm"),
-    Column("Set", most=24),
-    Column("First motif", most=24, priority=1),
-    Column("Like", most=12, priority=5),
+    Column("Set", max_width=24),
+    Column("First motif", max_width=24, priority=1),
+    Column("Like", max_width=12, priority=5),
     Column("E-value", right=True, priority=3),
     Column("AUROC", right=True, priority=2),
     Column("MCC", right=True),
@@ -53,21 +54,21 @@ RUN_COLUMNS = (
 
 
 @cache
-def status_text(status: str) -> Text:
+def render_status(status: str) -> Text:
     return Text(status, STATUS_STYLES.get(status, ""))
 
 
-def run_row(run: Run) -> list[Cell]:
+def format_run_row(run: Run) -> list[Cell]:
     return [
         str(run.id),
         run.name,
-        status_text(run.status),
+        render_status(run.status),
         run.algorithm,
         run.set_name,
         run.consensus or "",
         run.factor or "",
-        "" if run.log10_evalue is None else evalue_text(run.log10_evalue),
-        "" if run.auroc is None else auroc_text(run.auroc, run.held_out),
+        "" if run.log10_evalue is None else render_evalue(run.log10_evalue),
+        "" if run.auroc is None else format_auroc(run.auroc, run.held_out),
         "" if run.correlation is None else format_decimal(run.correlation, 2),
         "" if run.seconds is None else format_duration(run.seconds),
     ]
@@ -77,7 +78,7 @@ def label_parameters(values: Mapping[str, Any]) -> list[Text]:
     return [label_value(name.replace("_", "-"), format_value(value)) for name, value in values.items()]
 
 
-def progress_line(progress: Progress, width: int) -> Text:
+def render_progress_bar(progress: Progress, width: int) -> Text:
     left = f", {format_duration(progress.seconds_left)} left" if progress.seconds_left else ""
     return Text.assemble(
         render_bar(progress.fraction, max(width - 30, 10)),
@@ -85,7 +86,7 @@ def progress_line(progress: Progress, width: int) -> Text:
     )
 
 
-def progress_lines(run: Run, progress: Progress | None, alphabet: Alphabet, canvas: Canvas) -> list[Text]:
+def render_progress(run: Run, progress: Progress | None, alphabet: Alphabet, canvas: Canvas) -> list[Text]:
     width = canvas.width
     if progress is None:
         local = "Starting a worker." if run.status == "running" else "Waiting for a free core."
@@ -96,24 +97,24 @@ def progress_lines(run: Run, progress: Progress | None, alphabet: Alphabet, canv
     found = label_value("found", ", ".join(progress.found)) if progress.found else Text()
     status = Text("   ").join([Text(progress.stage, WARNING if progress.compiling else ""), found])
     status.truncate(width, overflow="ellipsis")
-    lines, room = [progress_line(progress, width), status], canvas.less(2)
+    lines, remaining = [render_progress_bar(progress, width), status], canvas.shorten(2)
     label = Text(spec_of(run.algorithm).score_label if run.algorithm in NAMES else "", QUIET)
-    best = None if progress.best is None else np.array(progress.best, float)
+    best = None if progress.best is None else ProbabilityMatrix(np.array(progress.best, float))
     if len(progress.scores) < 2:
-        return lines + ([] if best is None else fit_logo(best, alphabet, room))
+        return lines + ([] if best is None else fit_logo(best, alphabet, remaining))
     if best is None:
-        return [*lines, label, *render_plot(progress.scores, width, min(max(room.height - 1, 2), 10))]
-    if room.height >= 13:
-        drawn = fit_logo(best, alphabet, room.less(5))
-        return [*lines, *drawn, label, *render_plot(progress.scores, width, min(room.height - len(drawn) - 1, 10))]
-    chart = [label, *render_plot(progress.scores, width // 4, max(room.height - 2, 2))]
+        return [*lines, label, *render_plot(progress.scores, width, min(max(remaining.height - 1, 2), 10))]
+    if remaining.height >= 13:
+        drawn = fit_logo(best, alphabet, remaining.shorten(5))
+        return [*lines, *drawn, label, *render_plot(progress.scores, width, min(remaining.height - len(drawn) - 1, 10))]
+    chart = [label, *render_plot(progress.scores, width // 4, max(remaining.height - 2, 2))]
     logo_width = width - width // 4
     return lines + join_side_by_side(
-        fit_logo(best, alphabet, Canvas(logo_width - 2, room.height, canvas.ascii)), chart, logo_width
+        fit_logo(best, alphabet, Canvas(logo_width - 2, remaining.height, canvas.ascii)), chart, logo_width
     )
 
 
-def _ending(run: Run) -> str:
+def _describe_ending(run: Run) -> str:
     return "It failed" if run.status == "failed" else f"It was {run.status}"
 
 
@@ -121,40 +122,39 @@ def render_run_notes(run: Run, report: Report, width: int) -> list[Text]:
     """What the user should read before the motifs."""
     lines = wrap_text(run.error, width, BAD) if run.error else []
     if run.status != "done" and run.motif_count:
-        lines += wrap_text(f"{_ending(run)}; these are the motifs found until then.", width, WARNING)
+        lines += wrap_text(f"{_describe_ending(run)}; these are the motifs found until then.", width, WARNING)
     if not run.motif_count and not run.error:
         lines += wrap_text(
-            "No motif was found." if run.status == "done" else f"{_ending(run)} before it found a motif.", width
+            "No motif was found." if run.status == "done" else f"{_describe_ending(run)} before it found a motif.",
+            width,
         )
     if run.note:
         lines += wrap_text(f"Note: {run.note}", width, "italic")
     return lines + [line for note in report.notes for line in wrap_text(note, width, WARNING)]
 
 
-def accuracy_lines(accuracy: Mapping[str, float | None] | None, width: int) -> list[Text]:
+def render_accuracy(accuracy: Mapping[str, float | None] | None, width: int) -> list[Text]:
     if not accuracy:
         return []
     figures = [label_value(label.lower(), format_decimal(accuracy[name], 2)) for name, label in MEASURES.items()]
     return [render_heading("First motif against the true sites", width), *flow_cells(figures, width)]
 
 
-def result_lines(run: Run, report: Report, motifs: Sequence[StoredMotif], canvas: Canvas) -> list[Text]:
+def render_result(run: Run, report: Report, motifs: Sequence[StoredMotif], canvas: Canvas) -> list[Text]:
     width = canvas.width
     lines = render_run_notes(run, report, width)
-    room = canvas.less(len(lines))
+    remaining = canvas.shorten(len(lines))
     for stored in motifs:
-        lines += motif_card(stored, room, min(max(room.height // len(motifs) - 4, 9), 13))
-        lines += (
-            [Text(), *accuracy_lines(report.accuracy, width), Text()]
-            if report.accuracy and stored.rank == 1
-            else [Text()]
-        )
+        lines += render_motif_card(stored, remaining, min(max(remaining.height // len(motifs) - 4, 9), 13))
+        if report.accuracy and stored.rank == 1:
+            lines += [Text(), *render_accuracy(report.accuracy, width)]
+        lines.append(Text())
     if more := run.motif_count - len(motifs):
         lines += [Text(f"... and {format_count(more, 'more motif')}", QUIET), Text()]
     return lines
 
 
-def _command_lines(command: str, width: int) -> list[Text]:
+def _wrap_command(command: str, width: int) -> list[Text]:
     """Broken only between words, with backslashes, so that it can be copied into a shell."""
     lines: list[str] = []
     for word in map(shlex.quote, shlex.split(command)):
@@ -165,7 +165,7 @@ def _command_lines(command: str, width: int) -> list[Text]:
     return [Text(blank_controls(line)) for line in " \\\n".join(lines).split("\n")]
 
 
-def log_lines(run: Run, report: Report, width: int) -> list[Text]:
+def render_log(run: Run, report: Report, width: int) -> list[Text]:
     about = {
         "Queued": time.strftime("%Y-%m-%d %H:%M", time.localtime(run.created)),
         "Search": "" if run.seconds is None else format_duration(run.seconds),
@@ -181,7 +181,7 @@ def log_lines(run: Run, report: Report, width: int) -> list[Text]:
         *render_facts({label: text for label, text in (about | details).items() if text}, width),
         Text(),
         render_heading("To repeat it", width),
-        *_command_lines(run.command, width),
+        *_wrap_command(run.command, width),
         Text(),
         render_heading("Parameters", width),
         *flow_cells(label_parameters(given), width),

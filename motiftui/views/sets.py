@@ -7,16 +7,16 @@ from motiftui.units import format_count, format_probability
 from motiftui.views.text import WARNING, Cell, Column, render_facts, wrap_text
 
 SET_COLUMNS = (
-    Column("Name", most=40),
+    Column("Name", max_width=40),
     Column("Type"),
     Column("Sequences", right=True),
     Column("Length", right=True),
     Column("GC", right=True, priority=1),
-    Column("Answer", most=24, priority=2),
+    Column("Answer", max_width=24, priority=2),
 )
 
 
-def set_row(info: SetInfo) -> list[Cell]:
+def format_set_row(info: SetInfo) -> list[Cell]:
     summary = info.summary
     lengths = f"{summary.longest:,}"
     return [
@@ -30,11 +30,13 @@ def set_row(info: SetInfo) -> list[Cell]:
 
 
 def describe_chance_motifs(log10_expected: float) -> str:
-    drowned = ": no method can tell the planted motif from those" * (log10_expected > -1)
-    return f"Expect {format_probability(log10_expected)} such motifs by chance{drowned}."
+    expected = f"Expect {format_probability(log10_expected)} such motifs by chance"
+    if log10_expected > -1:
+        return f"{expected}: no method can tell the planted motif from those."
+    return f"{expected}."
 
 
-def set_lines(info: SetInfo, width: int) -> list[Text]:
+def render_set(info: SetInfo, width: int) -> list[Text]:
     answer = {}
     if planted := info.answer:
         how = "drawn from a matrix" if planted["mismatches"] is None else f"with {planted['mismatches']} mismatches"

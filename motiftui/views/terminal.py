@@ -6,11 +6,11 @@ import unicodedata
 
 from rich.cells import cell_len
 
-_STAND_INS = {
+_ASCII_SUBSTITUTES = {
     "-": "─▔·", "|": "│┃║┤├▏▕▎▊▌▐", "+": "┌┐└┘╭╮╰╯┬┴┼", "#": "█▇▆▀", ":": "▅▄▃", ".": "░▂", "_": "▁",
     "~": "…", ">": "▶→", "<": "◀←", "^": "↑", "v": "↓", "*": "●•", "=": "━═▒▓",
 }  # fmt: skip
-_ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in glyphs}
+_ASCII = {ord(glyph): plain for plain, glyphs in _ASCII_SUBSTITUTES.items() for glyph in glyphs}
 
 
 def needs_ascii() -> bool:
@@ -23,11 +23,11 @@ def needs_ascii() -> bool:
 
 
 def to_ascii(text: str) -> str:
-    """Of the same width on screen."""
+    """The nearest ASCII text of the same width on screen."""
     text = text.translate(_ASCII)
-    return text if text.isascii() else "".join(map(_nearest, text))
+    return text if text.isascii() else "".join(map(_transliterate, text))
 
 
-def _nearest(character: str) -> str:
+def _transliterate(character: str) -> str:
     base = unicodedata.normalize("NFD", character)[0]
     return base if base.isascii() else "?" * cell_len(character)

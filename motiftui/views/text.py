@@ -21,20 +21,20 @@ STATUS_STYLES = {
     "interrupted": BAD,
 }
 
-_PAGE = 64
+_PAGE_LINES = 64
 
 Cell = str | Text
 
 
 @dataclass(frozen=True)
 class Canvas:
-    """The room that a view has. It may be longer than `height`, but what matters most fits."""
+    """The space that a view has, in cells. The view may be longer than `height`, but what matters most fits."""
 
     width: int
     height: int
     ascii: bool = False
 
-    def less(self, lines: int) -> "Canvas":
+    def shorten(self, lines: int) -> "Canvas":
         return replace(self, height=self.height - lines)
 
 
@@ -42,9 +42,9 @@ class Canvas:
 class Column:
     title: str
     right: bool = False
-    most: int = 60  # cells
+    max_width: int = 60  # cells
     priority: int = 0  # in a narrow table, columns with the highest go first; 0 stays
-    least: int = 18  # cells that a wider column may be squeezed to, so that another joins
+    min_width: int = 18  # cells that a wider column may be squeezed to, so that another joins
 
 
 class LazyLines(Sequence[Text]):
@@ -66,15 +66,15 @@ class LazyLines(Sequence[Text]):
             return [self[each] for each in range(len(self))[index]]
         if index < len(self.head):
             return self.head[index]
-        page, line = divmod(range(self._count)[index - len(self.head)], _PAGE)
+        page, line = divmod(range(self._count)[index - len(self.head)], _PAGE_LINES)
         if page not in self._pages:
             self._pages = dict(list(self._pages.items())[-3:])
-            self._pages[page] = self._make(range(self._count)[page * _PAGE : (page + 1) * _PAGE])
+            self._pages[page] = self._make(range(self._count)[page * _PAGE_LINES : (page + 1) * _PAGE_LINES])
         return self._pages[page][line]
 
 
 def blank_controls(text: str) -> str:
-    """Without control characters, which a terminal would obey."""
+    """Replace control characters, which a terminal would obey, with spaces."""
     return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
 
 
@@ -86,17 +86,21 @@ def fit_cell(cell: Cell, width: int, right: bool = False) -> Text:
     text = Text(blank_controls(cell)) if isinstance(cell, str) else Text.assemble(cell)
     if (spare := width - text.cell_len) < 0:
         text.truncate(width, overflow="ellipsis")
+    elif right:
+        text.pad_left(spare)
     else:
-        (text.pad_left if right else text.pad_right)(spare)
+        text.pad_right(spare)
     return text
 
 
 def wrap_text(text: str, width: int, style: str = "") -> list[Text]:
-    return [Text(line, style) for part in text.splitlines() for line in _wrapped(blank_controls(part), max(width, 10))]
+    return [
+        Text(line, style) for part in text.splitlines() for line in _wrap_line(blank_controls(part), max(width, 10))
+    ]
 
 
-def _wrapped(text: str, width: int) -> list[str]:
-    """By cells, as some letters take two, and only at spaces, so that a flag stays whole."""
+def _wrap_line(text: str, width: int) -> list[str]:
+    """Widths are in cells, as some letters take two. Breaks only at spaces, so that a --flag stays whole."""
     if cell_len(text) <= width:
         return [text.rstrip()]
     lines = [""]
@@ -104,7 +108,9 @@ def _wrapped(text: str, width: int) -> list[str]:
         if cell_len(joined := lines[-1] + spaces + word) <= width:
             lines[-1] = joined
         else:
-            lines[-1:] = [lines[-1]] * bool(lines[-1]) + chop_cells(word, width)
+            if not lines[-1]:
+                lines.pop()
+            lines += chop_cells(word, width)
     return lines
 
 
@@ -114,7 +120,7 @@ def render_heading(text: str, width: int) -> Text:
 
 
 def flow_cells(parts: Iterable[Cell], width: int, gap: str = " · ") -> list[Text]:
-    """As many parts on a line as fit."""
+    """Put as many parts on each line as fit. Empty parts are skipped."""
     lines: list[Text] = []
     for part in map(as_text, filter(None, parts)):
         if lines and lines[-1].cell_len + len(gap) + part.cell_len <= width:
@@ -143,19 +149,23 @@ def format_decimal(value: float | None, places: int = 3) -> str:
 
 
 def fit_columns(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], width: int) -> list[int]:
-    """0 for a column that is empty, or that there is no room for."""
+    """Each column's width: 0 for one that is empty, or that does not fit."""
     needs = [max(map(cell_len, {str(row[index]) for row in rows}), default=1) for index in range(len(columns))]
-    widths = [need and min(max(need, len(each.title)), each.most) for need, each in zip(needs, columns, strict=True)]
+    widths = [
+        need and min(max(need, len(each.title)), each.max_width) for need, each in zip(needs, columns, strict=True)
+    ]
 
     # Columns join by priority while they fit with the wide ones squeezed; those then get back what is left.
     shown = [0] * len(columns)
     for index in sorted(range(len(columns)), key=lambda index: columns[index].priority):
         shown[index] = widths[index]
-        least = sum(min(each, column.least) + 2 for each, column in zip(shown, columns, strict=True) if each) - 2
-        if least > width and columns[index].priority:
+        narrowest = (
+            sum(min(each, column.min_width) + 2 for each, column in zip(shown, columns, strict=True) if each) - 2
+        )
+        if narrowest > width and columns[index].priority:
             shown[index] = 0
     while sum(each + 2 for each in shown if each) - 2 > width and max(shown) > 4:
-        shown[max(range(len(shown)), key=lambda index: (shown[index] > columns[index].least, shown[index]))] -= 1
+        shown[max(range(len(shown)), key=lambda index: (shown[index] > columns[index].min_width, shown[index]))] -= 1
     return shown
 
 
@@ -168,12 +178,15 @@ def render_table_row(cells: Sequence[Cell], columns: Sequence[Column], widths: S
         text = blank_controls(cell) if isinstance(cell, str) else cell.plain
         if (spare := width - (len(text) if text.isascii() else cell_len(text))) < 0:
             text = set_cell_size(text, width - 1) + "…"
-        line += " " * (spare * column.right)
+        padding = " " * max(spare, 0)
+        if column.right:
+            line += padding
         if not isinstance(cell, str):
             for start, end, style in (Span(0, len(text), cell.style), *cell.spans):
                 if style and start < len(text):
                     spans.append(Span(len(line) + start, len(line) + min(end, len(text)), style))
-        line += text + " " * (max(spare, 0) * (not column.right) + 2)
+        line += text if column.right else text + padding
+        line += "  "
     return Text(line[:-2], spans=spans)
 
 

@@ -12,10 +12,10 @@ from motiftui.model.records import Origin, Records
 from motiftui.model.sites import make_sites
 from motiftui.project.results import compare
 from motiftui.project.results.runs import Report
-from motiftui.views.compare import overview_lines
-from motiftui.views.motifs import matrix_page, render_best_match
-from motiftui.views.runs import log_lines
-from motiftui.views.sites import SitesInSet, site_lines
+from motiftui.views.compare import render_overview
+from motiftui.views.motifs import render_best_match, render_matrix_page
+from motiftui.views.runs import render_log
+from motiftui.views.sites import SitesInSet, render_sites
 from motiftui.views.text import Canvas, Column, flow_cells, render_table, wrap_text
 from tests.projects import finished_run, motif_at
 
@@ -39,7 +39,7 @@ def test_wrapping_counts_cells_and_loses_nothing(text):
 
 def test_a_table_aligns_clips_and_keeps_styles():
     rows = [["转录因子", Text("12", "red")], [Text.assemble("ab", ("cdefgh", "blue")), "3"]]
-    lines = list(render_table([Column("Name", most=6), Column("N", right=True)], rows, 40))
+    lines = list(render_table([Column("Name", max_width=6), Column("N", right=True)], rows, 40))
     assert plain(lines) == ["Name     N", "转录 …  12", "abcde…   3"]
     assert [(line.plain[span.start : span.end], span.style) for line in lines[1:] for span in line.spans] == [
         ("12", "red"),
@@ -49,14 +49,14 @@ def test_a_table_aligns_clips_and_keeps_styles():
 
 def test_sites_in_a_genome_have_its_positions_and_strands(empty):
     info = added(empty, DNA, b"AACCGGTTAC", [Origin("chrUn_KI270742v1_decoy", 123_456_700, -1)])
-    _, line = plain(site_lines(SitesInSet(empty.sets, info, make_sites([0], [1], [4])), 78))
+    _, line = plain(render_sites(SitesInSet(empty.sets, info, make_sites([0], [1], [4])), 78))
     assert line.split() == ["a", "chrUn_KI270742v1_decoy:123456707", "-", "a", "ACC", "ggttac"]
 
 
 def test_protein_has_no_strand_and_a_certain_letter_is_not_99_percent(empty):
     info, sites = added(empty, PROTEIN, b"MKWVTF"), make_sites([0], [1], [4])
-    assert plain(site_lines(SitesInSet(empty.sets, info, sites), 78))[1].split() == ["a", "2", "m", "KWV", "tf"]
-    rows = plain(matrix_page(motif_at(empty.sets.sequences(info), sites), Canvas(78, 20)))
+    assert plain(render_sites(SitesInSet(empty.sets, info, sites), 78))[1].split() == ["a", "2", "m", "KWV", "tf"]
+    rows = plain(render_matrix_page(motif_at(empty.sets.sequences(info), sites), Canvas(78, 20)))
     assert rows[2].split()[1:-1] == ["*" if letter == "K" else "." for letter in PROTEIN.letters]
 
 
@@ -69,7 +69,7 @@ def test_a_chance_motif_is_not_named_with_confidence(sample):
 
 def test_the_repeat_command_survives_being_copied_from_a_narrow_screen(sample):
     run = dataclasses.replace(sample.runs.get(1), set_name="my own promoters-of 2024")
-    lines = plain(log_lines(run, Report(), 30))
+    lines = plain(render_log(run, Report(), 30))
     first = next(index for index, line in enumerate(lines) if line.startswith("motiftui"))
     copied = "\n".join(lines[first : lines.index("", first)])
     assert shlex.split(copied.replace("\\\n", "")) == shlex.split(run.command)
@@ -79,7 +79,7 @@ def test_many_runs_are_told_apart_before_their_odd_parameters_are(sample):
     motifs = [sample.motifs.of_run(1)[0].motif]
     for algorithm, values in [("em", {"iterations": 7}), ("greedy", {"seed": 2}), ("gibbs", {"restarts": 3})] * 2:
         finished_run(sample, sample.sets.get("crp"), motifs, algorithm, **values)
-    titles = overview_lines(compare.compare(sample, sample.runs.all()), 78)[0].plain
+    titles = render_overview(compare.compare(sample, sample.runs.all()), 78)[0].plain
     assert all(title in titles for title in ("Algorithm", "Set", "First motif", "AUROC"))
 
 

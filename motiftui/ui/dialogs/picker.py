@@ -62,7 +62,7 @@ class Picker(Dialog[list[str]]):
         )
         rows = {name: (name, Text(blank_controls(self._options[name]), QUIET)) for name in names}
         self._table.fill(
-            [Column("", most=36, least=24), Column("", most=90)],
+            [Column("", max_width=36, min_width=24), Column("", max_width=90)],
             names,
             lambda keys: rows,
             cursor_on or next(iter(names), None),

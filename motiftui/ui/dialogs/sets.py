@@ -24,7 +24,7 @@ _FILE = text_parameter(
 )
 
 
-def import_form(project: Project) -> FormDialog:
+def build_import_form(project: Project) -> FormDialog:
     def options(values: Values) -> ImportOptions:
         return ImportOptions.parse({name: value for name, value in values.items() if name != "file"})
 
@@ -39,7 +39,7 @@ def import_form(project: Project) -> FormDialog:
     return FormDialog("Import", "import", [_FILE, *ImportOptions.parameters()], submit, check)
 
 
-def pasted_form(project: Project, text: str) -> FormDialog:
+def build_paste_form(project: Project, text: str) -> FormDialog:
     def submit(values: Values) -> SetInfo:
         return import_text(project.sets, text, ImportOptions.parse(values))
 
@@ -47,7 +47,7 @@ def pasted_form(project: Project, text: str) -> FormDialog:
     return FormDialog(f"Import {len(text):,} pasted characters", "import", parameters, submit)
 
 
-def plant_form(project: Project) -> FormDialog:
+def build_plant_form(project: Project) -> FormDialog:
     def check(values: Values) -> list[tuple[str, str]]:
         options = PlantOptions.parse(values)
         if options.matrix or options.background:
@@ -61,7 +61,7 @@ def plant_form(project: Project) -> FormDialog:
     return FormDialog("Plant a motif", "plant", PlantOptions.parameters(), submit, check)
 
 
-def derive_form(project: Project, parent: SetInfo) -> FormDialog:
+def build_derive_form(project: Project, parent: SetInfo) -> FormDialog:
     def submit(values: Values) -> Busy:
         return Busy("Deriving", partial(derive_set, project.sets, parent, DeriveOptions.parse(values)))
 

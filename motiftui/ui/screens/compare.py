@@ -17,7 +17,13 @@ from motiftui.ui.screens.base import ListPage, matches_filter
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.text import TextScreen
 from motiftui.units import format_count
-from motiftui.views.compare import estimate_overlaps, family_columns, family_lines, family_row, overview_lines
+from motiftui.views.compare import (
+    choose_family_columns,
+    estimate_overlaps,
+    format_family_row,
+    render_family,
+    render_overview,
+)
 from motiftui.views.text import Canvas, Cell, Column, render_heading
 
 _OVERVIEW = -1
@@ -48,7 +54,7 @@ class CompareScreen(ListPage):
         return f"Motif families in {format_count(len(self.comparison.runs), 'run')}" if self._comparison else "Compare"
 
     def columns(self) -> Sequence[Column]:
-        return family_columns(self.comparison) if self._comparison else ()
+        return choose_family_columns(self.comparison) if self._comparison else ()
 
     def keys(self, text: str, order: str) -> Sequence[Any]:
         marked = app_of(self).compared_runs
@@ -68,7 +74,9 @@ class CompareScreen(ListPage):
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
         if not keys:
             return {}
-        rows = {key: family_row(self.comparison, self.comparison.families[key]) for key in keys if key != _OVERVIEW}
+        rows = {
+            key: format_family_row(self.comparison, self.comparison.families[key]) for key in keys if key != _OVERVIEW
+        }
         return rows | {_OVERVIEW: ["Overview", *[""] * (len(self.columns()) - 1)]}
 
     def preview_title(self, key: int) -> str:
@@ -77,12 +85,12 @@ class CompareScreen(ListPage):
     def preview(self, key: int, canvas: Canvas) -> Sequence[Text]:
         comparison = self.comparison
         if key != _OVERVIEW:
-            return family_lines(comparison, comparison.families[key], canvas, self._overlaps_of(key))
-        lines = overview_lines(comparison, canvas.width)
+            return render_family(comparison, comparison.families[key], canvas, self._overlaps_of(key))
+        lines = render_overview(comparison, canvas.width)
         if comparison.families and canvas.height - len(lines) > 14:
             lines += [Text(), render_heading("The motif that most runs agree on", canvas.width)]
             overlaps = [] if self._is_large(0) else self._overlaps_of(0)
-            lines += family_lines(comparison, comparison.families[0], canvas.less(len(lines)), overlaps)
+            lines += render_family(comparison, comparison.families[0], canvas.shorten(len(lines)), overlaps)
         return lines
 
     def _is_large(self, key: int) -> bool:

@@ -15,19 +15,19 @@ from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.screens.base import matches_filter
 from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.run_actions import RunPage
-from motiftui.ui.screens.sweep import SweepScreen, sweep_lines
+from motiftui.ui.screens.sweep import SweepScreen, render_sweep
 from motiftui.units import format_count, format_duration
 from motiftui.views.charts import render_bar
-from motiftui.views.runs import status_text
+from motiftui.views.runs import render_status
 from motiftui.views.text import Canvas, Cell, Column
 
 JobKey = tuple[str, int]  # "run" or "sweep", and its id
 
 _COLUMNS = (
     Column("Job"),
-    Column("What", most=36),
+    Column("What", max_width=36),
     Column("Status"),
-    Column("Progress", most=30),
+    Column("Progress", max_width=30),
     Column("Where", priority=1),
 )
 _RECENT_RUNS = 20
@@ -78,7 +78,7 @@ class JobsScreen(RunPage):
             key: [
                 f"{key[0]} {key[1]}",
                 _describe_job(job),
-                status_text(job.status),
+                render_status(job.status),
                 self._progress(job),
                 _describe_backend(job),
             ]
@@ -115,7 +115,7 @@ class JobsScreen(RunPage):
 
     def preview(self, key: JobKey, canvas: Canvas) -> Sequence[Text]:
         job = self._jobs[key]
-        return self.run_preview(job, canvas) if isinstance(job, Run) else sweep_lines(self.project, job, canvas.width)
+        return self.run_preview(job, canvas) if isinstance(job, Run) else render_sweep(self.project, job, canvas.width)
 
     def action_open(self) -> None:
         self.app.push_screen(SweepScreen(self.sweep) if self.sweep else MotifsScreen(self.run_id()))

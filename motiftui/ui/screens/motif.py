@@ -13,14 +13,15 @@ from motiftui.formats.motifs.jaspar import CREDIT
 from motiftui.project.results.motifs import Key
 from motiftui.ui.screens.analyses import Subject, offer_analyses
 from motiftui.ui.screens.base import Page
-from motiftui.ui.screens.run_actions import export_form
+from motiftui.ui.screens.run_actions import build_export_form
 from motiftui.ui.screens.sequences import SequencesScreen
-from motiftui.ui.widgets.bars import tab_line
+from motiftui.ui.widgets.bars import render_tabs
 from motiftui.ui.widgets.lines import Lines, View
 from motiftui.views.matches import matches_page
 from motiftui.views.methods.lookup import method_lines
-from motiftui.views.motifs import logo_page, matrix_page
-from motiftui.views.sites import SitesInSet, map_lines, site_lines
+from motiftui.views.motifs import render_logo_page, render_matrix_page
+from motiftui.views.site_map import render_site_map
+from motiftui.views.sites import SitesInSet, render_sites
 from motiftui.views.text import QUIET, wrap_text
 
 
@@ -71,10 +72,10 @@ class MotifScreen(Page):
     def _views(self) -> dict[str, View]:
         stored = self._stored
         views: dict[str, View] = {
-            "Logo": partial(logo_page, stored, reverse=self._reverse),
-            "Matrix": partial(matrix_page, stored.motif, reverse=self._reverse),
-            "Sites": lambda canvas: site_lines(self._sites_in_set, canvas.width, self._reverse),
-            "Map": lambda canvas: map_lines(self._sites_in_set, canvas.width),
+            "Logo": partial(render_logo_page, stored, reverse=self._reverse),
+            "Matrix": partial(render_matrix_page, stored.motif, reverse=self._reverse),
+            "Sites": lambda canvas: render_sites(self._sites_in_set, canvas.width, self._reverse),
+            "Map": lambda canvas: render_site_map(self._sites_in_set, canvas.width),
         }
         if stored.matches:
             motif, title = stored.motif, f"{stored.label} {stored.motif.consensus}"
@@ -89,7 +90,7 @@ class MotifScreen(Page):
     def _show(self) -> None:
         views = self._views()
         self._tab = self._tab if self._tab in views else "Logo"
-        self._tabs.update(tab_line(list(views), list(views).index(self._tab)))
+        self._tabs.update(render_tabs(list(views), list(views).index(self._tab)))
         self._lines.show(views[self._tab])
         flipped = ", reverse complement" if self._reverse and self._tab in ("Logo", "Matrix", "Sites") else ""
         self._lines.set_caption(f"Motif {self._stored.label}, from {self._run.title.partition(': ')[2]}{flipped}")
@@ -121,7 +122,7 @@ class MotifScreen(Page):
         offer_analyses(self, Subject(self._info, self._stored.label, self._run))
 
     def action_export(self) -> None:
-        self.app.push_screen(export_form(self, self._run, self._stored.rank))
+        self.app.push_screen(build_export_form(self, self._run, self._stored.rank))
 
     def action_sequences(self) -> None:
         self.app.push_screen(SequencesScreen(f"Motif {self._stored.label}", self._sites_in_set))

@@ -11,7 +11,7 @@ from motiftui.ui.context import app_of
 from motiftui.ui.screens.analyses import Subject, offer_analyses
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.run_actions import RunPage
-from motiftui.views.motifs import MOTIF_COLUMNS, logo_page, motif_card, motif_row
+from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_page, render_motif_card
 from motiftui.views.runs import render_run_notes
 from motiftui.views.text import Canvas, Cell, Column
 
@@ -52,7 +52,7 @@ class MotifsScreen(RunPage):
         return self.project.motifs.keys(text, order, self._only_run)
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
-        return {stored.key: motif_row(stored) for stored in self.project.motifs.get(keys)}
+        return {stored.key: format_motif_row(stored) for stored in self.project.motifs.get(keys)}
 
     def preview_title(self, key: Key) -> str:
         return f"Motif {key[0]}.{key[1]}" + ("" if self._only_run else f", from {self.run.title.partition(': ')[2]}")
@@ -60,7 +60,7 @@ class MotifsScreen(RunPage):
     def preview(self, key: Key, canvas: Canvas) -> Sequence[Text]:
         run = self.project.runs.get(key[0])
         notes = render_run_notes(run, self.project.runs.report(run), canvas.width)
-        view = logo_page if canvas.height > 30 else motif_card
+        view = render_logo_page if canvas.height > 30 else render_motif_card
         return [*(line for stored in self.project.motifs.get([key]) for line in view(stored, canvas)), *notes]
 
     def action_open(self) -> None:

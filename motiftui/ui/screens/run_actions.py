@@ -16,13 +16,13 @@ from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.analyses import Subject, offer_analyses
 from motiftui.ui.screens.base import ListPage, Page
 from motiftui.ui.screens.text import TextScreen
-from motiftui.views.runs import log_lines, progress_lines, result_lines
+from motiftui.views.runs import render_log, render_progress, render_result
 from motiftui.views.text import Canvas
 
 _MOTIFS_PREVIEWED = 5
 
 
-def export_form(page: Page, run: Run, rank: int | None = None) -> Save:
+def build_export_form(page: Page, run: Run, rank: int | None = None) -> Save:
     stem = f"run{run.id}-{run.name or f'{run.algorithm}-{run.set_name}'}"
     make = partial(export_run, page.project, run, rank=rank)
     if rank:
@@ -61,12 +61,12 @@ class RunPage(ListPage):
     def run_preview(self, run: Run, canvas: Canvas) -> Sequence[Text]:
         if run.active:
             alphabet = self.project.sets.get(run.set_id).alphabet
-            return progress_lines(run, self.project.jobs.progress(run.id), alphabet, canvas)
+            return render_progress(run, self.project.jobs.progress(run.id), alphabet, canvas)
         motifs = self.project.motifs.of_run(run.id, with_sites=False, most=_MOTIFS_PREVIEWED)
-        return result_lines(run, self.project.runs.report(run), motifs, canvas)
+        return render_result(run, self.project.runs.report(run), motifs, canvas)
 
     def action_export(self) -> None:
-        self.app.push_screen(export_form(self, self._ended_run()))
+        self.app.push_screen(build_export_form(self, self._ended_run()))
 
     def action_analyse(self) -> None:
         run = self._ended_run()
@@ -85,7 +85,7 @@ class RunPage(ListPage):
 
         def view(canvas: Canvas) -> list[Text]:
             run = self.project.runs.get(id)
-            return log_lines(run, self.project.runs.report(run), canvas.width)
+            return render_log(run, self.project.runs.report(run), canvas.width)
 
         self.app.push_screen(TextScreen(self.run.title, view))
 

@@ -13,7 +13,7 @@ from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.run_actions import RunPage
-from motiftui.views.runs import RUN_COLUMNS, run_row
+from motiftui.views.runs import RUN_COLUMNS, format_run_row
 from motiftui.views.text import Canvas, Cell, Column
 
 
@@ -43,7 +43,7 @@ class RunsScreen(RunPage):
         return self.project.runs.ids(text, order)
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
-        return {run.id: run_row(run) for run in self.project.runs.many(keys)}
+        return {run.id: format_run_row(run) for run in self.project.runs.many(keys)}
 
     def preview_title(self, key: int) -> str:
         return self.run.title

@@ -7,7 +7,8 @@ from textual.binding import Binding, BindingType
 from motiftui.model.errors import InputError
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.screens.text import TextScreen
-from motiftui.views.sites import SequenceLines, SitesInSet
+from motiftui.views.sequences import SequenceLines
+from motiftui.views.sites import SitesInSet
 
 _LINES_ABOVE = 2  # left in view above a site that is jumped to
 

@@ -16,12 +16,12 @@ from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.saving import Save
-from motiftui.ui.dialogs.sets import Paste, derive_form, import_form, pasted_form, plant_form
+from motiftui.ui.dialogs.sets import Paste, build_derive_form, build_import_form, build_paste_form, build_plant_form
 from motiftui.ui.screens.analyses import Subject, offer_analyses
 from motiftui.ui.screens.base import ListPage, matches_filter
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.units import format_count
-from motiftui.views.sets import SET_COLUMNS, set_lines, set_row
+from motiftui.views.sets import SET_COLUMNS, format_set_row, render_set
 from motiftui.views.sites import SitesInSet
 from motiftui.views.text import Canvas, Cell, Column, fit_cell
 
@@ -65,14 +65,14 @@ class SetsScreen(ListPage):
         return [id for id, info in self._sets.items() if matches_filter(text, info.name, info.alphabet.name)]
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
-        return {id: set_row(self._sets[id]) for id in keys}
+        return {id: format_set_row(self._sets[id]) for id in keys}
 
     def preview_title(self, key: int) -> str:
         return self._sets[key].name
 
     def preview(self, key: int, canvas: Canvas) -> Sequence[Text]:
         info = self._sets[key]
-        lines = [*set_lines(info, canvas.width), Text()]
+        lines = [*render_set(info, canvas.width), Text()]
         indices = list(range(min(info.summary.sequences, canvas.height - len(lines))))
         names = self.project.sets.names(info, indices)
         indent = min(max(map(cell_len, names), default=0), 20)
@@ -88,7 +88,7 @@ class SetsScreen(ListPage):
         self.app.push_screen(SequencesScreen(self.info.name, in_set))
 
     def action_import(self) -> None:
-        self.app.push_screen(import_form(self.project), self._select_new_set)
+        self.app.push_screen(build_import_form(self.project), self._select_new_set)
 
     def action_paste(self) -> None:
         self.app.push_screen(Paste(), self._import_pasted)
@@ -98,13 +98,13 @@ class SetsScreen(ListPage):
 
     def _import_pasted(self, text: str | None) -> None:
         if text:
-            self.app.push_screen(pasted_form(self.project, text), self._select_new_set)
+            self.app.push_screen(build_paste_form(self.project, text), self._select_new_set)
 
     def action_plant(self) -> None:
-        self.app.push_screen(plant_form(self.project), self._select_new_set)
+        self.app.push_screen(build_plant_form(self.project), self._select_new_set)
 
     def action_derive(self) -> None:
-        self.app.push_screen(derive_form(self.project, self.info), self._select_new_set)
+        self.app.push_screen(build_derive_form(self.project, self.info), self._select_new_set)
 
     def _select_new_set(self, info: SetInfo | None) -> None:
         if info:

@@ -10,12 +10,12 @@ from motiftui.project.project import Project
 from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.context import app_of
 from motiftui.ui.screens.runs import RunsScreen
-from motiftui.views.sweeps import render_heat_map, sweep_progress, sweep_run_columns, sweep_run_row
+from motiftui.views.sweeps import choose_sweep_run_columns, format_sweep_run_row, render_heat_map, render_sweep_progress
 from motiftui.views.text import Canvas, Cell, Column
 
 
-def sweep_lines(project: Project, sweep: Sweep, width: int) -> list[Text]:
-    return [sweep_progress(sweep, width), *render_heat_map(sweep, project.sweeps.runs(sweep), width)]
+def render_sweep(project: Project, sweep: Sweep, width: int) -> list[Text]:
+    return [render_sweep_progress(sweep, width), *render_heat_map(sweep, project.sweeps.runs(sweep), width)]
 
 
 class SweepScreen(RunsScreen):
@@ -35,7 +35,7 @@ class SweepScreen(RunsScreen):
         return f"Sweep {self._sweep.name}"
 
     def columns(self) -> Sequence[Column]:
-        return sweep_run_columns(self._sweep)
+        return choose_sweep_run_columns(self._sweep)
 
     def keys(self, text: str, order: str) -> Sequence[Any]:
         self.table.marked = app_of(self).marked
@@ -45,7 +45,7 @@ class SweepScreen(RunsScreen):
         return ids[::-1] if order == "id" else ids
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
-        return {run.id: sweep_run_row(self._sweep, run) for run in self.project.runs.many(keys)}
+        return {run.id: format_sweep_run_row(self._sweep, run) for run in self.project.runs.many(keys)}
 
     def preview_title(self, key: int) -> str:
         return "All its runs" if self._shows_heat_map else super().preview_title(key)
@@ -54,7 +54,7 @@ class SweepScreen(RunsScreen):
         if not self._shows_heat_map:
             return super().preview(key, canvas)
         if canvas.width not in self._heat_maps:
-            self._heat_maps[canvas.width] = sweep_lines(self.project, self._sweep, canvas.width)
+            self._heat_maps[canvas.width] = render_sweep(self.project, self._sweep, canvas.width)
         return self._heat_maps[canvas.width]
 
     def action_heat(self) -> None:

@@ -13,7 +13,7 @@ from motiftui.views.text import ACCENT, QUIET, blank_controls, fit_cell, flow_ce
 TABS = ("Sets", "Runs", "Motifs", "Compare", "Jobs")
 
 
-def tab_line(labels: Sequence[str], current: int) -> Text:
+def render_tabs(labels: Sequence[str], current: int) -> Text:
     """Brackets mark the current one even where there is no colour."""
     return Text.assemble(
         *((f"[{label}]", f"bold {ACCENT}") if place == current else f" {label} " for place, label in enumerate(labels))
@@ -27,7 +27,7 @@ class TabBar(Widget):
         labels = [
             f"{key} {tab}" + (f" ({counts[tab]:,})" if counts.get(tab) else "") for key, tab in enumerate(TABS, 1)
         ]
-        left = Text.assemble((" motiftui ", "bold"), tab_line(labels, TABS.index(app.current_mode)))
+        left = Text.assemble((" motiftui ", "bold"), render_tabs(labels, TABS.index(app.current_mode)))
         name = Text(f" {blank_controls(app.project.path.name)} ", QUIET)
         return Text.assemble(left, fit_cell(name, max(self.size.width - left.cell_len, 1), right=True), no_wrap=True)
 
