@@ -11,13 +11,13 @@ from motiftui.cli.options import Decorator, command, flag, flags, given
 from motiftui.cli.output import Session
 from motiftui.model.errors import ParameterError
 from motiftui.project.documents import algorithm_document, run_document, sweep_document
-from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.results.runs import Request, Run
 from motiftui.project.results.sweeps import Sweep, plan
 from motiftui.project.sets.importing import find_or_import_set
 from motiftui.project.sets.sets import SetInfo
 from motiftui.units import format_count
 from motiftui.views.text import Column, render_table
+from motiftui.workers.slurm.options import SlurmOptions
 
 commands = click.Group()
 

@@ -5,9 +5,10 @@ from typing import Any
 
 from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.spec import Spec
-from motiftui.analyses.identify.run import WIDEST, Match, identify
+from motiftui.analyses.identify.run import WIDEST, identify
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.stored import to_json_values
+from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter

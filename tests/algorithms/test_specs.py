@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 
 from motiftui.algorithms.registry import NAMES, spec_of
-from motiftui.project.jobs.slurm_options import SlurmOptions
+from motiftui.workers.slurm.options import SlurmOptions
 
 LAUNCH_FLAGS = {"algorithm", "set", "name", "on", "detach", "vary", "dry_run", "project", "json", "ascii", "help"}
 

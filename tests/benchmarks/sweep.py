@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from motiftui.project.documents import run_document
-from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.results.sweeps import plan
+from motiftui.workers.slurm.options import SlurmOptions
 from tests.benchmarks.timing import print_row, timed
 from tests.cluster import MISSING, cluster
 from tests.workers.puppet.sitecustomize import FROZEN, GATED, SLOW

@@ -12,10 +12,10 @@ from pathlib import Path
 from unittest import mock
 
 from motiftui.project.forms import ImportOptions
-from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.project import Project
 from motiftui.project.results.runs import Request
 from motiftui.project.sets.importing import import_text
+from motiftui.workers.slurm.options import SlurmOptions
 from tests.workers.puppet.sitecustomize import QUICK
 
 ROOT = Path(__file__).parents[2]

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.project import Project
+from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.slurm.runs import SlurmRuns
 from store import runs as run_queries
 from store.database import Store

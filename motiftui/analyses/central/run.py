@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.analyses.central.result import Centrality
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
@@ -18,26 +18,6 @@ from motiftui.stats.similarity import id_and_name
 from motiftui.stats.tails import log10_binomial_tails
 
 _RADIUS_RATIO = 1.25
-
-
-@dataclass(frozen=True)
-class Centrality:
-    index: int  # of the motif, among those given
-    id: str
-    name: str
-    sites: int  # at most one in each sequence
-    window: int  # the number of central positions where the excess is most significant
-    inside: int
-    expected: float
-    log10_pvalue: float  # allows for the choice of window
-    log10_evalue: float  # and for the number of motifs
-    # A histogram of where the sites' centres lie, in letters from their sequences' centres.
-    positions: tuple[int, ...]  # the middle of each bin
-    counts: tuple[int, ...]
-
-    @property
-    def enrichment(self) -> float:
-        return self.inside / self.expected if self.expected else 0.0
 
 
 def centrality(

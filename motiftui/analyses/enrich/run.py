@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from motiftui.analyses.enrich.result import Enrichment
 from motiftui.datasets.controls import match_lengths, sample_sequences
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import log_odds
@@ -23,31 +23,6 @@ MOST_LETTERS = 20_000_000  # of each set; a larger one is sampled
 _WANTED_CONTROLS = 500
 _BATCH = 16  # motifs that one pass scans on both strands
 _MOST_SCORES = 1 << 21  # held at once by a thread, motifs times sequences
-
-
-@dataclass(frozen=True)
-class Enrichment:
-    index: int  # of the motif, among those given
-    id: str
-    name: str
-    hits: int  # sequences with a site
-    targets: int
-    control_hits: int
-    controls: int
-    enrichment: float
-    log10_pvalue: float  # allows for the choice of threshold
-    log10_evalue: float  # and for the number of motifs
-    log10_qvalue: float
-    auroc: float
-    threshold: float  # the log-odds bits that count as a site
-
-    @property
-    def target_share(self) -> float:
-        return self.hits / self.targets
-
-    @property
-    def control_share(self) -> float:
-        return self.control_hits / self.controls
 
 
 def enrichment(

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -20,6 +19,7 @@ from motiftui.analyses.identify.kernels import (
 )
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
+from motiftui.model.matches import Match
 from motiftui.model.motif import Matrix, Motif
 from motiftui.model.sequences import offsets_of
 from motiftui.runtime.context import Context
@@ -29,27 +29,6 @@ WIDEST = 300
 _FEWEST_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
 _TIED_SHARE = 0.75  # of the best match's log p-value
 _TIED_SIMILARITY = 0.02
-
-
-@dataclass(frozen=True, eq=False)
-class Match:
-    """`matrix`, reverse-complemented first if `strand` is -1, starts at position `offset` of the query."""
-
-    id: str
-    name: str
-    log10_pvalue: float
-    log10_evalue: float  # the p-value times the size of the database
-    offset: int
-    strand: int
-    similarity: float  # the correlation of the two matrices, so placed
-    near_tie: bool  # not the best match, but nearly as good
-    family: str  # where the database names one
-    matrix: Matrix
-
-    @property
-    def convincing(self) -> bool:
-        """Whether to show the name unasked: every motif has a best match, however poor."""
-        return self.log10_evalue < -1.5 or (self.log10_evalue < 0.5 and self.similarity >= 0.85)
 
 
 def identify(

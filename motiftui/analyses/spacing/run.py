@@ -1,11 +1,11 @@
 """Whether one motif lies at a fixed distance from another, as the factors of a complex do (after SpaMo)."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.analyses.spacing.result import Arrangement, Gap, Spacing
 from motiftui.model.errors import ParameterError
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
@@ -18,33 +18,6 @@ from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.stats.tails import log10_binomial_tails
 
 WIDEST_GAP = 1000
-
-
-@dataclass(frozen=True)
-class Arrangement:
-    """Where the second motif lies as the first reads, and how many pairs have each gap, from 0 up."""
-
-    side: str  # "upstream" or "downstream"
-    strand: str  # "same" or "opposite"
-    counts: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Gap:
-    side: str
-    strand: str
-    gap: int  # letters between the two sites
-    count: int
-    expected: float
-    log10_pvalue: float  # allows for all the gaps and arrangements tried
-
-
-@dataclass(frozen=True)
-class Spacing:
-    anchors: int  # sequences with a site of the first motif, without repeats
-    pairs: int  # those with a site of the second nearby
-    arrangements: tuple[Arrangement, ...]
-    gaps: tuple[Gap, ...]  # the best, whatever its p-value, then the others below 0.05; none if there are no pairs
 
 
 def spacing(

@@ -9,12 +9,12 @@ import numpy as np
 
 from motiftui.formats.stored import pack_sequences
 from motiftui.model.sites import SITE
-from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.sets.sets import Sets
 from motiftui.stats.evaluation import evaluate
 from motiftui.workers.directory import Outcome, Task
 from motiftui.workers.files import write_atomically
 from motiftui.workers.run_queue import Ended, QueueEntry
+from motiftui.workers.slurm.options import SlurmOptions
 from store import motifs as motif_queries
 from store import runs as run_queries
 from store.database import Row, Store

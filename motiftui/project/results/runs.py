@@ -17,11 +17,11 @@ from motiftui.formats.text import read_text
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.jobs.jobs import Jobs
-from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.names import validate_name
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.importing import load_control_set
 from motiftui.project.sets.sets import SetInfo, Sets
+from motiftui.workers.slurm.options import SlurmOptions
 from store import runs as run_queries
 from store import settings as setting_queries
 from store.database import Row, Store

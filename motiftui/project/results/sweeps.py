@@ -11,11 +11,11 @@ from typing import Any
 from motiftui.algorithms.registry import spec_of
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.jobs.jobs import Jobs
-from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.names import unique_name, validate_name
 from motiftui.project.results.runs import Request, Run, Runs
 from motiftui.project.sets.sets import SetInfo
 from motiftui.units import format_count, format_duration
+from motiftui.workers.slurm.options import SlurmOptions
 from store import runs as run_queries
 from store.database import Store
 

@@ -10,7 +10,6 @@ from textual.widgets import Static
 
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.parameters import Parameter
-from motiftui.project.jobs.slurm_options import SlurmOptions
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import MOST_RUNS, Plan, Sweep, plan
 from motiftui.project.sets.sets import SetInfo
@@ -19,6 +18,7 @@ from motiftui.ui.dialogs.fields import Choice, Entry, Field
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
 from motiftui.units import format_count, format_duration, format_memory
 from motiftui.views.text import WARNING
+from motiftui.workers.slurm.options import SlurmOptions
 
 _ALGORITHM = text_parameter("algorithm", "If in doubt, keep discover.")
 _SET = text_parameter("set", "The sequences to search.")

@@ -1,0 +1,23 @@
+"""A motif's central enrichment. The app reads this, so it imports no kernels."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Centrality:
+    index: int  # of the motif, among those given
+    id: str
+    name: str
+    sites: int  # at most one in each sequence
+    window: int  # the number of central positions where the excess is most significant
+    inside: int
+    expected: float
+    log10_pvalue: float  # allows for the choice of window
+    log10_evalue: float  # and for the number of motifs
+    # A histogram of where the sites' centres lie, in letters from their sequences' centres.
+    positions: tuple[int, ...]  # the middle of each bin
+    counts: tuple[int, ...]
+
+    @property
+    def enrichment(self) -> float:
+        return self.inside / self.expected if self.expected else 0.0
