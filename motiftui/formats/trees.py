@@ -10,7 +10,7 @@ from typing import Any
 
 from Bio.Phylo import NewickIO
 
-from motiftui.formats.text import refuse_binary
+from motiftui.formats.text import normalise_text
 from motiftui.model.errors import InputError
 from motiftui.model.tree import Tree
 
@@ -36,43 +36,42 @@ def read_tree(text: str, names: Sequence[str]) -> Tree:
     A leaf `NAME*` takes any record that starts with NAME and has no leaf of its own. Where the tree gives no branch
     lengths, each branch that is left after pruning has length 1.
     """
-    newick, labels = _plain_newick(text)
-    clades = _children_first(next(NewickIO.parse(io.StringIO(newick))).root)
+    newick, labels = _normalise_newick(text)
+    clades = _postorder(next(NewickIO.parse(io.StringIO(newick))).root)
     leaves = {id(clade): labels[int(clade.name[1:])] for clade in clades if not clade.clades and clade.name}
-    records = _records_of(leaves, names)
+    records = _match_records(leaves, names)
     parents: list[int] = []
     lengths: list[float] = []
-    owners: list[int] = []
+    node_records: list[int] = []
 
-    def add(record: int, children: Sequence[int] = ()) -> int:
+    def add_node(record: int, children: Sequence[int] = ()) -> int:
         for child in children:
             parents[child] = len(parents)
         parents.append(-1)
         lengths.append(0.0)
-        owners.append(record)
+        node_records.append(record)
         return len(parents) - 1
 
     nodes: dict[int, int] = {}
     for clade in clades:
         children = [nodes[id(child)] for child in clade.clades if id(child) in nodes]
-        children += [add(record) for record in records.get(id(clade), ())]
+        children += [add_node(record) for record in records.get(id(clade), ())]
         if children:
-            node = nodes[id(clade)] = children[0] if len(children) == 1 else add(-1, children)
+            node = nodes[id(clade)] = children[0] if len(children) == 1 else add_node(-1, children)
             lengths[node] += max(clade.branch_length or 0.0, 0.0)  # neighbour joining can give negative ones
     if not any(lengths[:-1]):
         lengths = [1.0] * len(lengths)
-    return Tree(parents, [*lengths[:-1], 0.0], owners)
+    return Tree(parents, [*lengths[:-1], 0.0], node_records)
 
 
-def _plain_newick(text: str) -> tuple[str, list[str]]:
+def _normalise_newick(text: str) -> tuple[str, list[str]]:
     """The tree with each label as `n` and its index, and the labels.
 
     Biopython skips what it cannot read, and keeps only the last word of a name, so the grammar is checked here.
     """
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"The tree is too large: the limit is {MOST_CHARACTERS / 1e6:.0f} MB.")
-    refuse_binary(text, "The tree")
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").translate(_CURLY_QUOTES)
+    text = normalise_text(text, "The tree").translate(_CURLY_QUOTES)
     if text.lstrip()[:6].upper() == "#NEXUS":
         raise InputError("The tree is in NEXUS format. Save it as Newick, such as ((human,mouse),chicken);")
     if text.count("(") + text.count(",") > MOST_NODES:
@@ -129,36 +128,36 @@ def _check_nesting(marks: list[str], last: str) -> None:
         )
 
 
-def _children_first(root: Any) -> list[Any]:
+def _postorder(root: Any) -> list[Any]:
     """Biopython's own walks recurse, and so fail on deep trees."""
-    order, unseen = [], [root]
-    while unseen:
-        order.append(unseen.pop())
-        unseen += order[-1].clades
+    order, stack = [], [root]
+    while stack:
+        order.append(stack.pop())
+        stack += order[-1].clades
     return order[::-1]
 
 
-def _key(name: str) -> str:
+def _normalise_name(name: str) -> str:
     return re.sub(r"[\s_.\-]+", "_", name.strip()).casefold()
 
 
-def _records_of(leaves: dict[int, str], names: Sequence[str]) -> dict[int, list[int]]:
-    exact, loose, starred = defaultdict(list), defaultdict(list), defaultdict(list)
+def _match_records(leaves: dict[int, str], names: Sequence[str]) -> dict[int, list[int]]:
+    exact, loose, by_prefix = defaultdict(list), defaultdict(list), defaultdict(list)
     for leaf, label in leaves.items():
         exact[label].append(leaf)
-        loose[_key(label)].append(leaf)
+        loose[_normalise_name(label)].append(leaf)
         if "*" in label:
-            starred[_key(label.partition("*")[0])].append(leaf)
+            by_prefix[_normalise_name(label.partition("*")[0])].append(leaf)
     # A FASTA id stops at the first space, where a leaf's name may go on.
-    first_words = Counter(_key(label.partition(" ")[0]) for label in leaves.values())
+    first_words = Counter(_normalise_name(label.partition(" ")[0]) for label in leaves.values())
     for leaf, label in leaves.items():
-        if first_words[word := _key(label.partition(" ")[0])] == 1:
+        if first_words[word := _normalise_name(label.partition(" ")[0])] == 1:
             loose.setdefault(word, [leaf])
     records, missing = defaultdict(list), []
     for record, name in enumerate(names):
-        key = _key(name)
+        key = _normalise_name(name)
         prefixes = (key[:end] for end in range(min(len(key), 200), 0, -1))
-        found = exact.get(name) or loose.get(key) or next(filter(None, map(starred.get, prefixes)), [])
+        found = exact.get(name) or loose.get(key) or next(filter(None, map(by_prefix.get, prefixes)), [])
         if len(found) > 1:
             raise InputError(f"The tree has {len(found)} leaves that match the record {name}.")
         if found:
@@ -166,9 +165,11 @@ def _records_of(leaves: dict[int, str], names: Sequence[str]) -> dict[int, list[
         else:
             missing.append(name)
     if missing:
-        raise InputError(f"The tree has no leaf for {_some(missing)}. Its leaves are {_some(list(leaves.values()))}.")
+        raise InputError(
+            f"The tree has no leaf for {_list_names(missing)}. Its leaves are {_list_names(list(leaves.values()))}."
+        )
     return records
 
 
-def _some(names: list[str]) -> str:
+def _list_names(names: list[str]) -> str:
     return ", ".join(name[:60] for name in names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.motifs.writers import motif_id
-from motiftui.formats.sequences.records import write_fasta
+from motiftui.formats.sequences.fasta import write_fasta
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result
 from motiftui.model.report import Member, Named, RunReport, site_texts

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
-from motiftui.formats.motifs.writers import MOTIF_WRITERS, motif_id
+from motiftui.formats.motifs.registry import MOTIF_WRITERS
+from motiftui.formats.motifs.writers import motif_id
 from motiftui.formats.writer import Writer
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif

@@ -1,7 +1,7 @@
 """Self-contained HTML reports. They hold no scripts and fetch nothing."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import jinja2
@@ -13,7 +13,7 @@ from motiftui.logos.geometry import letter_colours
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.model.report import Member, RunReport
-from motiftui.units import format_count, format_duration, format_probability
+from motiftui.units import format_count, format_duration, format_probability, format_scalars, format_value
 
 _MOST_LISTED = 500  # motifs in a table
 _MOST_SITES = 20
@@ -28,7 +28,7 @@ def run_html(report: RunReport) -> str:
 def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Member]]) -> str:
     runs = {report.id: report for report in reports}
     names = dict.fromkeys(name for report in reports for name in report.parameters)
-    differing = [name for name in names if len({_shown(report.parameters.get(name)) for report in reports}) > 1]
+    differing = [name for name in names if len({format_value(report.parameters.get(name)) for report in reports}) > 1]
     return _render("comparison.html", runs=runs, families=families, differing=differing)
 
 
@@ -40,49 +40,43 @@ def _render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        counted=format_count, duration=format_duration, probability=format_probability, shown=_shown
-    )
+    for formatter in (format_count, format_duration, format_probability, format_value):
+        environment.filters[formatter.__name__] = formatter
     environment.globals.update(
-        colours=letter_colours, logo=_logo, methods=_methods, positions=_positions, scalars=_scalars,
-        with_a_site=_with_a_site,
-        most_logos=MOST_LOGOS, most_listed=_MOST_LISTED, most_sites=_MOST_SITES, most_members=_MOST_MEMBERS,
-    )  # fmt: skip
+        letter_colours=letter_colours,
+        format_scalars=format_scalars,
+        draw_logo=_draw_logo,
+        describe_methods=_describe_methods,
+        bin_positions=_bin_positions,
+        count_sequences=_count_sequences,
+        most_logos=MOST_LOGOS,
+        most_listed=_MOST_LISTED,
+        most_sites=_MOST_SITES,
+        most_members=_MOST_MEMBERS,
+    )
     return environment.get_template(template).render(values)
 
 
-def _logo(motif: Motif, strand: int = 1, offset: int = 0, span: int = 0) -> str:
+def _draw_logo(motif: Motif, strand: int = 1, offset: int = 0, span: int = 0) -> str:
     matrix = motif.matrix if strand > 0 else reverse_complement(motif.matrix)
     drawing = draw_logos([Panel(matrix, motif.alphabet, offset=offset)], "svg", span)
     return "data:image/svg+xml;base64," + base64.b64encode(drawing).decode()
 
 
-def _shown(value: Any) -> str:
-    if value is None:
-        return "-"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
-
-
-def _scalars(details: Mapping[str, Any]) -> dict[str, str]:
-    return {key: _shown(value) for key, value in details.items() if isinstance(value, str | int | float)}
-
-
-def _with_a_site(motif: Motif) -> int:
+def _count_sequences(motif: Motif) -> int:
     return len(np.unique(motif.sites["sequence"]))
 
 
-def _positions(report: RunReport, motif: Motif) -> list[int]:
+def _bin_positions(report: RunReport, motif: Motif) -> list[int]:
     """Counts of sites from the start to the end of their sequences, each taken as equally long."""
     sites = motif.sites
     starts = np.asarray(report.lengths)[sites["sequence"]] - (sites["end"] - sites["start"]) + 1
     return np.histogram((sites["start"] + 0.5) / starts, _BINS, (0, 1))[0].tolist()
 
 
-def _methods(report: RunReport) -> str:
+def _describe_methods(report: RunReport) -> str:
     settings = ", ".join(
-        f"{name.replace('_', '-')} = {_shown(value) if isinstance(value, bool) else value}"
+        f"{name.replace('_', '-')} = {format_value(value) if isinstance(value, bool) else value}"
         for name, value in report.parameters.items()
         if value is not None and name != "threads"  # which changes no result
     )

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from motiftui.formats.motifs.jaspar import jaspar_core
-from motiftui.formats.motifs.writers import write_meme
+from motiftui.formats.motifs.meme import write_meme
 from tests.benchmarks.scan import three_motifs
 from tests.benchmarks.timing import print_row, timed_command
 from tests.data import SAMPLES, public_path

@@ -40,7 +40,7 @@ def test_random_windows_however_saved(tmp_path, way, monkeypatch):
 
 
 def test_a_plain_genome_is_indexed_and_a_changed_one_afresh(tmp_path):
-    assert isinstance(open_genome(saved(tmp_path, GENOME)), genome_file._Indexed)
+    assert isinstance(open_genome(saved(tmp_path, GENOME)), genome_file._IndexedGenome)
     assert open_genome(saved(tmp_path, ">c\nAC\nGTAC\nG\n")).cut([Window("c", 1, 7)]) == [b"CGTACG"]
 
 

@@ -1,9 +1,26 @@
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
 from pyjaspar import jaspardb
 
-from motiftui.formats.motifs.jaspar import RELEASE, jaspar_core
+from motiftui.formats.motifs.jaspar import jaspar_core
+from motiftui.formats.motifs.jaspar_database import RELEASE, find_database
 from motiftui.model.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    [
+        ("MATRIX", {"ID", "COLLECTION", "BASE_ID", "VERSION", "NAME"}),
+        ("MATRIX_DATA", {"ID", "row", "col", "val"}),
+        ("MATRIX_ANNOTATION", {"ID", "TAG", "VAL"}),
+    ],
+)
+def test_pyjaspars_private_database_has_not_moved(table, columns):
+    with closing(sqlite3.connect(f"{find_database().as_uri()}?immutable=1", uri=True)) as connection:
+        assert columns <= {row[1] for row in connection.execute(f"PRAGMA table_info({table})")}
 
 
 def test_the_matrices_are_those_that_pyjaspar_gives():

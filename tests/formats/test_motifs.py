@@ -6,7 +6,7 @@ import pytest
 from Bio import motifs as biopython
 
 from motiftui.formats.motifs.readers import parse_motifs, read_motifs
-from motiftui.formats.motifs.writers import MOTIF_WRITERS
+from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
 from motiftui.model.errors import InputError
 from tests.data import public_path

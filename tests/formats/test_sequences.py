@@ -6,8 +6,10 @@ from Bio import SeqIO
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
+from motiftui.formats.sequences import fasta
 from motiftui.formats.sequences import records as sequences
-from motiftui.formats.sequences.records import parse_records, read_records, write_fasta
+from motiftui.formats.sequences.fasta import write_fasta
+from motiftui.formats.sequences.records import parse_records, read_records
 from motiftui.formats.text import read_text
 from motiftui.model.alphabet import DNA, PROTEIN, RNA
 from motiftui.model.errors import InputError
@@ -106,7 +108,7 @@ def test_limits(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_random_files_come_back_across_blocks(seed, monkeypatch):
-    monkeypatch.setattr(sequences, "_BLOCK", 100)
+    monkeypatch.setattr(fasta, "_BLOCK", 100)
     rng = np.random.default_rng(seed)
     strings = [each[: rng.integers(1, 90)] for each in random_strings(seed, 40, 90, "ACGTacgtN")]
     wrap = rng.integers(5, 70)

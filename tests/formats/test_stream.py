@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from motiftui.formats.sequences.records import read_records
-from motiftui.formats.sequences.stream import FastaChunks
+from motiftui.formats.sequences.stream import FastaChunks, read_pieces
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError
 
@@ -30,6 +30,24 @@ def test_a_missing_header_and_closing_stops_read_as_they_do_whole(tmp_path, text
     (path := tmp_path / "set.fa").write_text(text)
     streamed = b"".join(piece.codes.tobytes() for _, _, piece in FastaChunks(path, size=size))
     assert streamed == read_records(path).encoded().codes.tobytes()
+
+
+@pytest.mark.parametrize("size", [1, 5, 1000])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '">a one, two"\nACGT\n">b ""x"", y"\nGG\n',
+        ">a\nAC\x1b[01;31mGT\x1b[m\n>b\nGG\x1a",
+        "# a > b\n>a\nAC\n  ; c > d\nGT\n>b\nG.G\n",
+    ],
+)
+def test_streams_and_whole_files_share_their_rules(tmp_path, text, size):
+    (path := tmp_path / "set.fa").write_text(text)
+    streamed = {}
+    for name, _, letters in read_pieces(path, size):
+        streamed[name] = streamed.get(name, b"") + letters
+    whole = read_records(path)
+    assert streamed == dict(zip(whole.names, whole.letters, strict=True)) == {"a": b"ACGT", "b": b"GG"}
 
 
 def test_the_alphabet_is_recognised_past_a_run_of_unknowns(tmp_path):

@@ -61,21 +61,21 @@ def parse_intervals(text: str, source: str = "The text") -> Iterator[Interval]:
             continue
         if started and _SUMMARY_ROW.match(line):
             continue
-        cells = _cells(line)
+        cells = _split_cells(line)
         comment = cells[0].startswith("#")
         if comment or not any(cell.isdigit() for cell in cells):
-            if named := _named_columns(cells):
+            if named := _parse_heading(cells):
                 columns = named
                 continue
             if comment:
                 continue
         try:
-            yield _interval(cells, columns or _unnamed_columns(cells))
+            yield _parse_interval(cells, columns or _infer_columns(cells))
             started = True
         except ValueError as error:
             # Before the first interval, a line is a title unless it looks like a damaged one.
-            figures = sum(cell.lstrip("-")[:1].isdigit() for cell in cells[1:3])
-            damaged = figures == 2 or ("\t" in line and any(map(str.isdigit, cells[1:3])))
+            numeric_cells = sum(cell.lstrip("-")[:1].isdigit() for cell in cells[1:3])
+            damaged = numeric_cells == 2 or ("\t" in line and any(map(str.isdigit, cells[1:3])))
             titles.append((number, line))
             if started or damaged:
                 raise InputError(f"{source}, line {number}: {error}, in {line[:60]!r}.") from None
@@ -88,7 +88,7 @@ def parse_intervals(text: str, source: str = "The text") -> Iterator[Interval]:
         )
 
 
-def _cells(line: str) -> list[str]:
+def _split_cells(line: str) -> list[str]:
     separator = "\t" if "\t" in line else next((each for each in ";,|" if line.count(each) >= 2), None)
     words = line.split()
     if separator != "\t" and (separator is None or (len(words) > 2 and words[1].isdigit())):
@@ -102,39 +102,42 @@ def _cells(line: str) -> list[str]:
     return words  # spaces, with a stray tab
 
 
-def _named_columns(cells: list[str]) -> dict[str, int]:
+def _parse_heading(cells: list[str]) -> dict[str, int]:
     """From a header that names at least the first three columns. Empty for any other line."""
     headings = [re.sub(r"[^a-z0-9]", "", cell.lower()) for cell in cells if cell != "#"]
     named = {_COLUMN_OF[heading]: index for index, heading in reversed([*enumerate(headings)]) if heading in _COLUMN_OF}
     return named if {"chromosome", "start", "end"} <= named.keys() else {}
 
 
-def _unnamed_columns(cells: list[str]) -> dict[str, int]:
+def _infer_columns(cells: list[str]) -> dict[str, int]:
     used = len(cells) - next((index for index, cell in enumerate(reversed(cells)) if cell), 0)
     # Past the sixth column, only narrowPeak and broadPeak are known. BED9 has positions and a colour there.
     peaks = used in (9, 10) and cells[5] in ".+-*" and cells[6] != cells[1] and cells[8].count(",") < 2
     return _PEAK_COLUMNS if peaks else _BED_COLUMNS
 
 
-def _interval(cells: list[str], columns: dict[str, int]) -> Interval:
+def _parse_interval(cells: list[str], columns: dict[str, int]) -> Interval:
     row = {column: cells[index] for column, index in columns.items() if index < len(cells)}
     if not (row.get("chromosome") and "start" in row and "end" in row):
         raise ValueError("expected a chromosome, a start and an end")
-    start, end = _position(row["start"]), _position(row["end"])
+    start, end = _parse_position(row["start"]), _parse_position(row["end"])
     summit = None
     if "absolute summit" in row:
-        start, summit = max(start - 1, 0), _position(row["absolute summit"]) - 1
-    elif (offset := _figure(row.get("summit", ""))) is not None and offset.is_integer():
-        summit = start + int(offset) if 0 <= offset <= end - start else int(offset) if start <= offset <= end else None
+        start, summit = max(start - 1, 0), _parse_position(row["absolute summit"]) - 1
+    elif (offset := _parse_number(row.get("summit", ""))) is not None and offset.is_integer():
+        if 0 <= offset <= end - start:
+            summit = start + int(offset)
+        elif start <= offset <= end:  # a position on the chromosome, not an offset
+            summit = int(offset)
     if end < start:
         raise ValueError("the end comes before the start")
     name = "_".join(row.get("name", "").split())
     strand = -1 if row.get("strand") in ("-", "-1", "\N{MINUS SIGN}", "\N{EN DASH}") else 1
-    score, signal = _figure(row.get("score", "")), _figure(row.get("signal", ""))
+    score, signal = _parse_number(row.get("score", "")), _parse_number(row.get("signal", ""))
     return Interval(row["chromosome"], start, end, "" if name == "." else name, score, strand, signal, summit)
 
 
-def _position(cell: str) -> int:
+def _parse_position(cell: str) -> int:
     if cell.isdecimal() and len(cell) < 13:
         return int(cell)
     if re.fullmatch(r"\d{1,3}(,\d{3}){1,3}", cell):
@@ -145,7 +148,7 @@ def _position(cell: str) -> int:
     raise ValueError(f"a position must be a whole number from 0 up, written in full, not {cell[:20]!r}")
 
 
-def _figure(cell: str) -> float | None:
+def _parse_number(cell: str) -> float | None:
     grouped = re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d*)?", cell) if "," in cell else None
     try:
         value = float(cell.replace(",", "" if grouped else "."))
@@ -159,12 +162,12 @@ class ChromosomeNames:
 
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = dict.fromkeys(names)
-        self._loose = {self._key(name): name for name in reversed(self._exact)}
+        self._loose = {self._normalise(name): name for name in reversed(self._exact)}
 
     def find(self, name: str) -> str | None:
-        return name if name in self._exact else self._loose.get(self._key(name))
+        return name if name in self._exact else self._loose.get(self._normalise(name))
 
     @staticmethod
-    def _key(name: str) -> str:
+    def _normalise(name: str) -> str:
         key = name.rstrip("|").rpartition("|")[2].lower().removeprefix("chr")  # NCBI's gi|1|ref|NC_1.2| is NC_1.2
         return "m" if key == "mt" else key

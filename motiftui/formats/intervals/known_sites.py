@@ -22,27 +22,27 @@ def read_known_sites(
     """
     intervals = read_intervals(path)
     index_of = {name: index for index, name in enumerate(names)}
-    placed: dict[str, list[tuple[int, int]]] = {}
+    records_on: dict[str, list[tuple[int, int]]] = {}
     for index, origin in enumerate(origins or ()):
-        placed.setdefault(origin.chromosome, []).append((origin.start, index))
-    for windows in placed.values():
+        records_on.setdefault(origin.chromosome, []).append((origin.start, index))
+    for windows in records_on.values():
         windows.sort()
-    chromosomes, longest = ChromosomeNames(placed), int(max(lengths))
-    rows, recognised = [], False
+    chromosomes, longest = ChromosomeNames(records_on), int(max(lengths))
+    rows, any_matched = [], False
     for site in intervals:
-        if site.chromosome in index_of and site.chromosome not in placed:
-            index, recognised = index_of[site.chromosome], True
+        if site.chromosome in index_of and site.chromosome not in records_on:
+            index, any_matched = index_of[site.chromosome], True
             if site.end > lengths[index]:
                 raise InputError(f"{path} has a site that ends at {site.end}, past the end of {site.chromosome}.")
             rows.append((index, site.start, site.end, site.strand))
         elif origins and (chromosome := chromosomes.find(site.chromosome)):
-            windows, recognised = placed[chromosome], True
-            near = slice(bisect_right(windows, (site.start - longest, 0)), bisect_left(windows, (site.end, 0)))
-            for base, index in windows[near]:
+            windows, any_matched = records_on[chromosome], True
+            overlapping = slice(bisect_right(windows, (site.start - longest, 0)), bisect_left(windows, (site.end, 0)))
+            for record_start, index in windows[overlapping]:
                 length, strand = int(lengths[index]), origins[index].strand
-                start, end = max(site.start - base, 0), min(site.end - base, length)
+                start, end = max(site.start - record_start, 0), min(site.end - record_start, length)
                 start, end = (start, end) if strand > 0 else (length - end, length - start)
                 rows.append((index, start, end, site.strand * strand))
-    if intervals and not recognised:
+    if intervals and not any_matched:
         raise InputError(f"{path} names none of the set's sequences: it has {intervals[0].chromosome}, not {names[0]}.")
     return make_sites(*np.array([row for row in rows if row[1] < row[2]], np.int64).reshape(-1, 4).T)

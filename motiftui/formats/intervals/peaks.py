@@ -44,7 +44,7 @@ def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None
     notes: list[str] = []
     if flank is None and all(peak.end - peak.start <= 1 for peak in peaks):
         flank = SUMMIT_FLANK  # a file of summits, which alone would be of no use
-    placed = _placed(peaks, source.lengths, flank, notes)
+    placed = _place_peaks(peaks, source.lengths, flank, notes)
     if not placed:
         example = next(iter(source.lengths))
         raise InputError(
@@ -52,13 +52,16 @@ def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None
             f"{peaks[0].chromosome}:{peaks[0].start + 1}, and the genome starts with {example}, "
             f"of {format_count(source.lengths[example], 'letter')}."
         )
-    placed = _best(placed, top, notes)
+    placed = _select_top(placed, top, notes)
     if flank:
         summits = sum(peak.summit is not None for peak, _ in placed)
-        centres = [f"the summit of {format_count(summits, 'peak')}"] * (summits > 0)
-        centres += [f"the middle of {format_count(len(placed) - summits, 'peak')}"] * (summits < len(placed))
+        centres = []
+        if summits:
+            centres.append(f"the summit of {format_count(summits, 'peak')}")
+        if summits < len(placed):
+            centres.append(f"the middle of {format_count(len(placed) - summits, 'peak')}")
         notes.append(f"Took {format_count(flank, 'letter')} on either side of {' and '.join(centres)}.")
-    if clipped := sum(window[1:] != _wanted(peak, flank) for peak, window in placed):
+    if clipped := sum(window[1:] != _window_bounds(peak, flank) for peak, window in placed):
         notes.append(f"Cut {format_count(clipped, 'window')} short at the end of a chromosome.")
     windows = [window for _, window in placed]
     if sum(end - start for _, start, end in windows) > LARGEST_FILE:
@@ -66,7 +69,8 @@ def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None
     letters = source.cut(windows)
     alphabet = detect_alphabet(letters)
     origins = [
-        Origin(window.chromosome, window.start, peak.strand if alphabet.nucleic else 1) for peak, window in placed
+        Origin(window.chromosome, window.start, peak.strand if alphabet.has_complement else 1)
+        for peak, window in placed
     ]
     for index, origin in enumerate(origins):
         if origin.strand < 0:
@@ -81,14 +85,14 @@ def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None
     return Records(alphabet, names, descriptions, letters, origins=origins, notes=notes)
 
 
-def _wanted(peak: Interval, flank: int | None) -> tuple[int, int]:
+def _window_bounds(peak: Interval, flank: int | None) -> tuple[int, int]:
     if flank is None:
         return peak.start, peak.end
     centre = (peak.start + peak.end) // 2 if peak.summit is None else peak.summit
     return centre - flank, centre + flank + 1
 
 
-def _placed(
+def _place_peaks(
     peaks: list[Interval], lengths: dict[str, int], flank: int | None, notes: list[str]
 ) -> list[tuple[Interval, Window]]:
     """The peaks that lie in the genome, each with its window."""
@@ -99,7 +103,7 @@ def _placed(
         if (chromosome := found[peak.chromosome]) is None:
             absent.append(peak.chromosome)
             continue
-        start, end = _wanted(peak, flank)
+        start, end = _window_bounds(peak, flank)
         window = Window(chromosome, max(start, 0), min(end, lengths[chromosome]))
         if window.start >= window.end or peak.start >= lengths[chromosome]:
             outside += 1
@@ -121,15 +125,17 @@ def _placed(
     return placed
 
 
-def _best(placed: list[tuple[Interval, Window]], top: int | None, notes: list[str]) -> list[tuple[Interval, Window]]:
+def _select_top(
+    placed: list[tuple[Interval, Window]], top: int | None, notes: list[str]
+) -> list[tuple[Interval, Window]]:
     def rank(each: tuple[Interval, Window]) -> tuple[float, ...]:
         """Peak callers cap the score, or leave it at 0, so the signal breaks ties."""
-        return tuple(float("inf") if figure is None else -figure for figure in (each[0].score, each[0].signal))
+        return tuple(float("inf") if value is None else -value for value in (each[0].score, each[0].signal))
 
-    scored = len(set(map(rank, placed))) > 1
+    scores_differ = len(set(map(rank, placed))) > 1
     if top and top < len(placed):
-        which = "with the best scores" if scored else "that come first, as no scores tell them apart"
+        which = "with the best scores" if scores_differ else "that come first, as no scores tell them apart"
         notes.append(f"Of {format_count(len(placed), 'peak')}, kept the {top:,} {which}.")
-    elif scored:
+    elif scores_differ:
         notes.append("Put the peaks in order of score, best first.")
     return sorted(placed, key=rank)[:top]

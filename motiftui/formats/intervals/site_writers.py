@@ -10,18 +10,19 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.formats.numbers import format_scientific
 from motiftui.formats.writer import Writer
 from motiftui.model.report import SiteTable
 
 _BLOCK = 50_000
 _STRANDS = np.array([".", "+", "-"], object)  # indexed by strand
 
-Place = tuple[list[str], list[int], list[int], list[str]]  # columns of sequence, start, end and strand
+Coordinates = tuple[list[str], list[int], list[int], list[str]]  # columns of sequence, start, end and strand
 
 
 def write_bed(tables: Iterable[SiteTable]) -> Iterator[str]:
     """The score is -10 log10 p, held within BED's 0 to 1000."""
-    for table in _blocks(tables):
+    for table in _split_tables(tables):
         name = "_".join(table.motif.split())
         scores = np.nan_to_num(-10 * table.sites["log10_pvalue"]).clip(0, 1000).round().astype(int).tolist()
         rows = zip(*genome_coordinates(table), scores, strict=True)
@@ -33,13 +34,13 @@ def write_bed(tables: Iterable[SiteTable]) -> Iterator[str]:
 def write_gff(tables: Iterable[SiteTable]) -> Iterator[str]:
     yield "##gff-version 3\n"
     escape = cache(lambda name: quote(name, safe=".:^*$@!+_?-|"))
-    for table in _blocks(tables):
+    for table in _split_tables(tables):
         kind = "nucleotide_motif" if table.nucleic else "polypeptide_motif"
         names, starts, ends, strands = genome_coordinates(table)
         logs = table.sites["log10_pvalue"]
-        scores = _formatted(-10 * logs.astype(float).round(3), lambda score: f"{score + 0:.2f}", ".")
+        scores = _format_column(-10 * logs.astype(float).round(3), lambda score: f"{score + 0:.2f}", ".")
         attributes = [f"Name={quote(table.motif)};sequence={text}" for text in table.texts]
-        for key, cells in {"pvalue": _pvalues(logs), **_figures(table)}.items():
+        for key, cells in {"pvalue": _format_pvalues(logs), **_format_figures(table)}.items():
             attributes = [f"{row};{key}={cell}" if cell else row for row, cell in zip(attributes, cells, strict=True)]
         rows = zip(map(escape, names), starts, ends, scores, strands, attributes, strict=True)
         yield "".join(
@@ -53,23 +54,29 @@ def write_gff(tables: Iterable[SiteTable]) -> Iterator[str]:
 def write_tsv(tables: Iterable[SiteTable]) -> Iterator[str]:
     """Positions count as in BED. Every table must have the same figures, and origins or none."""
     heading = ["motif", "sequence", "start", "end", "strand", "pvalue", "site"]
-    headed = False
-    for table in _blocks(tables):
+    heading_written = False
+    for table in _split_tables(tables):
         names, starts, ends, strands = record_coordinates(table)
         columns: list[Iterable[str]] = [
-            [_inert(table.motif)] * len(names), map(_inert, names), map(str, starts), map(str, ends), strands,
-            _pvalues(table.sites["log10_pvalue"]), table.texts, *_figures(table).values(),
-        ]  # fmt: skip
-        further = list(table.figures)
+            [_escape_cell(table.motif)] * len(names),
+            map(_escape_cell, names),
+            map(str, starts),
+            map(str, ends),
+            strands,
+            _format_pvalues(table.sites["log10_pvalue"]),
+            table.texts,
+            *_format_figures(table).values(),
+        ]
+        extra_headings = list(table.figures)
         if table.origins:
             names, starts, ends, strands = genome_coordinates(table)
-            columns += [map(_inert, names), map(str, starts), map(str, ends), strands]
-            further += ["chromosome", "genome_start", "genome_end", "genome_strand"]
-        if not headed:
-            yield "\t".join(heading + further) + "\n"
-            headed = True
+            columns += [map(_escape_cell, names), map(str, starts), map(str, ends), strands]
+            extra_headings += ["chromosome", "genome_start", "genome_end", "genome_strand"]
+        if not heading_written:
+            yield "\t".join(heading + extra_headings) + "\n"
+            heading_written = True
         yield "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
-    if not headed:
+    if not heading_written:
         yield "\t".join(heading) + "\n"
 
 
@@ -80,7 +87,7 @@ SITE_WRITERS = {
 }
 
 
-def _blocks(tables: Iterable[SiteTable]) -> Iterator[SiteTable]:
+def _split_tables(tables: Iterable[SiteTable]) -> Iterator[SiteTable]:
     for table in tables:
         for start in range(0, len(table.sites), _BLOCK):
             part = slice(start, start + _BLOCK)
@@ -89,13 +96,13 @@ def _blocks(tables: Iterable[SiteTable]) -> Iterator[SiteTable]:
             yield replace(table, motif=motif, sites=table.sites[part], texts=table.texts[part], figures=figures)
 
 
-def record_coordinates(table: SiteTable) -> Place:
+def record_coordinates(table: SiteTable) -> Coordinates:
     sites = table.sites
     names = [table.names[index] for index in sites["sequence"].tolist()]
     return names, sites["start"].tolist(), sites["end"].tolist(), _STRANDS[sites["strand"]].tolist()
 
 
-def genome_coordinates(table: SiteTable) -> Place:
+def genome_coordinates(table: SiteTable) -> Coordinates:
     """In the genome's coordinates where they are known, and otherwise in the records'."""
     if not table.origins:
         return record_coordinates(table)
@@ -111,27 +118,21 @@ def genome_coordinates(table: SiteTable) -> Place:
     return chromosomes, starts.tolist(), ends.tolist(), _STRANDS[strands * sites["strand"]].tolist()
 
 
-def _formatted(values: NDArray[Any], show: Callable[[float], str], absent: str = "") -> list[str]:
+def _format_column(values: NDArray[Any], show: Callable[[float], str], absent: str = "") -> list[str]:
     """Sites share few distinct values, so each is formatted once."""
-    distinct, where = np.unique(values, return_inverse=True)
+    distinct, inverse = np.unique(values, return_inverse=True)
     cells = [show(value) if math.isfinite(value) else absent for value in distinct.tolist()]
-    return np.array(cells, object)[where].tolist()
+    return np.array(cells, object)[inverse].tolist()
 
 
-def _pvalues(logs: NDArray[np.floating]) -> list[str]:
-    return _formatted(logs.astype(float).round(4), scientific)
+def _format_pvalues(logs: NDArray[np.floating]) -> list[str]:
+    return _format_column(logs.astype(float).round(4), format_scientific)
 
 
-def _figures(table: SiteTable) -> dict[str, list[str]]:
-    return {key: _formatted(values, "{:.6g}".format) for key, values in table.figures.items()}
+def _format_figures(table: SiteTable) -> dict[str, list[str]]:
+    return {key: _format_column(values, "{:.6g}".format) for key, values in table.figures.items()}
 
 
-def scientific(log10: float) -> str:
-    """Three figures of a number from its logarithm, which may lie far outside the range of a float."""
-    exponent = math.floor(log10 + 0.000217)  # 9.995 rounds up to the next power
-    return f"{10 ** (log10 - exponent):.2f}e{exponent:+03d}"
-
-
-def _inert(name: str) -> str:
+def _escape_cell(name: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, and would read on past an opening quote."""
     return f"'{name}" if name[:1] in '=+-@"' else name

@@ -56,14 +56,18 @@ def parse_pattern(text: str, alphabet: Alphabet) -> Pattern:
     if "-" in body:
         body = body.removesuffix(".")  # PROSITE's full stop, not a wildcard
     at_start, at_end = body.startswith(("<", "^")), body.endswith((">", "$"))
-    body = body[at_start : len(body) - at_end].strip("-").replace(".*", "*")
+    if at_start:
+        body = body[1:]
+    if at_end:
+        body = body[:-1]
+    body = body.strip("-").replace(".*", "*")
     elements: list[Element] = []
     position = 0
     while position < len(body) and len(elements) <= LONGEST_PATTERN:
         match = _ELEMENT.match(body, position)
         if not match:
             raise InputError(f"Cannot read the pattern from {body[position : position + 12]!r} on.")
-        elements.append(_element(match, alphabet))
+        elements.append(_parse_element(match, alphabet))
         position = match.end()
     pattern = Pattern(tuple(elements), at_start, at_end)
     if max(pattern.shortest, len(elements)) > LONGEST_PATTERN:
@@ -73,12 +77,12 @@ def parse_pattern(text: str, alphabet: Alphabet) -> Pattern:
     return pattern
 
 
-def _element(match: re.Match[str], alphabet: Alphabet) -> Element:
+def _parse_element(match: re.Match[str], alphabet: Alphabet) -> Element:
     everything = frozenset(range(alphabet.size))
     letters = match["any_of"] or match["none_of"] or match["letter"]
     if not letters:
         return Element(everything, 0, UNBOUNDED)
-    codes = frozenset(alphabet.letters.index(each) for letter in letters for each in _meaning(letter, alphabet))
+    codes = frozenset(alphabet.letters.index(each) for letter in letters for each in _expand_letter(letter, alphabet))
     least = int(match["least"] or match["times"] or 1)
     element = Element(everything - codes if match["none_of"] else codes, least, int(match["most"] or least))
     if element.most < least or not element.codes:
@@ -86,7 +90,7 @@ def _element(match: re.Match[str], alphabet: Alphabet) -> Element:
     return element
 
 
-def _meaning(letter: str, alphabet: Alphabet) -> str:
+def _expand_letter(letter: str, alphabet: Alphabet) -> str:
     if letter in alphabet.letters:
         return letter
     if letter in ".?X":

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from motiftui.formats.sequences.stream import FastaChunks
+from motiftui.formats.sequences.stream import read_pieces
 from motiftui.model.errors import InputError
 from motiftui.runtime.cache import cache_folder
 
@@ -38,18 +38,18 @@ def open_genome(path: Path | str) -> Genome:
         with path.open("rb") as handle:
             # An index counts bytes, so it would take spaces, digits or comments for letters.
             if re.fullmatch(rb"(?:>[^\r\n]*+\r?\n[A-Za-z\r\n]*+)++(?:>[^\r\n]*+)?", handle.read(1 << 16)):
-                return _Indexed(path)
+                return _IndexedGenome(path)
     except (OSError, ValueError, pyfaidx.FastaIndexingError, pyfaidx.UnsupportedCompressionFormat):
         pass  # reading through either copes, or names the cause
-    return _Streamed(path)
+    return _StreamedGenome(path)
 
 
-class _Indexed:
+class _IndexedGenome:
     def __init__(self, path: Path) -> None:
         import pyfaidx
 
         self._path = path
-        index = _index_of(path)
+        index = _find_or_build_index(path)
         self._open = lambda: pyfaidx.Faidx(str(path), str(index), as_raw=True, rebuild=False, build_index=False)
         with self._open() as fasta:
             self.lengths = {name: entry.rlen for name, entry in fasta.index.items()}
@@ -65,7 +65,7 @@ class _Indexed:
         raise InputError(f"{self._path} holds other things than letters, or its .fai index is not its own.")
 
 
-def _index_of(path: Path) -> Path:
+def _find_or_build_index(path: Path) -> Path:
     """The index beside the genome if it is up to date, or else one in our cache: the genome's folder is left alone."""
     import pyfaidx
 
@@ -82,22 +82,22 @@ def _index_of(path: Path) -> Path:
     return index
 
 
-class _Streamed:
+class _StreamedGenome:
     def __init__(self, path: Path) -> None:
-        self._pieces = FastaChunks(path, size=_BLOCK).pieces  # its chunks have lost the case that marks repeats
-        self.lengths = {name: base + len(letters) for name, base, letters in self._pieces()}
+        self._path = path
+        self.lengths = {name: offset + len(letters) for name, offset, letters in read_pieces(self._path, _BLOCK)}
 
     def cut(self, windows: Sequence[Window]) -> list[bytes]:
-        waiting: dict[str, list[int]] = {}  # for each chromosome, its windows, the first last
+        waiting: dict[str, list[int]] = {}  # for each chromosome, its windows, by falling start
         for index in sorted(range(len(windows)), key=lambda index: -windows[index].start):
             waiting.setdefault(windows[index].chromosome, []).append(index)
         parts: list[list[bytes]] = [[] for _ in windows]
         unfinished: list[int] = []
-        for name, base, letters in self._pieces():
-            passed = base + len(letters)
-            while waiting.get(name) and windows[waiting[name][-1]].start < passed:
+        for name, offset, letters in read_pieces(self._path, _BLOCK):
+            piece_end = offset + len(letters)
+            while waiting.get(name) and windows[waiting[name][-1]].start < piece_end:
                 unfinished.append(waiting[name].pop())
             for index in unfinished:
-                parts[index].append(letters[max(windows[index].start - base, 0) : windows[index].end - base])
-            unfinished = [index for index in unfinished if windows[index].end > passed]
+                parts[index].append(letters[max(windows[index].start - offset, 0) : windows[index].end - offset])
+            unfinished = [index for index in unfinished if windows[index].end > piece_end]
         return list(map(b"".join, parts))

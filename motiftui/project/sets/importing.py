@@ -1,4 +1,4 @@
-"""The ways in which a set comes to be: read, pasted, planted or derived from another."""
+"""Making a set from a file, from pasted text or from another set."""
 
 import os
 from collections.abc import Callable
@@ -28,28 +28,33 @@ def import_file(sets: Sets, file: str, options: ImportOptions, progress: Progres
     elif options.flank or options.top:
         raise ParameterError("flank" if options.flank else "top", "applies to peaks, which need a genome")
     else:
-        records = read_records(path, _alphabet(options), options.format, lambda fraction: report(fraction / 2))
+        records = read_records(
+            path, _parse_alphabet_option(options), options.format, lambda fraction: report(fraction / 2)
+        )
     stem = Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name).stem
-    source = _source(path)
+    source = _describe_source(path)
     return sets.add(
         records, options.name, default_name=stem, source=source, progress=lambda part: report(0.5 + part / 2)
     )
 
 
 def import_text(sets: Sets, text: str, options: ImportOptions) -> SetInfo:
-    records = parse_records(text, "The text", _alphabet(options), options.format)
+    records = parse_records(text, "The text", _parse_alphabet_option(options), options.format)
     return sets.add(records, options.name, default_name="pasted", source="pasted")
 
 
 def locate(sets: Sets, reference: str) -> SetInfo | Path:
     """A set of that name comes first, unless it was read from that very file, which may have changed."""
-    info, path = sets.find(_printable(reference)), Path(os.path.expanduser(reference))
+    info, path = sets.find(_make_printable(reference)), Path(os.path.expanduser(reference))
     is_file = os.path.exists(path) and not path.is_dir()
-    if info and not (is_file and info.source == _source(path)):
+    if info and not (is_file and info.source == _describe_source(path)):
         return info
     if not is_file:
         names = ", ".join(each.name for each in sets.all()[-12:])
-        raise InputError(f"{reference} is neither a file nor a set in the project." + f" Sets: {names}." * bool(names))
+        message = f"{reference} is neither a file nor a set in the project."
+        if names:
+            message += f" Sets: {names}."
+        raise InputError(message)
     return path
 
 
@@ -101,16 +106,16 @@ def derive_set(sets: Sets, parent: SetInfo, options: DeriveOptions) -> SetInfo:
     )
 
 
-def _alphabet(options: ImportOptions) -> Alphabet | None:
+def _parse_alphabet_option(options: ImportOptions) -> Alphabet | None:
     try:
         return parse_alphabet(options.alphabet) if options.alphabet else None
     except InputError as error:
         raise ParameterError("alphabet", str(error).removeprefix("The alphabet ")) from error
 
 
-def _source(path: Path) -> str:
-    return _printable(str(path.absolute()))
+def _describe_source(path: Path) -> str:
+    return _make_printable(str(path.absolute()))
 
 
-def _printable(name: str) -> str:
+def _make_printable(name: str) -> str:
     return name.encode(errors="replace").decode()  # a file's name need not be valid UTF-8

@@ -44,25 +44,28 @@ class Summary:
 
     def facts(self) -> dict[str, str]:
         """For people to read."""
-        spread = f"{self.shortest:,} to {self.longest:,}, median {self.median:,}"
+        length_range = f"{self.shortest:,} to {self.longest:,}, median {self.median:,}"
+        masked = self._format_share(self.masked)
+        if self.masked:
+            masked += " in lower case, searched like the rest"
         facts = {
             "Holds": f"{format_count(self.sequences, f'{self.shape.alphabet.name} sequence')}, "
             f"{format_count(self.total_length, 'letter')}",
-            "Lengths": f"all {self.longest:,}" if self.shortest == self.longest else spread,
+            "Lengths": f"all {self.longest:,}" if self.shortest == self.longest else length_range,
             "GC": "" if self.gc is None else f"{self.gc:.1%}",
-            "Unknown": self._share(self.unknown),
-            "Masked": self._share(self.masked) + " in lower case, searched like the rest" * bool(self.masked),
+            "Unknown": self._format_share(self.unknown),
+            "Masked": masked,
             "Duplicates": format_count(self.duplicates, "sequence") if self.duplicates else "none",
         }
         return {label: text for label, text in facts.items() if text}
 
-    def _share(self, letters: int) -> str:
+    def _format_share(self, letters: int) -> str:
         return f"{format_count(letters, 'letter')} ({letters / self.total_length:.1%})" if letters else "none"
 
 
 def summarise(records: Records, lengths: np.ndarray) -> Summary:
     counts, lower, upper = np.zeros(records.alphabet.size, np.int64), 0, False
-    for block in _blocks(records.letters, lengths):
+    for block in _join_in_blocks(records.letters, lengths):
         codes = np.frombuffer(block.translate(records.alphabet.encoding()), np.uint8)
         counts += [np.count_nonzero(codes == code) for code in range(len(counts))]
         lower += int(np.count_nonzero(np.frombuffer(block, np.uint8) >= ord("a")))
@@ -87,7 +90,7 @@ def checksum(records: Records) -> str:
     """SHA-256 of all that is stored about the records."""
     lengths = np.fromiter(map(len, records.letters), "<i8", len(records))
     digest = hashlib.sha256(lengths.data)
-    for block in _blocks(records.letters, lengths):
+    for block in _join_in_blocks(records.letters, lengths):
         digest.update(block)
     origins = [f"{chromosome} {start} {strand}" for chromosome, start, strand in records.origins or ()]
     for part in ([records.alphabet.letters], records.names, records.descriptions, records.aligned or (), origins):
@@ -95,7 +98,7 @@ def checksum(records: Records) -> str:
     return digest.hexdigest()
 
 
-def _blocks(letters: list[bytes], lengths: np.ndarray) -> Iterator[bytes]:
+def _join_in_blocks(letters: list[bytes], lengths: np.ndarray) -> Iterator[bytes]:
     """Whole records, joined in pieces that stay in the CPU's cache."""
     cuts = np.flatnonzero(np.diff(np.cumsum(lengths) >> 18)) + 1
     return (b"".join(letters[first:last]) for first, last in pairwise([0, *cuts.tolist(), len(letters)]))

@@ -14,7 +14,8 @@ from motiftui.datasets.derive import trim
 from motiftui.formats.intervals import site_writers
 from motiftui.formats.intervals.known_sites import read_known_sites
 from motiftui.formats.intervals.peaks import read_peaks
-from motiftui.formats.intervals.site_writers import scientific, write_gff, write_tsv
+from motiftui.formats.intervals.site_writers import write_gff, write_tsv
+from motiftui.formats.numbers import format_scientific
 from motiftui.formats.sequences.records import parse_records
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result, Score
@@ -83,7 +84,12 @@ def test_a_scans_figures_and_missing_pvalues():
 
 
 def test_numbers_past_a_floats_range():
-    assert list(map(scientific, [-1000.5, -3.00001, 0, 2.301])) == ["3.16e-1001", "1.00e-03", "1.00e+00", "2.00e+02"]
+    assert list(map(format_scientific, [-1000.5, -3.00001, 0, 2.301])) == [
+        "3.16e-1001",
+        "1.00e-03",
+        "1.00e+00",
+        "2.00e+02",
+    ]
 
 
 def test_figures_are_valid_and_repeatable(report):

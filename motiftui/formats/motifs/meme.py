@@ -1,0 +1,113 @@
+"""The motifs of MEME and STREME: minimal format, text output and XML."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from xml.etree import ElementTree
+
+from motiftui.formats.motifs.entry import NUMBER, ROW_START, MotifEntry, content_lines, parse_numbers
+from motiftui.formats.motifs.writers import FINE_TOTAL, label_motifs
+from motiftui.formats.numbers import format_scientific
+from motiftui.model.motif import Motif
+
+
+def is_meme(text: str) -> bool:
+    return any(line.startswith(("letter-probability", "MEME version")) for line in content_lines(text))
+
+
+def is_xml(text: str) -> bool:
+    return text.lstrip().startswith("<")
+
+
+def parse_meme(text: str) -> Iterator[MotifEntry]:
+    letters, section = "", ""
+    background: dict[str, float] = {}
+    entry = None
+    for line in [*content_lines(text), "MOTIF"]:
+        words = line.split()
+        if section == "matrix" and entry and ROW_START.match(line):
+            entry.rows.append(parse_numbers(line, line))
+        elif section == "background" and (pairs := re.findall(rf"(?<!\S)([A-Za-z])\s+({NUMBER})(?!\S)", line)):
+            background |= {letter.upper(): float(share) for letter, share in pairs}
+        elif section == "alphabet" and words[0] != "END":
+            if "=" not in re.sub(r'".*?"', "", line):  # not an ambiguity code
+                letters = "".join(sorted(letters + "".join(re.findall(r"(?:^|~ ?)([A-Za-z])\b", line))))
+        elif words[0] == "MOTIF":
+            if entry:
+                yield entry
+            identifier, name = [*re.sub(r"\swidth\s*=.*", "", line).split(None, 2)[1:], "", ""][:2]
+            entry, section = MotifEntry(identifier, name, letters, background=background, probabilities=True), ""
+        elif words[0] == "letter-probability":
+            if entry is None or entry.rows:
+                raise ValueError("a letter-probability matrix has no MOTIF line before it")
+            attributes = dict(re.findall(r"\b(\w+)\s*=\s*(\S+)", line))
+            entry.width, entry.sites, entry.evalue = attributes.get("w"), attributes.get("nsites"), attributes.get("E")
+            section = "matrix"
+        elif given := re.match(r"ALPHABET\s*=\s*(\S+)", line):
+            letters, section = given[1], ""
+        elif words[0] == "ALPHABET":
+            letters, section = "", "alphabet"
+        elif line.startswith("Background letter"):
+            background, section = {}, "background"
+        else:
+            section = "background" if section == "background" and not background else ""  # its title may wrap
+
+
+def parse_meme_xml(text: str) -> Iterator[MotifEntry]:
+    try:
+        root = ElementTree.fromstring(text.strip())
+    except ElementTree.ParseError as error:
+        raise ValueError(str(error)) from error
+    core = [letter for letter in root.iterfind(".//alphabet/letter") if not letter.get("equals")]
+    symbols = {letter.get("id", ""): letter.get("symbol", "") for letter in core}
+
+    def read_frequencies(array: ElementTree.Element) -> dict[str, float]:
+        """MEME has an element for each letter, and STREME an attribute."""
+        pairs = [(value.get("letter_id", ""), value.text or "") for value in array] or array.items()
+        return {symbols.get(key, key): float(share) for key, share in pairs}
+
+    frequencies = root.find(".//background_frequencies/alphabet_array")
+    if frequencies is None:
+        frequencies = root.find(".//background_frequencies")
+    background = {} if frequencies is None else read_frequencies(frequencies)
+    for motif in root.iterfind("motifs/motif"):
+        rows = [
+            read_frequencies(array) for array in motif.findall("probabilities/*/alphabet_array") or motif.findall("pos")
+        ]
+        letters = list(rows[0]) if rows else []
+        yield MotifEntry(
+            motif.get("name") or motif.get("id", ""),
+            motif.get("alt", ""),
+            "".join(letters),
+            [[row.get(letter, math.nan) for letter in letters] for row in rows],
+            background,
+            motif.get("width"),
+            motif.get("sites") or motif.get("total_sites"),
+            motif.get("e_value") or motif.get("test_evalue"),
+            probabilities=True,
+        )
+
+
+def write_meme(motifs: Sequence[Motif]) -> Iterator[str]:
+    yield "MEME version 4\n\n"
+    if not motifs:
+        return
+    alphabet = motifs[0].alphabet
+    letters = "".join(sorted(alphabet.letters))  # MEME's columns are in this order, whatever the definition's
+    order = [alphabet.letters.index(letter) for letter in letters]
+    if alphabet.name == "custom":
+        yield "\n".join(['ALPHABET "custom"', *letters, "END ALPHABET\n\n"])
+    else:
+        yield f"ALPHABET= {letters}\n\n"
+    if alphabet.has_complement:
+        both = alphabet.double_stranded and any(motif.rule is None or motif.rule.both_strands for motif in motifs)
+        yield "strands: + -\n\n" if both else "strands: +\n\n"
+    frequencies = " ".join(f"{alphabet.letters[code]} {motifs[0].background[code]:.6f}" for code in order)
+    yield f"Background letter frequencies\n{frequencies}\n\n"
+    for identifier, name, motif in label_motifs(motifs):
+        known = motif.log10_evalue is not None and math.isfinite(motif.log10_evalue)
+        evalue = format_scientific(motif.log10_evalue or 0) if known else "0"
+        yield f"MOTIF {identifier} {name.replace(' ', '_')}\n"
+        yield f"letter-probability matrix: alength= {alphabet.size} w= {motif.width} "
+        yield f"nsites= {motif.site_count or FINE_TOTAL} E= {evalue}\n"
+        yield "".join(" " + " ".join(f"{share:.6f}" for share in row) + "\n" for row in motif.matrix[:, order]) + "\n"
