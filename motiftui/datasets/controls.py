@@ -44,15 +44,17 @@ def sample_sequences(sequences: SequenceSet, letters: int, seed: int) -> Sequenc
 
 
 def match_lengths(controls: SequenceSet, targets: SequenceSet) -> SequenceSet:
-    """The controls, joined and cut again to the targets' lengths if theirs differ: length alone brings sites."""
+    """The controls, joined and cut again to the targets' lengths if theirs differ: longer ones hold more sites."""
     if controls.alphabet.size != targets.alphabet.size or controls.alphabet.nucleic != targets.alphabet.nucleic:
         raise InputError(f"The control set is {controls.alphabet.name}, but the sequences are {targets.alphabet.name}.")
-    theirs, ours = (np.quantile(each.lengths, [0.25, 0.5, 0.75]) for each in (controls, targets))
-    if np.allclose(theirs, ours, rtol=_LENGTH_TOLERANCE):
+    control_quartiles, target_quartiles = (np.quantile(each.lengths, [0.25, 0.5, 0.75]) for each in (controls, targets))
+    if np.allclose(control_quartiles, target_quartiles, rtol=_LENGTH_TOLERANCE):
         return controls
     codes = np.insert(controls.codes, controls.offsets[1:-1], controls.alphabet.unknown)
-    order = np.random.default_rng(0).permutation(targets.lengths)
-    offsets = offsets_of(np.tile(order, len(codes) // len(targets.codes) + 1))
-    offsets = offsets[offsets <= len(codes)] if offsets[1] <= len(codes) else np.array([0, len(codes)])
+    lengths = np.random.default_rng(0).permutation(targets.lengths)
+    offsets = offsets_of(np.tile(lengths, len(codes) // len(targets.codes) + 1))
+    offsets = offsets[offsets <= len(codes)]
+    if len(offsets) == 1:  # too few letters for even the first target
+        offsets = np.array([0, len(codes)])
     names = [f"control_{number}" for number in range(1, len(offsets))]
     return SequenceSet(controls.alphabet, codes[: offsets[-1]], offsets, names)

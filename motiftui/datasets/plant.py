@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from motiftui.model.alphabet import DNA, Alphabet
 from motiftui.model.errors import ParameterError
-from motiftui.model.motif import Matrix, best_letters
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, to_probabilities
+from motiftui.model.motif import best_letters
 from motiftui.model.quorum import quorum_count
 from motiftui.model.records import Records
 from motiftui.model.sequences import SequenceSet, complement
 from motiftui.model.sites import Sites, make_sites
+from motiftui.scanning.masks import known_runs
 
 WIDEST = 300
 MOST_SEQUENCES = 1_000_000
@@ -37,7 +39,7 @@ def plant(
     quorum: str = "100%",
     alphabet: Alphabet = DNA,
     strands: str = "given",
-    matrix: Matrix | None = None,
+    matrix: ProbabilityMatrix | None = None,
     gc: float | None = None,
     background: SequenceSet | None = None,
     seed: int = 1,
@@ -50,7 +52,7 @@ def plant(
     if background is not None:
         alphabet = background.alphabet
     if matrix is not None:
-        matrix = _probabilities(matrix, alphabet)
+        matrix = _normalise_matrix(matrix, alphabet)
         width, mismatches = len(matrix), 0
     _check_sizes(width, mismatches, sequences, length, seed)
     _check_letters(alphabet, strands, gc, background)
@@ -60,28 +62,28 @@ def plant(
     if matrix is None:
         word = rng.integers(alphabet.size, size=width, dtype=np.uint8)
         consensus = word.tobytes().translate(alphabet.decoding()).decode()
-        copies = _mutants(word, mismatches, count, alphabet.size, rng)
+        copies = _mutate(word, mismatches, count, alphabet.size, rng)
     else:
         consensus = best_letters(matrix, alphabet)
-        copies = np.stack([_draw(row, count, rng) for row in matrix], axis=1)
+        copies = np.stack([_draw_letters(row, count, rng) for row in matrix], axis=1)
     if background is None:
-        rows = _draw(_frequencies(alphabet, gc), sequences * length, rng).reshape(sequences, length)
+        rows = _draw_letters(_letter_frequencies(alphabet, gc), sequences * length, rng).reshape(sequences, length)
     else:
-        rows = _cut(background, sequences, length, rng)
+        rows = _cut_background(background, sequences, length, rng)
 
-    holders = rng.choice(sequences, count, replace=False)
+    with_site = rng.choice(sequences, count, replace=False)
     starts = rng.integers(length - width + 1, size=count)
     strand = rng.choice([1, -1] if strands == "both" else [1], count)
     if strands == "both":
         copies[strand < 0] = complement(copies[strand < 0, ::-1])
     for column in range(width):
-        rows[holders, starts + column] = copies[:, column]
+        rows[with_site, starts + column] = copies[:, column]
 
     text = rows.tobytes().translate(alphabet.decoding())
     letters = [text[start : start + length] for start in range(0, len(text), length)]
     names = [f"seq_{number}" for number in range(1, sequences + 1)]
     records = Records(alphabet, names, [""] * sequences, letters)
-    return Planted(records, make_sites(holders, starts, starts + width, strand), consensus)
+    return Planted(records, make_sites(with_site, starts, starts + width, strand), consensus)
 
 
 def _check_sizes(width: int, mismatches: int, sequences: int, length: int, seed: int) -> None:
@@ -102,7 +104,7 @@ def _check_sizes(width: int, mismatches: int, sequences: int, length: int, seed:
 def _check_letters(alphabet: Alphabet, strands: str, gc: float | None, background: SequenceSet | None) -> None:
     if strands not in ("given", "both"):
         raise ParameterError("strands", f"must be one of both, given, not {strands!r}")
-    if strands == "both" and not alphabet.nucleic:
+    if strands == "both" and not alphabet.has_complement:
         raise ParameterError("strands", f"{alphabet.name} sequences have only one strand")
     if gc is None:
         return
@@ -114,45 +116,45 @@ def _check_letters(alphabet: Alphabet, strands: str, gc: float | None, backgroun
         raise ParameterError("gc", "must be a share from 0 to 1, such as 0.4")
 
 
-def _probabilities(matrix: Matrix, alphabet: Alphabet) -> Matrix:
+def _normalise_matrix(matrix: NDArray[np.float64], alphabet: Alphabet) -> ProbabilityMatrix:
     matrix = np.asarray(matrix, np.float64)
     if matrix.ndim != 2 or matrix.shape[1] != alphabet.size:
         raise ParameterError("matrix", f"must have {alphabet.size} letters a position, for {alphabet.name} sequences")
     totals = matrix.sum(axis=1, keepdims=True)
     if not (np.isfinite(totals).all() and (matrix >= 0).all() and (totals > 0).all()):
         raise ParameterError("matrix", "must hold probabilities or counts at every position")
-    return matrix / totals
+    return to_probabilities(CountMatrix(matrix))
 
 
-def _frequencies(alphabet: Alphabet, gc: float | None) -> NDArray[np.float64]:
+def _letter_frequencies(alphabet: Alphabet, gc: float | None) -> NDArray[np.float64]:
     return np.full(alphabet.size, 1 / alphabet.size) if gc is None else np.array([1 - gc, gc, gc, 1 - gc]) / 2
 
 
-def _draw(frequencies: NDArray[np.float64], count: int, rng: np.random.Generator) -> Codes:
+def _draw_letters(frequencies: NDArray[np.float64], count: int, rng: np.random.Generator) -> Codes:
     codes = np.empty(count, np.uint8)
     for start in range(0, count, _BLOCK):
         codes[start : start + _BLOCK] = rng.choice(len(frequencies), min(_BLOCK, count - start), p=frequencies)
     return codes
 
 
-def _mutants(word: Codes, mismatches: int, count: int, size: int, rng: np.random.Generator) -> Codes:
+def _mutate(word: Codes, mismatches: int, count: int, size: int, rng: np.random.Generator) -> Codes:
     changed = rng.permuted(np.tile(np.arange(len(word)) < mismatches, (count, 1)), axis=1)
-    return (word + changed * rng.integers(1, size, changed.shape, np.uint8)) % size
+    substitutes = (word + rng.integers(1, size, changed.shape, np.uint8)) % size
+    return np.where(changed, substitutes, word)
 
 
-def _cut(background: SequenceSet, count: int, length: int, rng: np.random.Generator) -> Codes:
-    """Pieces without unknown letters. They never overlap, for a shared stretch would outshine the planted motif."""
-    unknown = np.flatnonzero(background.codes == background.alphabet.unknown)
-    starts = np.sort(np.concatenate([background.offsets[:-1], unknown + 1]))
-    ends = np.sort(np.concatenate([background.offsets[1:], unknown]))
+def _cut_background(background: SequenceSet, count: int, length: int, rng: np.random.Generator) -> Codes:
+    """Pieces without unknown letters. They never overlap, for a shared stretch would score above the planted motif."""
+    starts, ends = known_runs(background)
     pieces, spare = np.divmod(ends - starts, length)
-    last = np.cumsum(pieces)
-    if last[-1] < count:
+    cumulative = np.cumsum(pieces)
+    available = int(pieces.sum())
+    if available < count:
         raise ParameterError(
             "background",
-            f"has room for only {last[-1]:,} sequences of {length:,} known letters; ask for fewer or shorter ones",
+            f"has room for only {available:,} sequences of {length:,} known letters; ask for fewer or shorter ones",
         )
-    chosen = rng.choice(last[-1], count, replace=False)
-    stretch = np.searchsorted(last, chosen, side="right")
-    firsts = (starts + rng.integers(spare + 1))[stretch] + (chosen - (last - pieces)[stretch]) * length
-    return np.lib.stride_tricks.sliding_window_view(background.codes, length)[firsts]
+    chosen = rng.choice(available, count, replace=False)
+    run = np.searchsorted(cumulative, chosen, side="right")
+    piece_starts = (starts + rng.integers(spare + 1))[run] + (chosen - (cumulative - pieces)[run]) * length
+    return np.lib.stride_tricks.sliding_window_view(background.codes, length)[piece_starts]

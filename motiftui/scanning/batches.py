@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,17 +13,22 @@ from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
+from motiftui.scanning.masks import known_runs
 from motiftui.scanning.windows import Windows, check_hits, concatenate_windows
 
 Chunks = Iterable[tuple[str, int, SequenceSet]]  # a record's name, and the offset and letters of a piece of it
 
-Found = tuple[Windows, NDArray[np.bytes_]]
 Item = TypeVar("Item")
 
 _BATCH = 1 << 22  # letters
-_MOST_LETTERS = 100  # kept of each site
+_MAX_SITE_LETTERS = 100  # kept of each site
 _RECORD_BITS = 32  # a place in a stream is its record, shifted by this, plus its position
-_LONGEST_RECORD = 2**31 - 1
+_MAX_RECORD_LENGTH = 2**31 - 1
+
+
+class StreamHits(NamedTuple):
+    windows: Windows  # positions are in the stream: see _RECORD_BITS
+    letters: NDArray[np.bytes_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,22 +41,17 @@ class Batch:
     first_offset: int = 0  # of the first sequence, in its record
     carried: int = 0
 
-    def windows(self, width: int) -> int:
-        """How many windows of known letters end on a letter that is new."""
+    def count_windows(self, width: int) -> int:
+        """The number of valid windows that end on a letter that the batch before did not have."""
         starts, ends = self._known_runs
         return int(np.maximum(ends - np.maximum(starts + width - 1, self.carried), 0).sum())
 
     @cached_property
     def _known_runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        codes, offsets, unknown = self.sequences.codes, self.sequences.offsets, self.sequences.alphabet.unknown
-        if codes.max(initial=0) < unknown:
-            return offsets[:-1], offsets[1:]
-        known = codes != unknown
-        cuts = np.union1d(np.flatnonzero(known[1:] != known[:-1]) + 1, offsets)
-        return cuts[:-1][known[cuts[:-1]]], cuts[1:][known[cuts[:-1]]]
+        return known_runs(self.sequences)
 
 
-def batches(source: SequenceSet | Chunks, overlap: int | None) -> Iterator[Batch]:
+def split_batches(source: SequenceSet | Chunks, overlap: int | None) -> Iterator[Batch]:
     """A record that is cut between batches repeats `overlap` letters; if that is None, none is cut."""
     if isinstance(source, SequenceSet):
         yield Batch(source, source.names)
@@ -61,19 +61,26 @@ def batches(source: SequenceSet | Chunks, overlap: int | None) -> Iterator[Batch
     lengths: list[int] = []
     size = first_offset = carried = 0
 
-    def batch() -> Batch:
+    def make_batch() -> Batch:
         sequences = SequenceSet(alphabet, np.concatenate(parts), offsets_of(np.array(lengths)), names[-len(lengths) :])
         return Batch(sequences, names, len(names) - len(lengths), first_offset, carried)
 
     for name, offset, piece in source:
         alphabet = piece.alphabet
-        if offset + len(piece.codes) > _LONGEST_RECORD:
-            raise InputError(f"{name} is too long: the limit for one sequence is {_LONGEST_RECORD:,} letters.")
+        if offset + len(piece.codes) > _MAX_RECORD_LENGTH:
+            raise InputError(f"{name} is too long: the limit for one sequence is {_MAX_RECORD_LENGTH:,} letters.")
         continues = offset > 0 and names[-1:] == [name]
         if size >= _BATCH and not (continues and overlap is None):
-            yield (full := batch())
-            carried = min(overlap or 0, lengths[-1]) if continues else 0
-            parts, lengths, size = [full.sequences.codes[size - carried :]], [carried] * continues, carried
+            full = make_batch()
+            yield full
+            if continues:
+                carried = min(overlap or 0, lengths[-1])
+                lengths = [carried]
+            else:
+                carried = 0
+                lengths = []
+            parts = [full.sequences.codes[size - carried :]]
+            size = carried
             first_offset = offset - carried
         if not continues:
             names.append(name)
@@ -82,7 +89,7 @@ def batches(source: SequenceSet | Chunks, overlap: int | None) -> Iterator[Batch
         lengths[-1] += len(piece.codes)
         size += len(piece.codes)
     if lengths:
-        yield batch()
+        yield make_batch()
 
 
 def known_length(source: SequenceSet | Chunks) -> float:
@@ -97,27 +104,32 @@ def peek(items: Iterable[Item]) -> tuple[Item, Iterator[Item]]:
     raise InputError("There are no sequences to scan.")
 
 
-def collect(
-    finders: Sequence[Callable[..., Windows]], stream: Iterable[Batch], context: Context, letters: float
-) -> list[Found]:
+def search_batches(
+    finders: Sequence[Callable[..., Windows]], stream: Iterable[Batch], context: Context, total_letters: float
+) -> list[StreamHits]:
     """All that each `finder(sequences, context=...)` finds, at its places in the stream, and the letters there.
 
-    Progress is the share read of so many `letters`; it stays at 0 where they are infinite, that is, not known.
+    Progress is the share of `total_letters` that has been read. Pass infinity where the total is not known.
     """
     # Threads share out the finders if there are enough, or else each finder's letters.
-    outer, inner = (context, Context()) if len(finders) >= context.threads else (Context(), context)
-    parts: list[list[Found]] = [[] for _ in finders]
+    if len(finders) >= context.threads:
+        outer, inner = context, Context()
+    else:
+        outer, inner = Context(), context
+    parts: list[list[StreamHits]] = [[] for _ in finders]
     count = read = 0
     for batch in stream:
         new = len(batch.sequences.codes) - batch.carried
-        for index, found in enumerate(outer.map(partial(_search, batch, inner), finders)):
-            check_hits(count := count + len(found[1]))
+        for index, found in enumerate(outer.map(partial(_search_batch, batch, inner), finders)):
+            count += len(found.letters)
+            check_hits(count)
             parts[index].append(found)
-            done = (read + new * (index + 1) / len(finders)) / max(letters, 1)
+            done = (read + new * (index + 1) / len(finders)) / max(total_letters, 1)
             context.report.progress(done, f"scanning {batch.sequences.names[-1]}")
         read += new
     return [
-        (concatenate_windows(part[0] for part in each), np.concatenate([part[1] for part in each])) for each in parts
+        StreamHits(concatenate_windows(part.windows for part in each), np.concatenate([part.letters for part in each]))
+        for each in parts
     ]
 
 
@@ -127,23 +139,24 @@ def stream_sites(windows: Windows, log10_pvalues: ArrayLike = np.nan) -> Sites:
 
 
 def site_letters(windows: Windows, sequences: SequenceSet) -> NDArray[np.bytes_]:
-    """As the motif reads them."""
+    """The letters of each window, reverse-complemented on the minus strand."""
     lengths, reverse = windows.end - windows.start, windows.strand < 0
-    places = np.where(reverse, windows.end - 1, windows.start)
+    positions = np.where(reverse, windows.end - 1, windows.start)
     decoding = np.frombuffer(sequences.alphabet.decoding(), np.uint8)
     by_strand = np.concatenate([decoding[:128], decoding[complement(np.arange(5, dtype=np.uint8))]])
     shift = np.where(reverse, 128, 0).astype(np.uint8)
-    letters = np.zeros((len(places), min(int(lengths.max(initial=1)), _MOST_LETTERS)), np.uint8)
+    letters = np.zeros((len(positions), min(int(lengths.max(initial=1)), _MAX_SITE_LETTERS)), np.uint8)
     for column in range(letters.shape[1]):
-        letters[:, column] = by_strand[sequences.codes.take(places, mode="clip") + shift] * (column < lengths)
-        places += windows.strand
+        decoded = by_strand[sequences.codes.take(positions, mode="clip") + shift]
+        letters[:, column] = np.where(column < lengths, decoded, 0)
+        positions += windows.strand
     return letters.view(f"S{letters.shape[1]}").ravel()
 
 
-def _search(batch: Batch, context: Context, finder: Callable[..., Windows]) -> Found:
+def _search_batch(batch: Batch, context: Context, finder: Callable[..., Windows]) -> StreamHits:
     found = finder(batch.sequences, context=context)
     found = found.take(found.end > batch.carried)
-    owners = found.owners(batch.sequences)
-    shifts = (owners + batch.first_record << _RECORD_BITS) - batch.sequences.offsets[owners]
-    shifts += batch.first_offset * (owners == 0)
-    return found._replace(start=found.start + shifts, end=found.end + shifts), site_letters(found, batch.sequences)
+    indices = found.sequence_indices(batch.sequences)
+    shifts = ((indices + batch.first_record) << _RECORD_BITS) - batch.sequences.offsets[indices]
+    shifts[indices == 0] += batch.first_offset
+    return StreamHits(found.shift(shifts), site_letters(found, batch.sequences))

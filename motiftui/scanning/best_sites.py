@@ -1,6 +1,6 @@
 """Each sequence's best site under many matrices, found for a batch of them in one pass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.simd.matrix_lanes import LANES, NO_SITE
-from motiftui.model.motif import Matrix
+from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_site_kernels import SLACK, cheapest_windows
+from motiftui.scanning.best_site_kernels import PADDING, find_lowest_cost_windows
 
 _BLOCK = 1 << 17  # letters in one call of the kernel
 
@@ -24,56 +24,63 @@ class BestSites(NamedTuple):
     reverse: NDArray[np.bool_]
 
 
+class _CostTables(NamedTuple):
+    costs: NDArray[np.uint16]  # shape (words in a window, possible words, LANES)
+    scales: NDArray[np.float32]  # shape (2, matrices, 1): the highest score, and the bits in a unit of cost
+    min_width: int
+
+
 def best_sites(
-    weights: Sequence[Matrix], sequences: SequenceSet, both_strands: bool, context: Context | None = None
+    weights: Sequence[WeightMatrix], sequences: SequenceSet, both_strands: bool, context: Context | None = None
 ) -> BestSites:
     """Weights are rounded to one part in 60,000 of a matrix's range of scores."""
     shape = (len(weights), len(sequences))
     found = BestSites(np.empty(shape, np.float32), np.empty(shape, np.int32), np.zeros(shape, bool))
     step = 3 if sequences.alphabet.size <= 5 else 1
-    size = LANES // 2 if both_strands else LANES
+    batch_size = LANES // 2 if both_strands else LANES
     cuts = np.unique([0, *np.searchsorted(sequences.offsets, range(0, len(sequences.codes), _BLOCK)), len(sequences)])
 
-    def scan(job: tuple[slice, slice, NDArray[np.uint16], NDArray[np.float32], int]) -> None:
-        rows, columns, tables, scales, narrowest = job
+    def scan(job: tuple[slice, slice, _CostTables]) -> None:
+        rows, columns, (tables, scales, min_width) = job
         offsets = sequences.offsets[columns.start : columns.stop + 1]
-        words = np.empty(sequences.lengths[columns].max() + len(tables) * step + SLACK, np.uint8)
+        words = np.empty(sequences.lengths[columns].max() + len(tables) * step + PADDING, np.uint8)
         costs, starts = (np.empty((len(offsets) - 1, LANES), kind) for kind in (np.uint16, np.int32))
         unknown = sequences.alphabet.unknown
-        cheapest_windows(sequences.codes, offsets, unknown, tables, step, narrowest, words, costs, starts)
+        find_lowest_cost_windows(sequences.codes, offsets, unknown, tables, step, min_width, words, costs, starts)
         count = scales.shape[1]
         cost, start = costs.T[:count], starts.T[:count]
         if both_strands:
-            reverse = found.reverse[rows, columns] = costs.T[size : size + count] < cost
-            cost = np.minimum(cost, costs.T[size : size + count])
-            start = np.where(reverse, starts.T[size : size + count], start)
+            reverse = found.reverse[rows, columns] = costs.T[batch_size : batch_size + count] < cost
+            cost = np.minimum(cost, costs.T[batch_size : batch_size + count])
+            start = np.where(reverse, starts.T[batch_size : batch_size + count], start)
         found.scores[rows, columns] = np.where(cost == NO_SITE, -np.inf, scales[0] - cost * scales[1])
         found.starts[rows, columns] = start
 
-    jobs = (
-        (rows, slice(first, last), *batch)
-        for rows in (slice(first, first + size) for first in range(0, len(weights), size))
-        for batch in [_tables(weights[rows], both_strands, step)]
-        for first, last in pairwise(cuts)
-    )
-    for _ in (context.map if context and len(sequences.codes) > _BLOCK else map)(scan, jobs):
-        pass
+    def list_jobs() -> Iterator[tuple[slice, slice, _CostTables]]:
+        for first_row in range(0, len(weights), batch_size):
+            rows = slice(first_row, first_row + batch_size)
+            tables = _build_cost_tables(weights[rows], both_strands, step)
+            for first, last in pairwise(cuts):
+                yield rows, slice(first, last), tables
+
+    if context and len(sequences.codes) > _BLOCK:
+        list(context.map(scan, list_jobs()))
+    else:
+        for job in list_jobs():
+            scan(job)
     return found
 
 
-def _tables(
-    weights: Sequence[Matrix], both_strands: bool, step: int
-) -> tuple[NDArray[np.uint16], NDArray[np.float32], int]:
-    """The kernel's tables; each matrix's top score and the bits in a unit of its cost; and the least width."""
+def _build_cost_tables(weights: Sequence[WeightMatrix], both_strands: bool, step: int) -> _CostTables:
     widths = [len(each) for each in weights]
     letters = weights[0].shape[1]
     costs = np.zeros((-(-max(widths) // step) * step, letters + 1, LANES), np.uint32)
     scales = np.empty((2, len(weights), 1), np.float32)
     for lane, each in enumerate(weights):
-        tops = each.max(axis=1, keepdims=True)
-        shortfall = tops - each
+        column_maxima = each.max(axis=1, keepdims=True)
+        shortfall = column_maxima - each
         unit = max(shortfall.max(axis=1).sum(), 1.0) / 60_000
-        scales[:, lane, 0] = tops.sum(), unit
+        scales[:, lane, 0] = column_maxima.sum(), unit
         rounded = shortfall / unit + 0.5
         costs[: len(each), :letters, lane] = rounded
         costs[: len(each), letters, lane] = NO_SITE
@@ -83,4 +90,4 @@ def _tables(
     if step == 3:
         sums = costs[0::3, :, None, None] + costs[1::3, None, :, None] + costs[2::3, None, None, :]
         costs = np.minimum(sums, NO_SITE).reshape(len(sums), -1, LANES)
-    return costs.astype(np.uint16), scales, min(widths)
+    return _CostTables(costs.astype(np.uint16), scales, min(widths))

@@ -7,14 +7,23 @@ from motiftui.model.sequences import SequenceSet, ranges
 from motiftui.model.sites import Sites
 
 
+def known_runs(sequences: SequenceSet) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The start and end in `codes` of each run of known letters within a sequence. A run may be empty."""
+    codes, offsets, unknown = sequences.codes, sequences.offsets, sequences.alphabet.unknown
+    if codes.max(initial=0) < unknown:
+        return offsets[:-1], offsets[1:]
+    known = codes != unknown
+    cuts = np.union1d(np.flatnonzero(known[1:] != known[:-1]) + 1, offsets)
+    is_known = known[cuts[:-1]]
+    return cuts[:-1][is_known], cuts[1:][is_known]
+
+
 def valid_windows(sequences: SequenceSet, width: int) -> NDArray[np.bool_]:
-    """For each letter of `codes`, whether a window of known letters starts there and ends in the same sequence."""
-    unknown = np.append(sequences.codes == sequences.alphabet.unknown, np.ones(width, bool))
-    unknown_before = np.concatenate([np.zeros(1, np.int32), unknown.cumsum(dtype=np.int32)])
-    valid = unknown_before[width:-1] == unknown_before[: len(sequences.codes)]
-    for back in range(1, width):
-        valid[(sequences.offsets[1:] - back)[sequences.lengths >= back]] = False
-    return valid
+    """For each letter of `codes`, whether a window that starts there lies within one of the `known_runs`."""
+    starts, ends = known_runs(sequences)
+    edges = np.column_stack([starts, ends - width + 1])[ends - starts >= width].ravel()
+    lengths = np.diff(edges, prepend=0, append=len(sequences.codes))  # of invalid and valid stretches in turn
+    return np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
 
 
 def longest_windows(sequences: SequenceSet) -> NDArray[np.int32]:

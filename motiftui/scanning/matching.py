@@ -7,18 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.formats.motifs.patterns import Pattern
+from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.runtime.context import Context
-from motiftui.scanning.pattern_kernels import near_ends, shortest_ends
+from motiftui.scanning.pattern_kernels import fill_edit_costs, prepend_element
 from motiftui.scanning.windows import Windows, concatenate_windows, find_windows
 
 # A match's key orders it by its errors, then by how many of those are insertions or deletions, then by its length.
 _ERROR, _INDEL = 1 << 40, 1 << 20
-_WORTH_SEEDING = 20_000  # letters
-_COMMONEST_SEED = 0.02
+_MIN_LETTERS_TO_SEED = 20_000  # in a smaller set, searching for a seed first saves no time
+_MAX_SEED_PROBABILITY = 0.02  # a seed that matches more windows than this share filters too little
 
 
-def pattern_windows(
+def match_pattern(
     pattern: Pattern, sequences: SequenceSet, both_strands: bool, context: Context | None = None, mismatches: int = 0
 ) -> Windows:
     """In order of start, scored as minus the errors. A window that matches on both strands comes once.
@@ -26,28 +27,33 @@ def pattern_windows(
     A pattern whose length varies gives the shortest match from each start. Only a rigid one takes `mismatches`.
     """
     if pattern.rigid:
-        weights = np.repeat(_allowed(pattern, sequences)[:, :-1] - 1.0, [each.least for each in pattern.elements], 0)
+        penalties = np.where(_allowed_letters(pattern, sequences)[:, :-1], 0.0, -1.0)
+        weights = WeightMatrix(np.repeat(penalties, [each.least for each in pattern.elements], axis=0))
         return find_windows(weights, -mismatches, sequences, both_strands, context)
-    if pattern.at_start or pattern.at_end or len(sequences.codes) < _WORTH_SEEDING:
-        return _on_strands(pattern, sequences, both_strands)
-    regions, shifts = _seeded(pattern, sequences, both_strands, context)
-    found = _on_strands(pattern, regions, both_strands)
-    shifts = shifts[found.owners(regions)]
-    return found._replace(start=found.start + shifts, end=found.end + shifts)
+    if pattern.at_start or pattern.at_end or len(sequences.codes) < _MIN_LETTERS_TO_SEED:
+        return _match_strands(pattern, sequences, both_strands)
+    regions, shifts = _find_seed_regions(pattern, sequences, both_strands, context)
+    found = _match_strands(pattern, regions, both_strands)
+    return found.shift(shifts[found.sequence_indices(regions)])
 
 
-def near_windows(pattern: Pattern, sequences: SequenceSet, both_strands: bool, errors: int, edits: bool) -> Windows:
+def match_approximately(
+    pattern: Pattern, sequences: SequenceSet, both_strands: bool, errors: int, edits: bool
+) -> Windows:
     """The best match that ends on each letter. A score is minus the errors, less a little for each indel."""
     limit = (errors + 1) * _ERROR
     indel = _ERROR + _INDEL if edits else limit
     keys, found = np.empty(len(sequences.codes), np.int64), []
-    for strand in (1, -1)[: 1 + both_strands]:
+    strands = (1, -1) if both_strands else (1,)
+    for strand in strands:
         oriented = pattern if strand > 0 else pattern.reverse_complement()
-        allowed = np.repeat(_allowed(oriented, sequences), [each.most for each in oriented.elements], axis=0)
+        allowed = np.repeat(_allowed_letters(oriented, sequences), [each.most for each in oriented.elements], axis=0)
         substitutions = np.ascontiguousarray(np.where(allowed.T, 1, _ERROR + 1))
-        deletions = np.array([indel * (copy < each.least) for each in oriented.elements for copy in range(each.most)])
+        deletions = np.array(
+            [indel if copy < each.least else 0 for each in oriented.elements for copy in range(each.most)]
+        )
         costs = substitutions, deletions, indel + 1, limit
-        near_ends(
+        fill_edit_costs(
             sequences.codes, sequences.offsets, *costs, oriented.at_start, np.empty(len(allowed) + 1, np.int64), keys
         )
         ends = np.flatnonzero(keys < limit) + 1
@@ -56,44 +62,53 @@ def near_windows(pattern: Pattern, sequences: SequenceSet, both_strands: bool, e
         costs_of, lengths = np.divmod(keys[ends - 1], _INDEL)
         scores = -(costs_of // _INDEL + costs_of % _INDEL / (errors + 1))
         found.append(Windows(ends - lengths, ends, np.full(len(ends), strand, np.int8), scores))
-    return _distinct(concatenate_windows(found))
+    return _drop_duplicates(concatenate_windows(found))
 
 
-def _seeded(
+def _find_seed_regions(
     pattern: Pattern, sequences: SequenceSet, both_strands: bool, context: Context | None
 ) -> tuple[SequenceSet, NDArray[np.int64]]:
     """The stretches around the pattern's rarest rigid part, and how far each lies from its place in the set."""
 
-    def chance(part: Pattern) -> float:
+    def match_probability(part: Pattern) -> float:
         return math.prod((len(each.codes) / sequences.alphabet.size) ** each.least for each in part.elements)
 
     runs = groupby(pattern.elements, lambda each: each.least == each.most)
-    seed = min((Pattern(tuple(run)) for rigid, run in runs if rigid), key=chance, default=Pattern(()))
-    if chance(seed) > _COMMONEST_SEED:
+    seed = min((Pattern(tuple(run)) for rigid, run in runs if rigid), key=match_probability, default=Pattern(()))
+    if match_probability(seed) > _MAX_SEED_PROBABILITY:
         return sequences, np.zeros(len(sequences), np.int64)
-    hits = pattern_windows(seed, sequences, both_strands, context)
-    owners = hits.owners(sequences)
-    starts = np.maximum(hits.end - pattern.longest, sequences.offsets[owners])
-    ends = np.minimum(hits.start + pattern.longest, sequences.offsets[owners + 1])
-    opens = starts >= np.concatenate([[0], ends[:-1]])
-    starts, ends = starts[opens], ends[np.roll(opens, -1)]
+    hits = match_pattern(seed, sequences, both_strands, context)
+    indices = hits.sequence_indices(sequences)
+    starts = np.maximum(hits.end - pattern.longest, sequences.offsets[indices])
+    ends = np.minimum(hits.start + pattern.longest, sequences.offsets[indices + 1])
+    starts_region = starts >= np.concatenate([[0], ends[:-1]])
+    starts, ends = starts[starts_region], ends[np.roll(starts_region, -1)]
     offsets = offsets_of(ends - starts)
     shifts = starts - offsets[:-1]
     codes = sequences.codes[np.arange(offsets[-1]) + np.repeat(shifts, ends - starts)]
     return SequenceSet(sequences.alphabet, codes, offsets, ()), shifts
 
 
-def _on_strands(pattern: Pattern, sequences: SequenceSet, both_strands: bool) -> Windows:
-    found = [_flexible(pattern, sequences)]
+def _match_strands(pattern: Pattern, sequences: SequenceSet, both_strands: bool) -> Windows:
+    found = [_match_flexible(pattern, sequences)]
     if both_strands:
         total = len(sequences.codes)
-        mirror = SequenceSet(sequences.alphabet, complement(sequences.codes[::-1]), total - sequences.offsets[::-1], ())
-        back = _flexible(pattern, mirror)
-        found.append(Windows(total - back.end, total - back.start, -back.strand, back.score))
-    return _distinct(concatenate_windows(found))
+        reverse_strand = SequenceSet(
+            sequences.alphabet, complement(sequences.codes[::-1]), total - sequences.offsets[::-1], ()
+        )
+        reverse_matches = _match_flexible(pattern, reverse_strand)
+        found.append(
+            Windows(
+                total - reverse_matches.end,
+                total - reverse_matches.start,
+                -reverse_matches.strand,
+                reverse_matches.score,
+            )
+        )
+    return _drop_duplicates(concatenate_windows(found))
 
 
-def _flexible(pattern: Pattern, sequences: SequenceSet) -> Windows:
+def _match_flexible(pattern: Pattern, sequences: SequenceSet) -> Windows:
     shifts = np.arange(len(sequences))
     firsts, lasts = sequences.offsets[:-1] + shifts, sequences.offsets[1:] + shifts
     ends = np.arange(len(sequences.codes) + len(sequences), dtype=np.int32)
@@ -101,20 +116,21 @@ def _flexible(pattern: Pattern, sequences: SequenceSet) -> Windows:
         ends[:] = -1
         ends[lasts] = lasts
     spare = np.empty_like(ends)
-    for element, allowed in zip(pattern.elements[::-1], _allowed(pattern, sequences)[::-1], strict=True):
-        shortest_ends(sequences.codes, sequences.offsets, allowed, element.least, element.most, ends, spare)
+    for element, allowed in zip(pattern.elements[::-1], _allowed_letters(pattern, sequences)[::-1], strict=True):
+        prepend_element(sequences.codes, sequences.offsets, allowed, element.least, element.most, ends, spare)
         ends, spare = spare, ends
     starts = firsts[ends[firsts] >= 0] if pattern.at_start else np.flatnonzero(ends >= 0)
-    owners = np.searchsorted(lasts, starts)
-    return Windows(starts - owners, ends[starts] - owners, np.ones(len(starts), np.int8), np.zeros(len(starts)))
+    indices = np.searchsorted(lasts, starts)
+    return Windows(starts - indices, ends[starts] - indices, np.ones(len(starts), np.int8), np.zeros(len(starts)))
 
 
-def _allowed(pattern: Pattern, sequences: SequenceSet) -> NDArray[np.bool_]:
+def _allowed_letters(pattern: Pattern, sequences: SequenceSet) -> NDArray[np.bool_]:
+    """Shape (elements, letters + 1); the last column is the unknown letter."""
     codes = range(sequences.alphabet.size + 1)
     return np.array([[code in element.codes for code in codes] for element in pattern.elements])
 
 
-def _distinct(windows: Windows) -> Windows:
+def _drop_duplicates(windows: Windows) -> Windows:
     """Sorted, with the best of those that cover the same letters."""
     windows = windows.take(np.lexsort((-windows.strand, -windows.score, windows.end, windows.start)))
     return windows.take((np.diff(windows.start, prepend=-1) != 0) | (np.diff(windows.end, prepend=-1) != 0))

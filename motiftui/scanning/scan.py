@@ -10,13 +10,22 @@ from numpy.typing import ArrayLike, NDArray
 from motiftui.formats.motifs.patterns import LONGEST_PATTERN, Pattern, parse_pattern
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.matrices import log_odds
-from motiftui.model.motif import Matrix, Motif
+from motiftui.model.matrices import WeightMatrix, log_odds
+from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
-from motiftui.scanning.batches import Batch, Chunks, batches, collect, known_length, peek, site_letters, stream_sites
-from motiftui.scanning.matching import near_windows, pattern_windows
+from motiftui.scanning.batches import (
+    Batch,
+    Chunks,
+    known_length,
+    peek,
+    search_batches,
+    site_letters,
+    split_batches,
+    stream_sites,
+)
+from motiftui.scanning.matching import match_approximately, match_pattern
 from motiftui.scanning.windows import (
     TOLERANCE,
     Windows,
@@ -28,7 +37,10 @@ from motiftui.scanning.windows import (
 )
 from motiftui.stats.pvalues import ScoreDistribution, log10_pvalues, log10_qvalues, score_distribution
 
-_PSEUDOCOUNT, _ASSUMED_SITES, _LEVELS = 0.1, 20, 1000  # as in FIMO, so that the two give the same sites
+# As in FIMO, so that the two give the same sites.
+_PSEUDOCOUNT = 0.1
+_ASSUMED_SITES = 20
+_SCORE_LEVELS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,26 +74,26 @@ def scan(
     """
     context = context or Context()
     if pvalue is None:
-        return _by_own_rules(motifs, sequences, context)
+        return _scan_by_rules(motifs, sequences, context)
     if not 0 < pvalue <= 1:
         raise ParameterError("pvalue", f"must be above 0 and at most 1, not {pvalue}")
     if background is None and isinstance(sequences, Iterator):
         raise ValueError("An iterator of chunks needs a background.")
     widest = max((motif.width for motif in motifs), default=1)
-    first, stream = peek(batches(sequences, widest - 1))
+    first, stream = peek(split_batches(sequences, widest - 1))
     alphabet = first.sequences.alphabet
-    both_strands = uses_both_strands(alphabet, both_strands)
+    both_strands = alphabet.uses_both_strands(both_strands)
     for motif in motifs:
         check_alphabet(motif, alphabet)
     length = known_length(sequences)
     if background is None:
-        shapes = [batch.sequences.shape for batch in batches(sequences, 0)]
+        shapes = [batch.sequences.shape for batch in split_batches(sequences, 0)]
         background = np.sum([shape.letter_counts for shape in shapes], axis=0) + 1.0
         length = sum(shape.total_length for shape in shapes)
-    background = _checked_background(background, alphabet, both_strands)
+    background = _normalise_background(background, alphabet, both_strands)
     # Refuse at once what would pass the limit by chance alone. A short motif may have no word so rare.
     reachable = sum(alphabet.size ** -min(motif.width, 50) < pvalue / 2 for motif in motifs)
-    check_hits(reachable * pvalue * first.windows(widest) / 2)
+    check_hits(reachable * pvalue * first.count_windows(widest) / 2)
 
     distributions = [_distribution(motif, background).of_rounded_weights(pvalue) for motif in motifs]
     finders = [
@@ -90,13 +102,13 @@ def scan(
     ]
     tests = dict.fromkeys((motif.width for motif in motifs), 0)
 
-    def counted(batch: Batch) -> Batch:
+    def count_tests(batch: Batch) -> Batch:
         for width in tests:
-            tests[width] += batch.windows(width) * (1 + both_strands)
+            tests[width] += batch.count_windows(width) * (2 if both_strands else 1)
         return batch
 
     hits = []
-    found = collect(finders, map(counted, stream), context, length)
+    found = search_batches(finders, map(count_tests, stream), context, length)
     for motif, distribution, (windows, letters) in zip(motifs, distributions, found, strict=True):
         pvalues = distribution.log10_pvalues(windows.score)
         qvalues = log10_qvalues(pvalues, tests[motif.width])
@@ -129,19 +141,19 @@ def scan_pattern(
         (_, _, head), sequences = peek(sequences)
         alphabet = head.alphabet
     pattern = parse_pattern(text, alphabet)
-    both_strands = uses_both_strands(alphabet, both_strands)
+    both_strands = alphabet.uses_both_strands(both_strands)
     _check_errors(pattern, alphabet, mismatches, edits)
-    variants = edits > 0 or (mismatches > 0 and not pattern.rigid)
+    approximate = edits > 0 or (mismatches > 0 and not pattern.rigid)
 
     def find(sequences: SequenceSet, context: Context) -> Windows:
-        if variants:
-            return near_windows(pattern, sequences, both_strands, edits or mismatches, edits > 0)
-        return pattern_windows(pattern, sequences, both_strands, context, mismatches)
+        if approximate:
+            return match_approximately(pattern, sequences, both_strands, edits or mismatches, edits > 0)
+        return match_pattern(pattern, sequences, both_strands, context, mismatches)
 
     whole = pattern.at_start or pattern.at_end or pattern.longest > LONGEST_PATTERN
-    first, stream = peek(batches(sequences, None if whole else pattern.longest + edits))
-    [(windows, letters)] = collect([find], stream, context or Context(), known_length(sequences))
-    if variants:
+    first, stream = peek(split_batches(sequences, None if whole else pattern.longest + edits))
+    [(windows, letters)] = search_batches([find], stream, context or Context(), known_length(sequences))
+    if approximate:
         kept = select_non_overlapping(windows)
         windows, letters = windows.take(kept), letters[kept]
     return Hits(first.names, stream_sites(windows), abs(np.ceil(windows.score)), np.full(len(letters), np.nan), letters)
@@ -153,14 +165,14 @@ def find_sites(motif: Motif, sequences: SequenceSet, context: Context | None = N
     A window that passes on both strands is one site, on the better strand. Ties go to the given strand, and to the
     first window. A pattern whose length varies gives the shortest match from each start.
     """
-    found, pvalues = _by_rule(motif, sequences, context)
-    return sites_of(found, sequences, pvalues)
+    found, pvalues = _apply_rule(motif, sequences, context)
+    return windows_to_sites(found, sequences, pvalues)
 
 
-def sites_of(windows: Windows, sequences: SequenceSet, log10_pvalues: ArrayLike = np.nan) -> Sites:
-    owners = windows.owners(sequences)
-    origins = sequences.offsets[owners]
-    return make_sites(owners, windows.start - origins, windows.end - origins, windows.strand, log10_pvalues)
+def windows_to_sites(windows: Windows, sequences: SequenceSet, log10_pvalues: ArrayLike = np.nan) -> Sites:
+    indices = windows.sequence_indices(sequences)
+    origins = sequences.offsets[indices]
+    return make_sites(indices, windows.start - origins, windows.end - origins, windows.strand, log10_pvalues)
 
 
 def check_alphabet(motif: Motif, alphabet: Alphabet) -> None:
@@ -169,11 +181,7 @@ def check_alphabet(motif: Motif, alphabet: Alphabet) -> None:
         raise InputError(f"The motif {name} is {motif.alphabet.name}, but the sequences are {alphabet.name}.")
 
 
-def uses_both_strands(alphabet: Alphabet, asked: bool | None) -> bool:
-    return alphabet.name == "DNA" if asked is None else asked and alphabet.nucleic
-
-
-def site_weights(motif: Motif, background: NDArray[np.float64]) -> Matrix:
+def site_weights(motif: Motif, background: NDArray[np.float64]) -> WeightMatrix:
     """Weights in bits, with FIMO's pseudocount: the more sites a motif rests on, the more an unseen letter costs."""
     sites = motif.site_count or _ASSUMED_SITES
     return log_odds(motif.matrix, background, _PSEUDOCOUNT / (sites + _PSEUDOCOUNT))
@@ -181,16 +189,18 @@ def site_weights(motif: Motif, background: NDArray[np.float64]) -> Matrix:
 
 def _distribution(motif: Motif, background: NDArray[np.float64]) -> ScoreDistribution:
     weights = site_weights(motif, background)
-    levels_per_bit = _LEVELS // max(weights.max() - np.floor(weights.min()), 1.0)
+    levels_per_bit = _SCORE_LEVELS // max(weights.max() - np.floor(weights.min()), 1.0)
     return score_distribution(weights, background, 1 / levels_per_bit)
 
 
-def _checked_background(shares: NDArray[np.float64], alphabet: Alphabet, both_strands: bool) -> NDArray[np.float64]:
-    shares = np.asarray(shares, np.float64)
-    if shares.shape != (alphabet.size,) or not np.all(np.isfinite(shares) & (shares > 0)):
+def _normalise_background(
+    frequencies: NDArray[np.float64], alphabet: Alphabet, both_strands: bool
+) -> NDArray[np.float64]:
+    frequencies = np.asarray(frequencies, np.float64)
+    if frequencies.shape != (alphabet.size,) or not np.all(np.isfinite(frequencies) & (frequencies > 0)):
         raise ParameterError("background", f"needs a frequency above zero for each of {alphabet.letters}")
-    shares = shares + shares[::-1] if both_strands else shares
-    return shares / shares.sum()
+    frequencies = frequencies + frequencies[::-1] if both_strands else frequencies
+    return frequencies / frequencies.sum()
 
 
 def _check_errors(pattern: Pattern, alphabet: Alphabet, mismatches: int, edits: int) -> None:
@@ -204,12 +214,12 @@ def _check_errors(pattern: Pattern, alphabet: Alphabet, mismatches: int, edits: 
         raise ParameterError(name, "cannot be used with a gap of any length: give its range, as in x(0,50)")
 
 
-def _by_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -> tuple[Windows, NDArray[np.float64]]:
+def _apply_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -> tuple[Windows, NDArray[np.float64]]:
     rule = motif.rule
     if rule is None:
         raise InputError(f"The motif {motif.name or motif.consensus} has no threshold of its own: give a p-value.")
     check_alphabet(motif, sequences.alphabet)
-    both_strands = rule.both_strands and sequences.alphabet.nucleic
+    both_strands = sequences.alphabet.uses_both_strands(rule.both_strands)
     if rule.kind == "matrix":
         weights = log_odds(motif.matrix, motif.background)
         if rule.keep == "best":
@@ -220,11 +230,11 @@ def _by_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -> t
     else:
         pattern = parse_pattern(motif.consensus, sequences.alphabet)
         mismatches = int(rule.threshold) if rule.kind == "word" else 0
-        found = pattern_windows(pattern, sequences, both_strands, context, mismatches)
+        found = match_pattern(pattern, sequences, both_strands, context, mismatches)
         if rule.keep == "best":
-            owners = found.owners(sequences)
-            order = np.lexsort((-found.score, owners))
-            found = found.take(order[np.diff(owners[order], prepend=-1) != 0])
+            indices = found.sequence_indices(sequences)
+            order = np.lexsort((-found.score, indices))
+            found = found.take(order[np.diff(indices[order], prepend=-1) != 0])
     if rule.keep == "disjoint":
         found = drop_overlaps(found)
     if rule.kind == "matrix":
@@ -232,16 +242,20 @@ def _by_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -> t
     return found._replace(score=abs(found.score)), np.full(len(found.score), np.nan)
 
 
-def _by_own_rules(motifs: Sequence[Motif], sequences: SequenceSet | Chunks, context: Context) -> list[Hits]:
+def _scan_by_rules(motifs: Sequence[Motif], sequences: SequenceSet | Chunks, context: Context) -> list[Hits]:
     if not isinstance(sequences, SequenceSet):
         raise InputError("A motif's own threshold suits a set of sequences, not a genome: give a p-value.")
-    hits, whole, count = [], Batch(sequences, sequences.names), 0
+    whole = Batch(sequences, sequences.names)
+    hits = []
+    count = 0
     for motif in motifs:
-        found, pvalues = _by_rule(motif, sequences, context)
-        check_hits(count := count + len(pvalues))
+        found, pvalues = _apply_rule(motif, sequences, context)
+        count += len(pvalues)
+        check_hits(count)
         qvalues = pvalues
         if motif.rule and motif.rule.kind == "matrix":
-            qvalues = log10_qvalues(pvalues, whole.windows(motif.width) * (1 + motif.rule.both_strands))
-        sites = sites_of(found, sequences, pvalues)
+            strands = 2 if motif.rule.both_strands else 1
+            qvalues = log10_qvalues(pvalues, whole.count_windows(motif.width) * strands)
+        sites = windows_to_sites(found, sequences, pvalues)
         hits.append(Hits(sequences.names, sites, found.score, qvalues, site_letters(found, sequences)))
     return hits

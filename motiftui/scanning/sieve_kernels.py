@@ -39,11 +39,11 @@ def windows_above(
     weights: Any,
     tables: Any,
     shifts: Any,
-    budget: int,
+    loss_limit: int,
     threshold: float,
     symbols: Any,
     losses: Any,
-    places: Any,
+    positions: Any,
     scores: Any,
 ) -> int:
     """Write the windows that reach `threshold` on either strand, with both strands' scores, and count them."""
@@ -54,17 +54,17 @@ def windows_above(
         count = BLOCK if begin + BLOCK < windows else windows - begin
         _fill_losses(codes, begin, count, width, tables, shifts, symbols, losses)
         for start in range(0, count, LANES):
-            passed = lanes_at_most(losses, start, count - start, budget)
+            passed = lanes_at_most(losses, start, count - start, loss_limit)
             while passed:
-                place = begin + start + lowest_bit(passed)
+                position = begin + start + lowest_bit(passed)
                 passed &= passed - 1
                 forward = reverse = 0.0
                 for column in range(width):
-                    code = codes[np.uint64(place + column)]
+                    code = codes[np.uint64(position + column)]
                     forward += weights[column, code, 0]
                     reverse += weights[column, code, 1]
                 if forward >= threshold or reverse >= threshold:
-                    places[found], scores[found, 0], scores[found, 1] = place, forward, reverse
+                    positions[found], scores[found, 0], scores[found, 1] = position, forward, reverse
                     found += 1
     return found
 
@@ -78,11 +78,11 @@ def best_windows(
     shifts: Any,
     symbols: Any,
     losses: Any,
-    places: Any,
+    positions: Any,
     scores: Any,
     ties: Any,
 ) -> None:
-    """Raise each sequence's entry of `scores` to its best, and write where that is, as 2 * place + strand index.
+    """Raise each sequence's entry of `scores` to its best, and write where that is, as 2 * position + strand index.
 
     `ties` holds a random number for each sequence to choose among equal windows with, or 0 to keep the first.
     """
@@ -90,7 +90,7 @@ def best_windows(
     begin = end = 0
     for sequence in range(len(offsets) - 1):
         first, last = offsets[sequence], offsets[sequence + 1] - width + 1
-        best, best_place, best_draw = scores[sequence], places[sequence], 0
+        best, best_position, best_draw = scores[sequence], positions[sequence], 0
         while first < last:
             if first >= end:
                 begin, end = first, offsets[len(offsets) - 1] - width + 1
@@ -105,17 +105,17 @@ def best_windows(
             for start in range(first - begin, stop, LANES):
                 passed = lanes_at_most(losses, start, stop - start, least if least < 255 else 255)
                 while passed:
-                    place = begin + start + lowest_bit(passed)
+                    position = begin + start + lowest_bit(passed)
                     passed &= passed - 1
                     forward = reverse = 0.0
                     for column in range(width):
-                        code = codes[np.uint64(place + column)]
+                        code = codes[np.uint64(position + column)]
                         forward += weights[column, code, 0]
                         reverse += weights[column, code, 1]
                     score = forward if forward >= reverse else reverse
-                    draw = ties[sequence] * (place + 1)
+                    draw = ties[sequence] * (position + 1)
                     draw = (draw ^ draw >> 29) * 0x2545F4914F6CDD1D
                     if score > best or (score == best and draw > best_draw):
-                        best, best_place, best_draw = score, 2 * place + (reverse > forward), draw
+                        best, best_position, best_draw = score, 2 * position + (reverse > forward), draw
             first = begin + stop
-        scores[sequence], places[sequence] = best, best_place
+        scores[sequence], positions[sequence] = best, best_position

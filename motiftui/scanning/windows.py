@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from motiftui.kernels.simd.lanes import LANES
 from motiftui.model.errors import InputError
-from motiftui.model.motif import Matrix
+from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.sieve_kernels import BLOCK, best_windows, windows_above
 
 MOST_HITS = 10_000_000
 TOLERANCE = 1e-6  # a score summed in another order must still reach its own threshold
-_PIECE = 1 << 20  # letters for one thread at a time
+_BLOCK_LETTERS = 1 << 20  # letters for one thread at a time
 
 
 class Windows(NamedTuple):
@@ -30,7 +30,10 @@ class Windows(NamedTuple):
     def take(self, chosen: NDArray[np.integer] | NDArray[np.bool_]) -> "Windows":
         return Windows(self.start[chosen], self.end[chosen], self.strand[chosen], self.score[chosen])
 
-    def owners(self, sequences: SequenceSet) -> NDArray[np.int64]:
+    def shift(self, distances: NDArray[np.int64]) -> "Windows":
+        return self._replace(start=self.start + distances, end=self.end + distances)
+
+    def sequence_indices(self, sequences: SequenceSet) -> NDArray[np.int64]:
         """The sequence that each starts in."""
         return np.searchsorted(sequences.offsets, self.start, side="right") - 1
 
@@ -54,7 +57,7 @@ def check_hits(count: float) -> None:
 
 
 def find_windows(
-    weights: Matrix,
+    weights: WeightMatrix,
     threshold: float,
     sequences: SequenceSet,
     both_strands: bool,
@@ -64,32 +67,34 @@ def find_windows(
 ) -> Windows:
     """In order of start. A window that passes on both strands comes once, on the better, unless `each_strand`."""
     width, threshold = len(weights), threshold - TOLERANCE
-    room = float(weights.max(axis=1).sum()) - threshold
-    if room < 0:
+    max_loss = float(weights.max(axis=1).sum()) - threshold
+    if max_loss < 0:
         return concatenate_windows([])
-    scale = 250 / max(room, 1e-3)
-    stranded = _stranded(weights, both_strands)
-    tables, shifts = _tables(stranded, scale, both_strands)
-    budget = 250 if np.isfinite(room) else 255
+    scale = 250 / max(max_loss, 1e-3)
+    stranded = _stack_strands(weights, both_strands)
+    tables, shifts = _build_sieve_tables(stranded, scale, both_strands)
+    loss_limit = 250 if np.isfinite(max_loss) else 255
 
     def search(begin: int) -> Windows:
-        codes = sequences.codes[begin : begin + _PIECE + width - 1]
-        places, scores = np.empty(len(codes), np.int64), np.empty((len(codes), 2))
+        codes = sequences.codes[begin : begin + _BLOCK_LETTERS + width - 1]
+        positions, scores = np.empty(len(codes), np.int64), np.empty((len(codes), 2))
         floor = max(threshold, -1e300)  # a window with an unknown letter never passes
-        count = windows_above(codes, stranded, tables, shifts, budget, floor, *_scratch(width), places, scores)
+        count = windows_above(
+            codes, stranded, tables, shifts, loss_limit, floor, *_allocate_buffers(width), positions, scores
+        )
         if each_strand:
             rows, reverse = np.nonzero(scores[:count] >= floor)
         else:
             rows, reverse = np.arange(count), (scores[:count, 1] > scores[:count, 0] + TOLERANCE).astype(np.int64)
-        starts = places[rows] + begin
-        found = Windows(starts, starts + width, (1 - 2 * reverse).astype(np.int8), scores[rows, reverse])
-        return found.take(found.end <= sequences.offsets[found.owners(sequences) + 1])
+        starts = positions[rows] + begin
+        found = Windows(starts, starts + width, _strand_signs(reverse), scores[rows, reverse])
+        return found.take(found.end <= sequences.offsets[found.sequence_indices(sequences) + 1])
 
-    return concatenate_windows((context or Context()).map(search, range(0, len(sequences.codes), _PIECE)))
+    return concatenate_windows((context or Context()).map(search, range(0, len(sequences.codes), _BLOCK_LETTERS)))
 
 
 def find_best_windows(
-    weights: Matrix,
+    weights: WeightMatrix,
     sequences: SequenceSet,
     both_strands: bool,
     context: Context | None = None,
@@ -101,24 +106,25 @@ def find_best_windows(
     Of equal windows the first is kept; with a seed, a random one, so that positions are unbiased.
     """
     width, count = len(weights), len(sequences)
-    stranded = _stranded(weights, both_strands)
+    stranded = _stack_strands(weights, both_strands)
     typical_loss = float((weights.max(axis=1) - weights.mean(axis=1)).sum())
-    tables, shifts = _tables(stranded, 250 / max(typical_loss, 1e-3), both_strands)
-    places, scores = 2 * sequences.offsets[:-1], np.full(count, -np.inf)
+    tables, shifts = _build_sieve_tables(stranded, 250 / max(typical_loss, 1e-3), both_strands)
+    positions, scores = 2 * sequences.offsets[:-1], np.full(count, -np.inf)
     ties = np.zeros(count, np.int64) if seed is None else np.random.default_rng(seed).integers(1, 2**62, count)
 
     def search(bounds: tuple[int, int]) -> None:
         offsets, part = sequences.offsets[bounds[0] : bounds[1] + 1], slice(*bounds)
-        outputs = places[part], scores[part], ties[part]
-        best_windows(sequences.codes, offsets, stranded, tables, shifts, *_scratch(width), *outputs)
+        outputs = positions[part], scores[part], ties[part]
+        best_windows(sequences.codes, offsets, stranded, tables, shifts, *_allocate_buffers(width), *outputs)
 
-    cuts = np.searchsorted(sequences.offsets, np.arange(0, len(sequences.codes), _PIECE // 4)).tolist()
+    cuts = np.searchsorted(sequences.offsets, np.arange(0, len(sequences.codes), _BLOCK_LETTERS // 4)).tolist()
     list((context or Context()).map(search, pairwise(sorted({*cuts, count}))))
-    return Windows(places >> 1, (places >> 1) + width, (1 - 2 * (places & 1)).astype(np.int8), scores)
+    starts, reverse = positions >> 1, positions & 1
+    return Windows(starts, starts + width, _strand_signs(reverse), scores)
 
 
-def reaches_threshold(best: Windows, weights: Matrix, threshold: float) -> NDArray[np.bool_]:
-    """Which reach the threshold; or, where the motif is too short or weak for any word to, are its best word."""
+def reaches_threshold(best: Windows, weights: WeightMatrix, threshold: float) -> NDArray[np.bool_]:
+    """Which windows reach the threshold. Where no word can, the matrix's highest score is the threshold."""
     return best.score >= min(threshold, weights.max(axis=1).sum()) - TOLERANCE
 
 
@@ -129,23 +135,26 @@ def drop_overlaps(windows: Windows) -> Windows:
 
 def select_non_overlapping(windows: Windows) -> NDArray[np.bool_]:
     """Which windows `drop_overlaps` keeps."""
-    reach = np.maximum.accumulate(windows.end)
-    touches = np.zeros(len(reach) + 1, bool)
-    touches[1:-1] = windows.start[1:] < reach[:-1]
-    kept = ~(touches[:-1] | touches[1:])
-    crowded = np.flatnonzero(~kept)
-    crowded = crowded[np.argsort(-np.round(windows.score[crowded], 6), kind="stable")]
-    skipped = np.maximum(windows.start - np.concatenate([[0], reach[:-1]]), 0).cumsum()[crowded]  # letters in no window
-    starts, ends = windows.start[crowded] - skipped, windows.end[crowded] - skipped
+    furthest_end = np.maximum.accumulate(windows.end)
+    overlaps_previous = np.zeros(len(furthest_end) + 1, bool)
+    overlaps_previous[1:-1] = windows.start[1:] < furthest_end[:-1]
+    kept = ~(overlaps_previous[:-1] | overlaps_previous[1:])
+    overlapping = np.flatnonzero(~kept)
+    overlapping = overlapping[np.argsort(-np.round(windows.score[overlapping], 6), kind="stable")]
+    # Leave out the letters that no window covers, so that `covered` stays small.
+    gaps = np.maximum(windows.start - np.concatenate([[0], furthest_end[:-1]]), 0)
+    skipped = gaps.cumsum()[overlapping]
+    starts, ends = windows.start[overlapping] - skipped, windows.end[overlapping] - skipped
     covered = bytearray(int(ends.max(initial=0)))
-    for index, start, end in zip(crowded.tolist(), starts.tolist(), ends.tolist(), strict=True):
+    for index, start, end in zip(overlapping.tolist(), starts.tolist(), ends.tolist(), strict=True):
         if covered.find(1, start, end) < 0:
             covered[start:end] = b"\1" * (end - start)
             kept[index] = True
     return kept
 
 
-def _stranded(weights: Matrix, both_strands: bool) -> NDArray[np.float64]:
+def _stack_strands(weights: WeightMatrix, both_strands: bool) -> NDArray[np.float64]:
+    """Shape (width, letters + 1, 2). The unknown letter, and a strand that is not searched, score minus infinity."""
     stranded = np.full((len(weights), weights.shape[1] + 1, 2), -np.inf)
     stranded[:, :-1, 0] = weights
     if both_strands:
@@ -153,13 +162,14 @@ def _stranded(weights: Matrix, both_strands: bool) -> NDArray[np.float64]:
     return stranded
 
 
-def _tables(
+def _build_sieve_tables(
     stranded: NDArray[np.float64], scale: float, both_strands: bool
 ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
     """The sieve's tables, and the column that each row starts at. Four letters are looked up in pairs."""
-    weights = stranded[:, :-1, : 1 + both_strands].transpose(0, 2, 1)
+    strands = 2 if both_strands else 1
+    weights = stranded[:, :-1, :strands].transpose(0, 2, 1)
     losses = weights.max(axis=2, keepdims=True) - weights
-    width, strands, letters = losses.shape
+    width, _, letters = losses.shape
     shifts = np.arange(width)
     if letters == 4 and width > 1:
         shifts = np.minimum(shifts[::2], width - 2)
@@ -172,5 +182,9 @@ def _tables(
     return tables, shifts
 
 
-def _scratch(width: int) -> NDArray[np.uint8]:
+def _strand_signs(reverse: NDArray[np.int64]) -> NDArray[np.int8]:
+    return np.where(reverse, np.int8(-1), np.int8(1))
+
+
+def _allocate_buffers(width: int) -> NDArray[np.uint8]:
     return np.zeros((2, BLOCK + width + LANES), np.uint8)

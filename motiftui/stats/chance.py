@@ -8,19 +8,19 @@ NEGLIGIBLE_TERM = 1e-16  # as a share of the sum so far; ends the series of a ta
 
 
 def neighbourhood_size(width: int, mismatches: int, letters: int = 4) -> int:
-    """The number of words within `mismatches` of a given one."""
+    """The number of words within d mismatches of a given one: the sum over k <= d of C(width, k) (letters - 1)^k."""
     return sum(math.comb(width, changed) * (letters - 1) ** changed for changed in range(mismatches + 1))
 
 
 def match_probability(width: int, mismatches: int, letters: float = 4) -> float:
-    """That a random window lies within `mismatches` of a given word."""
+    """P(a uniformly random window is within `mismatches` of a given word): Binomial(width, 1 - 1 / letters)."""
     same = 1 / letters
     terms = (math.comb(width, k) * (1 - same) ** k * same ** (width - k) for k in range(min(mismatches, width) + 1))
     return min(sum(terms), 1.0)
 
 
 def effective_letters(shape: Shape) -> float:
-    """The size of a uniform alphabet in which two letters are as often equal as they are in this set."""
+    """1 / sum(p^2): the size of a uniform alphabet in which two letters are as often equal as in this set."""
     counts = [count + 1 for count in shape.letter_counts]
     return sum(counts) ** 2 / sum(count**2 for count in counts)
 
@@ -31,6 +31,7 @@ def windows_per_sequence(shape: Shape, width: int, both_strands: bool = False) -
 
 
 def at_least_once(probability: float, trials: float) -> float:
+    """1 - (1 - p)^n."""
     return 1.0 if probability >= 1 else -math.expm1(trials * math.log1p(-probability))
 
 

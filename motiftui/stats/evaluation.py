@@ -76,25 +76,29 @@ def evaluate(predicted: Sites, truth: Sites, lengths: ArrayLike) -> Accuracy:
     sizes = np.asarray(lengths, np.int64)
     _check_inside(predicted, sizes, "predicted")
     _check_inside(truth, sizes, "known")
-    claimed, known, either = _covered(predicted), _covered(truth), _covered(np.concatenate([predicted, truth]))
-    right, found = match_sites(predicted, truth)
+    predicted_letters, true_letters, union_letters = (
+        _count_covered(predicted),
+        _count_covered(truth),
+        _count_covered(np.concatenate([predicted, truth])),
+    )
+    correct, found = match_sites(predicted, truth)
     return Accuracy(
-        tp=claimed + known - either,
-        fp=either - known,
-        fn=either - claimed,
-        tn=int(sizes.sum()) - either,
+        tp=predicted_letters + true_letters - union_letters,
+        fp=union_letters - true_letters,
+        fn=union_letters - predicted_letters,
+        tn=int(sizes.sum()) - union_letters,
         site_tp=int(found.sum()),
-        site_fp=int((~right).sum()),
+        site_fp=int((~correct).sum()),
         site_fn=int((~found).sum()),
     )
 
 
 def match_sites(predicted: Sites, truth: Sites) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Which predicted sites are right, and which true ones are found.
+    """Which predicted sites are correct, and which true ones are found.
 
     A pair matches where the predicted site covers at least a quarter of the true one.
     """
-    right, found = np.zeros(len(predicted), bool), np.zeros(len(truth), bool)
+    correct, found = np.zeros(len(predicted), bool), np.zeros(len(truth), bool)
     starts, ends = site_spans(predicted)
     true_starts, true_ends = site_spans(truth)
     quarter = (true_ends - true_starts + 3) // 4
@@ -108,8 +112,8 @@ def match_sites(predicted: Sites, truth: Sites) -> tuple[NDArray[np.bool_], NDAr
         matched = (first < last) & (quarter <= width)
         found |= matched
         opened, closed = (np.bincount(edge[matched], minlength=len(group) + 1) for edge in (first, last))
-        right[group] = np.cumsum(opened - closed)[:-1] > 0
-    return right, found
+        correct[group] = np.cumsum(opened - closed)[:-1] > 0
+    return correct, found
 
 
 def _ratio(part: float, whole: float) -> float | None:
@@ -123,7 +127,7 @@ def _check_inside(sites: Sites, lengths: Positions, kind: str) -> None:
         raise InputError(f"A {kind} site is empty or runs past the end of its sequence.")
 
 
-def _covered(sites: Sites) -> int:
+def _count_covered(sites: Sites) -> int:
     """The letters in at least one site. Sorting starts and ends apart leaves the union as it is."""
     starts, ends = (np.sort(edges) for edges in site_spans(sites))
     starts[1:] = np.maximum(starts[1:], ends[:-1])

@@ -13,13 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 _EXACT_SITES = 48  # up to here a column's p-value comes from its whole distribution
-_RAREST = 1e-4  # bounds the size of the tables
+_MIN_FREQUENCY = 1e-4  # bounds the size of the tables
 
 
 def log10_evalue(
     counts: Floats, background: Floats, lengths: NDArray[np.int64], model: str = "zoops", both_strands: bool = False
 ) -> float:
-    """Of the alignment with these letter counts (one row a position), drawn from sequences of these lengths."""
+    """Of the alignment with these counts, of shape (width, letters), drawn from sequences of these lengths."""
     return EValueCalculator(background, lengths, model, both_strands).log_evalue(counts) / math.log(10)
 
 
@@ -39,23 +39,23 @@ class EValueCalculator:
         return float(log_product_pvalue(product, width) + self.log_alignments(np.array(sites), width))
 
     def log_column_pvalues(self, counts: Floats) -> Floats:
-        """Of columns of letter counts, the letters being the last axis."""
+        """Of the ratio sum(c ln(c / (n b))) of each column; counts of shape (..., letters) give shape (...)."""
         totals = counts.sum(axis=-1, keepdims=True)
         expected = np.maximum(totals, 1e-9) * self.background
         ratios = (counts * np.log(np.maximum(counts, 1e-9) / expected)).sum(axis=-1)
         return log_ratio_pvalues(ratios, np.rint(totals[..., 0]).astype(np.int64), self.background)
 
     def log_alignments(self, sites: NDArray[np.int64], width: int) -> Floats:
-        """An upper bound on the ways to choose so many sites."""
-        known = self._alignments.get(width)
-        if known is None or (self._model == "anr" and sites.max() >= len(known)):
-            known = self._alignments[width] = self._count_alignments(2 * int(sites.max()), width)
-        return known[np.minimum(sites, len(known) - 1)]
+        """ln of an upper bound on the ways to choose so many sites, for each entry of `sites`."""
+        table = self._alignments.get(width)
+        if table is None or (self._model == "anr" and sites.max() >= len(table)):
+            table = self._alignments[width] = self._count_alignments(2 * int(sites.max()), width)
+        return table[np.minimum(sites, len(table) - 1)]
 
-    def _count_alignments(self, most: int, width: int) -> Floats:
+    def _count_alignments(self, max_sites: int, width: int) -> Floats:
         windows = self._lengths[self._lengths >= width] - width + 1.0
         if self._model == "anr":
-            chosen = np.arange(min(most, windows.sum()))
+            chosen = np.arange(min(max_sites, windows.sum()))
             factors = (windows.sum() - chosen) / (chosen + 1)
         else:
             chosen = np.arange(len(windows))
@@ -64,63 +64,63 @@ class EValueCalculator:
 
 
 def log_product_pvalue(log_product: ArrayLike, factors: ArrayLike) -> Floats:
-    """The chance that a product of so many independent p-values is as small."""
-    deficit = np.maximum(-np.asarray(log_product, float), 1e-300)[..., None]
+    """ln P(a product of n independent p-values <= p) = ln(p * the sum over i < n of (-ln p)^i / i!)."""
+    minus_log_product = np.maximum(-np.asarray(log_product, float), 1e-300)[..., None]
     powers = np.arange(np.max(factors))
-    terms = powers * np.log(deficit) - np.log(np.maximum(powers, 1)).cumsum()
+    terms = powers * np.log(minus_log_product) - np.log(np.maximum(powers, 1)).cumsum()
     terms = np.where(powers < np.asarray(factors)[..., None], terms, -np.inf)
     largest = terms.max(axis=-1, keepdims=True)
-    return (largest - deficit)[..., 0] + np.log(np.exp(terms - largest).sum(axis=-1))
+    return (largest - minus_log_product)[..., 0] + np.log(np.exp(terms - largest).sum(axis=-1))
 
 
 def log_ratio_pvalues(ratios: Floats, sites: NDArray[np.int64], background: Floats) -> Floats:
-    """The chance that a column of `sites` background letters has as high a log likelihood ratio.
+    """ln of the probability that a column of `sites` background letters has as high a log likelihood ratio.
 
     With many sites it is the chi-square limit, corrected by that limit's error on a shorter column of the same
     relative entropy.
     """
-    short = np.minimum(sites, _EXACT_SITES)
-    shrunk = ratios * (short / np.maximum(sites, 1))
-    step, tails = _tails(tuple(background.tolist()), min(16 * (int(short.max()) // 16 + 1), _EXACT_SITES))
+    exact_sites = np.minimum(sites, _EXACT_SITES)
+    scaled_ratios = ratios * (exact_sites / np.maximum(sites, 1))
+    step, tails = _exact_tails(tuple(background.tolist()), min(16 * (int(exact_sites.max()) // 16 + 1), _EXACT_SITES))
     # Each letter's term was rounded to the lattice, so a column may lie a little below its own ratio.
-    cells = (shrunk + short * np.log(np.maximum(short, 1))) / step - 0.5 * math.sqrt(len(background))
+    cells = (scaled_ratios + exact_sites * np.log(np.maximum(exact_sites, 1))) / step - 0.5 * math.sqrt(len(background))
     cells = np.clip(np.rint(cells).astype(np.int64), 0, tails.shape[1] - 1)
-    pvalues = tails[short, cells]
+    pvalues = tails[exact_sites, cells]
     if sites.max() > _EXACT_SITES:
-        freedom = len(background) - 1
-        pvalues = pvalues + _log_chi_square_tail(ratios, freedom) - _log_chi_square_tail(shrunk, freedom)
+        degrees = len(background) - 1
+        pvalues = pvalues + _log_chi_square_tail(ratios, degrees) - _log_chi_square_tail(scaled_ratios, degrees)
     return np.minimum(pvalues, 0.0)
 
 
 @lru_cache(maxsize=8)
-def _tails(background: tuple[float, ...], most: int) -> tuple[float, Floats]:
+def _exact_tails(background: tuple[float, ...], max_sites: int) -> tuple[float, Floats]:
     """A lattice step, and for each column height n the log upper tail of sum(k log(k / q)) over the letters."""
     step = 0.04 if len(background) <= 4 else 0.1
-    frequencies = np.maximum(sorted(background, reverse=True), _RAREST)
-    heights = np.arange(most + 1)
+    frequencies = np.maximum(sorted(background, reverse=True), _MIN_FREQUENCY)
+    heights = np.arange(max_sites + 1)
     log_factorials = np.log(np.maximum(heights, 1)).cumsum()
-    mass = np.zeros((most + 1, 1))
+    mass = np.zeros((max_sites + 1, 1))
     mass[0, 0] = 1.0
     for frequency in frequencies:
         shifts = np.rint(heights * np.log(np.maximum(heights, 1) / frequency) / step).astype(int)
         weights = np.exp(heights * math.log(frequency) - log_factorials)
         reach = shifts + len(background) + 1  # n letters score at most what n of the rarest so far do
-        grown = np.zeros((most + 1, reach[-1] + len(background) + 1))
+        convolved = np.zeros((max_sites + 1, reach[-1] + len(background) + 1))
         for count, shift, weight in zip(heights, shifts, weights, strict=True):
-            rest = mass[: most + 1 - count, : reach[most - count]]
-            grown[count:, shift : shift + rest.shape[1]] += weight * rest
-        mass = grown
+            rest = mass[: max_sites + 1 - count, : reach[max_sites - count]]
+            convolved[count:, shift : shift + rest.shape[1]] += weight * rest
+        mass = convolved
     tails = mass[:, ::-1].cumsum(axis=1)[:, ::-1]
     least = np.where(tails > 0, tails, np.inf).min(axis=1, keepdims=True)
     return step, np.log(np.maximum(tails, least) / tails[:, :1])
 
 
-def _log_chi_square_tail(ratios: Floats, freedom: int) -> Floats:
-    """Of twice the ratio. scipy takes longer to import than a search takes to run, and underflows here."""
+def _log_chi_square_tail(ratios: Floats, degrees: int) -> Floats:
+    """ln P(chi-square >= 2 * ratio), by its finite series. scipy is slow to import, and underflows here."""
     x = np.maximum(ratios, 1e-9)
     series = np.zeros_like(x)
-    if freedom % 2:  # exp(x) erfc(sqrt(x)), to within 6%
+    if degrees % 2:  # exp(x) erfc(sqrt(x)), to within 6%
         series = 2 / (math.sqrt(math.pi) * (np.sqrt(x) + np.sqrt(x + 4 / math.pi)))
-    for power in np.arange(freedom % 2 / 2, freedom / 2):
+    for power in np.arange(degrees % 2 / 2, degrees / 2):
         series = series + x**power / math.gamma(power + 1)
     return np.log(series) - x

@@ -1,4 +1,4 @@
-"""What a column of a profile is expected to hold before, and besides, its own letters."""
+"""Pseudocount priors for the columns of a motif."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.alphabet import PROTEIN, Alphabet
-from motiftui.model.motif import Matrix
+from motiftui.model.matrices import ProbabilityMatrix
 
 _PROTEIN_PSEUDOCOUNTS = 8.0
 _PLAIN_PSEUDOCOUNTS = 2.0
@@ -23,17 +23,22 @@ class Prior:
         # Row a of `seed_columns` is the column that a substring's letter a starts as.
         if protein:
             related = background * _blosum_odds()
-            self._related = self.seed_columns = related / related.sum(axis=1, keepdims=True)
+            self._substitutions = self.seed_columns = related / related.sum(axis=1, keepdims=True)
         else:
             own = max(_SEED_SHARE, 1.5 / size)
-            self._related = np.tile(background, (size, 1))
+            self._substitutions = np.tile(background, (size, 1))
             self.seed_columns = np.where(np.eye(size), own, (1 - own) / (size - 1))
 
-    def matrix(self, counts: NDArray[np.float64]) -> Matrix:
-        """Letter probabilities, none zero, from counts that may be fractional or all zero."""
+    def matrix(self, counts: NDArray[np.float64]) -> ProbabilityMatrix:
+        """p = (c + s g) / (n + s), for counts c of shape (..., letters) that sum to n, and the prior's strength s.
+
+        g is the background, or for protein the mean BLOSUM62 substitution row of the letters counted (Henikoff and
+        Henikoff 1996). Counts may be fractional or all zero.
+        """
         counts = counts + 1e-9 * self.background
         totals = counts.sum(axis=-1, keepdims=True)
-        return (counts + (counts @ self._related) * (self.strength / totals)) / (totals + self.strength)
+        pseudocounts = (counts @ self._substitutions) * (self.strength / totals)
+        return ProbabilityMatrix((counts + pseudocounts) / (totals + self.strength))
 
 
 @cache

@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from motiftui.model.motif import Matrix
+from motiftui.model.matrices import WeightMatrix
 
 _BINS = 1 << 16
-_LOG10_SCALE = 300  # chances are held this much too large, so that those of wide protein motifs do not underflow
+_LOG10_SCALE = 300  # probabilities are scaled up by 10^300, so that those of wide protein motifs do not underflow
 
 
 @dataclass(frozen=True, eq=False)
 class ScoreDistribution:
-    weights: Matrix  # as rounded to multiples of the step
+    weights: WeightMatrix  # as rounded to multiples of the step
     step: float
     best: float  # the highest score of the rounded weights
     rounding: float  # the most that rounding took off any word's score
@@ -44,28 +44,28 @@ class ScoreDistribution:
         return int(np.searchsorted(self.tail, pvalue * 10.0**_LOG10_SCALE * (1 + 1e-9), side="right"))
 
 
-def score_distribution(weights: Matrix, background: NDArray[np.float64], step: float = 0.0) -> ScoreDistribution:
-    """`weights` are finite, with a row for each position and a column for each letter."""
+def score_distribution(weights: WeightMatrix, background: NDArray[np.float64], step: float = 0.0) -> ScoreDistribution:
+    """For finite `weights` of shape (width, letters), and letter frequencies of shape (letters,)."""
     step = step or 2.0 ** math.ceil(math.log2(max(float(np.ptp(weights, axis=1).sum()), 1.0) / _BINS))
     units = np.round(weights / step).astype(np.int64)
     losses = units.max(axis=1, keepdims=True) - units
-    chances = np.array([10.0**_LOG10_SCALE])
+    probabilities = np.array([10.0**_LOG10_SCALE])
     for column in losses[np.argsort(losses.max(axis=1))].tolist():  # narrow columns first keep the array short
-        wider = np.zeros(len(chances) + max(column))
+        convolved = np.zeros(len(probabilities) + max(column))
         for loss, frequency in zip(column, background.tolist(), strict=True):
-            wider[loss : loss + len(chances)] += frequency * chances
-        chances = wider
-    grid = units.astype(np.float64) * step
+            convolved[loss : loss + len(probabilities)] += frequency * probabilities
+        probabilities = convolved
+    grid = WeightMatrix(units.astype(np.float64) * step)
     rounding = float(np.maximum((weights - grid).max(axis=1), 0).sum())
-    return ScoreDistribution(grid, step, float(grid.max(axis=1).sum()), rounding, np.cumsum(chances))
+    return ScoreDistribution(grid, step, float(grid.max(axis=1).sum()), rounding, np.cumsum(probabilities))
 
 
-def log10_pvalues(weights: Matrix, background: NDArray[np.float64], scores: ArrayLike) -> NDArray[np.float64]:
+def log10_pvalues(weights: WeightMatrix, background: NDArray[np.float64], scores: ArrayLike) -> NDArray[np.float64]:
     return score_distribution(weights, background).log10_pvalues(scores)
 
 
 def log10_qvalues(log10_pvalues: NDArray[np.floating], tests: float) -> NDArray[np.float64]:
-    """Benjamini and Hochberg's q-values, for the smallest p-values of `tests` in all."""
+    """Benjamini-Hochberg: q(i) = the least p(j) * tests / j over ranks j >= i. Give the smallest p-values."""
     order = np.argsort(log10_pvalues)
     rates = log10_pvalues[order] + np.log10(max(tests, 1) / np.arange(1, len(order) + 1))
     qvalues = np.empty(len(order))

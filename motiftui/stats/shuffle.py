@@ -6,7 +6,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.stats.shuffle_kernels import shuffle_runs
 
-_MOST_VERTICES = 10_000
+_MAX_VERTICES = 10_000
 _LETTERS_FOR_FRAMES = 500_000
 _LAGS = range(11, 44)  # in threes, each centred on a multiple of three; few sites are as wide
 _FRAME_EXCESS = 0.004
@@ -15,7 +15,7 @@ _FRAME_EXCESS = 0.004
 def shuffle_sequences(
     sequences: SequenceSet, seed: int, k: int | None = None, copies: int = 1, period: int = 1
 ) -> SequenceSet:
-    """Each sequence drawn evenly from those with the same counts of words up to k letters long.
+    """Each sequence drawn uniformly from those with the same counts of words up to k letters long.
 
     k defaults to 2 for nucleotides and 1 otherwise. Unknown letters stay where they are. With several copies, the
     whole set follows itself, shuffled afresh. A `period` of 3 keeps the counts in each reading frame apart.
@@ -24,7 +24,7 @@ def shuffle_sequences(
     if k is None:
         k = 2 if alphabet.nucleic else 1
     size = alphabet.size * period
-    if k < 1 or size ** (k - 1) > _MOST_VERTICES:
+    if k < 1 or size ** (k - 1) > _MAX_VERTICES:
         raise InputError(f"A shuffle of {alphabet.name} cannot keep words of {k} letters.")
     if copies > 1:
         lengths = np.tile(sequences.lengths, copies)

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from motiftui.model.motif import Matrix, Motif
+from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, site_spans
 
-ALIKE = 0.75  # motifs this similar are usually the same
+SAME_MOTIF_SIMILARITY = 0.75  # motifs this similar are usually the same
 MOST_PER_RUN = 200
 _CANDIDATE_LEADERS = 8
 
@@ -75,51 +76,64 @@ def id_and_name(motif: Motif) -> tuple[str, str]:
     return motif.id or name, name
 
 
-def align(a: Matrix, b: Matrix, nucleic: bool) -> Alignment:
-    """The other strand is tried if `nucleic`."""
-    a, b = a - 1 / a.shape[1], b - 1 / b.shape[1]
+def align(a: ProbabilityMatrix, b: ProbabilityMatrix, both_strands: bool) -> Alignment:
+    """The offset and strand with the highest Pearson correlation. Ties go to the given strand and the least offset."""
+    first, second = a - 1 / a.shape[1], b - 1 / b.shape[1]
     diagonals = (np.arange(len(a))[:, None] - np.arange(len(b)) + len(b) - 1).ravel()
-    sums = np.array([np.bincount(diagonals, (a @ each.T).ravel()) for each in (b, b[::-1, ::-1])[: 1 + nucleic]])
-    sums = sums / max(float(np.linalg.norm(a) * np.linalg.norm(b)), 1e-12)
+    strands = _orientations(second, both_strands)
+    sums = np.array([np.bincount(diagonals, (first @ each.T).ravel()) for each in strands])
+    sums = sums / max(float(np.linalg.norm(first) * np.linalg.norm(second)), 1e-12)
     reverse, diagonal = divmod(int(sums.round(9).argmax()), sums.shape[1])
-    return Alignment(min(float(sums[reverse, diagonal]), 1.0), diagonal - len(b) + 1, 1 - 2 * reverse)
+    return Alignment(min(float(sums[reverse, diagonal]), 1.0), diagonal - len(b) + 1, -1 if reverse else 1)
 
 
-def correlation(a: Matrix, b: Matrix, offset: int) -> float:
+def _orientations(matrix: NDArray[np.float64], both_strands: bool) -> list[NDArray[np.float64]]:
+    return [matrix, matrix[::-1, ::-1]] if both_strands else [matrix]
+
+
+def correlation(a: ProbabilityMatrix, b: ProbabilityMatrix, offset: int) -> float:
     """The similarity at one offset. Rows sum to 1, so centring them only subtracts a constant."""
-    first, last, flat = max(offset, 0), min(len(a), offset + len(b)), 1 / a.shape[1]
-    product = np.vdot(a[first:last], b[first - offset : last - offset]) - flat * (last - first)
-    norms = (np.vdot(a, a) - flat * len(a)) * (np.vdot(b, b) - flat * len(b))
+    first, last, uniform = max(offset, 0), min(len(a), offset + len(b)), 1 / a.shape[1]
+    product = np.vdot(a[first:last], b[first - offset : last - offset]) - uniform * (last - first)
+    norms = (np.vdot(a, a) - uniform * len(a)) * (np.vdot(b, b) - uniform * len(b))
     return min(float(product) / math.sqrt(norms), 1.0) if norms > 1e-12 else 0.0
 
 
 def most_similar(
-    matrix: Matrix, matrices: Sequence[Matrix], nucleic: bool | None = None, *, most: int = 20, least: float = 0.0
+    matrix: ProbabilityMatrix,
+    matrices: Sequence[ProbabilityMatrix],
+    both_strands: bool | None = None,
+    *,
+    most: int = 20,
+    least: float = 0.0,
 ) -> list[Neighbour]:
-    """Best first. Matrices of another alphabet's size are passed over; four letters are taken to be `nucleic`."""
-    nucleic = matrix.shape[1] == 4 if nucleic is None else nucleic
-    similarities = _Stacks(matrices).similarities(matrix, nucleic)
+    """Best first. Matrices of another alphabet's size are passed over; four letters default to both strands."""
+    both_strands = matrix.shape[1] == 4 if both_strands is None else both_strands
+    similarities = _MatrixStacks(matrices).similarities(matrix, both_strands)
     best = [index for index in np.argsort(-similarities, kind="stable")[:most].tolist() if similarities[index] >= least]
-    found = [Neighbour(**vars(align(matrix, matrices[index], nucleic)), index=index) for index in best]
+    found = []
+    for index in best:
+        alignment = align(matrix, matrices[index], both_strands)
+        found.append(Neighbour(alignment.similarity, alignment.offset, alignment.strand, index))
     return sorted(found, key=lambda each: (-round(each.similarity, 9), each.index))
 
 
-def cluster_motifs(runs: Sequence[Sequence[Motif]], least: float = ALIKE) -> list[Family]:
+def cluster_motifs(runs: Sequence[Sequence[Motif]], least: float = SAME_MOTIF_SIMILARITY) -> list[Family]:
     """Each run's best `MOST_PER_RUN` motifs, in families. Those that the most runs agree on come first.
 
-    A family starts from the best-ranked motif that has none. Of that motif and its likes, the one that resembles
-    motifs of the most runs leads. In the end, each motif joins the leader that it is most like.
+    A family starts from the best-ranked motif that has none. Of that motif and those similar to it, the one that
+    resembles motifs of the most runs leads. In the end, each motif joins the leader that it is most like.
     """
     places = sorted((index, run) for run, motifs in enumerate(runs) for index in range(min(len(motifs), MOST_PER_RUN)))
     motifs = [runs[run][index] for index, run in places]
     run_of = np.array([run for _, run in places])
-    kinds = np.array(["" if motif.alphabet.nucleic else motif.alphabet.letters for motif in motifs])
-    stacks = _Stacks([motif.matrix for motif in motifs])
-    closest, leader_of = np.zeros(len(motifs)), np.full(len(motifs), -1)
+    alphabets = np.array(["" if motif.alphabet.nucleic else motif.alphabet.letters for motif in motifs])
+    stacks = _MatrixStacks([motif.matrix for motif in motifs])
+    best_similarity, leader_of = np.zeros(len(motifs)), np.full(len(motifs), -1)
 
-    def likes(index: int) -> NDArray[np.float64]:
-        similarities = stacks.similarities(motifs[index].matrix, _two_stranded(motifs[index]))
-        similarities[(similarities < least) | (kinds != kinds[index])] = 0
+    def similar_to(index: int) -> NDArray[np.float64]:
+        similarities = stacks.similarities(motifs[index].matrix, motifs[index].alphabet.double_stranded)
+        similarities[(similarities < least) | (alphabets != alphabets[index])] = 0
         similarities[index] = 1.001  # a leader stays in its own family
         return similarities
 
@@ -129,21 +143,19 @@ def cluster_motifs(runs: Sequence[Sequence[Motif]], least: float = ALIKE) -> lis
 
     for seed in range(len(motifs)):
         if leader_of[seed] < 0:
-            rows = {seed: likes(seed)}
+            rows = {seed: similar_to(seed)}
             candidates = np.flatnonzero((rows[seed] > 0) & (leader_of < 0))[1:_CANDIDATE_LEADERS]
-            rows |= {index: row for index in candidates.tolist() if (row := likes(index))[seed]}
+            rows |= {index: row for index in candidates.tolist() if (row := similar_to(index))[seed]}
             leader = max(rows, key=lambda index: support(rows[index]))
-            leader_of[rows[leader] > closest] = leader
-            closest = np.maximum(closest, rows[leader])
+            leader_of[rows[leader] > best_similarity] = leader
+            best_similarity = np.maximum(best_similarity, rows[leader])
 
     groups = defaultdict(list)
     for motif, (index, run), leader in zip(motifs, places, leader_of.tolist(), strict=True):
-        alignment = align(motifs[leader].matrix, motif.matrix, _two_stranded(motifs[leader]))
-        groups[places[leader]].append(
-            Member(1.0, 0, 1, run, index)
-            if places[leader] == (index, run)
-            else Member(**vars(alignment), run=run, index=index)
-        )
+        alignment = align(motifs[leader].matrix, motif.matrix, motifs[leader].alphabet.double_stranded)
+        if places[leader] == (index, run):
+            alignment = Alignment(1.0, 0, 1)
+        groups[places[leader]].append(Member(alignment.similarity, alignment.offset, alignment.strand, run, index))
     found = [
         Family(tuple(sorted(members, key=lambda each: ((each.index, each.run) != place, each.run, each.index))))
         for place, members in groups.items()
@@ -154,10 +166,10 @@ def cluster_motifs(runs: Sequence[Sequence[Motif]], least: float = ALIKE) -> lis
 def site_overlap(a: Motif | Sites, b: Motif | Sites) -> Overlap:
     """Of motifs on one set. A site is shared if the other's sites cover half of it, or half of their own width."""
     first, second = (each.sites if isinstance(each, Motif) else each for each in (a, b))
-    return Overlap(_covered(first, second), _covered(second, first), len(first), len(second))
+    return Overlap(_count_shared(first, second), _count_shared(second, first), len(first), len(second))
 
 
-def _covered(sites: Sites, others: Sites) -> int:
+def _count_shared(sites: Sites, others: Sites) -> int:
     if len(sites) == 0 or len(others) == 0:
         return 0
 
@@ -169,7 +181,7 @@ def _covered(sites: Sites, others: Sites) -> int:
 
     def letters_before(places: NDArray[np.int64]) -> NDArray[np.int64]:
         begun = np.searchsorted(starts, places)
-        return totals[begun] - np.maximum(ends[begun - 1] - places, 0) * (begun > 0)
+        return totals[begun] - np.where(begun > 0, np.maximum(ends[begun - 1] - places, 0), 0)
 
     site_starts, site_ends = site_spans(sites)
     covered = letters_before(site_ends) - letters_before(site_starts)
@@ -177,14 +189,10 @@ def _covered(sites: Sites, others: Sites) -> int:
     return int((2 * covered >= widths).sum())
 
 
-def _two_stranded(motif: Motif) -> bool:
-    return motif.alphabet.name == "DNA"
-
-
-class _Stacks:
+class _MatrixStacks:
     """Matrices stacked by shape, so that one product compares a query with a whole stack at every offset."""
 
-    def __init__(self, matrices: Sequence[Matrix]) -> None:
+    def __init__(self, matrices: Sequence[ProbabilityMatrix]) -> None:
         self.count = len(matrices)
         by_shape = defaultdict(list)
         for index, matrix in enumerate(matrices):
@@ -197,13 +205,14 @@ class _Stacks:
             self.stacks.append((width, letters, np.array(indices), rows.T))
         self.widest = max((width for width, _ in by_shape), default=1)
 
-    def similarities(self, matrix: Matrix, nucleic: bool) -> NDArray[np.float64]:
+    def similarities(self, matrix: ProbabilityMatrix, both_strands: bool) -> NDArray[np.float64]:
         """Minus infinity for a matrix of another number of letters."""
         size, margin = matrix.shape[1], self.widest - 1
         centred = matrix - 1 / size
         centred /= max(float(np.linalg.norm(centred)), 1e-6)
-        padded = np.zeros((1 + nucleic, len(matrix) + 2 * margin, size), np.float32)
-        padded[:, margin : margin + len(matrix)] = (centred, centred[::-1, ::-1])[: 1 + nucleic]
+        strands = _orientations(centred, both_strands)
+        padded = np.zeros((len(strands), len(matrix) + 2 * margin, size), np.float32)
+        padded[:, margin : margin + len(matrix)] = strands
         windows = sliding_window_view(padded.reshape(len(padded), -1), self.widest * size, axis=1)[:, ::size]
         similarities = np.full(self.count, -np.inf)
         for width, letters, indices, columns in self.stacks:

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom, fisher_exact
 
-from motiftui.analyses.central.run import centrality
-from motiftui.analyses.enrich.run import enrichment
-from motiftui.analyses.spacing.run import spacing
+from motiftui.analyses.central.run import measure_centrality
+from motiftui.analyses.enrich.run import measure_enrichment
+from motiftui.analyses.spacing.run import measure_spacing
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
@@ -29,18 +29,18 @@ def test_a_planted_motif_is_the_one_enriched():
     strings = random_strings(1, 300, 80)
     targets = as_set([inserted(text, WORD, index % 70) for index, text in enumerate(strings[:90])] + strings[90:])
     motifs = [*DECOYS[:20], word_motif(WORD)]
-    best, second, *_ = found = enrichment(motifs, targets, as_set(random_strings(2, 400, 80)))
+    best, second, *_ = found = measure_enrichment(motifs, targets, as_set(random_strings(2, 400, 80)))
     assert (best.index, best.name, best.targets, best.controls) == (20, WORD, 300, 400)
     assert best.hits == pytest.approx(90, abs=8)
     table = [[best.hits, 300 - best.hits], [best.control_hits, 400 - best.control_hits]]
     assert 0 < best.log10_pvalue - np.log10(fisher_exact(table, alternative="greater").pvalue) < 2
     assert best.log10_evalue < -20 < -5 < second.log10_evalue
-    assert found == enrichment(motifs, targets, as_set(random_strings(2, 400, 80)), context=Context(2))
-    assert enrichment(motifs, targets)[0].index == 20
+    assert found == measure_enrichment(motifs, targets, as_set(random_strings(2, 400, 80)), context=Context(2))
+    assert measure_enrichment(motifs, targets)[0].index == 20
 
 
 def test_nothing_is_enriched_in_random_sequence():
-    found = enrichment(DECOYS, as_set(random_strings(3, 300, 80, frequencies=[0.35, 0.15, 0.15, 0.35])))
+    found = measure_enrichment(DECOYS, as_set(random_strings(3, 300, 80, frequencies=[0.35, 0.15, 0.15, 0.35])))
     assert sum(each.log10_pvalue < np.log10(0.05) for each in found) <= 8
 
 
@@ -48,7 +48,7 @@ def test_a_central_motif_is_told_from_a_scattered_one():
     rng = np.random.default_rng(1)
     strings = [inserted(text, OTHER, rng.integers(93)) for text in random_strings(4, 400, 100)]
     strings = [inserted(text, WORD, 45 + rng.integers(-4, 5)) for text in strings[:200]] + strings[200:]
-    central, scattered = centrality([word_motif(OTHER), word_motif(WORD)], as_set(strings))
+    central, scattered = measure_centrality([word_motif(OTHER), word_motif(WORD)], as_set(strings))
     assert (central.index, central.window, sum(central.counts)) == (1, 9, central.sites)
     assert central.expected == pytest.approx(central.sites * 9 / 91, rel=1e-4)
     assert central.log10_pvalue == pytest.approx(
@@ -65,12 +65,12 @@ def test_masked_flanks_and_short_sequences_are_not_central_enrichment():
         + [text[:30] for text in strings[200:400]]
         + strings[400:]
     )
-    found = centrality(DECOYS, as_set([*strings, "", "AC"]))
+    found = measure_centrality(DECOYS, as_set([*strings, "", "AC"]))
     assert sum(each.log10_pvalue < np.log10(0.05) for each in found) <= 8
 
 
 def test_tied_sites_fall_evenly():
-    [found] = centrality([word_motif("AAAAAA")], as_set(["A" * 60] * 2000, flip=False), bins=5)
+    [found] = measure_centrality([word_motif("AAAAAA")], as_set(["A" * 60] * 2000, flip=False), bins=5)
     assert found.log10_pvalue > -2
     assert found.counts[0] == pytest.approx(found.counts[-1], rel=0.25)
 
@@ -91,7 +91,7 @@ def test_a_planted_spacing_is_found(pair, expected):
         )
         for index, text in enumerate(random_strings(6, 100, 100))
     ]
-    found = spacing(word_motif(WORD), word_motif(OTHER), as_set(strings))
+    found = measure_spacing(word_motif(WORD), word_motif(OTHER), as_set(strings))
     [gap] = found.gaps
     assert (gap.side, gap.strand, gap.gap) == expected
     assert gap.count >= 98
@@ -103,7 +103,7 @@ def test_a_planted_spacing_is_found(pair, expected):
 
 def test_chance_palindromes_and_copies_give_no_spacing():
     strings = [inserted(text, WORD, 5 + index % 30) for index, text in enumerate(random_strings(7, 6000, 50))]
-    found = spacing(word_motif(WORD), word_motif("TGCA"), as_set(strings + strings[:4] * 200), max_gap=10)
+    found = measure_spacing(word_motif(WORD), word_motif("TGCA"), as_set(strings + strings[:4] * 200), max_gap=10)
     assert found.pairs > 300
     assert found.gaps[0].log10_pvalue > -2
     same, opposite = (
@@ -115,8 +115,12 @@ def test_chance_palindromes_and_copies_give_no_spacing():
 @pytest.mark.parametrize("strings", [["N" * 30] * 3, ["AC", "G"]])
 def test_sets_with_no_sites_give_no_signal(strings):
     motif, sequences = word_motif(WORD), as_set(strings)
-    assert enrichment([motif], sequences)[0].log10_pvalue == centrality([motif], sequences)[0].log10_pvalue == 0
-    assert spacing(motif, motif, sequences).gaps == ()
+    assert (
+        measure_enrichment([motif], sequences)[0].log10_pvalue
+        == measure_centrality([motif], sequences)[0].log10_pvalue
+        == 0
+    )
+    assert measure_spacing(motif, motif, sequences).gaps == ()
 
 
 def test_protein_has_one_strand():
@@ -125,9 +129,9 @@ def test_protein_has_one_strand():
         SequenceSet.from_strings(strings, PROTEIN),
         [word_motif(word, PROTEIN) for word in ("WHC", "MFY")],
     )
-    found = spacing(*motifs, sequences)
+    found = measure_spacing(*motifs, sequences)
     assert (len(found.arrangements), found.gaps[0].gap) == (2, 2)
-    assert enrichment(motifs, sequences)[0].log10_evalue < -10
-    for analyse in (enrichment, centrality):
+    assert measure_enrichment(motifs, sequences)[0].log10_evalue < -10
+    for analyse in (measure_enrichment, measure_centrality):
         with pytest.raises(InputError, match="is DNA, but"):
             analyse([word_motif(WORD)], sequences)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from Bio import SeqIO
 
-from motiftui.datasets.derive import gc_matched
+from motiftui.datasets.genome_controls import draw_gc_matched
 from motiftui.formats.intervals.peaks import read_peaks
 from motiftui.formats.sequences.records import read_records
 from motiftui.logos.terminal import render_logo
@@ -45,7 +45,7 @@ def peaks_and_sites(genome):
     print_row("50,000 peaks from 50 Mb, building the index", timed(read_peaks, path, genome)[0])
     seconds, records = timed(read_peaks, path, genome)
     print_row("The same, indexed", seconds)
-    print_row("GC-matched controls for them", timed(gc_matched, records, genome, 1)[0])
+    print_row("GC-matched controls for them", timed(draw_gc_matched, records, genome, 1)[0])
     report = report_of(records, [with_random_sites(random_motif(1, 15), records, 1, 10**6)])
     for format in ("bed", "gff", "tsv", "html", "pdf"):
         print_row(f"Export a million sites as {format}", timed(exported_size, report, format)[0])

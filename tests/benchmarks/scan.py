@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from motiftui.analyses.central.run import centrality
-from motiftui.analyses.enrich.run import enrichment
-from motiftui.analyses.spacing.run import spacing
+from motiftui.analyses.central.run import measure_centrality
+from motiftui.analyses.enrich.run import measure_enrichment
+from motiftui.analyses.spacing.run import measure_spacing
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.model.sequences import SequenceSet
@@ -128,7 +128,7 @@ def stream():
 
 def analyses():
     peaks, motifs = public_set("chipseq/FOXA1.fa.gz"), jaspar_core()
-    for analyse in (enrichment, centrality):
+    for analyse in (measure_enrichment, measure_centrality):
         analyse(motifs[:2], peaks)
         seconds, found = timed(analyse, motifs, peaks)
         print_row(
@@ -136,7 +136,7 @@ def analyses():
             seconds,
             [each.name for each in found[:5]],
         )
-    print_row("spacing", fastest(2, spacing, motifs[found[0].index], motifs[0], peaks))
+    print_row("spacing", fastest(2, measure_spacing, motifs[found[0].index], motifs[0], peaks))
 
 
 if __name__ == "__main__":

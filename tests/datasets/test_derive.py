@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from motiftui.datasets import derive
+from motiftui.datasets.genome_controls import draw_gc_matched
 from motiftui.formats.intervals.peaks import read_peaks
 from motiftui.formats.sequences.records import parse_records
 from motiftui.model.alphabet import DNA
@@ -39,7 +40,7 @@ def assert_origins_hold(records):
 
 
 def test_origins_follow_the_letters(peaks):
-    trimmed, first, distinct = derive.trim(peaks, 105), derive.top(peaks, 3), derive.drop_duplicates(peaks)
+    trimmed, first, distinct = derive.trim(peaks, 105), derive.keep_first(peaks, 3), derive.drop_duplicates(peaks)
     assert max(map(len, trimmed.letters)) == 105 and trimmed.letters[9] == peaks.letters[9][2:-2]
     assert (first.names, distinct.names) == (peaks.names[:3], peaks.names[:-2])
     for records in (trimmed, first, distinct):
@@ -59,7 +60,7 @@ def test_a_shuffle_keeps_pairs_and_loses_its_place(peaks):
 
 
 def test_controls_match_and_overlap_nothing(peaks, genome):
-    controls = derive.gc_matched(peaks, genome, 1)
+    controls = draw_gc_matched(peaks, genome, 1)
     assert_origins_hold(controls)
     for control, peak in zip(controls.letters, peaks.letters, strict=True):
         assert len(control) == len(peak) and b"N" not in control
@@ -69,14 +70,14 @@ def test_controls_match_and_overlap_nothing(peaks, genome):
         for origin, letters in zip(records.origins, records.letters, strict=True):
             cover[origin.start : origin.start + len(letters)] += 1
     assert cover.max() == 1
-    assert derive.gc_matched(peaks, genome, 1).names == controls.names != derive.gc_matched(peaks, genome, 2).names
+    assert draw_gc_matched(peaks, genome, 1).names == controls.names != draw_gc_matched(peaks, genome, 2).names
 
 
 def test_refusals_name_the_cause(peaks, genome, tmp_path):
     with pytest.raises(InputError, match="Only DNA"):
-        derive.gc_matched(parse_records(">a\nMKLVEEF"), genome, 1)
+        draw_gc_matched(parse_records(">a\nMKLVEEF"), genome, 1)
     with pytest.raises(InputError, match="no room"):
-        derive.gc_matched(peaks, saved(tmp_path, ">c\nACGT\n", "gzip"), 1)
-    for function in (derive.top, derive.trim):
+        draw_gc_matched(peaks, saved(tmp_path, ">c\nACGT\n", "gzip"), 1)
+    for function in (derive.keep_first, derive.trim):
         with pytest.raises(InputError, match="1 or more"):
             function(peaks, 0)

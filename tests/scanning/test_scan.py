@@ -89,14 +89,16 @@ def test_a_pattern_rule_gives_the_shortest_match_from_each_start(pattern, expres
 def test_seeding_a_flexible_pattern_loses_no_site(monkeypatch, pattern):
     sequences = ragged_set(1, lengths=[0, 5, 900, *[30] * 100])
     plain = scan_pattern(pattern, sequences).sites
-    monkeypatch.setattr(matching, "_WORTH_SEEDING", 0)
+    monkeypatch.setattr(matching, "_MIN_LETTERS_TO_SEED", 0)
     assert scan_pattern(pattern, sequences).sites.tobytes() == plain.tobytes()
 
 
 def test_the_portable_sieve_agrees_with_the_vector_one(monkeypatch):
     codes = ragged_set(1, lengths=[500]).codes
-    tables, shifts = windows._tables(windows._stranded(np.random.default_rng(1).normal(0, 2, (9, 4)), True), 14, True)
-    compiled, plain = windows._scratch(9), windows._scratch(9)
+    tables, shifts = windows._build_sieve_tables(
+        windows._stack_strands(np.random.default_rng(1).normal(0, 2, (9, 4)), True), 14, True
+    )
+    compiled, plain = windows._allocate_buffers(9), windows._scratch(9)
     sieve._fill_losses(codes, 3, 480, 9, tables, shifts, *compiled)
     monkeypatch.setattr(sieve, "sum_pair_losses", sieve.sum_losses)
     sieve._fill_losses.py_func(codes, 3, 480, 9, tables, shifts, *plain)

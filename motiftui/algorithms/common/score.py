@@ -4,25 +4,22 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from motiftui.datasets.controls import match_lengths, sample_sequences
+from motiftui.datasets.controls import build_controls, sample_sequences
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites
 from motiftui.stats.artefacts import COMPOSITION, shape_flags
-from motiftui.stats.enrichment import ThresholdTest, optimize_thresholds
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.enrichment import apply_thresholds, fold_enrichment, optimize_thresholds
 from motiftui.stats.significance import LOG10_SIGNIFICANT
-from motiftui.stats.tails import log10_fisher_tail
 
-_MOST_LETTERS = 20_000_000
-_FEWEST_LETTERS = 20_000
-_MOST_WORK = 1_000_000_000  # letters times motifs
+_MAX_LETTERS = 20_000_000
+_MIN_LETTERS = 20_000
+_MAX_WORK = 1_000_000_000  # letters times motifs
 _WANTED_CONTROLS = 1000
-_MOST_SCORES = 1 << 19  # held at once, motifs times sequences
+_MAX_SCORES = 1 << 19  # held at once, motifs times sequences
 _EXPLAINED_SHARE = 2 / 3
 
 
@@ -45,56 +42,56 @@ def score_motifs(
     groups = defaultdict(list)
     for index, motif in enumerate(motifs):
         if motif.score is None:
-            groups[motif.width, motif.rule.both_strands if motif.rule else motif.alphabet.name == "DNA"].append(index)
-    done = list(motifs)
+            both_strands = motif.rule.both_strands if motif.rule else motif.alphabet.double_stranded
+            groups[motif.width, both_strands].append(index)
+    results = list(motifs)
     if not groups:
-        return done
-    letters = int(np.clip(_MOST_WORK // sum(map(len, groups.values())), _FEWEST_LETTERS, _MOST_LETTERS))
+        return results
+    letters = int(np.clip(_MAX_WORK // sum(map(len, groups.values())), _MIN_LETTERS, _MAX_LETTERS))
     targets = sample_sequences(targets, letters, seed)
-    copies = min(-(-_WANTED_CONTROLS // len(targets)), letters // max(len(targets.codes), 1))
-    sets = [targets, shuffle_sequences(targets, seed, copies=max(copies, 1))]
+    shuffles = build_controls(targets, None, seed, min_sequences=_WANTED_CONTROLS, max_letters=letters)
+    sets = [targets, shuffles]
     if controls is not None:
-        sets.insert(1, sample_sequences(match_lengths(controls, targets), letters, seed))
-    size = max(_MOST_SCORES // sum(map(len, sets)), 8)
+        sets = [targets, build_controls(targets, controls, seed, max_letters=letters), shuffles]
+    batch_size = max(_MAX_SCORES // sum(map(len, sets)), 8)
     for (_, both_strands), indices in groups.items():
-        for first in range(0, len(indices), size):
-            batch = indices[first : first + size]
-            scores = _scores([motifs[index] for index in batch], sets, both_strands, held_out, context)
+        for first in range(0, len(indices), batch_size):
+            batch = indices[first : first + batch_size]
+            scores = _score_batch([motifs[index] for index in batch], sets, both_strands, held_out, context)
             for index, score in zip(batch, scores, strict=True):
-                done[index] = replace(motifs[index], score=score if independent else replace(score, log10_pvalue=None))
-    return done
+                results[index] = replace(
+                    motifs[index], score=score if independent else replace(score, log10_pvalue=None)
+                )
+    return results
 
 
-def _at(
-    thresholds: NDArray[np.float64],
-    targets: NDArray[np.float32],
-    controls: NDArray[np.float32],
-    auroc: NDArray[np.float64],
-) -> ThresholdTest:
-    hits, control_hits = ((scores >= thresholds[:, None]).sum(axis=1) for scores in (targets, controls))
-    tails = log10_fisher_tail(hits, targets.shape[1], control_hits, controls.shape[1])
-    return ThresholdTest(thresholds, hits, control_hits, tails, auroc)
-
-
-def _scores(
+def _score_batch(
     motifs: list[Motif], sets: list[SequenceSet], both_strands: bool, held_out: bool, context: Context | None
 ) -> list[Score]:
     """Of motifs of one width. The sets are the targets, the given controls if any, and the shuffled targets."""
     matrices = np.array([motif.matrix for motif in motifs])
-    weights = list(log_odds(matrices, np.array([motif.background for motif in motifs])[:, None]))
+    weights = [log_odds(motif.matrix, motif.background) for motif in motifs]
     best = [best_sites(weights, each, both_strands, context).scores for each in sets]
-    found = optimize_thresholds(best[0], best[1])
+    test = optimize_thresholds(best[0], best[1])
     if held_out:
-        found = _at(np.array([motif.rule.threshold for motif in motifs if motif.rule]), best[0], best[1], found.auroc)
-    count, control_count = len(sets[0]), len(sets[1])
-    share, control_share = found.hits / count, found.control_hits / control_count
-    # Half a control stands in for none, so that the ratio is finite.
-    enrichment = share / np.maximum(control_share, 0.5 / control_count)
-    shuffled_share = (best[-1] >= found.threshold[:, None]).mean(axis=1)
+        thresholds = np.array([motif.rule.threshold for motif in motifs if motif.rule])
+        test = apply_thresholds(thresholds, best[0], best[1], test.auroc)
+    share, control_share = test.hits / len(sets[0]), test.control_hits / len(sets[1])
+    enrichment = fold_enrichment(test, len(sets[0]), len(sets[1]))
+    # Composition explains an enrichment that the shuffled targets show too.
+    shuffled_share = (best[-1] >= test.threshold[:, None]).mean(axis=1)
     explained = shuffled_share - control_share > _EXPLAINED_SHARE * (share - control_share)
-    explained &= found.log10_pvalue < LOG10_SIGNIFICANT
-    figures = np.column_stack([share, control_share, enrichment, found.log10_pvalue, found.auroc, found.threshold])
+    explained &= test.log10_pvalue < LOG10_SIGNIFICANT
     return [
-        Score(*row, held_out=held_out, flag=flag or (COMPOSITION if biased else None))  # type: ignore[misc]
-        for row, flag, biased in zip(figures.tolist(), shape_flags(matrices), explained, strict=True)
+        Score(
+            target_share=float(share[row]),
+            control_share=float(control_share[row]),
+            enrichment=float(enrichment[row]),
+            log10_pvalue=float(test.log10_pvalue[row]),
+            auroc=float(test.auroc[row]),
+            threshold=float(test.threshold[row]),
+            held_out=held_out,
+            flag=flag or (COMPOSITION if explained[row] else None),
+        )
+        for row, flag in enumerate(shape_flags(matrices))
     ]

@@ -6,26 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from motiftui.analyses.enrich.result import Enrichment
-from motiftui.datasets.controls import match_lengths, sample_sequences
+from motiftui.datasets.controls import build_controls, sample_sequences
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites
-from motiftui.scanning.scan import check_alphabet, uses_both_strands
-from motiftui.stats.enrichment import optimize_thresholds
+from motiftui.scanning.scan import check_alphabet
+from motiftui.stats.enrichment import ThresholdTest, fold_enrichment, optimize_thresholds
 from motiftui.stats.pvalues import log10_qvalues
-from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.stats.similarity import id_and_name
 
-MOST_LETTERS = 20_000_000  # of each set; a larger one is sampled
+MAX_LETTERS = 20_000_000  # of each set; a larger one is sampled
 _WANTED_CONTROLS = 500
 _BATCH = 16  # motifs that one pass scans on both strands
-_MOST_SCORES = 1 << 21  # held at once by a thread, motifs times sequences
+_MAX_SCORES = 1 << 21  # held at once by a thread, motifs times sequences
 
 
-def enrichment(
+def measure_enrichment(
     motifs: Sequence[Motif],
     targets: SequenceSet,
     controls: SequenceSet | None = None,
@@ -34,48 +33,52 @@ def enrichment(
     seed: int = 1,
     context: Context | None = None,
 ) -> list[Enrichment]:
-    """Every motif, the most significant first. No controls means shuffled targets."""
+    """Every motif's test by `optimize_thresholds`, the most significant first. No controls means shuffled targets."""
     context = context or Context()
     if len(targets) < 2:
         raise InputError("Enrichment counts the sequences that hold a motif, so it needs several. Try a scan.")
     for motif in motifs:
         check_alphabet(motif, targets.alphabet)
-    two = uses_both_strands(targets.alphabet, both_strands)
-    targets = sample_sequences(targets, MOST_LETTERS, seed)
+    both_strands = targets.alphabet.uses_both_strands(both_strands)
+    targets = sample_sequences(targets, MAX_LETTERS, seed)
     if controls is None:
-        copies = min(-(-_WANTED_CONTROLS // len(targets)), MOST_LETTERS // max(len(targets.codes), 1))
-        controls = shuffle_sequences(targets, seed, copies=max(copies, 1))
-    sets = targets, sample_sequences(match_lengths(controls, targets), MOST_LETTERS, seed)
-    count, control_count = map(len, sets)
-    background = (sets[0].frequencies(two) + sets[1].frequencies(two)) / 2  # blind to which set is which
-    size = min(max(_MOST_SCORES // (count + control_count), 1), _BATCH)
+        controls = build_controls(targets, None, seed, min_sequences=_WANTED_CONTROLS, max_letters=MAX_LETTERS)
+    controls = build_controls(targets, controls, seed, max_letters=MAX_LETTERS)
+    # The mean of the two sets' frequencies favours neither.
+    background = (targets.frequencies(both_strands) + controls.frequencies(both_strands)) / 2
+    batch_size = min(max(_MAX_SCORES // (len(targets) + len(controls)), 1), _BATCH)
     order = sorted(range(len(motifs)), key=lambda index: motifs[index].width)  # a batch costs what its widest does
 
-    def separate(first: int) -> list[tuple[float, int, int, float, float]]:
-        weights = [log_odds(motifs[index].matrix, background) for index in order[first : first + size]]
-        scores = [best_sites(weights, sequences, two).scores for sequences in sets]
-        return list(zip(*(column.tolist() for column in optimize_thresholds(*scores)), strict=True))
+    def test_batch(first: int) -> ThresholdTest:
+        weights = [log_odds(motifs[index].matrix, background) for index in order[first : first + batch_size]]
+        target_scores = best_sites(weights, targets, both_strands).scores
+        control_scores = best_sites(weights, controls, both_strands).scores
+        return optimize_thresholds(target_scores, control_scores)
 
-    rows = []
-    for part in context.map(separate, range(0, len(motifs), size)):
-        rows += part
-        context.report.progress(len(rows) / len(motifs), "counting sites")
-    qvalues = log10_qvalues(np.array([row[3] for row in rows]), len(rows)).tolist()
+    tests = []
+    for test in context.map(test_batch, range(0, len(motifs), batch_size)):
+        tests.append(test)
+        context.report.progress(min(len(tests) * batch_size / len(motifs), 1.0), "counting sites")
+    if not tests:
+        return []
+    test = ThresholdTest(*map(np.concatenate, zip(*tests, strict=True)))
+    qvalues = log10_qvalues(test.log10_pvalue, len(motifs))
+    ratios = fold_enrichment(test, len(targets), len(controls))
     found = [
         Enrichment(
             index,
             *id_and_name(motifs[index]),
-            hits,
-            count,
-            control_hits,
-            control_count,
-            hits / count / (max(control_hits, 0.5) / control_count),  # half a control keeps the ratio finite
-            pvalue,
-            pvalue + math.log10(len(rows)),
-            qvalue,
-            auroc,
-            threshold,
+            hits=int(test.hits[row]),
+            targets=len(targets),
+            control_hits=int(test.control_hits[row]),
+            controls=len(controls),
+            enrichment=float(ratios[row]),
+            log10_pvalue=float(test.log10_pvalue[row]),
+            log10_evalue=float(test.log10_pvalue[row]) + math.log10(len(motifs)),
+            log10_qvalue=float(qvalues[row]),
+            auroc=float(test.auroc[row]),
+            threshold=float(test.threshold[row]),
         )
-        for index, (threshold, hits, control_hits, pvalue, auroc), qvalue in zip(order, rows, qvalues, strict=True)
+        for row, index in enumerate(order)
     ]
     return sorted(found, key=lambda each: (each.log10_pvalue, -each.auroc, each.index))

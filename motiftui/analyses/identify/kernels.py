@@ -12,10 +12,10 @@ from numpy import uint64
 
 from motiftui.kernels.jit import FAST_MATH, kernel
 
-FARTHEST = 100  # the distance between two columns that share no letter
+MAX_DISTANCE = 100  # the distance between two columns that share no letter
 BINS = 104  # a multiple of the eight that are convolved at once
-PLACE_BITS = 14
-_SCALE = np.float32(FARTHEST / math.sqrt(2))
+PLACEMENT_BITS = 14
+_SCALE = np.float32(MAX_DISTANCE / math.sqrt(2))
 _HALF = np.float32(0.5)
 
 
@@ -36,9 +36,9 @@ def column_distances(query: Any, columns: Any, squares: Any, distances: Any) -> 
 
 
 @kernel
-def distance_chances(distances: Any, counts: Any, chances: Any, medians: Any) -> None:
+def distance_distributions(distances: Any, counts: Any, probabilities: Any, medians: Any) -> None:
     """Each query column's distribution of distances, over the strands, and its median. `counts` has four rows."""
-    width, total = len(chances), distances.shape[1]
+    width, total = len(probabilities), distances.shape[1]
     strands = len(distances) // width
     for column in range(width):
         for strand in range(strands):
@@ -54,14 +54,14 @@ def distance_chances(distances: Any, counts: Any, chances: Any, medians: Any) ->
             for lane in range(4):
                 below += counts[lane, distance]
                 counts[lane, distance] = 0
-            chances[column, distance] = (below - before) / (strands * total)
+            probabilities[column, distance] = (below - before) / (strands * total)
             median += 2 * below < strands * total
         medians[column] = medians[len(distances) - 1 - column if strands == 2 else column] = median
 
 
 @kernel
 def best_placements(distances: Any, medians: Any, starts: Any, strands: int, sums: Any, best: Any) -> None:
-    """Each target's best `score << PLACE_BITS | placement`, where a query column scores its median less its distance.
+    """Each target's best `score << PLACEMENT_BITS | placement`. A query column scores its median less its distance.
 
     Placements count down, by strand and then from the one where the query's last column faces the target's first.
     """
@@ -78,13 +78,13 @@ def best_placements(distances: Any, medians: Any, starts: Any, strands: int, sum
                 for target in range(starts[position + 1] - start):
                     sums[target] += median - distances[row, uint64(start + target)]
             for target in range(reached):
-                key = np.int32(sums[target] << PLACE_BITS | placement)
+                key = np.int32(sums[target] << PLACEMENT_BITS | placement)
                 best[target] = key if key > best[target] else best[target]
                 sums[target] = 0
 
 
 @kernel(fastmath=FAST_MATH)
-def span_tails(chances: Any, medians: Any, floor: int, work: Any, tails: Any) -> None:
+def span_tails(probabilities: Any, medians: Any, floor: int, work: Any, tails: Any) -> None:
     """The chance that some span of query columns scores `floor + s` or more against random columns.
 
     `tails[0, length, s]` unites the spans that touch one end of the query, and `tails[1, length, s]` the others.
@@ -105,7 +105,7 @@ def span_tails(chances: Any, medians: Any, floor: int, work: Any, tails: Any) ->
             for index in range(size):
                 new[uint64(BINS + index)] = 0.0
             for step in range(0, BINS, 8):
-                row = chances[last]
+                row = probabilities[last]
                 a, b, c, d = row[step], row[step + 1], row[step + 2], row[step + 3]
                 e, f, g, h = row[step + 4], row[step + 5], row[step + 6], row[step + 7]
                 if a + b + c + d + e + f + g + h > 0:
@@ -121,13 +121,13 @@ def span_tails(chances: Any, medians: Any, floor: int, work: Any, tails: Any) ->
                             + g * old[at + uint64(1)]
                             + h * old[at]
                         )
-            size = size + FARTHEST if size + FARTHEST < cut else cut
+            size = size + MAX_DISTANCE if size + MAX_DISTANCE < cut else cut
             top += medians[last]
-            united = tails[int((first == 0) == (last == width - 1)), last - first + 1]
+            union_tail = tails[int((first == 0) == (last == width - 1)), last - first + 1]
             tail = 0.0
             for distance in range(top + 1):
                 tail += new[uint64(BINS + distance)]
-                united[uint64(top - distance)] += tail * (1 - united[uint64(top - distance)])
+                union_tail[uint64(top - distance)] += tail * (1 - union_tail[uint64(top - distance)])
 
 
 @kernel
@@ -135,10 +135,10 @@ def target_pvalues(tails: Any, width: int, strands: int, widths: Any, scores: An
     """The chance that a target of each width has some placement that scores as well; `scores` index `tails`."""
     for target in range(len(widths)):
         length, score = widths[target], scores[target]
-        chance = 0.0
+        probability = 0.0
         for overlap in range(1, length + 1 if length < width else width):
-            chance += tails[0, overlap, score] * (1 - chance)
+            probability += tails[0, overlap, score] * (1 - probability)
         inside = tails[1, length if length < width else width, score]
         for _ in range(length - width + 1 if length > width else 1):
-            chance += inside * (1 - chance)
-        pvalues[target] = chance * (2 - chance) if strands == 2 else chance
+            probability += inside * (1 - probability)
+        pvalues[target] = probability * (2 - probability) if strands == 2 else probability

@@ -31,29 +31,31 @@ def identify_motifs(project: Project, options: forms.IdentifyOptions) -> list[Do
 
 
 def enriched_motifs(project: Project, options: forms.EnrichOptions) -> list[Document]:
-    from motiftui.analyses.enrich.run import enrichment
+    from motiftui.analyses.enrich.run import measure_enrichment
 
     named, targets = resolve_motifs(project, options.motifs), load_sequences(project.sets, options.set)
     controls = load_sequences(project.sets, options.control) if options.control else None
-    found = enrichment(_motifs(named), targets, controls, seed=options.seed, **_shared(options.strands))
+    found = measure_enrichment(_motifs(named), targets, controls, seed=options.seed, **_shared(options.strands))
     shares = ({"target_share": each.target_share, "control_share": each.control_share} for each in found)
     return [_row(each, named) | share for each, share in zip(found, shares, strict=True)]
 
 
 def central_motifs(project: Project, options: forms.CentralOptions) -> list[Document]:
-    from motiftui.analyses.central.run import centrality
+    from motiftui.analyses.central.run import measure_centrality
 
     named, sequences = resolve_motifs(project, options.motifs), load_sequences(project.sets, options.set)
-    found = centrality(_motifs(named), sequences, threshold=options.bits, **_shared(options.strands))
+    found = measure_centrality(_motifs(named), sequences, threshold=options.bits, **_shared(options.strands))
     return [_row(each, named) | {"enrichment": each.enrichment} for each in found]
 
 
 def motif_spacing(project: Project, options: forms.SpacingOptions) -> Document:
-    from motiftui.analyses.spacing.run import spacing
+    from motiftui.analyses.spacing.run import measure_spacing
 
     first, second = (resolve_motifs(project, options.motifs)[:2] * 2)[:2]
     sequences, shared = load_sequences(project.sets, options.set), _shared(options.strands)
-    found = spacing(first.motif, second.motif, sequences, max_gap=options.max_gap, threshold=options.bits, **shared)
+    found = measure_spacing(
+        first.motif, second.motif, sequences, max_gap=options.max_gap, threshold=options.bits, **shared
+    )
     return {"first": _query(first), "second": _query(second), **to_json_values(found)}
 
 

@@ -80,10 +80,11 @@ def load_control_set(sets: Sets, reference: str, alphabet: Alphabet) -> SetInfo:
 def derive_set(sets: Sets, parent: SetInfo, options: DeriveOptions) -> SetInfo:
     """The steps that are asked for, in the order of the options."""
     from motiftui.datasets import derive
+    from motiftui.datasets.genome_controls import draw_gc_matched
 
     steps: list[tuple[str, Callable[[Records], Records]]] = []
     if count := options.top:
-        steps.append((f"top{count}", lambda records: derive.top(records, count)))
+        steps.append((f"top{count}", lambda records: derive.keep_first(records, count)))
     if length := options.trim:
         steps.append((f"trim{length}", lambda records: derive.trim(records, length)))
     if options.mask_repeats:
@@ -93,7 +94,7 @@ def derive_set(sets: Sets, parent: SetInfo, options: DeriveOptions) -> SetInfo:
     if options.shuffle:
         steps.append(("shuffled", lambda records: derive.shuffle(records, options.seed)))
     if genome := options.gc_matched:
-        steps.append(("controls", lambda records: derive.gc_matched(records, genome, options.seed)))
+        steps.append(("controls", lambda records: draw_gc_matched(records, genome, options.seed)))
     if not steps:
         raise InputError("Choose at least one step: top, trim, mask-repeats, drop-duplicates, shuffle or gc-matched.")
     records, notes = sets.records(parent), []
