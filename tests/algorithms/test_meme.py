@@ -62,7 +62,7 @@ def test_crp_comes_first_on_defaults_with_live_progress():
     assert first.matrix == pytest.approx(counts / len(first.sites))
     assert first.log10_evalue == pytest.approx(log10_evalue(counts, first.background, sequences.lengths, "zoops", True))
     assert first.log10_evalue < -8
-    assert [len(erasing_factors) for erasing_factors in recorder.erasing_factors] == [1, 2, 3]
+    assert [len(kept) for kept in recorder.kept] == [1, 2, 3]
     assert np.diff([0, *recorder.fractions, 1]).min() > -1e-9
     assert len({matrix.tobytes() for matrix in recorder.matrices}) > 10
 

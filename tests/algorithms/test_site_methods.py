@@ -102,12 +102,15 @@ def test_anneal_solves_the_challenge_problem(seed):
     assert motif.consensus == planted.consensus
     assert motif.log10_evalue < -2 < motif.details["log10 E-value as a profile"]
     assert len(find_sites(motif, sequences)) == len(motif.sites) == 20
+    assert motif.details["greatest distance"] == 4
 
 
 def test_anneal_offers_no_word_in_random_sequences_or_when_asked_for_entropy():
     planted = plant(width=12, mismatches=3, sequences=20, length=400).records.encoded()
     word, profile = (search("anneal", planted, width=12, objective=each) for each in ("significance", "entropy"))
-    assert word.notes and not profile.notes
+    consensus = word.motifs[0].consensus
+    assert word.notes == [f"{consensus} stands out as a word with mismatches, so its E-value is the word's."]
+    assert not profile.notes
     assert profile.motifs[0].relative_entropy > word.motifs[0].relative_entropy
     for count, length, width in ((20, 200, 12), (20_000, 8, 8)):
         assert not quick("anneal", SequenceSet.from_strings(random_strings(1, count, length)), width=width).notes

@@ -54,8 +54,7 @@ def score_starts(
     """Align each substring's `site_counts[i]` best places, and keep at i the counts of the highest likelihood ratio.
 
     The log ratio is the sum over `columns` and letters of c ln(c / (n b)), for count c, n sites and background b,
-    plus the sites' log weights.
-    `count_log_counts[c]` is c log c.
+    plus the sites' log weights. `count_log_counts[c]` is c ln c.
     `counts` is scratch, indexed by strand, column and letter.
     """
     _, width, size = counts.shape
