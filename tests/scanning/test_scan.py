@@ -98,7 +98,7 @@ def test_the_portable_sieve_agrees_with_the_vector_one(monkeypatch):
     tables, shifts = windows._build_sieve_tables(
         windows._stack_strands(np.random.default_rng(1).normal(0, 2, (9, 4)), True), 14, True
     )
-    compiled, plain = windows._allocate_buffers(9), windows._scratch(9)
+    compiled, plain = windows._allocate_buffers(9), windows._allocate_buffers(9)
     sieve._fill_losses(codes, 3, 480, 9, tables, shifts, *compiled)
     monkeypatch.setattr(sieve, "sum_pair_losses", sieve.sum_losses)
     sieve._fill_losses.py_func(codes, 3, 480, 9, tables, shifts, *plain)

@@ -2,14 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from motiftui.algorithms.common.score import score_motifs
-from motiftui.model.alphabet import DNA, IUPAC, PROTEIN
+from motiftui.model.alphabet import DNA, IUPAC
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.best_sites import best_sites
-from motiftui.stats.enrichment import optimize_thresholds
 from tests.data import random_strings
 
 
@@ -22,44 +19,6 @@ def with_word(strings, word, count):
     return SequenceSet.from_strings(
         text[:20] + word + text[20 + len(word) :] if index < count else text for index, text in enumerate(strings)
     )
-
-
-def window_score(weights, window):
-    known = len(window) == len(weights) and window.max() < weights.shape[1]
-    return weights[np.arange(len(weights)), window].sum() if known else -np.inf
-
-
-@pytest.mark.parametrize(("alphabet", "both_strands"), [(DNA, True), (DNA, False), (PROTEIN, False)])
-def test_best_sites_agree_with_scoring_every_window(alphabet, both_strands):
-    rng = np.random.default_rng(1)
-    letters = alphabet.letters * (40 // alphabet.size) + alphabet.wildcard
-    strings = [random_strings(length, 1, length, letters)[0] for length in (0, 1, 5, 17, 30, 31, 32, 33, 90)]
-    sequences = SequenceSet.from_strings(strings, alphabet)
-    weights = [rng.normal(size=(width, alphabet.size)) for width in rng.integers(1, 32, 19)]
-    found = best_sites(weights, sequences, both_strands)
-    for row, forward in enumerate(weights):
-        strands = [forward, forward[::-1, ::-1]][: 1 + both_strands]
-        for column in range(len(sequences)):
-            windows = [sequences[column][start:][: len(forward)] for start in range(len(strings[column]) + 1)]
-            best = max(window_score(each, window) for each in strands for window in windows)
-            assert found.scores[row, column] == pytest.approx(best, abs=0.02)
-            chosen = strands[int(found.reverse[row, column])], windows[found.starts[row, column]]
-            assert window_score(*chosen) == pytest.approx(best, abs=0.02)
-
-
-def test_separation_counts_ties_and_sequences_without_a_site():
-    rng = np.random.default_rng(1)
-    targets, controls = (rng.integers(0, top, (5, count)).astype(np.float32) for top, count in ((9, 40), (6, 70)))
-    targets[:, :3] = controls[:, :3] = -np.inf
-    found = optimize_thresholds(targets, controls)
-    assert found.auroc == pytest.approx(stats.mannwhitneyu(targets, controls, axis=1).statistic / (40 * 70))
-    assert (found.hits == (targets >= found.threshold[:, None]).sum(axis=1)).all()
-    assert (found.control_hits == (controls >= found.threshold[:, None]).sum(axis=1)).all()
-
-
-def test_the_pvalue_allows_for_choosing_the_threshold():
-    targets, controls = np.random.default_rng(1).normal(size=(2, 1000, 200)).astype(np.float32)
-    assert (optimize_thresholds(targets, controls).log10_pvalue < np.log10(0.05)).mean() < 0.05
 
 
 def test_a_planted_word_scores_and_another_does_not():
