@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.common.exhaustive import strategies
-from motiftui.algorithms.common.words.options import MOST_LISTED
+from motiftui.algorithms.common.words.options import MAX_LISTED
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.exact.spec import Parameters
 from motiftui.algorithms.search import search
@@ -27,7 +27,7 @@ def listed(case, strategy, seconds=0):
         return []
     searcher = strategies.STRATEGIES[strategy](windows, case.mismatches, case.quorum)
     words = np.concatenate(
-        [words for words, _ in strategies.found_words(searcher, seconds, case.both_strands, Context())]
+        [words for words, _ in strategies.enumerate_words(searcher, seconds, case.both_strands, Context())]
     )
     spelling = np.frombuffer(case.sequences.alphabet.letters.encode(), np.uint8)
     return np.sort(spelling[words].view(f"S{case.width}").ravel()).astype(str).tolist()
@@ -89,12 +89,12 @@ def test_long_tuple_searches_are_cut_within_an_anchor():
 
 def test_a_search_that_fills_its_blocks_loses_no_word():
     blocks = strategies.BlockSearch(WordWindows(SequenceSet.from_strings(["ACGTTGCATGCC"]), 12, False), 7, 1)
-    assert sum(len(words) for words, _ in strategies.found_words(blocks, 0, False, Context())) == neighbourhood_size(
-        12, 7
-    )
+    assert sum(
+        len(words) for words, _ in strategies.enumerate_words(blocks, 0, False, Context())
+    ) == neighbourhood_size(12, 7)
 
 
-def test_pieces_that_overflow_are_split(monkeypatch):
+def test_tasks_that_overflow_are_split(monkeypatch):
     monkeypatch.setattr(strategies, "CAPACITY", 5)
     for seed in range(8):
         case = naive.random_case(seed)
@@ -126,7 +126,7 @@ def test_keeps_the_best_of_many_and_says_how_many_there_were():
     values = {"width": 11, "mismatches": 5, "strands": "given", "quorum": 1}
     few = search("exact", sequences, motifs=5, **values)
     every = search("exact", sequences, motifs=0, **values)
-    assert len(every.motifs) == MOST_LISTED < every.details["motifs found"]
+    assert len(every.motifs) == MAX_LISTED < every.details["motifs found"]
     assert f"{every.details['motifs found']:,}" in every.notes[0]
     assert [motif.consensus for motif in few.motifs] == [motif.consensus for motif in every.motifs[:5]]
     evalues = [motif.log10_evalue for motif in every.motifs]
@@ -163,7 +163,11 @@ def test_reports_progress_and_motifs_to_keep():
 def test_defaults_find_a_motif_that_only_some_sequences_hold():
     planted = plant(width=8, mismatches=0, sequences=300, length=100, quorum="30%")
     assert search("exact", planted.records.encoded()).motifs[0].consensus == planted.consensus
-    assert search("exact", sample_set("lipocalin.fa")).motifs
+
+
+def test_defaults_for_protein_list_motifs_that_meet_the_chosen_quorum():
+    result = search("exact", sample_set("lipocalin.fa"))
+    assert min(len(motif.sites) for motif in result.motifs) >= result.details["quorum"] > 1
 
 
 def test_sequences_without_a_window_count_against_the_quorum():
@@ -190,8 +194,15 @@ def test_refuses_what_is_hopeless_unless_forced():
 
 
 @pytest.mark.parametrize(
-    "values", [{"width": 33}, {"mismatches": 8}, {"quorum": "21"}, {"width": 6, "strategy": "blocks"}]
+    ("values", "parameter"),
+    [
+        ({"width": 33}, "width"),
+        ({"mismatches": 8}, "mismatches"),
+        ({"quorum": "21"}, "quorum"),
+        ({"width": 6, "strategy": "blocks"}, "strategy"),
+    ],
 )
-def test_bad_parameters(values):
-    with pytest.raises(ParameterError):
+def test_a_bad_parameter_is_named(values, parameter):
+    with pytest.raises(ParameterError) as caught:
         Parameters.parse(values).prepared(CHALLENGE)
+    assert caught.value.parameter == parameter

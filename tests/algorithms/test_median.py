@@ -33,7 +33,7 @@ def test_lists_the_brute_force_optima(objective):
         assert_optimal(case.sequences, case.width, case.both_strands, objective)
 
 
-def test_pieces_that_overflow_are_split(monkeypatch):
+def test_tasks_that_overflow_are_split(monkeypatch):
     monkeypatch.setattr(strategies, "CAPACITY", 2)
     assert_optimal(SequenceSet.from_strings(random_strings(1, 2, 12)), 5, False, "total")
 
@@ -47,7 +47,7 @@ def test_blocks_and_prefixes_agree(monkeypatch):
         for costs in ({"blocks": 0.1}, {"prefixes": 0.1}):
             monkeypatch.setattr(run, "total_seconds", lambda *_, costs=costs: costs)
             results.append([motif.consensus for motif in search("median", sequences, **values).motifs])
-        assert results[0] == results[1]
+        assert results[0] == results[1] != []
 
 
 def test_no_word_is_within_one_of_a_clique():

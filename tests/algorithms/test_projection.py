@@ -6,7 +6,7 @@ from motiftui.algorithms.projection import trial
 from motiftui.algorithms.projection.kernels import NEGLIGIBLE
 from motiftui.algorithms.projection.plan import enrichment_probability
 from motiftui.algorithms.projection.spec import Parameters
-from motiftui.algorithms.projection.trial import Layout, Refiner, bucket_profiles
+from motiftui.algorithms.projection.trial import Refiner, WindowColumns, bucket_profiles
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, parse_alphabet
@@ -32,7 +32,7 @@ def small_set(alphabet, width, both_strands):
 def test_buckets_hold_the_windows_that_agree_at_the_positions(case):
     windows, groups = small_set(*case)
     positions = np.array([3, 0] if case[0] is PROTEIN else [3, 0, 2])
-    profiles = bucket_profiles(Layout(windows), positions, 3, np.random.default_rng(1))
+    profiles = bucket_profiles(WindowColumns(windows), positions, 3, np.random.default_rng(1))
     expected = naive.bucket_profiles(groups, positions, 3, case[0].size)
     assert len(expected) > 5
     assert sorted(profiles.tolist()) == sorted(each.tolist() for each in expected)
@@ -42,15 +42,15 @@ def test_buckets_hold_the_windows_that_agree_at_the_positions(case):
 def test_refinement_matches_the_plain_version(case):
     windows, groups = small_set(*case)
     letters, background, mismatches = case[0].size, windows.sequences.frequencies(), case[1] // 2
-    refiner = Refiner(Layout(windows), background, mismatches, 2)
+    refiner = Refiner(WindowColumns(windows), background, mismatches, 2)
     rng = np.random.default_rng(1)
     profiles = rng.integers(3, size=(5, case[1], letters)).astype(np.float32)
-    for counts, refined in zip(profiles, refiner.maximised(profiles), strict=True):
+    for counts, refined in zip(profiles, refiner.refine(profiles), strict=True):
         once = naive.em_step(groups, counts, background, NEGLIGIBLE)
         assert refined == pytest.approx(naive.em_step(groups, once, background, NEGLIGIBLE), abs=1e-3)
     words = rng.integers(letters, size=(3, case[1]))
-    assert refiner.climbed(words).tolist() == [
-        naive.climbed(groups, word, mismatches, letters).tolist() for word in words
+    assert refiner.improve_words(words).tolist() == [
+        naive.tabu_search(groups, word, mismatches, letters).tolist() for word in words
     ]
 
 

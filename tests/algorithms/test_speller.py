@@ -42,7 +42,7 @@ def test_counts_more_sequences_than_an_integer_has_bits(count, quorum, both_stra
 
 
 def test_a_walk_that_pauses_goes_on_where_it_stopped(monkeypatch):
-    monkeypatch.setattr(spelling, "_LEAST_TASKS", 2)
+    monkeypatch.setattr(spelling, "_MIN_TASKS", 2)
     monkeypatch.setattr(spelling, "_BUDGET", 50)
     monkeypatch.setattr(spelling, "_BATCH", 20)
     for seed in range(40):
@@ -69,7 +69,7 @@ def test_the_quick_bound_never_exceeds_the_e_value(both_strands, occurrences):
     windows, words = WordWindows(sequences, 6, both_strands), naive.encode_words(spellings, sequences.alphabet)
     evalues = WordScorer(windows, 1, occurrences=occurrences).log10_evalues(words)
     scorer = SupportScorer(windows, 1, occurrences=occurrences)
-    assert scorer.from_supports(words, supports) == pytest.approx(evalues)
+    assert scorer.evalues_from_supports(words, supports) == pytest.approx(evalues)
     bounds = scorer.bounds(words, supports)
     assert (bounds <= evalues).all()
     assert np.mean(bounds > evalues.min()) > 0.5

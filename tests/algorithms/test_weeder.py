@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from motiftui.algorithms.common.suffix_tree.query import Demand
+from motiftui.algorithms.common.suffix_tree.query import WordQuery
 from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
-from motiftui.algorithms.common.suffix_tree.spelling import spelled_words
+from motiftui.algorithms.common.suffix_tree.spelling import spell_words
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.search import search
 from motiftui.algorithms.weeder.rule import allowed_errors, catch_probability, pass_probability
@@ -21,10 +21,10 @@ from tests.naive.words import canonical, random_case
 CHALLENGE = Shape(DNA, 20, 12_000, 600, 600, (3000,) * 4)
 
 
-def spelled(sequences, demand, both_strands):
-    scorer = SupportScorer(WordWindows(sequences, demand.width, both_strands), demand.mismatches)
-    best = spelled_words(demand, 10**6, scorer, Context(), lambda done: None, lambda best: None)
-    return sorted(word.tobytes().translate(sequences.alphabet.decoding()).decode() for word in best.ranked()[0])
+def spelled(sequences, query, both_strands):
+    scorer = SupportScorer(WordWindows(sequences, query.width, both_strands), query.mismatches)
+    best = spell_words(query, 10**6, scorer, Context(), lambda done: None, lambda best: None)
+    return sorted(word.tobytes().translate(sequences.alphabet.decoding()).decode() for word in best.rank()[0])
 
 
 @pytest.mark.parametrize(("ratio", "one", "half"), [(4 / 15, 0.607, 0.886), (0.3, 0.707, 0.986)])
@@ -42,21 +42,21 @@ def test_passes_the_words_that_brute_force_passes():
     missed = 0
     for seed in range(200):
         sequences, width, mismatches, quorum, both_strands = random_case(seed)
-        demand = Demand(allowed_errors(width, mismatches, mismatches / width), 1 + seed % quorum, quorum)
-        expected = naive.words(sequences, demand.allowed, demand.first_quorum, quorum, both_strands)
-        if both_strands and demand.symmetric:
+        query = WordQuery(allowed_errors(width, mismatches, mismatches / width), 1 + seed % quorum, quorum)
+        expected = naive.words(sequences, query.allowed, query.first_quorum, quorum, both_strands)
+        if both_strands and query.symmetric:
             expected = [word for word in expected if word == canonical(word, DNA, True)]
-        assert spelled(sequences, demand, both_strands) == expected, seed
-        missed += expected != naive.words(sequences, demand.allowed, 0, quorum, both_strands) and not both_strands
+        assert spelled(sequences, query, both_strands) == expected, seed
+        missed += expected != naive.words(sequences, query.allowed, 0, quorum, both_strands) and not both_strands
     assert missed > 10
 
 
 def test_the_rule_holds_among_many_sequences():
     sequences = SequenceSet.from_strings(random_strings(1, 100, 12))
-    demand = Demand(allowed_errors(6, 2, 1 / 3), 20, 24)
-    expected = naive.words(sequences, demand.allowed, 20, 24, False)
-    assert spelled(sequences, demand, False) == expected
-    assert 0 < len(expected) < len(naive.words(sequences, demand.allowed, 0, 24, False))
+    query = WordQuery(allowed_errors(6, 2, 1 / 3), 20, 24)
+    expected = naive.words(sequences, query.allowed, 20, 24, False)
+    assert spelled(sequences, query, False) == expected
+    assert 0 < len(expected) < len(naive.words(sequences, query.allowed, 0, 24, False))
 
 
 def test_finds_the_width_of_a_planted_motif():

@@ -29,7 +29,7 @@ def cost(groups, word, mismatches):
     return sum(excess * (10 if excess > 0 else 3) for excess in excesses)
 
 
-def climbed(groups, word, mismatches, letters):
+def tabu_search(groups, word, mismatches, letters):
     """Take the best single change, resting each changed position for two steps, until four changes have not gained."""
     best, changed, detours = word, [], 0
     while True:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from motiftui.algorithms.common.exhaustive.strategies import STRATEGIES, found_words
-from motiftui.algorithms.common.words.near_copies import refuse_flood
-from motiftui.algorithms.common.words.options import MOST_SITES, listing_limit, listing_notes
-from motiftui.algorithms.common.words.ranking import best_words
+from motiftui.algorithms.common.exhaustive.strategies import STRATEGIES, enumerate_words
+from motiftui.algorithms.common.words.near_copies import refuse_near_copies
+from motiftui.algorithms.common.words.options import MAX_SITES, listing_limit, listing_notes
+from motiftui.algorithms.common.words.ranking import rank_words
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.exact.spec import Parameters
@@ -29,11 +29,11 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         return Result([], [f"{shortfall} Lower the quorum or the width."], details)
 
     if not parameters.force:
-        refuse_flood(windows, mismatches, quorum)
+        refuse_near_copies(windows, mismatches, quorum)
     scorer = WordScorer(windows, mismatches)
-    found = found_words(STRATEGIES[strategy](windows, mismatches, quorum), seconds, problem.both_strands, context)
-    best = best_words(found, scorer, listing_limit(parameters.motifs), context, f"({width},{mismatches}) by {strategy}")
-    motifs = scorer.motifs(best.ranked()[0], most_sites=MOST_SITES, context=context)
+    found = enumerate_words(STRATEGIES[strategy](windows, mismatches, quorum), seconds, problem.both_strands, context)
+    best = rank_words(found, scorer, listing_limit(parameters.motifs), context, f"({width},{mismatches}) by {strategy}")
+    motifs = scorer.motifs(best.rank()[0], max_sites=MAX_SITES, context=context)
     notes = listing_notes(best.total, len(motifs), parameters.motifs)
     if not motifs:
         notes.append(

@@ -34,10 +34,10 @@ def total_seconds(shape: Shape, width: int, both_strands: bool) -> dict[str, flo
     if shape.alphabet.size <= 4 and width >= FREE:
         problem = Problem(shape, width, 0, shape.count, both_strands)
         widest = widest_radius(shape, width, [problem.windows] * shape.count)
-        budget = max(1, int(_optimum(shape, width, both_strands)))
+        budget = max(1, int(_expected_optimum(shape, width, both_strands)))
         marking = sum(
             block_pass_seconds(problem, radius, budget)
-            * at_least_once(problem.match(width - FREE, radius), problem.windows)
+            * at_least_once(problem.match_chance(width - FREE, radius), problem.windows)
             for radius in range(widest + 1)
         )
         costs["blocks"] = block_count(problem) * shape.count * marking
@@ -57,19 +57,23 @@ def prefix_seconds(shape: Shape, width: int, both_strands: bool) -> float:
     """For one width, given the optima of all shorter ones."""
     size, nodes = shape.alphabet.size, 1.0
     for length in range(1, width):
-        allowed = _optimum(shape, width, both_strands) - _optimum(shape, width - length, both_strands)
-        nodes += size**length * _totals(shape, length, both_strands).cdf(allowed + 0.5)
+        allowed = _expected_optimum(shape, width, both_strands) - _expected_optimum(shape, width - length, both_strands)
+        nodes += size**length * _total_distribution(shape, length, both_strands).cdf(allowed + 0.5)
     windows = windows_per_sequence(shape, width, both_strands) * shape.count
     return 0.004 + nodes * size * (6e-8 + 1.5e-9 * shape.count + 3e-11 * windows)
 
 
-def _optimum(shape: Shape, width: int, both_strands: bool) -> float:
-    return max(0.0, _totals(shape, width, both_strands).inv_cdf(0.5 * float(shape.alphabet.size) ** -width))
+def _expected_optimum(shape: Shape, width: int, both_strands: bool) -> float:
+    """The total distance that half a word is expected to beat, among all of this width."""
+    return max(0.0, _total_distribution(shape, width, both_strands).inv_cdf(0.5 * float(shape.alphabet.size) ** -width))
 
 
 @cache
-def _totals(shape: Shape, width: int, both_strands: bool) -> NormalDist:
-    """The total distance of a random word."""
+def _total_distribution(shape: Shape, width: int, both_strands: bool) -> NormalDist:
+    """The total distance of a random word, as a normal law.
+
+    For one sequence's distance D, E[D] = sum over r of P(D > r), and E[D^2] = sum over r of (2r + 1) P(D > r).
+    """
     windows, letters = windows_per_sequence(shape, width, both_strands), effective_letters(shape)
     beyond = [1 - at_least_once(match_probability(width, radius, letters), windows) for radius in range(width)]
     mean, square = sum(beyond), sum((2 * radius + 1) * chance for radius, chance in enumerate(beyond))

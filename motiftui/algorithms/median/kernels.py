@@ -12,7 +12,7 @@ Integers = NDArray[np.int64]
 
 @kernel
 def bounded_walk(
-    letters: Bytes, barred: Bytes, owners: Integers, size: int, prefix: Bytes, rest: Integers, bound: int,
+    letters: Bytes, invalid: Bytes, sequence_of: Integers, size: int, prefix: Bytes, rest: Integers, bound: int,
     levels: Bytes, nearest: Bytes, found: Bytes,
 ) -> int:  # fmt: skip
     """Fill `found` with the words of this prefix whose total distance is least, if that is within `bound`.
@@ -20,10 +20,10 @@ def bounded_walk(
     Returns their number, which may be more than fit. No k letters add less than `rest[k]` to a total. The tiles are
     those of `WordWindows`, and `levels[k]` holds the windows' distances over k letters.
     """
-    width, span = found.shape[1], barred.shape[1] * LANES
-    level = span * len(owners)
+    width, span = found.shape[1], invalid.shape[1] * LANES
+    level = span * len(sequence_of)
     for at in range(0, level, LANES):
-        store(levels, at, load(barred, at))
+        store(levels, at, load(invalid, at))
     word, lanes = np.empty(width, np.int64), np.empty(LANES, np.uint8)
     count, column = 0, 0
     word[0] = -1
@@ -37,7 +37,7 @@ def bounded_walk(
         for sequence in range(len(nearest)):
             nearest[sequence] = width
         letter = splat(word[column])
-        for tile in range(len(owners)):
+        for tile in range(len(sequence_of)):
             source, origin = column * level + tile * span, (tile * letters.shape[1] + column) * LANES
             least = splat(255)
             for at in range(0, span, LANES):
@@ -46,7 +46,7 @@ def bounded_walk(
                 least = minimum(least, distances)
             store(lanes, 0, least)
             for lane in range(LANES):
-                owner = np.uint64(owners[tile, lane])
+                owner = np.uint64(sequence_of[tile, lane])
                 nearest[owner] = min(nearest[owner], lanes[lane])
         total = rest[width - 1 - column]
         for distance in nearest:

@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar
 
 from motiftui.algorithms.common.options import Force, Strands, check_width
 from motiftui.algorithms.common.words.options import (
-    CHOSEN_SECONDS,
-    WIDEST_WORD,
+    DEFAULT_SEARCH_SECONDS,
+    MAX_WORD_WIDTH,
     ListedMotifs,
     Objective,
     listing_seconds,
@@ -17,7 +17,7 @@ from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
-_USUAL_WIDTH = 8
+_DEFAULT_WIDTH = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +30,8 @@ class Parameters(Spec):
     score_label: ClassVar[str] = "distance"
 
     width: Annotated[
-        int | None, Option("The motif's length.", 2, WIDEST_WORD, f"{_USUAL_WIDTH}, or less where that would be slow")
+        int | None,
+        Option("The motif's length.", 2, MAX_WORD_WIDTH, f"{_DEFAULT_WIDTH}, or less where that would be slow"),
     ] = None
     objective: Objective = "total"
     strands: Strands = None
@@ -38,7 +39,9 @@ class Parameters(Spec):
     force: Force = False
 
     def width_for(self, shape: Shape) -> int:
-        quick = (width for width in range(_USUAL_WIDTH, 2, -1) if self._seconds(shape, width) < CHOSEN_SECONDS)
+        quick = (
+            width for width in range(_DEFAULT_WIDTH, 2, -1) if self._seconds(shape, width) < DEFAULT_SEARCH_SECONDS
+        )
         return self.width or next(quick, 2)
 
     def check(self, shape: Shape) -> None:

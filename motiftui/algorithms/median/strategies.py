@@ -10,7 +10,14 @@ from threading import Lock
 import numpy as np
 
 from motiftui.algorithms.common.exhaustive.blocks import Blocks
-from motiftui.algorithms.common.exhaustive.strategies import CAPACITY, Piece, prefixes, spans, split
+from motiftui.algorithms.common.exhaustive.strategies import (
+    CAPACITY,
+    Task,
+    extend_prefix,
+    requeue_blocks,
+    split_by_prefix,
+    split_range,
+)
 from motiftui.algorithms.common.words.objectives import Objective
 from motiftui.algorithms.common.words.windows import Words
 from motiftui.algorithms.median.cost import widest_radius
@@ -19,16 +26,18 @@ from motiftui.algorithms.median.kernels import bounded_walk
 _GUESS_CELLS = 2e7  # words x letters of the set spent on a first bound
 
 
-class Bounded:
+class BoundedSearch:
+    """Holds the least total distance so far, which starts from a local search."""
+
     def __init__(self, objective: Objective) -> None:
         self.objective, self.windows = objective, objective.windows
         self._lock = Lock()
         starts = self.windows.starts[:: 1 + int(len(self.windows.starts) ** 2 / _GUESS_CELLS)]
         guesses = self.windows.codes[starts[:, None] + np.arange(self.windows.width)]
-        guesses = objective.improved(guesses[np.argsort(objective.costs(guesses))[:2]])
+        guesses = objective.improve(guesses[np.argsort(objective.costs(guesses))[:2]])
         self.bound = int(objective.costs(guesses).min())
 
-    def least(self, words: Words) -> Words:
+    def keep_best(self, words: Words) -> Words:
         """Those that meet the bound, once they have lowered it."""
         totals = np.floor(self.objective.costs(words))
         with self._lock:
@@ -36,7 +45,7 @@ class Bounded:
         return words[totals == bound]
 
 
-class BlockSearch(Bounded):
+class BlockSearch(BoundedSearch):
     """A word's total distance is the number of pairs of a sequence and a radius that it misses."""
 
     def __init__(self, objective: Objective) -> None:
@@ -45,29 +54,31 @@ class BlockSearch(Bounded):
         shape, counts = self.windows.sequences.shape, self.windows.counts.tolist()
         self._radii = range(widest_radius(shape, self.windows.width, counts) + 1)
 
-    def pieces(self, wanted: int) -> Iterator[Piece]:
-        return spans(self._blocks.count, wanted)
+    def make_tasks(self, task_count: int) -> Iterator[Task]:
+        return split_range(self._blocks.count, task_count)
 
-    def search(self, piece: Piece) -> tuple[Words, list[Piece]]:
-        words, rest = self._blocks.search(piece.span, self._radii, self.bound)
-        return self.least(words), [Piece(len(rest) / self._blocks.count, rest)] if rest else []
+    def search(self, task: Task) -> tuple[Words, list[Task]]:
+        words, rest = self._blocks.search(task.span, self._radii, self.bound)
+        return self.keep_best(words), requeue_blocks(rest, self._blocks.count)
 
 
-class PrefixSearch(Bounded):
+class PrefixSearch(BoundedSearch):
     """`shorter[k]` is the least total distance of any k letters, which bounds what the rest of a word must add."""
 
     def __init__(self, objective: Objective, shorter: list[int]) -> None:
         super().__init__(objective)
         self._rest, self._size = np.array(shorter), self.windows.sequences.alphabet.size
 
-    def pieces(self, wanted: int) -> Iterator[Piece]:
-        return prefixes(self._size, max(self.windows.width - 3, 0), wanted)
+    def make_tasks(self, task_count: int) -> Iterator[Task]:
+        return split_by_prefix(self._size, max(self.windows.width - 3, 0), task_count)
 
-    def search(self, piece: Piece) -> tuple[Words, list[Piece]]:
-        (letters, barred, owners), width = self.windows.tiles, self.windows.width
-        levels, nearest = np.empty((width + 1) * barred.size, np.uint8), np.empty(len(self.windows.counts), np.uint8)
-        prefix, found = np.array(piece.prefix, np.uint8), np.empty((CAPACITY, width), np.uint8)
+    def search(self, task: Task) -> tuple[Words, list[Task]]:
+        (letters, invalid, sequence_of), width = self.windows.tiles, self.windows.width
+        levels, nearest = np.empty((width + 1) * invalid.size, np.uint8), np.empty(len(self.windows.counts), np.uint8)
+        prefix, found = np.array(task.prefix, np.uint8), np.empty((CAPACITY, width), np.uint8)
         count = bounded_walk(
-            letters, barred, owners, self._size, prefix, self._rest, self.bound, levels, nearest, found
+            letters, invalid, sequence_of, self._size, prefix, self._rest, self.bound, levels, nearest, found
         )
-        return (self.least(found[:count]), []) if count <= CAPACITY else (found[:0], split(piece, self._size))
+        if count > CAPACITY:
+            return found[:0], extend_prefix(task, self._size)
+        return self.keep_best(found[:count]), []

@@ -1,4 +1,4 @@
-"""The steps of a trial: hash the windows, refine a bucket by EM, then climb from its consensus."""
+"""The steps of a trial: hash the windows, refine a bucket by EM, then improve its consensus by tabu search."""
 
 from typing import Any
 
@@ -11,9 +11,9 @@ from motiftui.kernels.simd.lanes import LANES, lanes_at_most, lowest_bit
 Array = NDArray[Any]
 
 NEGLIGIBLE = 0.01  # a window that is less likely than this to be its sequence's site adds nothing to the counts
-_OUTSIDE, _INSIDE = 10, 3  # the cost of a mismatch beyond those allowed, and of one within them
-_DETOURS = 3  # steps that may fail to gain before a climb ends
-_REST = 3  # steps before a position may change again
+_EXCESS_PENALTY, _MISMATCH_PENALTY = 10, 3  # the cost of a mismatch beyond those allowed, and of one within them
+_MAX_STALLS = 3  # steps that may fail to gain before a search ends
+_TABU_TENURE = 3  # steps before a position may change again
 _POSITIONS = 32
 
 
@@ -44,7 +44,7 @@ def count_buckets(columns: Array, keys: Array, slots: Array, profiles: Array) ->
 
 
 @kernel(fastmath=FAST_MATH)
-def maximise(
+def run_em(
     columns: Array,
     bounds: Array,
     pieces: Array,
@@ -106,7 +106,7 @@ def maximise(
 
 
 @kernel
-def climb(columns: Array, planes: Array, bounds: Array, mismatches: int, words: Array) -> None:
+def tabu_search(columns: Array, planes: Array, bounds: Array, mismatches: int, words: Array) -> None:
     """Change each word a letter at a time, so as to bring it nearer to the nearest window of every sequence.
 
     Bit p of `planes[w, c]` says that window w has letter c at position p. One change moves a distance by at most
@@ -117,16 +117,16 @@ def climb(columns: Array, planes: Array, bounds: Array, mismatches: int, words: 
     distances = np.empty(total + LANES, np.uint8)
     changes = np.empty((size, _POSITIONS), np.int32)
     nearest, near = np.empty(size, np.uint32), np.empty(size, np.uint32)
-    word, rested = np.empty(width, np.uint8), np.empty(width, np.int64)
+    word, tabu_until = np.empty(width, np.uint8), np.empty(width, np.int64)
     for slot in range(len(words)):
         for window in range(total):
             distances[window] = 0
         for position in range(width):
             column, wanted = columns[position], words[slot, position]
-            word[position], rested[position] = wanted, 0
+            word[position], tabu_until[position] = wanted, 0
             for window in range(total):
                 distances[window] += column[window] != wanted
-        best, step, detours = 1 << 62, 0, 0
+        best, step, stalls = 1 << 62, 0, 0
         while True:
             for letter in range(size):
                 for position in range(_POSITIONS):
@@ -156,7 +156,10 @@ def climb(columns: Array, planes: Array, bounds: Array, mismatches: int, words: 
                 for position in range(width):
                     agreed = np.uint32(agreed | nearest[word[position]] & ~twice & 1 << position)
                 excess = int(least) - mismatches
-                gain, loss = _OUTSIDE if excess > 0 else _INSIDE, _OUTSIDE if excess >= 0 else _INSIDE
+                gain, loss = (
+                    _EXCESS_PENALTY if excess > 0 else _MISMATCH_PENALTY,
+                    _EXCESS_PENALTY if excess >= 0 else _MISMATCH_PENALTY,
+                )
                 cost += excess * gain
                 for letter in range(size):
                     gains, losses = nearest[letter], np.uint32(agreed & ~near[letter])
@@ -170,13 +173,13 @@ def climb(columns: Array, planes: Array, bounds: Array, mismatches: int, words: 
             change, place, new = 1 << 62, -1, np.uint8(0)
             for position in range(width):
                 for letter in range(size):
-                    if changes[letter, position] < change and letter != word[position] and rested[position] <= step:
+                    if changes[letter, position] < change and letter != word[position] and tabu_until[position] <= step:
                         change, place, new = changes[letter, position], position, np.uint8(letter)
-            detours += cost + change >= best
-            if place < 0 or detours > _DETOURS:
+            stalls += cost + change >= best
+            if place < 0 or stalls > _MAX_STALLS:
                 break
             column, old = columns[place], word[place]
             for window in range(total):
                 distances[window] += np.uint8(column[window] == old) - np.uint8(column[window] == new)
-            word[place], rested[place] = new, step + _REST
+            word[place], tabu_until[place] = new, step + _TABU_TENURE
             step += 1

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from motiftui.stats.chance import at_least_once, log10_binomial_tail
 
-MOST_BUCKETS = 300  # refined in one trial: the fullest
+MAX_BUCKETS = 300  # refined in one trial: the fullest
 SAMPLE_WINDOWS = 100_000  # in a larger set, buckets are refined on a sample of sequences with about so many windows
 SAMPLE_SEQUENCES = 20  # but no fewer than this
 
 _CHANCE_BUCKETS = 200
-_FEWEST_TRIALS = 10  # real sites are not as alike as the model says
+_MIN_TRIALS = 10  # real sites are not as alike as the model says
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def projection_size(width: int, mismatches: int, letters: int, windows: float) -
 
 
 def chance_buckets(buckets: float, threshold: int, sequences: int, windows_each: float) -> float:
-    """How many buckets random sequences fill to the threshold."""
+    """Expected in random sequences: buckets x P(Binomial(sequences, P(a window in the bucket)) >= threshold)."""
     return buckets * 10 ** log10_binomial_tail(threshold, sequences, at_least_once(1 / buckets, windows_each))
 
 
@@ -43,13 +43,16 @@ def bucket_threshold(buckets: float, quorum: int, sequences: int, windows_each: 
 
 
 def enrichment_probability(width: int, mismatches: int, size: int, threshold: int, quorum: int) -> float:
-    """That one projection hashes at least `threshold` occurrences into the motif's own bucket."""
+    """That one projection hashes at least `threshold` occurrences into the motif's own bucket.
+
+    P(Binomial(quorum, C(l - d, k) / C(l, k)) >= threshold), for k = `size` (Buhler and Tompa 2002).
+    """
     intact = math.comb(width - mismatches, size) / math.comb(width, size)
     return 10 ** log10_binomial_tail(threshold, quorum, intact)
 
 
 def trial_count(enrichment: float, confidence: float) -> int:
-    """Trials enough that, with this confidence, one of them enriches the motif's bucket."""
+    """Trials enough for one to enrich the motif's bucket: log(1 - confidence) / log(1 - enrichment)."""
     if enrichment >= 1:
-        return _FEWEST_TRIALS
-    return max(_FEWEST_TRIALS, math.ceil(math.log1p(-confidence) / math.log1p(-max(enrichment, 1e-18))))
+        return _MIN_TRIALS
+    return max(_MIN_TRIALS, math.ceil(math.log1p(-confidence) / math.log1p(-max(enrichment, 1e-18))))

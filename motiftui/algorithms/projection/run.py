@@ -5,10 +5,10 @@ from itertools import islice
 import numpy as np
 
 from motiftui.algorithms.common.words.significance import Floats, WordScorer
-from motiftui.algorithms.common.words.variants import distinct_leaders
+from motiftui.algorithms.common.words.variants import select_nonredundant
 from motiftui.algorithms.common.words.windows import Words, WordWindows
 from motiftui.algorithms.projection.plan import Plan
-from motiftui.algorithms.projection.spec import BEYOND_CHANCE, Parameters
+from motiftui.algorithms.projection.spec import LOG10_STOP_EVALUE, Parameters
 from motiftui.algorithms.projection.trial import Trials
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Result
@@ -25,17 +25,17 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     scorer = WordScorer(windows, plan.mismatches)
     done = 0
 
-    def beat() -> None:
+    def report_progress() -> None:
         report.progress(done / plan.trials, "projecting")
 
-    trials = Trials(scorer, plan, parameters.iterations, parameters.seed, beat)
+    trials = Trials(scorer, plan, parameters.iterations, parameters.seed, report_progress)
     words, evalues = np.empty((0, plan.width), np.uint8), np.empty(0)
     motifs: list[Motif] = []
     for found, costs in context.map(trials, range(plan.trials)):
         done += 1
         if len(found) and (len(words) < parameters.motifs or costs[0] < evalues[-1]):
-            found[0], costs[0] = trials.polished(found[0], costs[0], substitutions=True)
-            words, evalues = _leaders(
+            found[0], costs[0] = trials.polish(found[0], costs[0], substitutions=True)
+            words, evalues = _select_best(
                 np.concatenate([words, found]), np.concatenate([evalues, costs]), parameters.motifs, windows
             )
             motifs = scorer.motifs(words)
@@ -43,8 +43,8 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         if motifs:
             report.progress(done / plan.trials, "projecting", score=-float(evalues[0]), best=motifs[0].matrix)
         else:
-            beat()
-        if len(motifs) == parameters.motifs and all(_proven(motif, plan) for motif in motifs):
+            report_progress()
+        if len(motifs) == parameters.motifs and all(_is_verified(motif, plan) for motif in motifs):
             break
     details = {
         "mismatches": plan.mismatches,
@@ -54,20 +54,20 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         "trials run": done,
     }
     motifs = [motif for motif in motifs if len(motif.sites)]
-    return Result(motifs, _notes(motifs, plan), details)
+    return Result(motifs, _write_notes(motifs, plan), details)
 
 
-def _leaders(words: Words, evalues: Floats, most: int, windows: WordWindows) -> tuple[Words, Floats]:
+def _select_best(words: Words, evalues: Floats, most: int, windows: WordWindows) -> tuple[Words, Floats]:
     order = np.argsort(evalues, kind="stable")
-    leaders = list(islice(distinct_leaders([(words[order], evalues[order])], windows.both_strands), most))
+    leaders = list(islice(select_nonredundant([(words[order], evalues[order])], windows.both_strands), most))
     return np.array([word for _, word, _ in leaders]), np.array([evalue for _, _, evalue in leaders])
 
 
-def _proven(motif: Motif, plan: Plan) -> bool:
-    return len(motif.sites) >= plan.quorum and (motif.log10_evalue or 0) < BEYOND_CHANCE
+def _is_verified(motif: Motif, plan: Plan) -> bool:
+    return len(motif.sites) >= plan.quorum and (motif.log10_evalue or 0) < LOG10_STOP_EVALUE
 
 
-def _notes(motifs: list[Motif], plan: Plan) -> list[str]:
+def _write_notes(motifs: list[Motif], plan: Plan) -> list[str]:
     if not motifs:
         return ["No bucket led to a motif. Lower bucket-threshold or projection-size, or allow more mismatches."]
     if (motifs[0].log10_evalue or 0) > LOG10_SIGNIFICANT:

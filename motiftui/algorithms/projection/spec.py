@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from motiftui.algorithms.common.options import Force, Motifs, Quorum, Strands
-from motiftui.algorithms.common.words.options import WIDEST_WORD, WordWidth, chance_cautions, check_word
+from motiftui.algorithms.common.words.options import MAX_WORD_WIDTH, WordWidth, chance_cautions, check_word
 from motiftui.algorithms.projection.plan import (
-    MOST_BUCKETS,
+    MAX_BUCKETS,
     SAMPLE_SEQUENCES,
     SAMPLE_WINDOWS,
     Plan,
@@ -17,13 +17,14 @@ from motiftui.algorithms.projection.plan import (
     trial_count,
 )
 from motiftui.algorithms.spec import Estimate, Spec
+from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 from motiftui.stats.chance import log10_chance_motifs, windows_per_sequence
 
-BEYOND_CHANCE = -2.0  # log10 of an E-value
+LOG10_STOP_EVALUE = -2.0  # log10 of an E-value
 
 _SECONDS_PER_WINDOW = 1.3e-9  # in one pass of refinement
 _SECONDS_PER_HASH = 1e-7  # with the scoring of a trial's words
@@ -42,14 +43,16 @@ class Parameters(Spec):
     width: WordWidth = 15
     mismatches: Annotated[
         int | None,
-        Option("Letters in which a site may differ from the motif.", 0, WIDEST_WORD, "as many as chance allows"),
+        Option("Letters in which a site may differ from the motif.", 0, MAX_WORD_WIDTH, "as many as chance allows"),
     ] = None
     quorum: Quorum = "100%"
     strands: Strands = None
     motifs: Motifs = 1
     projection_size: Annotated[
         int | None,
-        Option("Positions of a window that decide its bucket.", 1, WIDEST_WORD, "chosen from the data", advanced=True),
+        Option(
+            "Positions of a window that decide its bucket.", 1, MAX_WORD_WIDTH, "chosen from the data", advanced=True
+        ),
     ] = None
     bucket_threshold: Annotated[
         int | None,
@@ -68,23 +71,23 @@ class Parameters(Spec):
 
     def plan(self, shape: Shape) -> Plan:
         quorum = quorum_count(self.quorum, shape.count)
-        mismatches = self._usual_mismatches(shape, quorum) if self.mismatches is None else self.mismatches
+        mismatches = self._default_mismatches(shape, quorum) if self.mismatches is None else self.mismatches
         check_word(self.width, mismatches, shape)
-        letters, each = shape.alphabet.size, self._windows_each(shape)
-        size = self.projection_size or projection_size(self.width, mismatches, letters, each * shape.count)
+        letters, per_sequence = shape.alphabet.size, self._windows_each(shape)
+        size = self.projection_size or projection_size(self.width, mismatches, letters, per_sequence * shape.count)
         if size > self.width - mismatches:
             raise ParameterError("projection_size", f"must be at most width - mismatches, {self.width - mismatches}")
-        threshold = self.bucket_threshold or bucket_threshold(float(letters) ** size, quorum, shape.count, each)
+        threshold = self.bucket_threshold or bucket_threshold(float(letters) ** size, quorum, shape.count, per_sequence)
         if threshold > quorum:
             raise ParameterError("bucket_threshold", f"must be at most the quorum, {quorum:,}")
         enrichment = enrichment_probability(self.width, mismatches, size, threshold, quorum)
         trials = self.trials or trial_count(enrichment, self.confidence)
         return Plan(self.width, mismatches, quorum, size, threshold, trials)
 
-    def _usual_mismatches(self, shape: Shape, quorum: int) -> int:
-        most = self.width // (2 if shape.alphabet.name == "protein" else 3)
+    def _default_mismatches(self, shape: Shape, quorum: int) -> int:
+        most = self.width // (2 if shape.alphabet == PROTEIN else 3)
         for mismatches in range(most, 0, -1):
-            if log10_chance_motifs(shape, self.width, mismatches, quorum, self.strands == "both") < BEYOND_CHANCE:
+            if log10_chance_motifs(shape, self.width, mismatches, quorum, self.strands == "both") < LOG10_STOP_EVALUE:
                 return mismatches
         return 0
 
@@ -100,14 +103,14 @@ class Parameters(Spec):
 
     def estimate(self, shape: Shape) -> Estimate:
         """Of all the trials; a search that finds its motif stops sooner."""
-        plan, each = self.plan(shape), self._windows_each(shape)
-        windows = each * shape.count
-        buckets = chance_buckets(float(shape.alphabet.size) ** plan.size, plan.threshold, shape.count, each)
-        sample = min(windows, max(SAMPLE_WINDOWS, SAMPLE_SEQUENCES * each))
-        refining = (min(buckets, MOST_BUCKETS) + 10) * (self.iterations + 2) * sample * _SECONDS_PER_WINDOW
+        plan, per_sequence = self.plan(shape), self._windows_each(shape)
+        windows = per_sequence * shape.count
+        buckets = chance_buckets(float(shape.alphabet.size) ** plan.size, plan.threshold, shape.count, per_sequence)
+        sample = min(windows, max(SAMPLE_WINDOWS, SAMPLE_SEQUENCES * per_sequence))
+        refining = (min(buckets, MAX_BUCKETS) + 10) * (self.iterations + 2) * sample * _SECONDS_PER_WINDOW
         seconds = plan.trials * (_SECONDS_PER_TRIAL + windows * _SECONDS_PER_HASH + refining)
-        cure = "Lower the mismatches or the trials, or raise the quorum"
-        return Estimate(seconds, windows * (3 * self.width + 60), cure)
+        advice = "Lower the mismatches or the trials, or raise the quorum"
+        return Estimate(seconds, windows * (3 * self.width + 60), advice)
 
     def cautions(self, shape: Shape) -> list[str]:
         plan = self.plan(shape)

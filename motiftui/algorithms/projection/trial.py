@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.common.words.significance import Floats, WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
-from motiftui.algorithms.projection.kernels import climb, count_buckets, hash_windows, maximise
-from motiftui.algorithms.projection.plan import MOST_BUCKETS, SAMPLE_SEQUENCES, SAMPLE_WINDOWS, Plan
+from motiftui.algorithms.projection.kernels import count_buckets, hash_windows, run_em, tabu_search
+from motiftui.algorithms.projection.plan import MAX_BUCKETS, SAMPLE_SEQUENCES, SAMPLE_WINDOWS, Plan
 
 _LARGEST_TABLE = 4096  # of one piece's odds, so that the tables stay in the fastest cache
 _HASH_BITS = 24
-_WINDOWS_PER_CALL = 10_000_000  # so that progress is heard
+_WINDOWS_PER_CALL = 10_000_000  # between two progress reports
 
 
-class Layout:
+class WindowColumns:
     """Windows as the kernels take them: one row of letters for each position, and no empty sequence."""
 
     def __init__(self, windows: WordWindows) -> None:
@@ -26,7 +26,7 @@ class Layout:
 
 
 class Refiner:
-    def __init__(self, layout: Layout, background: Floats, mismatches: int, iterations: int) -> None:
+    def __init__(self, layout: WindowColumns, background: Floats, mismatches: int, iterations: int) -> None:
         self.layout, self.mismatches, self.iterations = layout, mismatches, iterations
         self._background = background.astype(np.float32)
         width, total = layout.columns.shape
@@ -42,27 +42,29 @@ class Refiner:
         for position, column in enumerate(layout.columns):
             self._planes[np.arange(total), column] |= np.uint32(1 << position)
 
-    def maximised(self, profiles: NDArray[np.float32]) -> NDArray[np.float32]:
+    def refine(self, profiles: NDArray[np.float32]) -> NDArray[np.float32]:
         """The expected letter counts after EM from each profile of counts."""
         layout, profiles = self.layout, profiles.copy()
-        maximise(layout.columns, layout.bounds, self._pieces, self._cuts, self._background, self.iterations, profiles)
+        run_em(layout.columns, layout.bounds, self._pieces, self._cuts, self._background, self.iterations, profiles)
         return profiles
 
-    def climbed(self, words: Words) -> Words:
+    def improve_words(self, words: Words) -> Words:
         words = words.astype(np.uint8)
-        climb(self.layout.columns, self._planes, self.layout.bounds, self.mismatches, words)
+        tabu_search(self.layout.columns, self._planes, self.layout.bounds, self.mismatches, words)
         return words
 
 
 class Trials:
     """Safe to share among threads. Each trial depends only on the seed and its number."""
 
-    def __init__(self, scorer: WordScorer, plan: Plan, iterations: int, seed: int, beat: Callable[[], None]) -> None:
-        self._scorer, self._plan, self._seed, self._beat = scorer, plan, seed, beat
+    def __init__(
+        self, scorer: WordScorer, plan: Plan, iterations: int, seed: int, report_progress: Callable[[], None]
+    ) -> None:
+        self._scorer, self._plan, self._seed, self._report_progress = scorer, plan, seed, report_progress
         windows = scorer.windows
-        self._layout = Layout(windows)
-        sample = _sample(windows, seed)
-        layout = self._layout if sample is windows else Layout(sample)
+        self._layout = WindowColumns(windows)
+        sample = _sample_sequences(windows, seed)
+        layout = self._layout if sample is windows else WindowColumns(sample)
         background = windows.sequences.frequencies(windows.both_strands)
         self._refiner = Refiner(layout, background, plan.mismatches, iterations)
         self._step = max(1, _WINDOWS_PER_CALL // layout.columns.shape[1])
@@ -75,32 +77,32 @@ class Trials:
         words = np.empty(profiles.shape[:2], np.uint8)
         for start in range(0, len(words), self._step):
             part = slice(start, start + self._step)
-            words[part] = self._refiner.climbed(self._refiner.maximised(profiles[part]).argmax(axis=2))
-            self._beat()
-        words, evalues = self._ranked(words)
+            words[part] = self._refiner.improve_words(self._refiner.refine(profiles[part]).argmax(axis=2))
+            self._report_progress()
+        words, evalues = self._rank(words)
         if len(words):
-            words[0], evalues[0] = self.polished(words[0], evalues[0], substitutions=False)
+            words[0], evalues[0] = self.polish(words[0], evalues[0], substitutions=False)
         return words, evalues
 
-    def polished(self, word: Words, evalue: float, *, substitutions: bool) -> tuple[Words, float]:
-        """Climb from a word by shifts, where EM is apt to stick, and optionally by single changes of letter."""
+    def polish(self, word: Words, evalue: float, *, substitutions: bool) -> tuple[Words, float]:
+        """Improve a word by shifts, which EM seldom makes, and optionally by single changes of letter."""
         width, letters = len(word), self._layout.letters
         while True:
             padded = np.pad(np.tile(word, (letters, 1)), ((0, 0), (3, 3)))
             padded[:, :3] = padded[:, -3:] = np.arange(letters)[:, None]
             shifted = np.concatenate([padded[:, start : start + width] for start in (0, 1, 2, 4, 5, 6)])
-            neighbours = [self._refiner.climbed(shifted)]
+            neighbours = [self._refiner.improve_words(shifted)]
             if substitutions:
                 changed = np.tile(word, (width, letters, 1))
                 changed[np.arange(width), :, np.arange(width)] = np.arange(letters)
                 neighbours += [shifted, changed.reshape(-1, width)]
-            words, evalues = self._ranked(np.concatenate(neighbours))
-            self._beat()
+            words, evalues = self._rank(np.concatenate(neighbours))
+            self._report_progress()
             if evalues[0] >= evalue - 1e-9:
                 return word, evalue
             word, evalue = words[0], evalues[0]
 
-    def _ranked(self, words: Words) -> tuple[Words, Floats]:
+    def _rank(self, words: Words) -> tuple[Words, Floats]:
         words = distinct_words(words, self._scorer.windows.both_strands)
         evalues = self._scorer.log10_evalues(words)
         order = np.argsort(evalues, kind="stable")
@@ -108,7 +110,7 @@ class Trials:
 
 
 def bucket_profiles(
-    layout: Layout, positions: NDArray[np.int64], threshold: int, rng: np.random.Generator
+    layout: WindowColumns, positions: NDArray[np.int64], threshold: int, rng: np.random.Generator
 ) -> NDArray[np.float32]:
     """The letter counts of each bucket that holds windows of at least `threshold` sequences, fullest first."""
     bits = math.ceil(len(positions) * math.log2(layout.letters))
@@ -120,7 +122,7 @@ def bucket_profiles(
     keys, counts = np.zeros(total, np.uint32), np.zeros(1 << min(bits, _HASH_BITS), np.int32)
     hash_windows(layout.columns, layout.bounds, positions, factors, keys, counts)
     full = rng.permutation(np.flatnonzero(counts >= threshold))
-    full = full[np.argsort(-counts[full], kind="stable")[:MOST_BUCKETS]]
+    full = full[np.argsort(-counts[full], kind="stable")[:MAX_BUCKETS]]
     slots = np.full(len(counts), -1, np.int16)
     slots[full] = np.arange(len(full))
     profiles = np.zeros((len(full), width, layout.letters), np.float32)
@@ -128,7 +130,7 @@ def bucket_profiles(
     return profiles
 
 
-def _sample(windows: WordWindows, seed: int) -> WordWindows:
+def _sample_sequences(windows: WordWindows, seed: int) -> WordWindows:
     order = np.random.default_rng(seed).permutation(np.flatnonzero(windows.counts))
     count = max(SAMPLE_SEQUENCES, int(np.searchsorted(np.cumsum(windows.counts[order]), SAMPLE_WINDOWS)))
     if count >= len(order):

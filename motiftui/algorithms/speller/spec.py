@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 
 from motiftui.algorithms.common.exhaustive.defaults import define_problem
 from motiftui.algorithms.common.options import Force, Strands
-from motiftui.algorithms.common.suffix_tree.query import QUORUM_HELP, Demand
-from motiftui.algorithms.common.words.options import WIDEST_WORD, ListedMotifs, chance_cautions, check_word
+from motiftui.algorithms.common.suffix_tree.query import QUORUM_HELP, WordQuery
+from motiftui.algorithms.common.words.options import MAX_WORD_WIDTH, ListedMotifs, chance_cautions, check_word
 from motiftui.algorithms.spec import Estimate, Spec
+from motiftui.model.alphabet import PROTEIN
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
@@ -21,10 +22,10 @@ class Parameters(Spec):
     method = "Motifs were spelled exhaustively over a suffix tree of the sequences (Sagot 1998)."
     score_label = "-log10 E-value"
 
-    width: Annotated[int | None, Option("The motif's length.", 2, WIDEST_WORD, "8; 6 for protein")] = None
+    width: Annotated[int | None, Option("The motif's length.", 2, MAX_WORD_WIDTH, "8; 6 for protein")] = None
     mismatches: Annotated[
         int | None,
-        Option("Letters in which a site may differ from the motif.", 0, WIDEST_WORD, "chosen from the data"),
+        Option("Letters in which a site may differ from the motif.", 0, MAX_WORD_WIDTH, "chosen from the data"),
     ] = None
     quorum: Annotated[
         str | None, Option(QUORUM_HELP, empty="all sequences, or chosen from the data with mismatches or occurrences")
@@ -40,12 +41,12 @@ class Parameters(Spec):
     motifs: ListedMotifs = 10
     force: Force = False
 
-    def demand(self, shape: Shape) -> Demand:
-        width = self.width or (6 if shape.alphabet.name == "protein" else 8)
+    def query(self, shape: Shape) -> WordQuery:
+        width = self.width or (6 if shape.alphabet == PROTEIN else 8)
         check_word(width, self.mismatches or 0, shape)
         if self.count == "sequences" or (self.count is None and shape.count > 1):
             problem = define_problem(shape, width, self.mismatches, self.quorum, self.strands == "both")
-            return Demand.exhaustive(width, problem.mismatches, problem.quorum)
+            return WordQuery.exhaustive(width, problem.mismatches, problem.quorum)
         mismatches = 1 if self.mismatches is None else self.mismatches
 
         def is_rare(count: int) -> bool:
@@ -55,18 +56,18 @@ class Parameters(Spec):
             quorum = 2 + bisect_left(range(2, shape.total_length), True, key=is_rare)
         else:
             quorum = quorum_count(self.quorum, shape.count, occurrences=True)
-        return Demand.exhaustive(width, mismatches, quorum, occurrences=True)
+        return WordQuery.exhaustive(width, mismatches, quorum, occurrences=True)
 
     def check(self, shape: Shape) -> None:
-        self.demand(shape)
+        self.query(shape)
 
     def estimate(self, shape: Shape) -> Estimate:
-        return self.demand(shape).estimate(shape, self.strands == "both")
+        return self.query(shape).estimate(shape, self.strands == "both")
 
     def cautions(self, shape: Shape) -> list[str]:
-        demand, both_strands = self.demand(shape), self.strands == "both"
-        if self.quorum is None and (self.mismatches is None or demand.occurrences):
+        query, both_strands = self.query(shape), self.strands == "both"
+        if self.quorum is None and (self.mismatches is None or query.occurrences):
             return []  # the quorum was chosen to keep chance motifs out
         return chance_cautions(
-            shape, demand.width, demand.mismatches, demand.quorum, both_strands, occurrences=demand.occurrences
+            shape, query.width, query.mismatches, query.quorum, both_strands, occurrences=query.occurrences
         )

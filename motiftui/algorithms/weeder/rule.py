@@ -13,13 +13,17 @@ def allowed_errors(width: int, mismatches: int, ratio: float) -> tuple[int, ...]
 
 
 def pass_probability(allowed: tuple[int, ...]) -> float:
-    """That an occurrence with all the mismatches that it may have, placed at random, keeps the rule."""
+    """That an occurrence with all the mismatches that it may have, placed at random, keeps the rule.
+
+    This is the number of placings that keep it, divided by C(width, mismatches).
+    """
     placings = [1] + [0] * allowed[-1]  # by the mismatches so far
     for limit in allowed:
-        placings = [(ways + (e and placings[e - 1])) * (e <= limit) for e, ways in enumerate(placings)]
+        for errors in range(limit, 0, -1):
+            placings[errors] += placings[errors - 1]
     return placings[-1] / math.comb(len(allowed), allowed[-1])
 
 
 def catch_probability(allowed: tuple[int, ...], first_quorum: int, occurrences: int) -> float:
-    """That at least `first_quorum` of so many such occurrences keep it, so that the motif is a candidate."""
+    """That the motif becomes a candidate: P(Binomial(occurrences, pass_probability) >= first_quorum)."""
     return 10 ** log10_binomial_tail(first_quorum, occurrences, pass_probability(allowed))

@@ -21,7 +21,7 @@ class Graph:
 
     def __init__(self, windows: WordWindows, mismatches: int, quorum: int, context: Context) -> None:
         self._windows, self._context, self._limit = windows, context, 2 * mismatches
-        self._spare = len(windows.sequences) - quorum
+        self._max_missing = len(windows.sequences) - quorum
         spellings = windows.words.view(f"S{windows.width}").ravel()
         distinct = [
             start + np.sort(np.unique(spellings[start:end], return_index=True)[1])
@@ -39,45 +39,45 @@ class Graph:
         """Those left."""
         return np.flatnonzero(np.unpackbits(self._alive.view(np.uint8), bitorder="little"))
 
-    def remains(self) -> SequenceSet:
+    def mask_removed(self) -> SequenceSet:
         """The sequences, with every letter masked that no vertex left covers."""
         windows, sequences = self._windows, self._windows.sequences
-        starts = windows.starts[self._rows[self.vertices()] // (1 + windows.both_strands)]
+        starts = windows.starts[self._rows[self.vertices()] // windows.strand_count]
         covered = (starts[:, None] + np.arange(windows.width)).ravel()
         codes = np.full_like(sequences.codes, sequences.alphabet.unknown)
         codes[covered] = sequences.codes[covered]
         return sequences.with_codes(codes)
 
-    def link(self) -> Iterator[float]:
+    def add_edges(self) -> Iterator[float]:
         """Make the edges, yielding the share done."""
-        owners = np.repeat(np.arange(len(self._parts) - 1), np.diff(self._parts)).tolist()
+        sequence_of = np.repeat(np.arange(len(self._parts) - 1), np.diff(self._parts)).tolist()
 
-        def of_block(block: int) -> int:
-            return link(self._columns, self._parts, owners[block], block, self._limit, self._alive, self._edges)
+        def link_block(block: int) -> int:
+            return link(self._columns, self._parts, sequence_of[block], block, self._limit, self._alive, self._edges)
 
         ends = 0
-        for done, made in enumerate(self._context.map(of_block, range(len(owners))), 1):
+        for done, made in enumerate(self._context.map(link_block, range(len(sequence_of))), 1):
             ends += made
-            yield done / len(owners)
+            yield done / len(sequence_of)
         self.edge_count = ends // 2
 
     def winnow(self, level: int) -> Iterator[tuple[int, float]]:
         """Remove what is not extendable at this level until all is, yielding the round and the share of it done."""
 
-        def of_stride(first: int) -> int:
-            return winnow(self._edges, self._alive, self._parts, self._spare, level, first, first + _STRIDE)
+        def winnow_stride(first: int) -> int:
+            return winnow(self._edges, self._alive, self._parts, self._max_missing, level, first, first + _STRIDE)
 
         number, before, after = 0, None, (2 * self.edge_count, len(self.vertices()))
         while after != before:
             number, before, ends = number + 1, after, 0
             strides = np.unique(self.vertices() // _STRIDE * _STRIDE).tolist()
-            for done, left in enumerate(self._context.map(of_stride, strides), 1):
+            for done, left in enumerate(self._context.map(winnow_stride, strides), 1):
                 ends += left
                 yield number, done / len(strides)
             after = ends, len(self.vertices())
         self.edge_count = after[0] // 2
 
-    def cliques(self, beat: Callable[[], None]) -> list[Indices] | None:
+    def find_cliques(self, report_progress: Callable[[], None]) -> list[Indices] | None:
         """Cliques of quorum size or more that cover every vertex that is in one; other vertices are removed.
 
         None if the graph is still too dense to search, and then some vertices that are in no clique stay.
@@ -88,14 +88,14 @@ class Graph:
         for vertex in self.vertices().tolist():
             if covered[vertex]:
                 continue
-            steps = find_clique(self._edges, self._alive, self._parts, self._spare, vertex, steps, members)
+            steps = find_clique(self._edges, self._alive, self._parts, self._max_missing, vertex, steps, members)
             if steps <= 0:
                 return None
             clique = np.sort(np.append(members[members >= 0], vertex))
-            if len(clique) >= len(members) - self._spare:
+            if len(clique) >= len(members) - self._max_missing:
                 cliques.append(clique)
                 covered[clique] = True
             else:
                 self._alive.view(np.uint8)[vertex >> 3] ^= 1 << (vertex & 7)
-            beat()
+            report_progress()
         return cliques

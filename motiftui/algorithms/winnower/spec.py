@@ -7,21 +7,22 @@ from typing import Annotated
 from motiftui.algorithms.common.exhaustive.cost import Problem
 from motiftui.algorithms.common.options import Force, Strands
 from motiftui.algorithms.common.words.options import (
-    WIDEST_WORD,
+    MAX_WORD_WIDTH,
     ChosenQuorum,
     ListedMotifs,
     chance_cautions,
     check_word,
 )
 from motiftui.algorithms.spec import Estimate, Spec
-from motiftui.algorithms.winnower.cost import estimate, load
+from motiftui.algorithms.winnower.cost import estimate, relative_density
+from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 from motiftui.stats.chance import log10_chance_motifs
 
-_PATIENCE = 2  # seconds that a small set may take for the sake of a lower quorum, though winnowing then gains little
+_MAX_SECONDS = 2  # seconds that a small set may take for the sake of a lower quorum, though winnowing then gains little
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,10 +34,12 @@ class Parameters(Spec):
     )
     score_label = "-log10 E-value"
 
-    width: Annotated[int | None, Option("The motif's length.", 2, WIDEST_WORD, "15; 8 for protein")] = None
+    width: Annotated[int | None, Option("The motif's length.", 2, MAX_WORD_WIDTH, "15; 8 for protein")] = None
     mismatches: Annotated[
         int | None,
-        Option("Letters in which a site may differ from the motif.", 0, WIDEST_WORD, "as many as winnowing can clear"),
+        Option(
+            "Letters in which a site may differ from the motif.", 0, MAX_WORD_WIDTH, "as many as winnowing can clear"
+        ),
     ] = None
     quorum: ChosenQuorum = None
     level: Annotated[
@@ -51,29 +54,33 @@ class Parameters(Spec):
 
     def problem(self, shape: Shape) -> Problem:
         """With width, mismatches and quorum settled. Those left open are as lenient as winnowing and chance allow."""
-        width, both_strands = self.width or (8 if shape.alphabet.name == "protein" else 15), self.strands == "both"
+        width, both_strands = self.width or (8 if shape.alphabet == PROTEIN else 15), self.strands == "both"
         check_word(width, self.mismatches or 0, shape)
         quorum = quorum_count(self.quorum or "100%", shape.count)
         if self.mismatches is not None:
             return Problem(shape, width, self.mismatches, quorum, both_strands)
 
-        def is_clear(mismatches: int, quorum: int, patience: float = 0) -> bool:
+        def is_tractable(mismatches: int, quorum: int, max_seconds: float = 0) -> bool:
             problem = Problem(shape, width, mismatches, quorum, both_strands)
             level = self.level_for(problem)
-            light = load(problem, level) < 1 or (patience > 0 and estimate(problem, level).seconds < patience)
-            return light and log10_chance_motifs(shape, width, mismatches, quorum, both_strands) < 0
+            feasible = relative_density(problem, level) < 1 or (
+                max_seconds > 0 and estimate(problem, level).seconds < max_seconds
+            )
+            return feasible and log10_chance_motifs(shape, width, mismatches, quorum, both_strands) < 0
 
-        mismatches = max((d for d in range(width // 3 + 1) if is_clear(d, quorum)), default=0)
+        mismatches = max((d for d in range(width // 3 + 1) if is_tractable(d, quorum)), default=0)
         if self.quorum is None:
             counts = range(max(2, (shape.count + 1) // 2), shape.count)
-            quorum = counts.start + bisect_left(counts, True, key=lambda count: is_clear(mismatches, count, _PATIENCE))
+            quorum = counts.start + bisect_left(
+                counts, True, key=lambda count: is_tractable(mismatches, count, _MAX_SECONDS)
+            )
         return Problem(shape, width, mismatches, quorum, both_strands)
 
     def level_for(self, problem: Problem) -> int:
         """Level 3 is the quickest where it clears the graph, and by far the slowest where it does not."""
-        # Below a full quorum the graph falls slowly, and real sequences are more alike than the model's.
+        # Below a full quorum the graph shrinks slowly, and real sequences are more alike than the model's.
         margin = 1 if problem.quorum == problem.shape.count else 0.2
-        return self.level or (3 if load(problem, 3) < margin else 2)
+        return self.level or (3 if relative_density(problem, 3) < margin else 2)
 
     def check(self, shape: Shape) -> None:
         if shape.count < 2:
@@ -90,7 +97,11 @@ class Parameters(Spec):
     def cautions(self, shape: Shape) -> list[str]:
         problem = self.problem(shape)
         cautions = chance_cautions(shape, problem.width, problem.mismatches, problem.quorum, problem.both_strands)
-        if load(problem, level := self.level_for(problem)) >= 1:
-            cure = "Raise the level" if load(problem, 3) < 1 else "Lower mismatches, or use exact or projection"
-            cautions.append(f"Level {level} will prune little of so dense a graph, so this may be slow. {cure}.")
+        if relative_density(problem, level := self.level_for(problem)) >= 1:
+            advice = (
+                "Raise the level"
+                if relative_density(problem, 3) < 1
+                else "Lower mismatches, or use exact or projection"
+            )
+            cautions.append(f"Level {level} will prune little of so dense a graph, so this may be slow. {advice}.")
         return cautions

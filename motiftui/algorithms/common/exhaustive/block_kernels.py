@@ -41,11 +41,13 @@ _inner = kernel(_nrt=False)
 
 
 @_inner
-def _fixed_distances(codes: Bytes, barred: Bytes, begin: int, end: int, word: Bytes, free: int, into: Bytes) -> int:
+def _fill_fixed_distances(
+    codes: Bytes, invalid: Bytes, begin: int, end: int, word: Bytes, free: int, into: Bytes
+) -> int:
     """Each window's distance over the block's fixed letters; returns the least."""
     least = splat(255)
     for at in range(begin, end, LANES):
-        distances = load(barred, at)
+        distances = load(invalid, at)
         for column in range(free):
             distances = distances + unequal(load(codes, at + column), splat(word[column]))
         for column in range(free + FREE, len(word)):
@@ -56,7 +58,7 @@ def _fixed_distances(codes: Bytes, barred: Bytes, begin: int, end: int, word: By
 
 
 @_inner
-def _nearest(codes: Bytes, begin: int, end: int, fixed: Bytes, letters: int) -> int:
+def _nearest_distance(codes: Bytes, begin: int, end: int, fixed: Bytes, letters: int) -> int:
     """The distance of the nearest window to the block's word with these packed free letters."""
     least = splat(255)
     for at in range(begin, end, LANES):
@@ -108,7 +110,7 @@ def _cover(
 
 
 @_inner
-def _take(cells: Plane, cell: int) -> object:
+def _pop_cell(cells: Plane, cell: int) -> object:
     marks = load(cells, cell * _STEP)
     store(cells, cell * _STEP, splat(0))
     return marks
@@ -120,18 +122,18 @@ def _fold(cells: Plane, wild: Plane, into: Plane, at: int, source: int, above: i
 
     With `both`, only the bits that `into` already has are kept.
     """
-    corner = _take(cells, source + 24)
+    corner = _pop_cell(cells, source + 24)
     wilds = (
-        _take(cells, source + 20) | corner,
-        _take(cells, source + 21) | corner,
-        _take(cells, source + 22) | corner,
-        _take(cells, source + 23) | corner,
+        _pop_cell(cells, source + 20) | corner,
+        _pop_cell(cells, source + 21) | corner,
+        _pop_cell(cells, source + 22) | corner,
+        _pop_cell(cells, source + 23) | corner,
     )
     for third in range(4):
-        side = _take(cells, source + 5 * third + _WILD)
+        side = _pop_cell(cells, source + 5 * third + _WILD)
         for fourth in range(4):
             place = (4 * third + fourth) * _STEP
-            marks = _take(cells, source + 5 * third + fourth) | side | wilds[fourth]
+            marks = _pop_cell(cells, source + 5 * third + fourth) | side | wilds[fourth]
             if above >= 0:
                 marks = marks | load(wild, above + place) | load(wild, beside + place)
             store(into, at + place, marks & load(into, at + place) if both else marks)
@@ -150,7 +152,7 @@ def _spread(cells: Plane, wild: Plane, into: Plane, both: bool) -> None:
 
 
 @_inner
-def _charge(covered: Plane, budgets: Plane, planes: int, alive: Plane) -> None:
+def _count_misses(covered: Plane, budgets: Plane, planes: int, alive: Plane) -> None:
     """Take one from the budget of each word that is not covered. Budgets are bit-sliced; a word dies below zero."""
     ones = splat(255)
     for at in range(0, _PLANE, _STEP):
@@ -163,7 +165,7 @@ def _charge(covered: Plane, budgets: Plane, planes: int, alive: Plane) -> None:
 
 
 @_inner
-def _survivors(alive: Plane, budgets: Plane, planes: int, letters: Integers, left: Integers) -> int:
+def _list_survivors(alive: Plane, budgets: Plane, planes: int, letters: Integers, left: Integers) -> int:
     count = 0
     for at in range(0, _PLANE, _STEP):
         if not at_most(splat(1), load(alive, at)):
@@ -182,7 +184,7 @@ def _survivors(alive: Plane, budgets: Plane, planes: int, letters: Integers, lef
 
 @_inner
 def search_blocks(
-    codes: Bytes, barred: Bytes, bounds: Integers, keys: Entries, words: Bytes, free: int, low: int, high: int,
+    codes: Bytes, invalid: Bytes, bounds: Integers, keys: Entries, words: Bytes, free: int, low: int, high: int,
     budget: int, places: Entries, cell_of: Cells, balls: Plane, scratch: Plane, fixed: Bytes, entries: Entries,
     letters: Integers, left: Integers, found: Integers,
 ) -> tuple[int, int]:  # fmt: skip
@@ -199,31 +201,31 @@ def search_blocks(
     for block in range(len(words)):
         if total + BLOCK > len(found):
             return total, block
-        word, spare = words[block], budget
+        word, misses_left = words[block], budget
         # Over several radii it pays to charge first for the misses that the fixed letters alone cause.
         for sequence in range(sequences if low < high else 0):
-            least = _fixed_distances(codes, barred, bounds[sequence], bounds[sequence + 1], word, free, fixed)
-            spare -= min(max(least, low), high + 1) - low
-        if spare < 0:
+            least = _fill_fixed_distances(codes, invalid, bounds[sequence], bounds[sequence + 1], word, free, fixed)
+            misses_left -= min(max(least, low), high + 1) - low
+        if misses_left < 0:
             continue
         planes = 0
-        while spare >> planes:
+        while misses_left >> planes:
             planes += 1
         for at in range(0, _PLANE, _STEP):
             store(alive, at, splat(255))
             for plane in range(planes):
-                store(budgets, at * planes + plane * _STEP, splat(255 * (spare >> plane & 1)))
+                store(budgets, at * planes + plane * _STEP, splat(255 * (misses_left >> plane & 1)))
         count = -1  # once few words are left, they are listed and tried one by one
         for sequence in range(sequences):
             begin, end = bounds[sequence], bounds[sequence + 1]
-            least = _fixed_distances(codes, barred, begin, end, word, free, fixed)
+            least = _fill_fixed_distances(codes, invalid, begin, end, word, free, fixed)
             first = min(max(least, low), high + 1) if low < high else low
             if count < 0:
                 for radius in range(first, high + 1):
                     _cover(fixed, keys, begin, end, radius, places, entries, cell_of, balls, cells)
                     if planes:
                         _spread(cells, wild, covered, False)
-                        _charge(covered, budgets, planes, alive)
+                        _count_misses(covered, budgets, planes, alive)
                     else:
                         _spread(cells, wild, alive, True)
                 sample = 0
@@ -231,11 +233,11 @@ def search_blocks(
                     sample += popcount(np.int64(alive[at]))
                 length = end - begin
                 if sample * _SAMPLE * (length + 150) < (high + 1 - first) * (16 * length + 8000 + 2000 * planes):
-                    count = _survivors(alive, budgets, planes, letters, left)
+                    count = _list_survivors(alive, budgets, planes, letters, left)
             else:
                 kept = 0
                 for index in range(count):
-                    distance = _nearest(codes, begin + free, end + free, fixed, letters[index])
+                    distance = _nearest_distance(codes, begin + free, end + free, fixed, letters[index])
                     letters[kept], left[kept] = (
                         letters[index],
                         left[index] - min(max(distance, first), high + 1) + first,
@@ -245,7 +247,7 @@ def search_blocks(
             if count == 0:
                 break
         if count < 0:
-            count = _survivors(alive, budgets, planes, letters, left)
+            count = _list_survivors(alive, budgets, planes, letters, left)
         for index in range(count):
             found[total + index] = block * BLOCK + letters[index]
         total += count

@@ -5,16 +5,16 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from motiftui.algorithms.common.exhaustive.cost import Problem
-from motiftui.algorithms.common.words.options import CHOSEN_SECONDS, ranking_seconds
+from motiftui.algorithms.common.words.options import DEFAULT_SEARCH_SECONDS, ranking_seconds
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
 from motiftui.stats.chance import at_least_once
 
 _CHANCE_MOTIFS = 100  # a chosen quorum lets about so many through; ranking puts them last
-_HOLDERS = 0.8  # a motif in this share of the sequences must still stand out from chance
+_TYPICAL_SUPPORT = 0.8  # a motif in this share of the sequences must still stand out from chance
 # Real sequences hold far more motifs than random ones, which is costly where there are many possible words.
-_LEAST_ENRICHMENT = 3
-_LEAST_PROTEIN_SHARE = 0.25
+_MIN_ENRICHMENT = 3
+_MIN_PROTEIN_SHARE = 0.25
 
 
 def define_problem(shape: Shape, width: int, mismatches: int | None, quorum: str | None, both_strands: bool) -> Problem:
@@ -27,27 +27,29 @@ def define_problem(shape: Shape, width: int, mismatches: int | None, quorum: str
 
 def _choose_defaults(problem: Problem, *, keep_quorum: bool) -> Problem:
     count = problem.shape.count
-    holders = problem.quorum if keep_quorum else max(min(2, count), round(_HOLDERS * count))
+    support = problem.quorum
+    if not keep_quorum:
+        support = max(min(2, count), round(_TYPICAL_SUPPORT * count))
     for mismatches in range(round(problem.width / 4), -1, -1):
-        chosen = replace(problem, mismatches=mismatches, quorum=holders)
-        clear = chosen.chance_motifs < 1
+        chosen = replace(problem, mismatches=mismatches, quorum=support)
+        beyond_chance = chosen.chance_motifs < 1
         if not keep_quorum:
-            chosen = replace(chosen, quorum=_least_quorum(chosen))
-        if clear and chosen.plan()[1] < CHOSEN_SECONDS:
+            chosen = replace(chosen, quorum=_choose_quorum(chosen))
+        if beyond_chance and chosen.plan()[1] < DEFAULT_SEARCH_SECONDS:
             break
     return chosen
 
 
-def _least_quorum(problem: Problem) -> int:
+def _choose_quorum(problem: Problem) -> int:
     shape, width = problem.shape, problem.width
 
-    def selective(quorum: int) -> bool:
+    def is_selective(quorum: int) -> bool:
         return quorum > 1 and replace(problem, quorum=quorum).chance_motifs < _CHANCE_MOTIFS
 
-    least = 1 + bisect_left(range(1, shape.count), True, key=selective)
-    if ranking_seconds(shape, width, shape.alphabet.size**width / 4, problem.both_strands) < CHOSEN_SECONDS:
+    least = 1 + bisect_left(range(1, shape.count), True, key=is_selective)
+    if ranking_seconds(shape, width, shape.alphabet.size**width / 4, problem.both_strands) < DEFAULT_SEARCH_SECONDS:
         return least
-    share = _LEAST_ENRICHMENT * at_least_once(problem.match(width), problem.windows)
+    share = _MIN_ENRICHMENT * at_least_once(problem.match_chance(width), problem.windows)
     if shape.alphabet.size > 4:
-        share = max(share, _LEAST_PROTEIN_SHARE)
-    return max(least, math.ceil(min(share, _HOLDERS) * shape.count))
+        share = max(share, _MIN_PROTEIN_SHARE)
+    return max(least, math.ceil(min(share, _TYPICAL_SUPPORT) * shape.count))

@@ -11,7 +11,7 @@ from motiftui.algorithms.common.exhaustive.walk_kernels import START, STARTS
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.lanes import ALL_LANES, LANES, at_most, load, maximum, splat, store, unequal
 
-# The parts of a level's tables. Plain integers would compile `place` once for each.
+# The parts of a level's tables. Plain integers would compile `table_offset` once for each.
 COUNTS = np.int64(0)  # each subset's count of each letter, then the greatest count
 MISSES = np.int64(1)  # 1 where another letter is commoner
 PAIRS = np.int64(2)  # in a small alphabet, MISSES summed for each two adjacent letters
@@ -26,7 +26,7 @@ _inner = kernel(_nrt=False)
 
 
 @_inner
-def place(tables: Bytes, level: int, part: int) -> int:
+def table_offset(tables: Bytes, level: int, part: int) -> int:
     return (level * PARTS + part) * tables.shape[2]
 
 
@@ -36,8 +36,8 @@ def add_anchor(
 ) -> None:
     """Fill the tables of `level + 1`."""
     member, missed, row = load(members, level * LANES), splat(0), (size + 1) * LANES
-    old, counts = place(tables, level, COUNTS), place(tables, level + 1, COUNTS)
-    misses = place(tables, level + 1, MISSES)
+    old, counts = table_offset(tables, level, COUNTS), table_offset(tables, level + 1, COUNTS)
+    misses = table_offset(tables, level + 1, MISSES)
     for column in range(width):
         own, last = column * row + codes[start + column] * LANES, column * row + size * LANES
         before, top = load(tables, old + own), load(tables, old + last)
@@ -51,9 +51,9 @@ def add_anchor(
         store(tables, counts + own, after)
         store(tables, misses + own, unequal(after, top))
         store(tables, counts + last, top)
-    slack = load(tables, place(tables, level, SLACKS)) + (member & splat(mismatches) - missed)
-    store(tables, place(tables, level + 1, SLACKS), slack)
-    pairs = place(tables, level + 1, PAIRS)
+    slack = load(tables, table_offset(tables, level, SLACKS)) + (member & splat(mismatches) - missed)
+    store(tables, table_offset(tables, level + 1, SLACKS), slack)
+    pairs = table_offset(tables, level + 1, PAIRS)
     for column in range(0, width if size <= PAIRED_LETTERS else 0, 2):
         for first in range(PAIRED_LETTERS):
             missed = load(tables, misses + column * row + first * LANES)
@@ -63,7 +63,7 @@ def add_anchor(
 
 
 @_inner
-def compatible(
+def filter_compatible(
     symbols: Bytes, pool: Integers, begin: int, end: int, top: int, tables: Bytes, level: int, width: int, size: int,
     mismatches: int,
 ) -> int:  # fmt: skip
@@ -72,9 +72,9 @@ def compatible(
     In a small alphabet a symbol is the code of two letters.
     """
     paired = size <= PAIRED_LETTERS
-    table, step = place(tables, level, PAIRS if paired else MISSES), 2 if paired else 1
+    table, step = table_offset(tables, level, PAIRS if paired else MISSES), 2 if paired else 1
     row = (PAIRED_LETTERS**2 if paired else size + 1) * LANES
-    limit = load(tables, place(tables, level, SLACKS)) + splat(mismatches)
+    limit = load(tables, table_offset(tables, level, SLACKS)) + splat(mismatches)
     lookups = (width + step - 1) // step
     for index in range(begin, end):
         entry = pool[np.uint64(index)]
@@ -90,7 +90,7 @@ def compatible(
 def fill_losses(tables: Bytes, level: int, width: int, size: int, losses: Bytes) -> None:
     """What each letter in each column loses against each subset's consensus."""
     for column in range(width):
-        row = place(tables, level, COUNTS) + column * (size + 1) * LANES
+        row = table_offset(tables, level, COUNTS) + column * (size + 1) * LANES
         for letter in range(size):
             loss = load(tables, row + size * LANES) - load(tables, row + letter * LANES)
             store(losses, (column * size + letter) * LANES, loss)

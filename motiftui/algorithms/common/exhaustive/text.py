@@ -12,7 +12,7 @@ from motiftui.model.sequences import SequenceSet, complement, offsets_of
 _LINE = 64  # bytes in a cache line
 
 
-def joined_strands(windows: WordWindows) -> WordWindows:
+def join_strands(windows: WordWindows) -> WordWindows:
     """One-stranded windows of a set in which each sequence is followed by its reverse complement, if that is searched.
 
     Unknown letters pad each sequence to whole registers. Those without a window are left out, and the others go
@@ -31,8 +31,9 @@ def joined_strands(windows: WordWindows) -> WordWindows:
     return WordWindows(SequenceSet(kept.alphabet, codes, offsets, kept.names), windows.width, False)
 
 
-def aligned(count: int, kind: Any) -> NDArray[Any]:
+def allocate_aligned(count: int, kind: Any) -> NDArray[Any]:
     """An empty array in which no register straddles two cache lines."""
     size = count * np.dtype(kind).itemsize
     raw = np.empty(size + _LINE, np.uint8)
-    return raw[-raw.ctypes.data % _LINE :][:size].view(kind)
+    start = -raw.ctypes.data % _LINE
+    return raw[start : start + size].view(kind)

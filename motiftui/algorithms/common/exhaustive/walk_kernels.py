@@ -16,7 +16,7 @@ from motiftui.kernels.simd.lanes import ALL_LANES, LANES, at_most, load, popcoun
 GROUP = 40  # the shift of an entry's group
 START = 8
 STARTS = 2**32 - 1
-SPARE = 255
+ERRORS_LEFT = 255
 FULL, TOO_LONG = -1, -2
 
 Bytes = NDArray[np.uint8]
@@ -26,7 +26,9 @@ _inner = kernel(_nrt=False)
 
 
 @_inner
-def _supported(codes: Bytes, pool: Integers, begin: int, end: int, column: int, quorum: int, votes: Integers) -> int:
+def _supported_letters(
+    codes: Bytes, pool: Integers, begin: int, end: int, column: int, quorum: int, votes: Integers
+) -> int:
     """A bit for each next letter that keeps a window in a quorum of the groups."""
     for letter in range(len(votes)):
         votes[letter] = 0
@@ -38,7 +40,7 @@ def _supported(codes: Bytes, pool: Integers, begin: int, end: int, column: int, 
         group = entry >> GROUP
         votes[np.uint64(letter)] += ~letters >> letter & 1
         letters |= 1 << letter
-        if entry & SPARE and letters >= 0:  # this group takes any letter, so its single votes are withdrawn
+        if entry & ERRORS_LEFT and letters >= 0:  # this group takes any letter, so its single votes are withdrawn
             for_all += 1
             while letters:
                 votes[np.uint64(popcount((letters & -letters) - 1))] -= 1
@@ -79,7 +81,7 @@ def walk(
         steps -= end - begin + size
         if steps < 0:
             return TOO_LONG
-        letters = _supported(codes, pool, begin, end, column, quorum, votes)
+        letters = _supported_letters(codes, pool, begin, end, column, quorum, votes)
         frames[column, 0], frames[column, 1] = begin, end
         frames[column, 2] = letters & 1 << prefix[column] if column < len(prefix) else letters
         while True:
@@ -106,20 +108,20 @@ def walk(
         begin = end = frames[column, 1]
         for index in range(frames[column, 0], begin):
             entry = pool[np.uint64(index)]
-            wrong = np.int64(codes[np.uint64((entry >> START & STARTS) + column)] != letter)
-            pool[np.uint64(end)] = entry - wrong
-            end += entry & SPARE >= wrong
+            mismatch = np.int64(codes[np.uint64((entry >> START & STARTS) + column)] != letter)
+            pool[np.uint64(end)] = entry - mismatch
+            end += entry & ERRORS_LEFT >= mismatch
         column += 1
 
 
 @_inner
-def with_prefix(codes: Bytes, entries: Integers, prefix: Bytes, pool: Integers) -> int:
+def filter_by_prefix(codes: Bytes, entries: Integers, prefix: Bytes, pool: Integers) -> int:
     """Copy to the pool, unchanged, the entries that can spare their mismatches to the prefix."""
     count = 0
     for entry in entries:
-        start, spare = entry >> START & STARTS, entry & SPARE
+        start, errors_left = entry >> START & STARTS, entry & ERRORS_LEFT
         for column in range(len(prefix)):
-            spare -= codes[np.uint64(start + column)] != prefix[column]
+            errors_left -= codes[np.uint64(start + column)] != prefix[column]
         pool[np.uint64(count)] = entry
-        count += spare >= 0
+        count += errors_left >= 0
     return count

@@ -11,7 +11,7 @@ Array = NDArray[Any]
 
 
 @kernel
-def least_pvalues(
+def fill_pvalue_bounds(
     supports: Array,
     heads: Array,
     head_of: Array,

@@ -1,16 +1,16 @@
 """Sagot's walk: spell a word letter by letter, keeping the paths of the suffix tree that lie near it.
 
 Level k of `paths` holds those one letter beyond the word's first k - 1. A path with no error to spare survives only its
-own letter, so it is shelved under that letter and never looked at for the others; `ends` has each shelf's end.
+own letter, so it goes in that letter's bucket and is skipped for the others; `ends` has each bucket's end.
 
-`held[row, column]` is what the newest paths hold, as a count of occurrences or as bits for sequences. There is a row
-for each count of errors, and a last for the paths that keep the prefix rule; a column for each next letter, and a last
-for any letter.
+`cover[row, column]` is the support of the newest paths, as a count of occurrences or as bits for sequences. There is
+a row for each count of errors, and a last for the paths that keep the prefix rule; a column for each next letter, and a
+last for any letter. A node's colours, in Sagot's terms, are the sequences that pass through it.
 """
 
 import numpy as np
 
-from motiftui.algorithms.common.suffix_tree.tree import MASKED, Array, Tree
+from motiftui.algorithms.common.suffix_tree.tree import MAX_COLOURS, Array, Tree
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.lanes import popcount
 
@@ -19,30 +19,30 @@ _ERRORS = _BROKE_RULE - 1
 _ONE = np.uint64(1)
 # A path is one integer: its node, then the node's letter, then the errors made before that letter.
 _NODE_SHIFT, _LETTER_SHIFT = 16, 8
-_SURELY_ENOUGH = 4  # occurrences for each sequence above which a prefix is kept without counting its sequences
+_UNCHECKED_OCCURRENCES = 4  # occurrences for each sequence above which a prefix is kept without counting its sequences
 
 _helper = kernel(_nrt=False)  # these allocate nothing, and counting references would cost more than their work
 
 
 @_helper
 def _step(
-    tree: Tree, paths: Array, ends: Array, depth: int, wanted: int, limit: int, stored: bool, shelf_of: Array,
+    tree: Tree, paths: Array, ends: Array, depth: int, followed: int, limit: int, stored: bool, bucket_of: Array,
     by_errors: Array,
 ) -> np.int64:  # fmt: skip
-    """Follow the letter `wanted`, then go one arc further, adding colours to `by_errors`. Returns the steps taken."""
+    """Follow the letter `followed`, then go one arc further, adding colours to `by_errors`. Returns the steps taken."""
     level, steps = np.uint64(depth + 1), np.int64(0)
-    for shelf in (wanted, tree.size):
-        steps += np.int64(ends[depth, shelf] - tree.shelves[depth, shelf])
-        for path in range(tree.shelves[depth, shelf], ends[depth, shelf]):
+    for bucket in (followed, tree.size):
+        steps += np.int64(ends[depth, bucket] - tree.buckets[depth, bucket])
+        for path in range(tree.buckets[depth, bucket], ends[depth, bucket]):
             child, error = tree.children[np.uint64(paths[path] >> _NODE_SHIFT)], paths[path] & 255
-            error += paths[path] >> _LETTER_SHIFT & 255 != wanted
+            error += paths[path] >> _LETTER_SHIFT & 255 != followed
             error |= _BROKE_RULE * (error > limit)
             more = True
             while more:
-                arc, more = tree.letters[child], not tree.youngest[child]
+                arc, more = tree.letters[child], not tree.last_child[child]
                 by_errors[np.uint64(error), arc] |= tree.colours[child]
                 if stored:
-                    place = shelf_of[np.uint64(error), arc]
+                    place = bucket_of[np.uint64(error), arc]
                     paths[ends[level, place]] = np.int64(child) << _NODE_SHIFT | np.int64(arc) << _LETTER_SHIFT | error
                     ends[level, place] += _ONE
                 child = np.uint32(child + 1)
@@ -50,96 +50,98 @@ def _step(
 
 
 @_helper
-def _hold_colours(by_errors: Array, limit: int, held: Array) -> None:
-    """Move `by_errors` into `held`."""
-    ruled, size = len(held) - 1, by_errors.shape[1]
-    for error in range(ruled):
+def _cover_by_colours(by_errors: Array, limit: int, cover: Array) -> None:
+    """Move `by_errors` into `cover`."""
+    rule_row, size = len(cover) - 1, by_errors.shape[1]
+    for error in range(rule_row):
         for letter in range(size):
             colour = by_errors[error, letter]
-            held[error, letter, 0] = colour | by_errors[error + _BROKE_RULE, letter]
+            cover[error, letter, 0] = colour | by_errors[error + _BROKE_RULE, letter]
             if error <= limit:
-                held[ruled, size if error < limit else letter, 0] |= colour
+                cover[rule_row, size if error < limit else letter, 0] |= colour
             by_errors[error, letter] = by_errors[error + _BROKE_RULE, letter] = 0
 
 
 @_helper
-def _occurrences(tree: Tree, paths: Array, ends: Array, level: int) -> np.int64:
+def _count_occurrences(tree: Tree, paths: Array, ends: Array, level: int) -> np.int64:
     total = np.int64(0)
-    for shelf in range(tree.size + 1):
-        for path in range(tree.shelves[level, shelf], ends[level, shelf]):
+    for bucket in range(tree.size + 1):
+        for path in range(tree.buckets[level, bucket], ends[level, bucket]):
             node = np.uint64(paths[path] >> _NODE_SHIFT)
             total += np.int64(tree.high[node] - tree.low[node])
     return total
 
 
 @_helper
-def _hold_windows(tree: Tree, paths: Array, ends: Array, level: int, limit: int, counted: bool, held: Array) -> None:
-    """Fill `held` from the windows under the level's paths."""
-    ruled = np.uint64(len(held) - 1)
-    for shelf in range(tree.size + 1):
-        for path in range(tree.shelves[level, shelf], ends[level, shelf]):
+def _cover_by_windows(
+    tree: Tree, paths: Array, ends: Array, level: int, limit: int, as_counts: bool, cover: Array
+) -> None:
+    """Fill `cover` from the windows under the level's paths."""
+    rule_row = np.uint64(len(cover) - 1)
+    for bucket in range(tree.size + 1):
+        for path in range(tree.buckets[level, bucket], ends[level, bucket]):
             node, error = np.uint64(paths[path] >> _NODE_SHIFT), paths[path] & 255
             arc, row, keeps = tree.letters[node], error & _ERRORS, np.uint64(error <= limit)
             column = np.uint64(tree.size if error < limit else arc)
-            if counted:
-                held[ruled, column, 0] += np.uint64(tree.high[node] - tree.low[node]) * keeps
-                held[row, arc, 0] += np.uint64(tree.high[node] - tree.low[node])
+            if as_counts:
+                cover[rule_row, column, 0] += np.uint64(tree.high[node] - tree.low[node]) * keeps
+                cover[row, arc, 0] += np.uint64(tree.high[node] - tree.low[node])
                 continue
             for rank in range(tree.low[node], tree.high[node]):
-                block, bit = np.uint32(tree.owners[rank] >> 6), _ONE << np.uint64(tree.owners[rank] & 63)
-                held[ruled, column, block] |= bit * keeps
-                held[row, arc, block] |= bit
+                block, bit = np.uint32(tree.sequence_of[rank] >> 6), _ONE << np.uint64(tree.sequence_of[rank] & 63)
+                cover[rule_row, column, block] |= bit * keeps
+                cover[row, arc, block] |= bit
 
 
 @_helper
-def _mark_viable(held: Array, counted: bool, quorum: int, viable: Array, depth: int) -> bool:
+def _mark_viable(cover: Array, as_counts: bool, quorum: int, viable: Array, depth: int) -> bool:
     """Note the next letters whose paths within the rule meet the quorum. Returns whether any do."""
-    ruled, size, some = len(held) - 1, viable.shape[1], False
+    rule_row, size, any_viable = len(cover) - 1, viable.shape[1], False
     for letter in range(size):
-        support = held[ruled, size, 0] + held[ruled, letter, 0]
-        if not counted:
+        support = cover[rule_row, size, 0] + cover[rule_row, letter, 0]
+        if not as_counts:
             support = np.uint64(0)
-            for block in range(held.shape[2]):
-                support += popcount(held[ruled, size, block] | held[ruled, letter, block])
+            for block in range(cover.shape[2]):
+                support += popcount(cover[rule_row, size, block] | cover[rule_row, letter, block])
         viable[depth, letter] = np.int64(support) >= quorum
-        some |= viable[depth, letter]
-    return some
+        any_viable |= viable[depth, letter]
+    return any_viable
 
 
 @_helper
-def _pool_letters(held: Array, counted: bool) -> None:
-    size = held.shape[1] - 1
-    for row in range(len(held) - 1):
+def _pool_letters(cover: Array, as_counts: bool) -> None:
+    size = cover.shape[1] - 1
+    for row in range(len(cover) - 1):
         for letter in range(size):
-            for block in range(held.shape[2]):
-                cell, pooled = held[row, letter, block], held[row, size, block]
-                held[row, size, block] = pooled + cell if counted else pooled | cell
+            for block in range(cover.shape[2]):
+                cell, pooled = cover[row, letter, block], cover[row, size, block]
+                cover[row, size, block] = pooled + cell if as_counts else pooled | cell
 
 
 @_helper
-def _full_check(held: Array, counted: bool, letter: int, supports: Array, found: int) -> None:
+def _fill_supports(cover: Array, as_counts: bool, letter: int, supports: Array, found: int) -> None:
     """The support within each count of errors of the word that ends in `letter`, whatever the rule."""
-    size = held.shape[1] - 1
-    for row in range(len(held) - 1):
+    size = cover.shape[1] - 1
+    for row in range(len(cover) - 1):
         supports[found, row] = 0
-    for block in range(held.shape[2]):
+    for block in range(cover.shape[2]):
         within = np.uint64(0)
-        for row in range(len(held) - 1):
-            right = held[row, letter, block]
-            supports[found, row] += np.int64(within + right if counted else popcount(within | right))
-            within = within + held[row, size, block] if counted else within | held[row, size, block]
+        for row in range(len(cover) - 1):
+            right = cover[row, letter, block]
+            supports[found, row] += np.int64(within + right if as_counts else popcount(within | right))
+            within = within + cover[row, size, block] if as_counts else within | cover[row, size, block]
 
 
 @_helper
-def _count_once(tree: Tree, word: Array, paths: Array, ends: Array, supports: Array, found: int) -> None:
+def _remove_double_counts(tree: Tree, word: Array, paths: Array, ends: Array, supports: Array, found: int) -> None:
     """Take from the supports the second count of each window that matches the word on both strands."""
     width, mismatches, asymmetry = len(word), supports.shape[1] - 1, 0
     for position in range(width):
         asymmetry += word[position] + word[width - 1 - position] != 3
     if asymmetry > 2 * mismatches:
         return
-    for shelf in (np.int64(word[width - 1]), tree.size):
-        for path in range(tree.shelves[width, shelf], ends[width, shelf]):
+    for bucket in (np.int64(word[width - 1]), tree.size):
+        for path in range(tree.buckets[width, bucket], ends[width, bucket]):
             leaf = paths[path] >> _NODE_SHIFT
             error = (paths[path] & _ERRORS) + (tree.letters[leaf] != word[width - 1])
             window, reverse = tree.order[tree.low[leaf]], 0
@@ -175,47 +177,47 @@ def spell(
     want of room or of `budget`, `word` is where to go on from.
     """
     size, width = tree.size, len(word)
-    masked = tree.sequences <= MASKED and not by_occurrence
-    paths, ends = np.empty(2 * tree.levels[width + 1], np.int64), tree.shelves.copy()
+    coloured = tree.sequences <= MAX_COLOURS and not by_occurrence
+    paths, ends = np.empty(2 * tree.levels[width + 1], np.int64), tree.buckets.copy()
     paths[0], ends[0, 0] = 0, 1  # the root
-    held = np.empty((mismatches + 2, size + 1, 1 if by_occurrence else (tree.sequences + 63) // 64), np.uint64)
-    cells = held.reshape(-1)
+    cover = np.empty((mismatches + 2, size + 1, 1 if by_occurrence else (tree.sequences + 63) // 64), np.uint64)
+    cells = cover.reshape(-1)
     # Tables stand in for tests in the innermost loop, whose outcomes no branch predictor could guess.
-    by_errors, shelf_of = np.zeros((2 * _BROKE_RULE, size), np.uint64), np.empty((2 * _BROKE_RULE, size), np.uint8)
-    for error in range(len(shelf_of)):
+    by_errors, bucket_of = np.zeros((2 * _BROKE_RULE, size), np.uint64), np.empty((2 * _BROKE_RULE, size), np.uint8)
+    for error in range(len(bucket_of)):
         for letter in range(size):
-            shelf_of[error, letter] = letter if error & _ERRORS == mismatches else size
+            bucket_of[error, letter] = letter if error & _ERRORS == mismatches else size
     viable = np.empty((width, size), np.bool_)
     depth, found, moved = np.int64(0), np.int64(0), False
     while True:
         # Go one arc beyond the prefix, and so learn the support of all the next letters at once.
         level, limit, last = depth + 1, allowed[depth], depth == width - 1
-        for shelf in range(size + 1):
-            ends[level, shelf] = tree.shelves[level, shelf]
+        for bucket in range(size + 1):
+            ends[level, bucket] = tree.buckets[level, bucket]
         for cell in range(len(cells)):
             cells[cell] = 0
-        wanted, earlier_limit = (np.int64(word[depth - 1]), allowed[depth - 1]) if depth else (0, 0)
-        stored = not (masked and last)
-        budget -= len(cells) + _step(tree, paths, ends, depth, wanted, earlier_limit, stored, shelf_of, by_errors)
-        counted = by_occurrence
-        if masked:
-            _hold_colours(by_errors, limit, held)
+        followed, earlier_limit = (np.int64(word[depth - 1]), allowed[depth - 1]) if depth else (0, 0)
+        stored = not (coloured and last)
+        budget -= len(cells) + _step(tree, paths, ends, depth, followed, earlier_limit, stored, bucket_of, by_errors)
+        as_counts = by_occurrence
+        if coloured:
+            _cover_by_colours(by_errors, limit, cover)
         else:
             # Occurrences bound sequences from above, and a prefix needs no more than a bound.
-            total = _occurrences(tree, paths, ends, level)
-            counted = by_occurrence or (not last and total > _SURELY_ENOUGH * tree.sequences)
-            budget -= 0 if counted else total
-            _hold_windows(tree, paths, ends, level, limit, counted, held)
-        some = _mark_viable(held, counted, first_quorum, viable, depth)
+            total = _count_occurrences(tree, paths, ends, level)
+            as_counts = by_occurrence or (not last and total > _UNCHECKED_OCCURRENCES * tree.sequences)
+            budget -= 0 if as_counts else total
+            _cover_by_windows(tree, paths, ends, level, limit, as_counts, cover)
+        any_viable = _mark_viable(cover, as_counts, first_quorum, viable, depth)
 
-        if last and some:
-            _pool_letters(held, counted)
+        if last and any_viable:
+            _pool_letters(cover, as_counts)
             for last_letter in range(size):
                 if viable[depth, last_letter]:
                     word[depth] = last_letter
-                    _full_check(held, counted, last_letter, supports, found)
-                    if counted and tree.both_strands:
-                        _count_once(tree, word, paths, ends, supports, found)
+                    _fill_supports(cover, as_counts, last_letter, supports, found)
+                    if as_counts and tree.both_strands:
+                        _remove_double_counts(tree, word, paths, ends, supports, found)
                     for position in range(width):
                         words[found, position] = word[position]
                     found += supports[found, mismatches] >= quorum

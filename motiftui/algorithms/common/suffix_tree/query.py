@@ -1,4 +1,4 @@
-"""What a walk over the suffix tree is asked for, and what it costs. Standard library only, so that a form can ask."""
+"""What a walk over the suffix tree is asked for, and what it costs. Standard library only, for the forms."""
 
 from dataclasses import dataclass
 
@@ -22,14 +22,14 @@ _BYTES_PER_NODE = 40
 
 
 @dataclass(frozen=True)
-class Demand:
+class WordQuery:
     allowed: tuple[int, ...]  # the errors allowed in the prefix of each length, from 1 to the width
     first_quorum: int  # of occurrences whose every prefix keeps to `allowed`
     quorum: int  # of all occurrences
     occurrences: bool = False  # whether the quorums count occurrences, not sequences
 
     @classmethod
-    def exhaustive(cls, width: int, mismatches: int, quorum: int, occurrences: bool = False) -> "Demand":
+    def exhaustive(cls, width: int, mismatches: int, quorum: int, occurrences: bool = False) -> "WordQuery":
         return cls((mismatches,) * width, quorum, quorum, occurrences)
 
     @property
@@ -51,21 +51,24 @@ class Demand:
 
     def estimate(self, shape: Shape, both_strands: bool) -> Estimate:
         """From the prefixes and paths that random sequences would keep at each depth."""
-        size, each = shape.alphabet.size, windows_per_sequence(shape, self.width, both_strands)
-        windows = each * shape.count
+        size, per_sequence = shape.alphabet.size, windows_per_sequence(shape, self.width, both_strands)
+        windows = per_sequence * shape.count
         seconds, nodes, prefixes = 0.02 + windows * self.width * _SECONDS_PER_LETTER, 0.0, 1.0
         per_path = _SECONDS_PER_COUNTED_PATH if self.occurrences else _SECONDS_PER_PATH
-        ruled = [1.0] + [0.0] * self.mismatches  # the chance that a window keeps the rule, by its errors
+        passing = [1.0] + [0.0] * self.mismatches  # the chance that a window keeps the rule, by its errors
         for depth, limit in enumerate(self.allowed, 1):
             level = min(float(size) ** depth, windows)
             nodes += level
             paths = level * match_probability(depth - 1, self.mismatches, size)
             seconds += prefixes * (_SECONDS_PER_PREFIX * (1 + size / 8) + paths * per_path)
-            ruled = [(ruled[e] + (e and ruled[e - 1]) * (size - 1)) / size * (e <= limit) for e in range(len(ruled))]
+            previous, passing = passing, [0.0] * len(passing)
+            passing[0] = previous[0] / size
+            for errors in range(1, limit + 1):
+                passing[errors] = (previous[errors] + previous[errors - 1] * (size - 1)) / size
             if self.occurrences:
-                tail = log10_binomial_tail(self.first_quorum, max(round(windows), 1), sum(ruled))
+                tail = log10_binomial_tail(self.first_quorum, max(round(windows), 1), sum(passing))
             else:
-                tail = log10_binomial_tail(self.first_quorum, shape.count, at_least_once(sum(ruled), each))
+                tail = log10_binomial_tail(self.first_quorum, shape.count, at_least_once(sum(passing), per_sequence))
             prefixes = float(size) ** depth * 10**tail
         seconds += prefixes * _SECONDS_PER_WORD
         if shape.count > 64 and not self.occurrences:

@@ -7,18 +7,19 @@ from motiftui.kernels.jit import kernel
 from motiftui.stats import chance
 
 _at_least_once = kernel(chance.at_least_once)
-_log10_at_least = kernel(chance.log10_binomial_tail)
+_log10_binomial_tail = kernel(chance.log10_binomial_tail)
 
 Floats = NDArray[np.float64]
 
 
 @kernel
-def ball_probabilities(
+def fill_ball_probabilities(
     words: NDArray[np.uint8], shared: NDArray[np.int64], transitions: Floats, states: Floats, within: Floats
 ) -> None:
     """Set `within[word, e]` to the probability that a random window is within e of the word.
 
     `states[k, e, c]` is the probability of e mismatches in k letters that end in context c; `states[0]` is given.
+    This is the forward algorithm; `transitions` has shape (contexts, letters), and `words` (words, width).
     """
     contexts, letters = transitions.shape
     width, levels = words.shape[1], within.shape[1]
@@ -28,13 +29,13 @@ def ball_probabilities(
                 for context in range(contexts):
                     states[column + 1, errors, context] = 0.0
             for errors in range(min(levels, column + 1)):
-                after = 0
+                next_context = 0
                 for context in range(contexts):
                     mass = states[column, errors, context]
                     for letter in range(letters):
-                        wrong = letter != words[word, column]
-                        states[column + 1, errors + wrong, after] += mass * transitions[context, letter]
-                        after = after + 1 if after + 1 < contexts else 0
+                        mismatch = letter != words[word, column]
+                        states[column + 1, errors + mismatch, next_context] += mass * transitions[context, letter]
+                        next_context = next_context + 1 if next_context + 1 < contexts else 0
         total = 0.0
         for errors in range(levels):
             for context in range(contexts):
@@ -43,10 +44,11 @@ def ball_probabilities(
 
 
 @kernel
-def least_tails(tallies: NDArray[np.int64], within: Floats, windows: Floats, trials: int, least: Floats) -> None:
-    """For each word the least log10 p-value, over e, of so many trials with a window within e.
+def fill_least_pvalues(tallies: NDArray[np.int64], within: Floats, windows: Floats, trials: int, least: Floats) -> None:
+    """least[w] = min over e of log10 P(Binomial(trials, 1 - (1 - within[w, e]) ** windows[w]) >= trials within e).
 
     `tallies[word, e]` trials have their nearest at e, and each trial has `windows[word]` windows.
+    `tallies` and `within` have shape (words, mismatches + 1).
     """
     for word in range(len(tallies)):
         successes = 0
@@ -55,11 +57,11 @@ def least_tails(tallies: NDArray[np.int64], within: Floats, windows: Floats, tri
             if tallies[word, errors]:
                 successes += tallies[word, errors]
                 probability = _at_least_once(within[word, errors], windows[word])
-                least[word] = min(least[word], _log10_at_least(successes, trials, probability))
+                least[word] = min(least[word], _log10_binomial_tail(successes, trials, probability))
 
 
 @kernel
-def tally_distances(nearest: NDArray[np.uint8], tallies: NDArray[np.int64]) -> None:
+def count_distances(nearest: NDArray[np.uint8], tallies: NDArray[np.int64]) -> None:
     for word in range(len(nearest)):
         for distance in nearest[word]:
             if distance < tallies.shape[1]:

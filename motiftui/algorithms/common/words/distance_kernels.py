@@ -6,14 +6,14 @@ from numpy.typing import NDArray
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.lanes import LANES, at_most, load, minimum, splat, store, unequal
 
-BARRED = 128  # the distance at which a window starts where it covers an unknown letter or runs off its sequence
+INVALID = 128  # the distance at which a window starts where it covers an unknown letter or runs off its sequence
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
 
 
 @kernel
-def shared_prefixes(words: Bytes, shared: Integers) -> None:
+def fill_prefix_lengths(words: Bytes, shared: Integers) -> None:
     """How many first letters each word shares with the one before it, up to all but one."""
     for word in range(len(words)):
         length = 0
@@ -23,26 +23,29 @@ def shared_prefixes(words: Bytes, shared: Integers) -> None:
 
 
 @kernel
-def nearest_distances(
-    letters: Bytes, barred: Bytes, owners: Integers, words: Bytes, shared: Integers, levels: Bytes, nearest: Bytes
+def fill_nearest(
+    letters: Bytes, invalid: Bytes, sequence_of: Integers, words: Bytes, shared: Integers, levels: Bytes, nearest: Bytes
 ) -> None:
     """Lower `nearest[word, sequence]` to the distance of the nearest window.
 
-    Each lane of a tile holds a piece of the sequence `owners[tile, lane]`. `levels[k]` keeps the distances over the
-    first k letters, so that sorted words cost little more than their last letters.
+    Each lane of a tile holds a piece of the sequence `sequence_of[tile, lane]`. `levels[k]` keeps the distances over
+    the first k letters, so that sorted words cost little more than their last letters.
     """
     width = words.shape[1]
-    size = barred.shape[1] * LANES
-    for tile in range(len(owners)):
+    size = invalid.shape[1] * LANES
+    for tile in range(len(sequence_of)):
         origin = tile * letters.shape[1] * LANES
         for at in range(0, size, LANES):
-            store(levels, at, load(barred, tile * size + at))
-        sole, known = owners[tile, 0], 0  # the tile's one sequence, if it has only one; the levels that still hold
+            store(levels, at, load(invalid, tile * size + at))
+        only_id, known = (
+            sequence_of[tile, 0],
+            0,
+        )  # the tile's one sequence, if it has only one; the levels that still hold
         for lane in range(LANES):
-            sole = sole if owners[tile, lane] == sole else -1
+            only_id = only_id if sequence_of[tile, lane] == only_id else -1
         for word in range(len(words)):
             known = min(known, shared[word])
-            if sole >= 0 and nearest[word, sole] == 0:
+            if only_id >= 0 and nearest[word, only_id] == 0:
                 continue  # a long sequence soon holds a short word
             for column in range(known, width - 1):
                 letter, level, shift = splat(words[word, column]), column * size, origin + column * LANES
@@ -55,26 +58,26 @@ def nearest_distances(
                 least = minimum(least, load(levels, level + at) + unequal(load(letters, shift + at), letter))
             store(levels, width * size, least)
             for lane in range(LANES):
-                owner = owners[tile, lane]
+                owner = sequence_of[tile, lane]
                 nearest[word, owner] = min(nearest[word, owner], levels[width, lane])
 
 
 @kernel
-def close_windows(
-    codes: Bytes, barred: Bytes, offsets: Integers, word: Bytes, reverse: Bytes, limits: Bytes, only_first: bool,
+def find_close_windows(
+    codes: Bytes, invalid: Bytes, offsets: Integers, word: Bytes, reverse: Bytes, limits: Bytes, only_first: bool,
     found: Integers,
 ) -> int:  # fmt: skip
     """Fill `found` with rows of sequence, start, strand and distance, and return their number.
 
-    A window counts, once, if `word` or `reverse` is within `limits[sequence]` of it; a limit of BARRED skips the
-    sequence. `codes` and `barred` must have LANES + width bytes of padding.
+    A window counts, once, if `word` or `reverse` is within `limits[sequence]` of it; a limit of `INVALID` skips the
+    sequence. `codes` and `invalid` must have LANES + width bytes of padding.
     """
     count = 0
     lanes = np.empty(2 * LANES, np.uint8)
     for sequence in range(len(limits)):
         limit, start, end = limits[sequence], offsets[sequence], offsets[sequence + 1]
-        while start < end and limit < BARRED:
-            forward = backward = load(barred, start)
+        while start < end and limit < INVALID:
+            forward = backward = load(invalid, start)
             for column in range(len(word)):
                 letters = load(codes, start + column)
                 forward = forward + unequal(letters, splat(word[column]))

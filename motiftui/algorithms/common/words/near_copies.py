@@ -1,4 +1,6 @@
-"""Sets of near copies, in which every neighbour of every shared word is a motif. A set's shape cannot foretell them."""
+"""Refusing sets of near copies, in which every neighbour of every shared word is a motif."""
+
+import math
 
 import numpy as np
 
@@ -7,28 +9,34 @@ from motiftui.model.errors import InputError
 from motiftui.stats.chance import neighbourhood_size
 from motiftui.units import format_count
 
-_MOST_VARIANTS = 20_000_000  # a minute or two of ranking
+_MAX_VARIANTS = 20_000_000  # a minute or two of ranking
 
 
-def floods(windows: WordWindows, mismatches: int, quorum: int, most: int) -> int:
-    """How many words a quorum holds letter for letter, if they have more than `most` neighbours; else 0."""
+def count_excess_shared_words(windows: WordWindows, mismatches: int, quorum: int, max_variants: int) -> int:
+    """The number of words found exactly in a quorum of sequences, if their neighbours exceed `max_variants`; else 0.
+
+    The cost models cannot foresee this, for they know only a set's shape.
+    """
     size = windows.sequences.alphabet.size
-    each = neighbourhood_size(windows.width, mismatches, size)
-    if min(size**windows.width, each * (int(windows.counts.sum()) // quorum)) <= most:
+    neighbours = neighbourhood_size(windows.width, mismatches, size)
+    most_shared = int(windows.counts.sum()) // quorum
+    if min(size**windows.width, neighbours * most_shared) <= max_variants:
         return 0
     spellings = windows.words.view(f"S{windows.width}").ravel()
     order = np.argsort(spellings, kind="stable")
-    spellings, owners = spellings[order], np.repeat(np.arange(len(windows.counts)), windows.counts)[order]
-    words = np.cumsum(np.append(False, spellings[1:] != spellings[:-1]))
-    holders = np.bincount(words[(np.diff(words, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)])
-    shared = -(-int(np.count_nonzero(holders >= quorum)) // (1 + windows.both_strands))
-    return shared if shared * each > most else 0
+    spellings = spellings[order]
+    sequence_of = np.repeat(np.arange(len(windows.counts)), windows.counts)[order]
+    word_of = np.cumsum(np.append(False, spellings[1:] != spellings[:-1]))
+    first_in_sequence = (np.diff(word_of, prepend=-1) != 0) | (np.diff(sequence_of, prepend=-1) != 0)
+    supports = np.bincount(word_of[first_in_sequence])
+    shared = math.ceil(np.count_nonzero(supports >= quorum) / windows.strand_count)
+    return shared if shared * neighbours > max_variants else 0
 
 
-def refuse_flood(windows: WordWindows, mismatches: int, quorum: int) -> None:
-    if mismatches and (shared := floods(windows, mismatches, quorum, _MOST_VARIANTS)):
+def refuse_near_copies(windows: WordWindows, mismatches: int, quorum: int) -> None:
+    if mismatches and (shared := count_excess_shared_words(windows, mismatches, quorum, _MAX_VARIANTS)):
         raise InputError(
             f"A quorum of the sequences share {format_count(shared, 'word')} of {windows.width} letters exactly, "
-            f"so their variants alone would be over {_MOST_VARIANTS:,} motifs. Lower the mismatches, raise the "
+            f"so their variants alone would be over {_MAX_VARIANTS:,} motifs. Lower the mismatches, raise the "
             "quorum or drop duplicate sequences, or use --force."
         )

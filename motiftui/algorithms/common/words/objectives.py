@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.words.ranking import BestWords, best_words
+from motiftui.algorithms.common.words.ranking import BestWords, rank_words
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.model.errors import ParameterError
@@ -31,42 +31,40 @@ class Objective:
     @property
     def notes(self) -> list[str]:
         left_out, width = len(self.windows.sequences) - len(self.usable), self.windows.width
-        return (
-            [f"Left out {format_count(left_out, 'sequence')} without {width} known letters in a row."]
-            if left_out
-            else []
-        )
+        if not left_out:
+            return []
+        return [f"Left out {format_count(left_out, 'sequence')} without {width} known letters in a row."]
 
     def costs(self, words: Words) -> NDArray[np.float64]:
         """The whole part is the objective; the fraction breaks ties by the other distance."""
-        total, greatest = self._distances(words)
+        total, greatest = self._measure_distances(words)
         first, second = (total, greatest) if self.kind == "total" else (greatest, total)
         return first + second / (self.windows.width * len(self.usable) + 1)
 
-    def best(self, found: Iterable[tuple[Words, float]], limit: int, context: Context, stage: str) -> BestWords:
-        return best_words(found, self._scorer, limit, context, stage, self.costs, np.floor)
+    def select_best(self, found: Iterable[tuple[Words, float]], limit: int, context: Context, stage: str) -> BestWords:
+        return rank_words(found, self._scorer, limit, context, stage, self.costs, np.floor)
 
-    def improved(self, words: Words) -> Words:
+    def improve(self, words: Words) -> Words:
         """The distinct local optima that these words reach by steepest descent over substitutions and shifts."""
-        settled, both_strands = [words[:0]], self.windows.both_strands
+        optima, both_strands = [words[:0]], self.windows.both_strands
         while len(words):
-            options = self._neighbours(words)
+            options = self._list_neighbours(words)
             choices = self.costs(options.reshape(-1, words.shape[1])).reshape(len(words), -1).argmin(axis=1)
-            settled.append(words[choices == 0])
+            optima.append(words[choices == 0])
             words = distinct_words(options[np.arange(len(words)), choices][choices > 0], both_strands)
-        return distinct_words(np.concatenate(settled), both_strands)
+        return distinct_words(np.concatenate(optima), both_strands)
 
-    def motifs(self, words: Words, most_sites: float, context: Context) -> list[Motif]:
+    def motifs(self, words: Words, max_sites: float, context: Context) -> list[Motif]:
         """With a site in every sequence that has a window."""
-        scorer = WordScorer(self.windows, int(self._distances(words)[1].max()))
-        return scorer.motifs(words, most_sites=most_sites, context=context)
+        scorer = WordScorer(self.windows, int(self._measure_distances(words)[1].max()))
+        return scorer.motifs(words, max_sites=max_sites, context=context)
 
-    def _distances(self, words: Words) -> NDArray[np.int64]:
-        tables = (self.windows.nearest(batch)[:, self.usable] for batch in self._scorer.batches(words))
+    def _measure_distances(self, words: Words) -> NDArray[np.int64]:
+        tables = (self.windows.nearest(batch)[:, self.usable] for batch in self._scorer.split_batches(words))
         parts = [np.stack([table.sum(axis=1, dtype=np.int64), table.max(axis=1)]) for table in tables]
         return np.concatenate([np.empty((2, 0), np.int64), *parts], axis=1)
 
-    def _neighbours(self, words: Words) -> Words:
+    def _list_neighbours(self, words: Words) -> Words:
         """For each word: itself, each substitution, and each shift by one."""
         width, size = words.shape[1], self.windows.sequences.alphabet.size
         steps = np.kron(np.eye(width, dtype=np.uint8), np.arange(1, size, dtype=np.uint8)[:, None])

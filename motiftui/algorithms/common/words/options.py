@@ -10,15 +10,15 @@ from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 from motiftui.stats.chance import log10_chance_motifs, windows_per_sequence
 
-WIDEST_WORD = 32
+MAX_WORD_WIDTH = 32
 # Together these keep one run under about 40 MB in a project.
-MOST_LISTED = 20_000
-MOST_SITES = 1_000_000
-CHOSEN_SECONDS = 10  # what a search may cost where its size was left open
+MAX_LISTED = 20_000
+MAX_SITES = 1_000_000
+DEFAULT_SEARCH_SECONDS = 10  # what a search may cost where its size was left open
 
-WordWidth = Annotated[int, Option("The motif's length.", 2, WIDEST_WORD)]
+WordWidth = Annotated[int, Option("The motif's length.", 2, MAX_WORD_WIDTH)]
 ListedMotifs = Annotated[
-    int, Option(f"The most motifs to report; 0 lists all, up to {MOST_LISTED:,} motifs or {MOST_SITES:,} sites.", 0)
+    int, Option(f"The most motifs to report; 0 lists all, up to {MAX_LISTED:,} motifs or {MAX_SITES:,} sites.", 0)
 ]
 ChosenQuorum = Annotated[
     str | None,
@@ -32,7 +32,7 @@ Objective = Annotated[
     Option("What to make least: the total of the mismatches to each sequence's best site, or the greatest of them."),
 ]
 
-_DROWNED = -1.0  # log10 of the expected number of chance motifs
+_LOG10_CAUTION_MOTIFS = -1.0  # warn from this expected number of chance motifs on
 
 
 def check_word(width: int, mismatches: int, shape: Shape) -> None:
@@ -43,7 +43,7 @@ def check_word(width: int, mismatches: int, shape: Shape) -> None:
 
 def listing_limit(motifs: int) -> int:
     """The number of words to keep for `--motifs`."""
-    return min(motifs or MOST_LISTED, MOST_LISTED)
+    return min(motifs or MAX_LISTED, MAX_LISTED)
 
 
 def listing_notes(found: int, listed: int, motifs: int) -> list[str]:
@@ -53,7 +53,7 @@ def listing_notes(found: int, listed: int, motifs: int) -> list[str]:
     reason = (
         "Raise --motifs for more; 0 lists all."
         if listed == motifs
-        else f"A run keeps at most {MOST_LISTED:,} motifs or {MOST_SITES:,} sites."
+        else f"A run keeps at most {MAX_LISTED:,} motifs or {MAX_SITES:,} sites."
     )
     return [f"Found {found:,} motifs and listed the best {listed:,}. {reason}"]
 
@@ -69,14 +69,15 @@ def chance_cautions(
 ) -> list[str]:
     """Says so where random sequences would hold such motifs too."""
     expected = log10_chance_motifs(shape, width, mismatches, quorum, both_strands, occurrences=occurrences)
-    if expected < _DROWNED:
+    if expected < _LOG10_CAUTION_MOTIFS:
         return []
-    number = f"{10**expected:,.0f}" if 1 <= expected < 6 else units.probability(expected)
-    cure = "Lower mismatches, or raise the width" if mismatches else "Raise the width"
-    cure += " or the quorum" if quorum and quorum < shape.count else ""
+    number = f"{10**expected:,.0f}" if 1 <= expected < 6 else units.format_probability(expected)
+    advice = "Lower mismatches, or raise the width" if mismatches else "Raise the width"
+    if quorum and quorum < shape.count:
+        advice += " or the quorum"
     return [
         f"Random sequences like these hold about {number} ({width},{mismatches}) motifs by chance, so a real motif "
-        f"no stronger than that is drowned by chance motifs. {cure}."
+        f"no stronger than that is drowned by chance motifs. {advice}."
     ]
 
 

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.words.chance_kernels import ball_probabilities, least_tails, tally_distances
-from motiftui.algorithms.common.words.distance_kernels import BARRED
+from motiftui.algorithms.common.words.chance_kernels import count_distances, fill_ball_probabilities, fill_least_pvalues
+from motiftui.algorithms.common.words.distance_kernels import INVALID
 from motiftui.algorithms.common.words.windows import Words, WordWindows, prefix_lengths, reverse_words
+from motiftui.model.matrices import CountMatrix, to_probabilities
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE, site_codes
@@ -35,18 +36,21 @@ class WordScorer:
     def __init__(self, windows: WordWindows, mismatches: int, *, occurrences: bool = False) -> None:
         self.windows, self.mismatches, self.occurrences = windows, mismatches, occurrences
         self.contexts, self.transitions = _markov_chain(windows.sequences, windows.both_strands)
-        places = int(windows.counts.sum()) // (1 + windows.both_strands)
-        self.trials = max(places if occurrences else int(np.count_nonzero(windows.counts)), 1)
-        self.places_per_trial = places / self.trials
+        positions = int(windows.counts.sum()) // windows.strand_count
+        self.trials = max(positions if occurrences else int(np.count_nonzero(windows.counts)), 1)
+        self.windows_per_trial = positions / self.trials
         words = log10_words(windows.width, windows.sequences.alphabet.size, windows.both_strands)
         self.log10_tests = words + math.log10(mismatches + 1)
 
     def log10_evalues(self, words: Words) -> Floats:
-        """Lower is better. Sorted words are several times quicker."""
-        parts = [self.evalues_of(batch, self._tallies(batch), self.within(batch)) for batch in self.batches(words)]
+        """Shape (words,), for words of shape (words, width). Sorted words are several times quicker."""
+        parts = [
+            self.evalues_from_tallies(batch, self._tally(batch), self.ball_probabilities(batch))
+            for batch in self.split_batches(words)
+        ]
         return np.concatenate([np.empty(0), *parts])
 
-    def batches(self, words: Words) -> Iterator[Words]:
+    def split_batches(self, words: Words) -> Iterator[Words]:
         step = max(1, min(_BATCH_WORDS, _BATCH_CELLS // len(self.windows.codes)))
         return (np.ascontiguousarray(words[start : start + step]) for start in range(0, len(words), step))
 
@@ -54,81 +58,82 @@ class WordScorer:
         self,
         words: Words,
         keep: Literal["best", "all"] = "best",
-        most_sites: float = math.inf,
+        max_sites: float = math.inf,
         context: Context | None = None,
     ) -> list[Motif]:
-        """In the order given, ending early once they hold `most_sites` sites. A context hears of the progress."""
+        """In the order given, ending early once they hold `max_sites` sites. A context gets progress reports."""
         motifs: list[Motif] = []
         background = self.windows.sequences.frequencies(self.windows.both_strands)
-        for batch in self.batches(words):
-            nearest, within = self.windows.nearest(batch), self.within(batch)
-            evalues = self.evalues_of(batch, self._tallies(batch, nearest), within)
-            limits = np.where(nearest > self.mismatches, BARRED, nearest if keep == "best" else self.mismatches)
+        for batch in self.split_batches(words):
+            nearest, within = self.windows.nearest(batch), self.ball_probabilities(batch)
+            evalues = self.evalues_from_tallies(batch, self._tally(batch, nearest), within)
+            limits = np.where(nearest > self.mismatches, INVALID, nearest if keep == "best" else self.mismatches)
             for word, limit, pvalues, evalue in zip(batch, limits, np.log10(within), evalues.tolist(), strict=True):
-                motif = self._motif(word, limit.astype(np.uint8), keep, pvalues, evalue, background)
-                most_sites -= len(motif.sites)
-                if most_sites < 0 and motifs:
+                motif = self._build_motif(word, limit.astype(np.uint8), keep, pvalues, evalue, background)
+                max_sites -= len(motif.sites)
+                if max_sites < 0 and motifs:
                     return motifs
                 motifs.append(motif)
                 if context:
                     context.report.progress(1.0, "listing sites")
         return motifs
 
-    def _motif(
+    def _build_motif(
         self, word: Words, limits: Words, keep: Literal["best", "all"], pvalues: Floats, evalue: float,
         background: Floats,
     ) -> Motif:  # fmt: skip
         sequences, width = self.windows.sequences, self.windows.width
         alphabet = sequences.alphabet
-        owners, starts, strands, distances = self.windows.close_to(word, limits, keep == "best").T
+        sequence_of, starts, strands, distances = self.windows.find_within(word, limits, keep == "best").T
         if strands.sum() < 0:  # of a word and its reverse complement, name the one that the given strand holds more
             word = 3 - word[::-1]
-            owners, starts, strands, distances = self.windows.close_to(word, limits, keep == "best").T
-        sites = np.empty(len(owners), SITE)
-        sites["sequence"], sites["start"], sites["end"], sites["strand"] = owners, starts, starts + width, strands
+            sequence_of, starts, strands, distances = self.windows.find_within(word, limits, keep == "best").T
+        sites = np.empty(len(sequence_of), SITE)
+        sites["sequence"], sites["start"], sites["end"], sites["strand"] = sequence_of, starts, starts + width, strands
         sites["log10_pvalue"] = pvalues[distances]
         rows = site_codes(sequences, sites, width) if len(sites) else word[None]
         cells = (rows + np.arange(width) * alphabet.size).ravel()
+        counts = np.bincount(cells, minlength=width * alphabet.size).reshape(width, -1)
         return Motif(
             word.tobytes().translate(alphabet.decoding()).decode(),
             alphabet,
-            np.bincount(cells, minlength=width * alphabet.size).reshape(width, -1) / len(rows),
+            to_probabilities(CountMatrix(counts.astype(np.float64))),
             background,
             sites,
             evalue,
             Rule("word", self.mismatches, keep, self.windows.both_strands),
             details={
-                "sequences with a site": int(np.count_nonzero(limits < BARRED)),
+                "sequences with a site": int(np.count_nonzero(limits < INVALID)),
                 "total distance": int(distances.sum()),
                 "greatest distance": int(distances.max(initial=0)),
             },
         )
 
-    def _tallies(self, words: Words, nearest: NDArray[np.uint8] | None = None) -> NDArray[np.int64]:
+    def _tally(self, words: Words, nearest: NDArray[np.uint8] | None = None) -> NDArray[np.int64]:
         tallies = np.zeros((len(words), self.mismatches + 1), np.int64)
         if self.occurrences:
             limits = np.full(len(self.windows.sequences), self.mismatches, np.uint8)
             for word, tally in zip(words, tallies, strict=True):
-                tally += np.bincount(self.windows.close_to(word, limits, False)[:, 3], minlength=len(tally))
+                tally += np.bincount(self.windows.find_within(word, limits, False)[:, 3], minlength=len(tally))
         else:
-            tally_distances(self.windows.nearest(words) if nearest is None else nearest, tallies)
+            count_distances(self.windows.nearest(words) if nearest is None else nearest, tallies)
         return tallies
 
-    def within(self, words: Words) -> Floats:
-        """The chance that a background window lies within each number of errors of each word."""
+    def ball_probabilities(self, words: Words) -> Floats:
+        """The chance that a background window lies within e errors of each word; shape (words, mismatches + 1)."""
         within = np.empty((len(words), self.mismatches + 1))
         states = np.zeros((self.windows.width + 1, self.mismatches + 2, len(self.contexts)))
         states[0, 0] = self.contexts
-        ball_probabilities(words, prefix_lengths(words), self.transitions, states, within)
+        fill_ball_probabilities(words, prefix_lengths(words), self.transitions, states, within)
         return within
 
-    def evalues_of(self, words: Words, tallies: NDArray[np.int64], within: Floats) -> Floats:
-        """Log10 E-values, from the trials at each exact distance from each word."""
-        windows = np.full(len(words), self.places_per_trial)
+    def evalues_from_tallies(self, words: Words, tallies: NDArray[np.int64], within: Floats) -> Floats:
+        """Log10 E-values, shape (words,), from `tallies[word, e]`, the trials at distance exactly e."""
+        windows = np.full(len(words), self.windows_per_trial)
         if self.windows.both_strands:
             windows[(words != reverse_words(words)).any(axis=1)] *= 2  # a palindrome gains nothing from a second strand
         pvalues = np.empty(len(words))
-        least_tails(tallies, within, windows, self.trials, pvalues)
+        fill_least_pvalues(tallies, within, windows, self.trials, pvalues)
         return pvalues + self.log10_tests
 
 

@@ -6,7 +6,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.words.distance_kernels import BARRED, close_windows, nearest_distances, shared_prefixes
+from motiftui.algorithms.common.words.distance_kernels import (
+    INVALID,
+    fill_nearest,
+    fill_prefix_lengths,
+    find_close_windows,
+)
 from motiftui.kernels.simd.lanes import LANES
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.scanning.masks import valid_windows
@@ -37,8 +42,9 @@ def distinct_words(words: Words, both_strands: bool) -> Words:
 
 
 def prefix_lengths(words: Words) -> NDArray[np.int64]:
+    """How many first letters each word shares with the one before it."""
     shared = np.empty(len(words), np.int64)
-    shared_prefixes(words, shared)
+    fill_prefix_lengths(words, shared)
     return shared
 
 
@@ -47,16 +53,18 @@ class WordWindows:
 
     def __init__(self, sequences: SequenceSet, width: int, both_strands: bool) -> None:
         self.sequences, self.width, self.both_strands = sequences, width, both_strands
+        self.strand_count = 2 if both_strands else 1
         unknown = np.full(LANES + width, sequences.alphabet.unknown, np.uint8)
         self.codes = np.concatenate([sequences.codes, unknown])
-        self.barred = ~np.pad(valid_windows(sequences, width), (0, LANES + 1)) * np.uint8(BARRED)
-        self.starts = np.flatnonzero(self.barred == 0)
+        valid = np.pad(valid_windows(sequences, width), (0, LANES + 1))
+        self.invalid = np.where(valid, np.uint8(0), np.uint8(INVALID))  # each window's distance before any letter
+        self.starts = np.flatnonzero(valid)
         self._counts = np.diff(np.searchsorted(self.starts, sequences.offsets))
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
         """The windows in each sequence, on the strands searched."""
-        return self._counts * (2 if self.both_strands else 1)
+        return self._counts * self.strand_count
 
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
@@ -73,40 +81,45 @@ class WordWindows:
 
     @cached_property
     def tiles(self) -> tuple[Words, Words, NDArray[np.int64]]:
-        """Pieces of the sequences side by side: letters and bars by tile, row and lane, and each lane's sequence."""
-        spans = np.maximum(self.sequences.lengths - self.width + 1, 0) * (self._counts > 0)
+        """Pieces of the sequences side by side, one in each lane of a vector.
+
+        Returns their letters and `invalid`, of shape (tiles, rows, LANES), and each lane's sequence (tiles, LANES).
+        """
+        spans = np.where(self._counts > 0, self.sequences.lengths - self.width + 1, 0)
         rows = min(range(_TILE_ROWS, 0, -4), key=lambda rows: self._tile_cost(spans, rows))
         pieces = -(-spans // rows)
-        owners = np.repeat(np.arange(len(spans)), pieces)
-        skipped = (np.arange(len(owners)) - offsets_of(pieces)[owners]) * rows
-        starts = self.sequences.offsets[owners] + skipped
+        sequence_of = np.repeat(np.arange(len(spans)), pieces)
+        skipped = (np.arange(len(sequence_of)) - offsets_of(pieces)[sequence_of]) * rows
+        starts = self.sequences.offsets[sequence_of] + skipped
         letters = sliding_window_view(np.pad(self.codes, (0, rows)), rows + self.width - 1)[starts]
-        barred = sliding_window_view(np.pad(self.barred, (0, rows)), rows)[starts]
-        barred[np.arange(rows) >= (spans[owners] - skipped)[:, None]] = BARRED
+        invalid = sliding_window_view(np.pad(self.invalid, (0, rows)), rows)[starts]
+        invalid[np.arange(rows) >= (spans[sequence_of] - skipped)[:, None]] = INVALID
         if self.both_strands:
             letters = np.concatenate([letters, complement(letters[:, ::-1])])
-            barred, owners = np.concatenate([barred, barred[:, ::-1]]), np.tile(owners, 2)
-        lanes = np.resize(np.arange(len(owners)), (-(-len(owners) // LANES), LANES))  # repeats fill the last tile
-        return letters[lanes].transpose(0, 2, 1).copy(), barred[lanes].transpose(0, 2, 1).copy(), owners[lanes]
+            invalid, sequence_of = np.concatenate([invalid, invalid[:, ::-1]]), np.tile(sequence_of, 2)
+        lanes = np.resize(
+            np.arange(len(sequence_of)), (-(-len(sequence_of) // LANES), LANES)
+        )  # repeats fill the last tile
+        return letters[lanes].transpose(0, 2, 1).copy(), invalid[lanes].transpose(0, 2, 1).copy(), sequence_of[lanes]
 
     def _tile_cost(self, spans: NDArray[np.int64], rows: int) -> int:
-        lanes = int((-(-spans // rows)).sum()) * (2 if self.both_strands else 1)
+        lanes = int((-(-spans // rows)).sum()) * self.strand_count
         return -(-lanes // LANES) * (rows + LANES)
 
     def nearest(self, words: Words) -> NDArray[np.uint8]:
-        """For each word and sequence the distance of the nearest window, or BARRED if the sequence has none.
+        """For each word and sequence the distance of the nearest window, or `INVALID` if the sequence has none.
 
         Sorted words are several times quicker.
         """
-        letters, barred, owners = self.tiles
-        nearest = np.full((len(words), len(self.sequences)), BARRED, np.uint8)
-        levels = np.empty((self.width + 1, barred.shape[1] * LANES), np.uint8)
-        nearest_distances(letters, barred, owners, words, prefix_lengths(words), levels, nearest)
+        letters, invalid, sequence_of = self.tiles
+        nearest = np.full((len(words), len(self.sequences)), INVALID, np.uint8)
+        levels = np.empty((self.width + 1, invalid.shape[1] * LANES), np.uint8)
+        fill_nearest(letters, invalid, sequence_of, words, prefix_lengths(words), levels, nearest)
         return nearest
 
-    def close_to(self, word: Words, limits: NDArray[np.uint8], only_first: bool) -> NDArray[np.int64]:
+    def find_within(self, word: Words, limits: NDArray[np.uint8], only_first: bool) -> NDArray[np.int64]:
         """Rows of sequence, start, strand and distance, for windows within each sequence's limit of the word."""
         found = np.empty((len(limits) if only_first else len(self.starts), 4), np.int64)
         reverse = 3 - word[::-1] if self.both_strands else word
         offsets = self.sequences.offsets
-        return found[: close_windows(self.codes, self.barred, offsets, word, reverse, limits, only_first, found)]
+        return found[: find_close_windows(self.codes, self.invalid, offsets, word, reverse, limits, only_first, found)]

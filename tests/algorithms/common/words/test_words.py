@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from motiftui.algorithms.common.words.distance_kernels import INVALID
 from motiftui.algorithms.common.words.ranking import BestWords
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows, distinct_words
@@ -35,7 +36,7 @@ def test_distances_and_sites_match_brute_force():
         words = naive.all_words(sequences.alphabet, width)[::7]
         nearest = naive.nearest_distances(words, sequences, both)
         found = WordWindows(sequences, width, both).nearest(encode_words(words, sequences.alphabet))
-        assert (found == np.minimum(nearest, 128)).all()
+        assert (found == np.minimum(nearest, INVALID)).all()
         close = sum((table <= mismatches).sum(axis=1) for table in naive.window_distances(words, sequences, both))
         for keep, counts in (("all", close), ("best", (nearest <= mismatches).sum(axis=1))):
             motifs = word_motifs(words[:9], mismatches, sequences, both, keep=keep, occurrences=keep == "all")
@@ -46,14 +47,16 @@ def test_distances_and_sites_match_brute_force():
                 for index, start, end, strand, _ in motif.sites:
                     text = sequences.text(index, start, end)
                     distance = naive.hamming(motif.consensus, text if strand > 0 else DNA.reverse_complement(text))
-                    assert distance == least[index] if keep == "best" else distance <= mismatches
+                    assert distance <= mismatches
+                    if keep == "best":
+                        assert distance == least[index]
 
 
 def test_distances_in_sequences_that_span_several_tiles():
     sequences = SequenceSet.from_strings([*random_strings(1, 2, 5000, "ACGT" * 9 + "N"), "", "ACGTACGTACGT"])
     words = random_strings(2, 30, 12)
     found = WordWindows(sequences, 12, True).nearest(encode_words(words, DNA))
-    assert (found == np.minimum(naive.nearest_distances(words, sequences, True), 128)).all()
+    assert (found == np.minimum(naive.nearest_distances(words, sequences, True), INVALID)).all()
 
 
 def test_evalue_of_a_word_in_half_the_sequences():
@@ -79,7 +82,7 @@ def test_a_motif_is_named_as_the_given_strand_spells_it():
 
 def test_motifs_end_at_the_limit_on_sites():
     sequences = SequenceSet.from_strings(["ACGTA"] * 4)
-    assert len(word_motifs(["AC", "CG", "GT"], 0, sequences, False, most_sites=9)) == 2
+    assert len(word_motifs(["AC", "CG", "GT"], 0, sequences, False, max_sites=9)) == 2
 
 
 def test_best_words_keeps_the_best_in_any_order():
@@ -93,4 +96,4 @@ def test_best_words_keeps_the_best_in_any_order():
         part.add(words[rows], costs[rows])
         best.merge(part)
     assert best.total == len(words)
-    assert (best.ranked()[0] == words[np.argsort(costs, kind="stable")[:40]]).all()
+    assert (best.rank()[0] == words[np.argsort(costs, kind="stable")[:40]]).all()

@@ -1,6 +1,6 @@
 import pytest
 
-from motiftui.algorithms.common.words.near_copies import floods
+from motiftui.algorithms.common.words.near_copies import count_excess_shared_words
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.search import search
 from motiftui.model.errors import InputError
@@ -17,5 +17,5 @@ def test_copies_whose_variants_would_flood_the_search_are_refused(algorithm):
 
 def test_a_word_repeated_within_one_sequence_is_not_shared():
     windows = WordWindows(SequenceSet.from_strings(["AAAAAAACGTC", "CGTCGGGGGGG"]), 4, False)
-    assert floods(windows, 1, 2, 12) == 1  # CGTC, with its 13 neighbours
-    assert floods(windows, 1, 2, 13) == 0
+    assert count_excess_shared_words(windows, 1, 2, 12) == 1  # CGTC, with its 13 neighbours
+    assert count_excess_shared_words(windows, 1, 2, 13) == 0
