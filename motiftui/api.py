@@ -13,7 +13,8 @@ from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
-from motiftui.project.documents import run_summary, site_documents
+from motiftui.project.documents.motifs import site_documents
+from motiftui.project.documents.runs import run_summary
 from motiftui.project.project import Project
 from motiftui.project.results.runs import LARGEST_EXTRA_FILE
 from motiftui.runtime.context import Context

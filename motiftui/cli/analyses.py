@@ -45,7 +45,7 @@ def _declare(name: str, analysis: Analysis) -> None:
     def call(session: Session, **values: Any) -> None:
         session.project.jobs.ensure_supervisor()
         answer = analysis.answer(session.project, analysis.options.parse(given(values)))
-        session.answer(lambda: answer, partial(ANSWER_VIEWS[name], answer))
+        session.answer(partial(analysis.document, answer), partial(ANSWER_VIEWS[name], answer))
 
     positional = [each.name for each in analysis.options.parameters() if each.name in _POSITIONAL]
     call = flags(analysis.options, but=positional)(call)

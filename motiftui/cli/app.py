@@ -50,6 +50,6 @@ def _open(session: Session, project: Project, first_screen: str | None = None) -
     app = MotifApp(Project(project.path, _APP_TIMEOUT, wait_once=True), session.ascii, first_screen=first_screen)
     gc.freeze()
     app.run(mouse=False)  # leaves the terminal's own selection and copying alone
-    if app.in_flight:
+    if app.active_jobs:
         click.echo("Runs carry on in the background. Open the project again to follow them.")
     sys.exit(app.return_code)

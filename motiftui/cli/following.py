@@ -8,7 +8,7 @@ from rich.text import Text
 from motiftui.algorithms.registry import spec_of
 from motiftui.cli.output import Session, print_error
 from motiftui.model.errors import InputError
-from motiftui.project.documents import Document, motif_document, run_document, site_documents, sweep_document
+from motiftui.project.documents.runs import run_document, run_motif_document, sweep_document
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.views.charts import render_bar
@@ -52,10 +52,6 @@ def show_motif(session: Session, run: Run, rank: int) -> None:
     project = session.project
     stored, info = project.motifs.one((run.id, rank), with_sites=True), project.sets.get(run.set_id)
 
-    def document() -> Document:
-        places = project.sets.names(info), project.sets.lengths(info), project.sets.origins(info)
-        return {"run": run.id, **motif_document(stored), "sites": site_documents(stored.motif.sites, *places)}
-
     def view(canvas: Canvas) -> Iterator[Text]:
         canvas = Canvas(min(canvas.width, 120), 20, canvas.ascii)
         yield from render_logo_page(stored, canvas)
@@ -65,7 +61,7 @@ def show_motif(session: Session, run: Run, rank: int) -> None:
         yield from (Text(), render_heading("Sites", canvas.width))
         yield from render_sites(SitesInSet(project.sets, info, stored.motif.sites), canvas.width)
 
-    session.answer(document, view)
+    session.answer(lambda: run_motif_document(project, run, stored), view)
 
 
 def show_sweep(session: Session, sweep: Sweep) -> None:

@@ -10,7 +10,8 @@ from motiftui.cli.following import follow
 from motiftui.cli.options import Decorator, command, flag, flags, given
 from motiftui.cli.output import Session
 from motiftui.model.errors import ParameterError
-from motiftui.project.documents import algorithm_document, run_document, sweep_document
+from motiftui.project.documents.algorithms import algorithm_document
+from motiftui.project.documents.runs import run_document, sweep_document
 from motiftui.project.results.runs import Request, Run
 from motiftui.project.results.sweeps import Sweep, plan
 from motiftui.project.sets.importing import find_or_import_set
@@ -127,13 +128,13 @@ def _target(session: Session, reference: str) -> SetInfo:
 
 
 def _slurm(
-    session: Session, on: str | None, values: dict[str, Any], earlier: dict | None = None
+    session: Session, on: str | None, values: dict[str, Any], earlier: SlurmOptions | None = None
 ) -> SlurmOptions | None:
     """Takes SLURM's options out of `values`."""
     asked = given({parameter.name: values.pop(parameter.name) for parameter in SlurmOptions.parameters()})
     if on != "slurm" and asked:
         raise ParameterError(next(iter(asked)), "applies only with --on slurm")
-    return session.project.runs.slurm_options((earlier or {}) | asked) if on == "slurm" else None
+    return session.project.runs.slurm_options((earlier.values() if earlier else {}) | asked) if on == "slurm" else None
 
 
 def _report_start(session: Session, job: Run | Sweep, detach: bool) -> None:

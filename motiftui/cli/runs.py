@@ -11,7 +11,7 @@ from motiftui.cli.following import follow, show_motif, show_run, show_sweep
 from motiftui.cli.options import command
 from motiftui.cli.output import Session, table_or_message
 from motiftui.model.errors import InputError
-from motiftui.project.documents import comparison_document, run_summary, sweep_summary
+from motiftui.project.documents.runs import comparison_document, log_document, run_summary, sweep_summary
 from motiftui.project.results.compare import compare
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
@@ -107,9 +107,7 @@ def log(session: Session, key: str) -> None:
     session.project.jobs.ensure_supervisor()
     run = session.project.runs.get(key)
     report = session.project.runs.report(run)
-    session.answer(
-        lambda: run_summary(run) | vars(report), lambda canvas: render_log(run, report, min(canvas.width, 120))
-    )
+    session.answer(lambda: log_document(run, report), lambda canvas: render_log(run, report, min(canvas.width, 120)))
 
 
 @command(commands, "compare")

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from motiftui.cli.options import command, flags, given
 from motiftui.cli.output import Session, table_or_message
-from motiftui.project.documents import answer_document, set_document
+from motiftui.project.documents.sets import answer_document, set_document
 from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.sets.importing import derive_set, find_or_import_set, import_file

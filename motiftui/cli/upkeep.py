@@ -4,7 +4,8 @@ import click
 
 from motiftui.cli.options import command
 from motiftui.cli.output import Session
-from motiftui.project.documents import run_summary, set_document
+from motiftui.project.documents.runs import run_summary
+from motiftui.project.documents.sets import set_document
 
 commands = click.Group()
 

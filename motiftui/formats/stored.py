@@ -1,4 +1,7 @@
-"""Motifs and sequence sets as bytes and JSON values. Nothing is pickled, so reading runs no code."""
+"""Motifs and sequence sets as bytes and JSON values. Nothing is pickled, so reading runs no code.
+
+Projects hold these layouts. A key may be added; to change one needs a migration.
+"""
 
 import dataclasses
 import io
@@ -10,13 +13,15 @@ from typing import Any
 import numpy as np
 
 from motiftui.model.alphabet import parse_alphabet
+from motiftui.model.matches import Match
+from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif, Rule, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE
 
 
 def to_json_values(value: Any) -> Any:
-    """As strict JSON values: no numpy types or dataclasses, and null for NaN or infinity."""
+    """As strict JSON values: no numpy types, and null for NaN or infinity."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, float):
@@ -25,8 +30,6 @@ def to_json_values(value: Any) -> Any:
         return [to_json_values(each) for each in value]
     if isinstance(value, dict):
         return {key: to_json_values(each) for key, each in value.items()}
-    if dataclasses.is_dataclass(value):
-        return {field.name: to_json_values(getattr(value, field.name)) for field in dataclasses.fields(value)}
     return value
 
 
@@ -44,29 +47,121 @@ class PackedMotif:
     @classmethod
     def of(cls, motif: Motif) -> "PackedMotif":
         fields = {
-            name: to_json_values(getattr(motif, name)) for name in ("background", "rule", "score", "name", "details")
+            "background": motif.background,
+            "rule": _rule_to_json(motif.rule) if motif.rule else None,
+            "score": _score_to_json(motif.score) if motif.score else None,
+            "name": motif.name,
+            "details": motif.details,
         }
-        matrix, sites = motif.matrix.astype("<f8").tobytes(), motif.sites.astype(SITE, copy=False).tobytes()
-        return cls(motif.consensus, motif.alphabet.letters, to_json_values(motif.log10_evalue), fields, matrix, sites)
+        return cls(
+            motif.consensus,
+            motif.alphabet.letters,
+            to_json_values(motif.log10_evalue),
+            to_json_values(fields),
+            motif.matrix.astype("<f8").tobytes(),
+            motif.sites.astype(SITE, copy=False).tobytes(),
+        )
+
+    @property
+    def auroc(self) -> float | None:
+        score = self.fields["score"]
+        return score["auroc"] if score else None
 
     def unpack(self) -> Motif:
         rule, score = self.fields["rule"], self.fields["score"]
         return Motif(
             self.consensus,
             parse_alphabet(self.letters),
-            np.frombuffer(self.matrix, "<f8").reshape(-1, len(self.letters)).copy(),
+            ProbabilityMatrix(np.frombuffer(self.matrix, "<f8").reshape(-1, len(self.letters)).copy()),
             np.array(self.fields["background"], np.float64),
             np.frombuffer(self.sites, SITE),
             self.log10_evalue,
-            rule and Rule(**_restored(rule, "threshold", -math.inf)),
-            score and Score(**_restored(score, "threshold", math.inf)),
+            _rule_from_json(rule) if rule else None,
+            _score_from_json(score) if score else None,
             self.fields["name"],
             self.fields["details"],
         )
 
 
-def _restored(fields: dict[str, Any], name: str, infinity: float) -> dict[str, Any]:
-    return {**fields, name: infinity} if fields[name] is None else fields
+def _rule_to_json(rule: Rule) -> dict[str, Any]:
+    return {
+        "kind": rule.kind,
+        "threshold": rule.threshold,
+        "keep": rule.keep,
+        "both_strands": rule.both_strands,
+    }
+
+
+def _rule_from_json(stored: dict[str, Any]) -> Rule:
+    return Rule(
+        kind=stored["kind"],
+        threshold=_null_as(stored["threshold"], -math.inf),
+        keep=stored["keep"],
+        both_strands=stored["both_strands"],
+    )
+
+
+def _score_to_json(score: Score) -> dict[str, Any]:
+    return {
+        "target_share": score.target_share,
+        "control_share": score.control_share,
+        "enrichment": score.enrichment,
+        "log10_pvalue": score.log10_pvalue,
+        "auroc": score.auroc,
+        "threshold": score.threshold,
+        "held_out": score.held_out,
+        "flag": score.flag,
+    }
+
+
+def _score_from_json(stored: dict[str, Any]) -> Score:
+    return Score(
+        target_share=stored["target_share"],
+        control_share=stored["control_share"],
+        enrichment=stored["enrichment"],
+        log10_pvalue=stored["log10_pvalue"],
+        auroc=stored["auroc"],
+        threshold=_null_as(stored["threshold"], math.inf),
+        held_out=stored["held_out"],
+        flag=stored["flag"],
+    )
+
+
+def match_to_json(match: Match) -> dict[str, Any]:
+    stored = {
+        "id": match.id,
+        "name": match.name,
+        "log10_pvalue": match.log10_pvalue,
+        "log10_evalue": match.log10_evalue,
+        "offset": match.offset,
+        "strand": "+" if match.strand > 0 else "-",
+        "similarity": match.similarity,
+        "near_tie": match.near_tie,
+        "family": match.family,
+        "matrix": match.matrix.round(4),
+        "convincing": match.convincing,
+    }
+    return to_json_values(stored)
+
+
+def match_from_json(stored: dict[str, Any]) -> Match:
+    return Match(
+        id=stored["id"],
+        name=stored["name"],
+        log10_pvalue=_null_as(stored["log10_pvalue"], -math.inf),
+        log10_evalue=_null_as(stored["log10_evalue"], -math.inf),
+        offset=stored["offset"],
+        strand=1 if stored["strand"] == "+" else -1,
+        similarity=_null_as(stored["similarity"], math.nan),
+        near_tie=stored["near_tie"],
+        family=stored["family"],
+        matrix=ProbabilityMatrix(np.array(stored["matrix"], np.float64)),
+    )
+
+
+def _null_as(value: float | None, non_finite: float) -> float:
+    """JSON has only null for infinity and NaN."""
+    return non_finite if value is None else value
 
 
 def pack_motifs(motifs: Sequence[PackedMotif], **header: Any) -> bytes:

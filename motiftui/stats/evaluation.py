@@ -1,7 +1,7 @@
 """How well predicted sites match known ones, by the measures of Tompa et al. 2005. Strands are not compared."""
 
 import math
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -66,9 +66,9 @@ class Accuracy:
     def site_precision(self) -> float | None:
         return _ratio(self.site_tp, self.site_tp + self.site_fp)
 
-    def values(self) -> dict[str, float | None]:
-        """The measures, then the counts, as JSON values."""
-        return {name: getattr(self, name) for name in MEASURES} | asdict(self)
+    def measures(self) -> dict[str, float | None]:
+        """By their labels, for people to read."""
+        return {label: getattr(self, name) for name, label in MEASURES.items()}
 
 
 def evaluate(predicted: Sites, truth: Sites, lengths: ArrayLike) -> Accuracy:

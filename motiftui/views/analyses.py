@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from rich.text import Text
 
+from motiftui.analyses.central.result import Centrality
+from motiftui.analyses.enrich.result import Enrichment
 from motiftui.formats.motifs.jaspar import CREDIT
-from motiftui.model.alphabet import parse_alphabet
+from motiftui.model.matches import Match
 from motiftui.model.sequences import offsets_of
-from motiftui.project.documents import Document
-from motiftui.project.results.scanning import Scan
-from motiftui.stats.evaluation import MEASURES
+from motiftui.project.results.answers import AnyMatch, MotifAnswer, PairSpacing, RunEvaluation, Scan
+from motiftui.project.results.references import LabelledMotif
 from motiftui.units import format_count, format_probability
 from motiftui.views.charts import render_histogram
 from motiftui.views.matches import matches_page
@@ -57,7 +58,8 @@ def scan_lines(scan: Scan, canvas: Canvas) -> LazyLines:
         found, row = scan.tables[which], line - firsts[which]
         index, start, end, strand, pvalue = found.sites[row].tolist()
         score, qvalue = (float(values[row]) for values in found.figures.values())
-        place = [found.names[index], f"{start + 1:,}", f"{end:,}", ("+" if strand > 0 else "-") * found.nucleic]
+        sign = "+" if strand > 0 else "-"
+        place = [found.names[index], f"{start + 1:,}", f"{end:,}", sign if found.nucleic else ""]
         chances = [format_probability(each).strip("-") for each in (pvalue, qvalue)]
         return [found.motif, *place, f"{score:.1f}", *chances, found.texts[row]]
 
@@ -72,21 +74,27 @@ def scan_lines(scan: Scan, canvas: Canvas) -> LazyLines:
     return LazyLines(total, lambda page: [render_table_row(cells(line), _SCAN_COLUMNS, widths) for line in page], head)
 
 
-def _matches(answers: list[Document], canvas: Canvas) -> list[Text]:
+def _render_matches(answers: Sequence[MotifAnswer[Sequence[AnyMatch]]], canvas: Canvas) -> list[Text]:
     lines: list[Text] = []
-    for each in answers[:_MOST_DRAWN]:
-        alphabet, title = parse_alphabet(each["alphabet"]), f"{each['motif']} {each['name']}"
-        lines += [*matches_page(title, np.array(each["matrix"]), alphabet, each["matches"], canvas), Text()]
-    rest = [
-        [each["motif"], each["name"], ", ".join(match.get("name", match["id"]) for match in each["matches"][:3])]
-        for each in answers[_MOST_DRAWN:]
-    ]
-    lines += render_table([Column("Motif"), Column("Name"), Column("Best matches")], rest, canvas.width) if rest else []
-    jaspar = any(match.get("family") for each in answers for match in each["matches"])
-    return lines + wrap_text(CREDIT * jaspar, canvas.width, QUIET)
+    for answer in answers[:_MOST_DRAWN]:
+        motif = answer.query.motif
+        lines += [*matches_page(_title(answer.query), motif.matrix, motif.alphabet, answer.result, canvas), Text()]
+    rows = []
+    for answer in answers[_MOST_DRAWN:]:
+        best = (match.name if isinstance(match, Match) else match.id for match in answer.result[:3])
+        rows.append([answer.query.label, answer.query.name, ", ".join(best)])
+    if rows:
+        lines += render_table([Column("Motif"), Column("Name"), Column("Best matches")], rows, canvas.width)
+    # Only JASPAR names families.
+    from_jaspar = any(isinstance(match, Match) and match.family for answer in answers for match in answer.result)
+    return lines + wrap_text(CREDIT if from_jaspar else "", canvas.width, QUIET)
 
 
-def _enrichment(rows: list[Document], canvas: Canvas) -> Sequence[Text]:
+def _title(query: LabelledMotif) -> str:
+    return f"{query.label} {query.name}"
+
+
+def _render_enrichment(answers: Sequence[MotifAnswer[Enrichment]], canvas: Canvas) -> Sequence[Text]:
     figures = [Column(title, right=True) for title in ("Targets", "Controls", "Fold", "E-value", "AUROC")]
     columns = [
         Column("Motif", priority=1),
@@ -96,37 +104,42 @@ def _enrichment(rows: list[Document], canvas: Canvas) -> Sequence[Text]:
     ]
     cells: list[list[Cell]] = [
         [
-            *(row["id"], row["name"], row["consensus"], f"{row['target_share']:.1%}", f"{row['control_share']:.1%}"),
-            *(format_decimal(row["enrichment"], 1), render_evalue(row["log10_evalue"]), format_decimal(row["auroc"])),
+            answer.query.label,
+            answer.result.name,
+            answer.query.motif.consensus,
+            f"{answer.result.target_share:.1%}",
+            f"{answer.result.control_share:.1%}",
+            format_decimal(answer.result.enrichment, 1),
+            render_evalue(answer.result.log10_evalue),
+            format_decimal(answer.result.auroc),
         ]
-        for row in rows
+        for answer in answers
     ]
     return render_table(columns, cells, canvas.width)
 
 
-def _centrality(rows: list[Document], canvas: Canvas) -> list[Text]:
-    lines: list[Text] = []
-    for row in rows[:3]:
-        ticks = (f"{row['positions'][0]:,}", "centre", f"+{row['positions'][-1]:,}")
-        lines.append(render_heading(f"{row['id']} {row['name']}: sites by position", canvas.width))
-        lines += [*render_histogram(row["counts"], ticks, min(canvas.width, 130), min(canvas.height // 4, 8)), Text()]
+def _render_centrality(answers: Sequence[MotifAnswer[Centrality]], canvas: Canvas) -> list[Text]:
+    charts: list[Text] = []
+    for answer in answers[:3]:
+        result = answer.result
+        ticks = (f"{result.positions[0]:,}", "centre", f"+{result.positions[-1]:,}")
+        charts.append(render_heading(f"{answer.query.label} {result.name}: sites by position", canvas.width))
+        charts += [*render_histogram(result.counts, ticks, min(canvas.width, 130), min(canvas.height // 4, 8)), Text()]
     figures = [Column(title, right=True) for title in ("Sites", "Window", "Inside", "Expected", "E-value")]
-    cells: list[list[Cell]] = [
-        [
-            *(row["id"], row["name"], *(f"{row[key]:,.0f}" for key in ("sites", "window", "inside", "expected"))),
-            render_evalue(row["log10_evalue"]),
-        ]
-        for row in rows
-    ]
-    listed = list(render_table([Column("Motif"), Column("Name", max_width=30), *figures], cells, canvas.width))
-    return [*listed, Text(), *lines] if len(rows) <= 3 else lines + listed
+    cells: list[list[Cell]] = []
+    for answer in answers:
+        result = answer.result
+        counts = [f"{count:,.0f}" for count in (result.sites, result.window, result.inside, result.expected)]
+        cells.append([answer.query.label, result.name, *counts, render_evalue(result.log10_evalue)])
+    table = list(render_table([Column("Motif"), Column("Name", max_width=30), *figures], cells, canvas.width))
+    return [*table, Text(), *charts] if len(answers) <= 3 else charts + table
 
 
-def _spacing(answer: Document, canvas: Canvas) -> list[Text]:
-    first, second = (f"{answer[key]['motif']} {answer[key]['name']}" for key in ("first", "second"))
-    about = f"Of {format_count(answer['anchors'], 'sequence')} with {first}, {answer['pairs']:,} have {second} nearby."
+def _render_spacing(answer: PairSpacing, canvas: Canvas) -> list[Text]:
+    first, second, spacing = _title(answer.first), _title(answer.second), answer.spacing
+    about = f"Of {format_count(spacing.anchors, 'sequence')} with {first}, {spacing.pairs:,} have {second} nearby."
     lines = wrap_text(about, canvas.width)
-    if not answer["pairs"]:
+    if not spacing.pairs:
         return lines
     columns = [
         Column("Side"),
@@ -135,17 +148,17 @@ def _spacing(answer: Document, canvas: Canvas) -> list[Text]:
     ]
     cells: list[list[Cell]] = [
         [
-            gap["side"],
-            gap["strand"],
-            str(gap["gap"]),
-            f"{gap['count']:,}",
-            format_decimal(gap["expected"], 1),
-            render_evalue(gap["log10_pvalue"]),
+            gap.side,
+            gap.strand,
+            str(gap.gap),
+            f"{gap.count:,}",
+            format_decimal(gap.expected, 1),
+            render_evalue(gap.log10_pvalue),
         ]
-        for gap in answer["gaps"]
+        for gap in spacing.gaps
     ]
     lines += [Text(), *render_table(columns, cells, canvas.width)]
-    sides = {(each["strand"], each["side"]): each["counts"] for each in answer["arrangements"]}
+    sides = {(each.strand, each.side): each.counts for each in spacing.arrangements}
     for strand in dict.fromkeys(strand for strand, _ in sides):
         counts = [*sides[strand, "upstream"][::-1], 0, *sides[strand, "downstream"]]
         ticks = (f"{len(counts) // 2 - 1} upstream", "first motif", f"{len(counts) // 2 - 1} downstream")
@@ -154,39 +167,30 @@ def _spacing(answer: Document, canvas: Canvas) -> list[Text]:
     return lines
 
 
-def _evaluation(answer: Document, canvas: Canvas) -> list[Text]:
-    lines = [
-        render_heading(
-            f"Run {answer['id']}'s first motif against {format_count(answer['true_sites'], 'true site')}", canvas.width
-        )
-    ]
-    counts = {
-        "Letters": ", ".join(f"{answer[key]:,} {key}" for key in ("tp", "fp", "fn", "tn")),
-        "Sites": f"{answer['site_tp']:,} found, {answer['site_fn']:,} missed, {answer['site_fp']:,} false",
-    }
-    lines += render_facts(
-        {label: format_decimal(answer[name]) for name, label in MEASURES.items()} | counts, canvas.width
-    )
-    if len(answer["motifs"]) < 2:
+def _render_evaluation(evaluation: RunEvaluation, canvas: Canvas) -> list[Text]:
+    title = f"Run {evaluation.run_id}'s first motif against {format_count(evaluation.true_sites, 'true site')}"
+    first = evaluation.accuracy
+    facts = {label: format_decimal(value) for label, value in first.measures().items()}
+    facts["Letters"] = f"{first.tp:,} tp, {first.fp:,} fp, {first.fn:,} fn, {first.tn:,} tn"
+    facts["Sites"] = f"{first.site_tp:,} found, {first.site_fn:,} missed, {first.site_fp:,} false"
+    lines = [render_heading(title, canvas.width), *render_facts(facts, canvas.width)]
+    if len(evaluation.motifs) < 2:
         return lines
-    shown = {"MCC": "correlation", "Recall": "recall", "Precision": "precision", "Site recall": "site_recall"}
-    columns = [
-        Column("Motif", right=True),
-        Column("Consensus", max_width=30),
-        *(Column(title, right=True) for title in shown),
-    ]
-    cells = [
-        [str(each["rank"]), each["consensus"], *(format_decimal(each[key]) for key in shown.values())]
-        for each in answer["motifs"]
-    ]
+    figures = [Column(title, right=True) for title in ("MCC", "Recall", "Precision", "Site recall")]
+    columns = [Column("Motif", right=True), Column("Consensus", max_width=30), *figures]
+    cells = []
+    for motif in evaluation.motifs:
+        accuracy = motif.accuracy
+        measures = (accuracy.correlation, accuracy.recall, accuracy.precision, accuracy.site_recall)
+        cells.append([str(motif.rank), motif.consensus, *map(format_decimal, measures)])
     return [*lines, Text(), *render_table(columns, cells, canvas.width)]
 
 
 ANSWER_VIEWS: dict[str, Callable[[Any, Canvas], Sequence[Text]]] = {
-    "identify": _matches,
-    "enrich": _enrichment,
-    "central": _centrality,
-    "spacing": _spacing,
-    "similar": _matches,
-    "evaluate": _evaluation,
+    "identify": _render_matches,
+    "enrich": _render_enrichment,
+    "central": _render_centrality,
+    "spacing": _render_spacing,
+    "similar": _render_matches,
+    "evaluate": _render_evaluation,
 }

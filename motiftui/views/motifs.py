@@ -63,7 +63,7 @@ def render_best_match(stored: StoredMotif) -> Text:
     """The best match among known motifs, with a question mark where it is a poor one or the motif is doubtful."""
     if stored.factor and not _may_be_chance(stored.motif):
         return Text(blank_controls(stored.factor), f"bold {GOOD}")
-    return Text(blank_controls(f"{stored.matches[0]['name']}?") if stored.matches else "", QUIET)
+    return Text(blank_controls(f"{stored.matches[0].name}?") if stored.matches else "", QUIET)
 
 
 def format_auroc(auroc: float, held_out: bool | None) -> str:
@@ -94,7 +94,7 @@ def fit_logo(
 
 def render_headline(stored: StoredMotif, width: int) -> list[Text]:
     motif, score = stored.motif, stored.motif.score
-    family = stored.matches[0]["family"] if stored.factor else ""
+    family = stored.matches[0].family if stored.factor else ""
     family = blank_controls(f" ({family})") if 0 < len(family) <= 20 else ""  # the rest name only a fold
     parts: list[Cell] = [
         Text.assemble((f"{stored.label} ", "bold"), colour_letters(blank_controls(motif.consensus), motif.alphabet)),

@@ -15,7 +15,7 @@ from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
-from motiftui.stats.evaluation import MEASURES
+from motiftui.stats.evaluation import Accuracy
 from motiftui.units import format_count, format_duration, format_scalars, format_value
 from motiftui.views.charts import render_bar, render_plot
 from motiftui.views.motifs import fit_logo, format_auroc, render_evalue, render_motif_card
@@ -133,10 +133,10 @@ def render_run_notes(run: Run, report: Report, width: int) -> list[Text]:
     return lines + [line for note in report.notes for line in wrap_text(note, width, WARNING)]
 
 
-def render_accuracy(accuracy: Mapping[str, float | None] | None, width: int) -> list[Text]:
+def render_accuracy(accuracy: Accuracy | None, width: int) -> list[Text]:
     if not accuracy:
         return []
-    figures = [label_value(label.lower(), format_decimal(accuracy[name], 2)) for name, label in MEASURES.items()]
+    figures = [label_value(label.lower(), format_decimal(value, 2)) for label, value in accuracy.measures().items()]
     return [render_heading("First motif against the true sites", width), *flow_cells(figures, width)]
 
 

@@ -39,9 +39,9 @@ def describe_chance_motifs(log10_expected: float) -> str:
 def render_set(info: SetInfo, width: int) -> list[Text]:
     answer = {}
     if planted := info.answer:
-        how = "drawn from a matrix" if planted["mismatches"] is None else f"with {planted['mismatches']} mismatches"
-        answer["Planted"] = f"{planted['consensus']}, {format_count(planted['sites'], 'site')} {how}"
-        if planted["log10_chance_motifs"] is not None:
-            answer["Chance"] = describe_chance_motifs(planted["log10_chance_motifs"])
+        how = "drawn from a matrix" if planted.mismatches is None else f"with {planted.mismatches} mismatches"
+        answer["Planted"] = f"{planted.consensus}, {format_count(planted.site_count, 'site')} {how}"
+        if planted.log10_chance_motifs is not None:
+            answer["Chance"] = describe_chance_motifs(planted.log10_chance_motifs)
     lines = render_facts({**info.summary.facts(), **answer, "Source": info.source}, width)
     return lines + [line for note in info.summary.notes for line in wrap_text(note, width, WARNING)]

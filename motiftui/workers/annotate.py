@@ -1,13 +1,11 @@
 """What every run's motifs get after the search: the common score, and the names of known motifs like them."""
 
 from dataclasses import replace
-from typing import Any
 
 from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.spec import Spec
 from motiftui.analyses.identify.run import WIDEST, identify
 from motiftui.formats.motifs.jaspar import jaspar_core
-from motiftui.formats.stored import to_json_values
 from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
@@ -15,8 +13,6 @@ from motiftui.runtime.context import Context, Reporter
 
 MAX_IDENTIFIED = 20
 _MATCHES_KEPT = 5
-
-Matches = list[list[dict[str, Any]]]
 
 
 def score_run_motifs(motifs: list[Motif], sequences: SequenceSet, context: Context, parameters: Spec) -> list[Motif]:
@@ -26,21 +22,13 @@ def score_run_motifs(motifs: list[Motif], sequences: SequenceSet, context: Conte
 
 def annotate_motifs(
     motifs: list[Motif], sequences: SequenceSet, context: Context, parameters: Spec
-) -> tuple[list[Motif], Matches]:
+) -> tuple[list[Motif], list[list[Match]]]:
     quiet = replace(context, report=Reporter())
     context.report.progress(1.0, "Scoring the motifs")
     motifs = score_run_motifs(motifs, sequences, quiet, parameters)
     named = motifs[:MAX_IDENTIFIED]
-    if sequences.alphabet.name != "DNA" or not named or max(motif.width for motif in named) > WIDEST:
+    if not sequences.alphabet.double_stranded or not named or max(motif.width for motif in named) > WIDEST:
         return motifs, []
     context.report.progress(1.0, "Looking for them in JASPAR")
     found = identify(named, jaspar_core(), quiet, most=_MATCHES_KEPT)
-    return motifs, [[match_fields(match) for match in matches] for matches in found]
-
-
-def match_fields(match: Match) -> dict[str, Any]:
-    strand = "+" if match.strand > 0 else "-"
-    return to_json_values(replace(match, matrix=match.matrix.round(4))) | {
-        "strand": strand,
-        "convincing": match.convincing,
-    }
+    return motifs, found

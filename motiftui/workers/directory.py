@@ -1,4 +1,7 @@
-"""A run as a directory: all that passes between a worker and the rest of the program."""
+"""A run as a directory: all that passes between a worker and the rest of the program.
+
+A run may be in flight during an upgrade, so the keys of its task and its outcome are fixed here.
+"""
 
 import fcntl
 import json
@@ -8,11 +11,12 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from motiftui.formats.stored import PackedMotif, pack_motifs, unpack_motifs
+from motiftui.formats.stored import PackedMotif, match_from_json, match_to_json, pack_motifs, unpack_motifs
+from motiftui.model.matches import Match
 from motiftui.workers.files import open_within, read_within, text_within, write_atomically
 
 HEARTBEAT_SECONDS = 2
@@ -52,7 +56,7 @@ class Progress:
 class Outcome:
     status: Ending
     motifs: list[PackedMotif] = field(default_factory=list)
-    matches: list[list[dict[str, Any]]] = field(default_factory=list)  # known motifs like each of the first few
+    matches: list[list[Match]] = field(default_factory=list)  # known motifs like each of the first few
     notes: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
@@ -68,12 +72,26 @@ class RunDirectory:
     path: Path
 
     def stage(self, task: Task, files: dict[str, bytes]) -> None:
+        stored = {
+            "algorithm": task.algorithm,
+            "parameters": task.parameters,
+            "threads": task.threads,
+            "sets": task.sets,
+            "files": task.files,
+        }
         self.path.mkdir(exist_ok=True)
-        for name, data in {**files, "task.json": json.dumps(vars(task)).encode()}.items():
+        for name, data in {**files, "task.json": json.dumps(stored).encode()}.items():
             write_atomically(self.path / name, data, durable=False)
 
     def task(self) -> Task:
-        return Task(**json.loads(read_within(self.path / "task.json")))
+        stored = json.loads(read_within(self.path / "task.json"))
+        return Task(
+            algorithm=stored["algorithm"],
+            parameters=stored["parameters"],
+            threads=stored["threads"],
+            sets=stored["sets"],
+            files=stored["files"],
+        )
 
     @contextmanager
     def claim(self) -> Iterator[None]:
@@ -115,7 +133,7 @@ class RunDirectory:
         return (self.path / "cancel").exists()
 
     def write_progress(self, progress: Progress) -> None:
-        write_atomically(self.path / "progress.json", json.dumps(vars(progress)).encode(), durable=False)
+        write_atomically(self.path / "progress.json", json.dumps(asdict(progress)).encode(), durable=False)
 
     def progress(self) -> Progress | None:
         try:
@@ -132,7 +150,18 @@ class RunDirectory:
 
     def write_outcome(self, outcome: Outcome, name: Literal["result", "found"] = "result") -> None:
         """The file `found` holds the motifs so far, for a worker that dies before it has a result."""
-        header = {key: value for key, value in vars(outcome).items() if key != "motifs"}
+        header = {
+            "status": outcome.status,
+            "matches": [[match_to_json(match) for match in matches] for matches in outcome.matches],
+            "notes": outcome.notes,
+            "details": outcome.details,
+            "error": outcome.error,
+            "bad_input": outcome.bad_input,
+            "started": outcome.started,
+            "finished": outcome.finished,
+            "seconds": outcome.seconds,
+            "compile_seconds": outcome.compile_seconds,
+        }
         write_atomically(self.path / name, pack_motifs(outcome.motifs, **header))
 
     def outcome(self, name: Literal["result", "found"] = "result") -> Outcome | None:
@@ -140,7 +169,19 @@ class RunDirectory:
             motifs, header = unpack_motifs(read_within(self.path / name))
             if header["status"] not in get_args(Ending):
                 raise ValueError("it has no known status")
-            return Outcome(motifs=motifs, **header)
+            return Outcome(
+                motifs=motifs,
+                status=header["status"],
+                matches=[[match_from_json(match) for match in matches] for matches in header["matches"]],
+                notes=header["notes"],
+                details=header["details"],
+                error=header["error"],
+                bad_input=header["bad_input"],
+                started=header["started"],
+                finished=header["finished"],
+                seconds=header["seconds"],
+                compile_seconds=header["compile_seconds"],
+            )
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (OSError, ValueError, TypeError, KeyError) as error:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from motiftui.workers.directory import Outcome, RunDirectory
+from motiftui.workers.slurm.options import SlurmOptions
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class QueueEntry:
     home: str  # the folder of run directories when it was queued
     threads: int | None
     cancelling: bool
-    slurm: dict[str, Any] | None  # None for a local run
+    slurm: SlurmOptions | None  # None for a local run
     job: str | None
 
     @cached_property

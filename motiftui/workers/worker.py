@@ -69,9 +69,7 @@ def _search(task: Task, monitor: Monitor) -> Outcome:
     monitor.log(f"Found {format_count(len(result.motifs), 'motif')}.")
     motifs, matches = annotate_motifs(result.motifs, sequences, context, parameters)
     monitor.found(motifs)
-    return monitor.outcome(
-        "done", matches=to_json_values(matches), notes=result.notes, details=to_json_values(result.details)
-    )
+    return monitor.outcome("done", matches=matches, notes=result.notes, details=to_json_values(result.details))
 
 
 def _sequences(name: str) -> SequenceSet:

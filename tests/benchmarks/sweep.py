@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from motiftui.project.documents import run_document
+from motiftui.project.documents.runs import run_document
 from motiftui.project.results.sweeps import plan
 from motiftui.workers.slurm.options import SlurmOptions
 from tests.benchmarks.timing import print_row, timed

@@ -3,7 +3,7 @@ import pytest
 
 from motiftui.model.errors import InputError
 from motiftui.model.sites import make_sites
-from motiftui.stats.evaluation import MEASURES, Accuracy, evaluate, match_sites
+from motiftui.stats.evaluation import Accuracy, evaluate, match_sites
 
 
 def letters(site):
@@ -21,7 +21,7 @@ def test_a_worked_example():
     assert accuracy == Accuracy(tp=3, fp=21, fn=13, tn=63, site_tp=1, site_fp=2, site_fn=1)
     correlation = np.corrcoef(np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [3, 21, 13, 63], axis=1))[0, 1]
     expected = [3 / 16, 3 / 24, 63 / 84, correlation, 3 / 37, 1 / 2, 1 / 3]
-    assert [accuracy.values()[name] for name in MEASURES] == pytest.approx(expected)
+    assert list(accuracy.measures().values()) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from motiftui.project.documents import run_document
+from motiftui.project.documents.runs import run_document
 from tests.cluster import MISSING, cluster
 from tests.workers.puppet.sitecustomize import GATED, HUNGRY
 from tests.workers.rig import ROOT, SUPERVISOR, until

@@ -7,10 +7,11 @@ from time import time
 
 import numpy as np
 
-from motiftui.formats.stored import pack_sequences
+from motiftui.formats.stored import match_to_json, pack_sequences
 from motiftui.model.sites import SITE
+from motiftui.project.layouts import accuracy_to_json, slurm_from_json
 from motiftui.project.sets.sets import Sets
-from motiftui.stats.evaluation import evaluate
+from motiftui.stats.evaluation import Accuracy, evaluate
 from motiftui.workers.directory import Outcome, Task
 from motiftui.workers.files import write_atomically
 from motiftui.workers.run_queue import Ended, QueueEntry
@@ -55,7 +56,7 @@ class ProjectRunQueue:
 
     def stage(self, entry: QueueEntry, threads: int | None) -> None:
         if entry.slurm is not None:
-            SlurmOptions.parse(entry.slurm)  # the file may have been edited since they were checked
+            SlurmOptions.parse(entry.slurm.values())  # the file may have been edited since they were checked
         (run,) = run_queries.get(self._store, [entry.id])
         sets, names, files = {"": self._stage_set(run["set_id"])}, {}, {}
         for number, row in enumerate(run_queries.inputs(self._store, entry.id)):
@@ -91,7 +92,7 @@ class ProjectRunQueue:
         revision = self._store.revision()
         read_at, entries = self._lists.get((query, *arguments), (None, []))
         if revision is None or revision != read_at:
-            entries = [QueueEntry(**row) for row in query(self._store, *arguments)]
+            entries = [_entry_from_row(row) for row in query(self._store, *arguments)]
             fresh = {key: entry for key, entry in self._lists.items() if entry[0] == revision}
             self._lists = fresh | {(query, *arguments): (revision, entries)}
         return entries
@@ -119,15 +120,30 @@ class ProjectRunQueue:
             rows, accuracy, outcome = [], None, Outcome("failed", error=f"Its result cannot be read: {error}")
         motif_queries.add(self._store, zip(rows, (motif.sites for motif in outcome.motifs), strict=True))
         log = entry.directory(self.home).log()
-        report = {"notes": outcome.notes, "details": outcome.details, "accuracy": accuracy, "log": log}
+        report = {
+            "notes": outcome.notes,
+            "details": outcome.details,
+            "accuracy": accuracy_to_json(accuracy) if accuracy else None,
+            "log": log,
+        }
         run_queries.add_report(self._store, entry.id, report)
-        fields = ("status", "error", "bad_input", "started", "finished", "seconds", "compile_seconds")
-        changes = {name: value for name in fields if (value := getattr(outcome, name)) is not None}
-        changes |= {name: rows[0][name] for name in ("consensus", "factor", "log10_evalue", "auroc") if rows}
-        changes |= {"motif_count": len(rows), "correlation": accuracy and (accuracy["correlation"] or 0.0)}
+        columns = {
+            "status": outcome.status,
+            "error": outcome.error,
+            "bad_input": outcome.bad_input,
+            "started": outcome.started,
+            "finished": outcome.finished,
+            "seconds": outcome.seconds,
+            "compile_seconds": outcome.compile_seconds,
+        }
+        changes: Row = {name: value for name, value in columns.items() if value is not None}
+        if rows:
+            changes |= {name: rows[0][name] for name in ("consensus", "factor", "log10_evalue", "auroc")}
+        changes["motif_count"] = len(rows)
+        changes["correlation"] = (accuracy.correlation or 0.0) if accuracy else None
         run_queries.change(self._store, entry.id, changes)
 
-    def _accuracy(self, run_id: int, outcome: Outcome) -> dict[str, float | None] | None:
+    def _accuracy(self, run_id: int, outcome: Outcome) -> Accuracy | None:
         """Of the first motif, where the set's true sites are known."""
         if not (outcome.motifs or outcome.status == "done"):
             return None
@@ -135,7 +151,20 @@ class ProjectRunQueue:
         if (truth := self._sets.truth(info)) is None:
             return None
         sites = np.frombuffer(outcome.motifs[0].sites if outcome.motifs else b"", SITE)
-        return evaluate(sites, truth, self._sets.lengths(info)).values()
+        return evaluate(sites, truth, self._sets.lengths(info))
+
+
+def _entry_from_row(row: Row) -> QueueEntry:
+    return QueueEntry(
+        id=row["id"],
+        token=row["token"],
+        status=row["status"],
+        home=row["home"],
+        threads=row["threads"],
+        cancelling=row["cancelling"],
+        slurm=None if row["slurm"] is None else slurm_from_json(row["slurm"]),
+        job=row["job"],
+    )
 
 
 def _motif_row(run_id: int, index: int, outcome: Outcome) -> Row:
@@ -146,11 +175,11 @@ def _motif_row(run_id: int, index: int, outcome: Outcome) -> Row:
         "rank": index + 1,
         "consensus": motif.consensus,
         "letters": motif.letters,
-        "factor": matches[0]["name"] if matches and matches[0]["convincing"] else None,
+        "factor": matches[0].name if matches and matches[0].convincing else None,
         "site_count": len(motif.sites) // SITE.itemsize,
         "log10_evalue": motif.log10_evalue,
-        "auroc": (motif.fields["score"] or {}).get("auroc"),
+        "auroc": motif.auroc,
         "matrix": motif.matrix,
         "fields": motif.fields,
-        "matches": matches,
+        "matches": [match_to_json(match) for match in matches],
     }

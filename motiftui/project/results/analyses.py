@@ -1,125 +1,184 @@
-"""Questions about motifs, each answered as a JSON document. The engine is imported only when it is needed."""
+"""Questions about motifs. The engine is imported only when it is needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from motiftui.formats.stored import to_json_values
+from motiftui.analyses.central.result import Centrality
+from motiftui.analyses.enrich.result import Enrichment
+from motiftui.formats.intervals.known_sites import read_known_sites
+from motiftui.model.errors import ParameterError
+from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
+from motiftui.model.sites import make_sites
 from motiftui.parameters import Form
 from motiftui.project import forms
-from motiftui.project.documents import Document
+from motiftui.project.documents import analyses as documents
 from motiftui.project.project import Project
+from motiftui.project.results.answers import MotifAccuracy, MotifAnswer, PairSpacing, PastMatch, RunEvaluation
 from motiftui.project.results.references import LabelledMotif, resolve_motifs
 from motiftui.project.results.scanning import both_strands
 from motiftui.project.sets.importing import load_sequences
-from motiftui.project.sets.truth import evaluate_run
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
+from motiftui.stats.evaluation import evaluate
 from motiftui.stats.similarity import most_similar
 
+_MAX_EVALUATED = 100
 
-def identify_motifs(project: Project, options: forms.IdentifyOptions) -> list[Document]:
+
+def identify_motifs(project: Project, options: forms.IdentifyOptions) -> list[MotifAnswer[list[Match]]]:
     from motiftui.analyses.identify.run import identify
-    from motiftui.workers.annotate import match_fields
 
-    named, database = resolve_motifs(project, options.motifs), resolve_motifs(project, options.database)
-    found = identify(_motifs(named), _motifs(database), Context(allowed_cores()), most=options.top)
-    return [
-        _query(each) | {"matches": list(map(match_fields, matches))} for each, matches in zip(named, found, strict=True)
-    ]
+    queries = resolve_motifs(project, options.motifs)
+    database = resolve_motifs(project, options.database)
+    found = identify(_motifs(queries), _motifs(database), Context(allowed_cores()), most=options.top)
+    return [MotifAnswer(query, matches) for query, matches in zip(queries, found, strict=True)]
 
 
-def enriched_motifs(project: Project, options: forms.EnrichOptions) -> list[Document]:
+def rank_by_enrichment(project: Project, options: forms.EnrichOptions) -> list[MotifAnswer[Enrichment]]:
     from motiftui.analyses.enrich.run import measure_enrichment
 
-    named, targets = resolve_motifs(project, options.motifs), load_sequences(project.sets, options.set)
+    queries = resolve_motifs(project, options.motifs)
+    targets = load_sequences(project.sets, options.set)
     controls = load_sequences(project.sets, options.control) if options.control else None
-    found = measure_enrichment(_motifs(named), targets, controls, seed=options.seed, **_shared(options.strands))
-    shares = ({"target_share": each.target_share, "control_share": each.control_share} for each in found)
-    return [_row(each, named) | share for each, share in zip(found, shares, strict=True)]
+    found = measure_enrichment(
+        _motifs(queries),
+        targets,
+        controls,
+        seed=options.seed,
+        both_strands=both_strands(options.strands),
+        context=Context(allowed_cores()),
+    )
+    return [MotifAnswer(queries[each.index], each) for each in found]
 
 
-def central_motifs(project: Project, options: forms.CentralOptions) -> list[Document]:
+def rank_by_centrality(project: Project, options: forms.CentralOptions) -> list[MotifAnswer[Centrality]]:
     from motiftui.analyses.central.run import measure_centrality
 
-    named, sequences = resolve_motifs(project, options.motifs), load_sequences(project.sets, options.set)
-    found = measure_centrality(_motifs(named), sequences, threshold=options.bits, **_shared(options.strands))
-    return [_row(each, named) | {"enrichment": each.enrichment} for each in found]
+    queries = resolve_motifs(project, options.motifs)
+    sequences = load_sequences(project.sets, options.set)
+    found = measure_centrality(
+        _motifs(queries),
+        sequences,
+        threshold=options.bits,
+        both_strands=both_strands(options.strands),
+        context=Context(allowed_cores()),
+    )
+    return [MotifAnswer(queries[each.index], each) for each in found]
 
 
-def motif_spacing(project: Project, options: forms.SpacingOptions) -> Document:
+def measure_pair_spacing(project: Project, options: forms.SpacingOptions) -> PairSpacing:
+    """Of the first two motifs; of a single motif, with itself."""
     from motiftui.analyses.spacing.run import measure_spacing
 
-    first, second = (resolve_motifs(project, options.motifs)[:2] * 2)[:2]
-    sequences, shared = load_sequences(project.sets, options.set), _shared(options.strands)
+    first, *others = resolve_motifs(project, options.motifs)
+    second = others[0] if others else first
+    sequences = load_sequences(project.sets, options.set)
     found = measure_spacing(
-        first.motif, second.motif, sequences, max_gap=options.max_gap, threshold=options.bits, **shared
+        first.motif,
+        second.motif,
+        sequences,
+        max_gap=options.max_gap,
+        threshold=options.bits,
+        both_strands=both_strands(options.strands),
+        context=Context(allowed_cores()),
     )
-    return {"first": _query(first), "second": _query(second), **to_json_values(found)}
+    return PairSpacing(first, second, found)
 
 
-def similar_motifs(project: Project, options: forms.SimilarOptions) -> list[Document]:
+def find_similar_motifs(project: Project, options: forms.SimilarOptions) -> list[MotifAnswer[list[PastMatch]]]:
     """Among the motifs of all past runs."""
-    named = resolve_motifs(project, options.motifs)
-    stored = {alphabet: project.motifs.matrices(alphabet) for alphabet in {each.motif.alphabet for each in named}}
+    queries = resolve_motifs(project, options.motifs)
+    stored = {alphabet: project.motifs.matrices(alphabet) for alphabet in {each.motif.alphabet for each in queries}}
     answers = []
-    for each in named:
-        others = {
-            key: matrix for key, matrix in stored[each.motif.alphabet].items() if f"{key[0]}.{key[1]}" != each.label
-        }
-        keys, two_strands = list(others), each.motif.alphabet.name == "DNA"
-        near = most_similar(
-            each.motif.matrix, list(others.values()), two_strands, most=options.top, least=options.least
+    for query in queries:
+        alphabet = query.motif.alphabet
+        keys = [(run_id, rank) for run_id, rank in stored[alphabet] if f"{run_id}.{rank}" != query.label]
+        matrices = [stored[alphabet][key] for key in keys]
+        neighbours = most_similar(
+            query.motif.matrix, matrices, alphabet.double_stranded, most=options.top, least=options.least
         )
-        matches = []
-        for neighbour in near:
-            for past in project.motifs.get([keys[neighbour.index]]):
-                run = project.runs.get(past.run_id)
-                where = {"id": past.label, "run": run.id, "algorithm": run.algorithm, "set": run.set_name}
-                how: Document = {"similarity": neighbour.similarity, "offset": neighbour.offset}
-                how |= {
-                    "strand": "+" if neighbour.strand > 0 else "-",
-                    "matrix": to_json_values(past.motif.matrix.round(4)),
-                }
-                matches.append(where | {"consensus": past.motif.consensus} | how)
-        answers.append(_query(each) | {"matches": matches})
+        matches = [
+            PastMatch(
+                id=past.label,
+                run=project.runs.get(past.run_id),
+                consensus=past.motif.consensus,
+                similarity=neighbour.similarity,
+                offset=neighbour.offset,
+                strand=neighbour.strand,
+                matrix=past.motif.matrix,
+            )
+            for neighbour in neighbours
+            for past in project.motifs.get([keys[neighbour.index]])  # none, if it was deleted meanwhile
+        ]
+        answers.append(MotifAnswer(query, matches))
     return answers
 
 
-def _motifs(named: list[LabelledMotif]) -> list[Motif]:
-    return [each.motif for each in named]
+def evaluate_run(project: Project, options: forms.EvaluateOptions) -> RunEvaluation:
+    run = project.runs.get(options.run)
+    run.check_ended()
+    info = project.sets.get(run.set_id)
+    lengths = project.sets.lengths(info)
+    if options.truth:
+        truth = read_known_sites(options.truth, project.sets.names(info), lengths, project.sets.origins(info))
+    elif (planted := project.sets.truth(info)) is not None:
+        truth = planted
+    else:
+        raise ParameterError("truth", f"{info.name} has no planted answer; give a BED file of known sites (--truth)")
+    motifs = [
+        MotifAccuracy(stored.rank, stored.motif.consensus, evaluate(stored.motif.sites, truth, lengths))
+        for stored in project.motifs.of_run(run.id, most=_MAX_EVALUATED)
+    ]
+    first = motifs[0].accuracy if motifs else evaluate(make_sites(), truth, lengths)
+    return RunEvaluation(run.id, len(truth), first, motifs)
 
 
-def _shared(strands: str | None) -> dict[str, Any]:
-    return {"both_strands": both_strands(strands), "context": Context(allowed_cores())}
-
-
-def _query(each: LabelledMotif) -> Document:
-    motif = each.motif
-    names = {"motif": each.label, "name": motif.name or motif.consensus, "consensus": motif.consensus}
-    return names | {"alphabet": motif.alphabet.letters, "matrix": to_json_values(motif.matrix.round(4))}
-
-
-def _row(finding: Any, named: list[LabelledMotif]) -> Document:
-    fields = to_json_values(finding)
-    return fields | {"id": named[fields["index"]].label, "consensus": named[fields["index"]].motif.consensus}
+def _motifs(labelled: Sequence[LabelledMotif]) -> list[Motif]:
+    return [each.motif for each in labelled]
 
 
 @dataclass(frozen=True)
 class Analysis:
     summary: str
     options: type[Form]
-    answer: Callable[[Project, Any], Any]
+    answer: Callable[[Project, Any], Any]  # from the options to a result of answers.py
+    document: Callable[[Any], Any]  # from that result to its public JSON
 
 
 ANALYSES = {
     "identify": Analysis(
-        "Name motifs by their matches in JASPAR or your own file.", forms.IdentifyOptions, identify_motifs
+        "Name motifs by their matches in JASPAR or your own file.",
+        forms.IdentifyOptions,
+        identify_motifs,
+        documents.identify_document,
     ),
-    "enrich": Analysis("Rank known motifs by their enrichment over a control.", forms.EnrichOptions, enriched_motifs),
-    "central": Analysis("Test whether sites gather at the sequences' centres.", forms.CentralOptions, central_motifs),
-    "spacing": Analysis("Test whether two motifs keep a fixed distance.", forms.SpacingOptions, motif_spacing),
-    "similar": Analysis("Search all past runs for motifs like these.", forms.SimilarOptions, similar_motifs),
-    "evaluate": Analysis("Score a run against known sites.", forms.EvaluateOptions, evaluate_run),
+    "enrich": Analysis(
+        "Rank known motifs by their enrichment over a control.",
+        forms.EnrichOptions,
+        rank_by_enrichment,
+        documents.enrich_document,
+    ),
+    "central": Analysis(
+        "Test whether sites gather at the sequences' centres.",
+        forms.CentralOptions,
+        rank_by_centrality,
+        documents.central_document,
+    ),
+    "spacing": Analysis(
+        "Test whether two motifs keep a fixed distance.",
+        forms.SpacingOptions,
+        measure_pair_spacing,
+        documents.spacing_document,
+    ),
+    "similar": Analysis(
+        "Search all past runs for motifs like these.",
+        forms.SimilarOptions,
+        find_similar_motifs,
+        documents.similar_document,
+    ),
+    "evaluate": Analysis(
+        "Score a run against known sites.", forms.EvaluateOptions, evaluate_run, documents.evaluate_document
+    ),
 }

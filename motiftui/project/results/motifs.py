@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from motiftui.formats.stored import PackedMotif
+from motiftui.formats.stored import PackedMotif, match_from_json
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
-from motiftui.model.motif import Matrix, Motif
+from motiftui.model.matches import Match
+from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.motif import Motif
 from store import motifs as motif_queries
 from store.database import Row, Store
 
@@ -25,7 +26,7 @@ class StoredMotif:
     motif: Motif  # without its sites, unless they were asked for
     site_count: int
     factor: str | None  # the known motif that it matches, where the match is good
-    matches: list[dict[str, Any]]  # the known motifs most like it, best first
+    matches: list[Match]  # the known motifs most like it, best first
 
     @property
     def key(self) -> Key:
@@ -55,14 +56,18 @@ class Motifs:
     def of_run(self, run_id: int, with_sites: bool = True, most: int | None = None) -> list[StoredMotif]:
         return self.get(self.keys(run_id=run_id)[:most], with_sites)
 
-    def matrices(self, alphabet: Alphabet) -> dict[Key, Matrix]:
+    def matrices(self, alphabet: Alphabet) -> dict[Key, ProbabilityMatrix]:
         """Of every motif that can be compared with one in this alphabet."""
         rows = motif_queries.matrices(self._store, ["ACGT", "ACGU"] if alphabet.nucleic else [alphabet.letters])
-        return {(run, rank): np.frombuffer(matrix, "<f8").reshape(-1, alphabet.size) for run, rank, matrix in rows}
+        return {
+            (run, rank): ProbabilityMatrix(np.frombuffer(matrix, "<f8").reshape(-1, alphabet.size))
+            for run, rank, matrix in rows
+        }
 
 
 def _motif_from_row(row: Row) -> StoredMotif:
     packed = PackedMotif(
         row["consensus"], row["letters"], row["log10_evalue"], row["fields"], row["matrix"], row.get("packed", b"")
     )
-    return StoredMotif(row["run_id"], row["rank"], packed.unpack(), row["site_count"], row["factor"], row["matches"])
+    matches = [match_from_json(match) for match in row["matches"]]
+    return StoredMotif(row["run_id"], row["rank"], packed.unpack(), row["site_count"], row["factor"], matches)

@@ -15,6 +15,10 @@ class LabelledMotif(NamedTuple):
     motif: Motif
     run: Run | None = None
 
+    @property
+    def name(self) -> str:
+        return self.motif.name or self.motif.consensus
+
 
 def resolve_motifs(project: Project, reference: str) -> list[LabelledMotif]:
     """3 is run 3, 3.2 its second motif, and 3.1,4.2 two motifs. `jaspar:plants` is one group of JASPAR CORE."""

@@ -1,6 +1,5 @@
 """A project's runs."""
 
-import dataclasses
 import secrets
 import shlex
 import time
@@ -17,10 +16,12 @@ from motiftui.formats.text import read_text
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.jobs.jobs import Jobs
+from motiftui.project.layouts import accuracy_from_json, slurm_from_json, slurm_to_json
 from motiftui.project.names import validate_name
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.importing import load_control_set
 from motiftui.project.sets.sets import SetInfo, Sets
+from motiftui.stats.evaluation import Accuracy
 from motiftui.workers.slurm.options import SlurmOptions
 from store import runs as run_queries
 from store import settings as setting_queries
@@ -45,7 +46,7 @@ class Run:
     parameters: dict[str, Any]
     checksum: str  # of the set
     version: str
-    slurm: dict[str, Any] | None
+    slurm: SlurmOptions | None
     job: str | None
     created: float
     started: float | None
@@ -94,7 +95,7 @@ class Run:
 @dataclass(frozen=True)
 class Report:
     notes: list[str] = field(default_factory=list)
-    accuracy: dict[str, float | None] | None = None
+    accuracy: Accuracy | None = None
     details: dict[str, Any] = field(default_factory=dict)
     log: str = ""
 
@@ -130,8 +131,7 @@ class Runs:
         return run_queries.ids(self._store, text.split(), order, sweep_id)
 
     def many(self, ids: Sequence[int]) -> list[Run]:
-        names = [each.name for each in dataclasses.fields(Run)]
-        return [Run(*(row[name] for name in names)) for row in run_queries.get(self._store, ids)]
+        return [_run_from_row(row) for row in run_queries.get(self._store, ids)]
 
     def all(self) -> list[Run]:
         return self.many(self.ids()[::-1])
@@ -158,7 +158,8 @@ class Runs:
 
     def report(self, run: Run) -> Report:
         if row := run_queries.report(self._store, run.id):
-            return Report(**row)
+            accuracy = accuracy_from_json(row["accuracy"]) if row["accuracy"] else None
+            return Report(row["notes"], accuracy, row["details"], row["log"])
         directory = self._jobs.directory(run.id)
         return Report(log=directory.log() if directory else "")
 
@@ -198,7 +199,8 @@ class Runs:
 
     def slurm_options(self, changes: Mapping[str, Any] | None = None) -> SlurmOptions:
         """Those of the project's last SLURM run, with changes."""
-        return SlurmOptions.parse({**setting_queries.get(self._store, "slurm"), **(changes or {})})
+        last = slurm_from_json(setting_queries.get(self._store, "slurm"))
+        return SlurmOptions.parse({**last.values(), **(changes or {})})
 
     def rename(self, run: Run, name: str) -> None:
         run_queries.change(self._store, run.id, {"name": name.strip() and validate_name(name)})
@@ -216,13 +218,13 @@ class Runs:
 
     def _attempt(self, slurm: SlurmOptions | None) -> Row:
         if slurm:
-            setting_queries.put(self._store, "slurm", slurm.values())
+            setting_queries.put(self._store, "slurm", slurm_to_json(slurm))
         return {
             "status": "queued",
             "version": __version__,
             "home": str(self._jobs.home),
             "token": secrets.randbits(48),
-            "slurm": slurm and slurm.values(),
+            "slurm": slurm_to_json(slurm) if slurm else None,
         }
 
     def _inputs(self, request: Request, read: Callable[[str, str, Alphabet], Row]) -> Iterator[Row]:
@@ -247,3 +249,36 @@ class Runs:
                 raise InputError(f"Run {value} has no motifs.")
             return {"content": pack_motifs([PackedMotif.of(stored.motif) for stored in motifs])}
         return {"set_id": load_control_set(self._sets, value, alphabet).id}
+
+
+def _run_from_row(row: Row) -> Run:
+    return Run(
+        id=row["id"],
+        name=row["name"],
+        note=row["note"],
+        algorithm=row["algorithm"],
+        status=row["status"],
+        set_id=row["set_id"],
+        set_name=row["set_name"],
+        sweep_id=row["sweep_id"],
+        sweep_name=row["sweep_name"],
+        parameters=row["parameters"],
+        checksum=row["checksum"],
+        version=row["version"],
+        slurm=None if row["slurm"] is None else slurm_from_json(row["slurm"]),
+        job=row["job"],
+        created=row["created"],
+        started=row["started"],
+        finished=row["finished"],
+        seconds=row["seconds"],
+        compile_seconds=row["compile_seconds"],
+        error=row["error"],
+        bad_input=bool(row["bad_input"]),
+        motif_count=row["motif_count"],
+        consensus=row["consensus"],
+        factor=row["factor"],
+        log10_evalue=row["log10_evalue"],
+        auroc=row["auroc"],
+        held_out=None if row["held_out"] is None else bool(row["held_out"]),
+        correlation=row["correlation"],
+    )

@@ -1,12 +1,8 @@
 """Scanning a set or a file for motifs or a pattern. The engine is imported only when it is needed."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.formats.sequences.records import read_records
@@ -14,13 +10,13 @@ from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.formats.text import open_text
 from motiftui.model.errors import ParameterError
 from motiftui.model.report import SiteTable
-from motiftui.model.sites import Sites, make_sites
-from motiftui.project.documents import dumps, site_documents
+from motiftui.project.documents import dumps
+from motiftui.project.documents.analyses import scan_document
 from motiftui.project.forms import ScanOptions
 from motiftui.project.project import Project
+from motiftui.project.results.answers import Scan
 from motiftui.project.results.references import resolve_motifs
 from motiftui.project.sets.importing import locate
-from motiftui.project.sets.sets import SetInfo
 from motiftui.project.sets.summary import checksum
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
@@ -32,18 +28,6 @@ SCAN_FORMATS = {
 }
 _DEFAULT_PVALUE = 1e-4
 _SMALL_FILE, _HUGE_FILE = 10_000_000, 200_000_000  # bytes on disk
-
-
-@dataclass(frozen=True, eq=False)
-class Scan:
-    tables: list[SiteTable]  # one for each motif
-    info: SetInfo | None  # None where a file was scanned
-    notes: list[str]
-    seconds: float  # without start-up and compilation
-
-    def all_sites(self) -> Sites:
-        sites = np.concatenate([table.sites for table in self.tables])
-        return make_sites(*(sites[field] for field in sites.dtype.names or ()))
 
 
 def scan_sequences(project: Project, options: ScanOptions) -> Scan:
@@ -111,16 +95,6 @@ def both_strands(strands: str | None) -> bool | None:
 
 
 def export_scan(scan: Scan, format: str) -> Iterator[bytes]:
-    if format != "json":
-        return map(str.encode, SITE_WRITERS[format].write(scan.tables))
-    sites = [
-        {"motif": table.motif, **site, "site": text, "score": score, "log10_qvalue": q if math.isfinite(q) else None}
-        for table in scan.tables
-        for site, text, score, q in zip(
-            site_documents(table.sites, table.names, table.lengths, table.origins),
-            table.texts,
-            *(values.round(5).tolist() for values in table.figures.values()),
-            strict=True,
-        )
-    ]
-    return iter([dumps({"sites": sites, "notes": scan.notes, "seconds": scan.seconds}).encode()])
+    if format == "json":
+        return iter([dumps(scan_document(scan)).encode()])
+    return map(str.encode, SITE_WRITERS[format].write(scan.tables))

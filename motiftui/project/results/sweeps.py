@@ -133,7 +133,10 @@ class Sweeps:
         self._store, self._runs, self._jobs = store, runs, jobs
 
     def all(self) -> list[Sweep]:
-        return [Sweep(**row) for row in run_queries.sweeps(self._store)]
+        return [
+            Sweep(row["id"], row["name"], row["created"], row["varied"], row["counts"])
+            for row in run_queries.sweeps(self._store)
+        ]
 
     def get(self, key: int | str) -> Sweep:
         """By name, or by id."""
@@ -166,7 +169,7 @@ class Sweeps:
             missing = [run for run in self.runs(sweep) if not run.active and run.status != "done"]
             for run in missing:
                 self._runs.requeue(
-                    run, SlurmOptions.parse({**run.slurm, **(slurm_changes or {})}) if run.slurm else None
+                    run, SlurmOptions.parse({**run.slurm.values(), **(slurm_changes or {})}) if run.slurm else None
                 )
         self._jobs.ensure_supervisor()
         return len(missing)

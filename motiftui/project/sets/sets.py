@@ -14,7 +14,9 @@ from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.records import Origin, Records
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE, Sites
+from motiftui.project.layouts import answer_from_json, answer_to_json, summary_from_json, summary_to_json
 from motiftui.project.names import unique_name, validate_name
+from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.summary import Summary, checksum, summarise
 from motiftui.units import format_count
 from store import runs as run_queries
@@ -34,7 +36,7 @@ class SetInfo:
     source: str  # the file that it was read from, or how it was made
     checksum: str
     summary: Summary
-    answer: dict[str, Any] | None  # what was planted, where the true sites are known
+    answer: PlantedAnswer | None  # what was planted, where the true sites are known
 
     @property
     def alphabet(self) -> Alphabet:
@@ -69,15 +71,19 @@ class Sets:
         *,
         default_name: str,
         source: str,
-        answer: dict[str, Any] | None = None,
+        answer: PlantedAnswer | None = None,
         truth: Sites | None = None,
         progress: Progress | None = None,
     ) -> SetInfo:
         """Adding the same records again gives the set that holds them, unless they are given a new name."""
         name = None if name is None else validate_name(name)
         lengths = np.fromiter(map(len, records.letters), "<i8", len(records))
-        row: Row = {"source": source, "checksum": checksum(records), "answer": answer}
-        row |= {"summary": vars(summarise(records, lengths)), "created": time.time()}
+        row: Row = {
+            "source": source,
+            "checksum": checksum(records),
+            "answer": answer_to_json(answer) if answer else None,
+        }
+        row |= {"summary": summary_to_json(summarise(records, lengths)), "created": time.time()}
         with self._store.writing():
             existing = self.all()
             for info in existing:
@@ -173,8 +179,16 @@ def _deleted(info: SetInfo) -> InputError:
 
 def _info(row: Row) -> SetInfo:
     try:
-        return SetInfo(**{**row, "summary": Summary(**row["summary"])})
-    except TypeError:
+        return SetInfo(
+            id=row["id"],
+            name=row["name"],
+            created=row["created"],
+            source=row["source"],
+            checksum=row["checksum"],
+            summary=summary_from_json(row["summary"]),
+            answer=answer_from_json(row["answer"]) if row["answer"] else None,
+        )
+    except (KeyError, TypeError):
         raise InputError(f"The set {row['name']} is damaged. Restore the project from a copy.") from None
 
 

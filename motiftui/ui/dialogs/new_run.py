@@ -66,7 +66,7 @@ class NewRun(FormDialog):
         self._algorithms = Choice("Algorithm", summaries, self._algorithm_names, several=True)
         self._targets = Choice("Set", about, [first], several=True)
         self._algorithm_fields = self._build_parameter_fields(like.chosen_parameters() if like else {})
-        slurm = (like and like.slurm) or project.runs.slurm_options().values()
+        slurm = (like.slurm if like and like.slurm else project.runs.slurm_options()).values()
         self._slurm = [Field.of(parameter, slurm.get(parameter.name)) for parameter in SlurmOptions.parameters()]
         self._backend = Field.of(_BACKEND, "slurm" if like and like.slurm else None)
 

@@ -11,8 +11,9 @@ from motiftui.parameters import Form
 from motiftui.project.documents import dumps
 from motiftui.project.forms import ScanOptions
 from motiftui.project.results.analyses import ANALYSES
+from motiftui.project.results.answers import Scan
 from motiftui.project.results.runs import Run
-from motiftui.project.results.scanning import SCAN_FORMATS, Scan, export_scan, scan_sequences
+from motiftui.project.results.scanning import SCAN_FORMATS, export_scan, scan_sequences
 from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
@@ -88,7 +89,7 @@ def _open_form(page: Page, subject: Subject, name: str) -> None:
 
 def _export_answer(name: str, answer: Any, format: str) -> Iterator[bytes]:
     if format == "json":
-        return iter([dumps(answer).encode()])
+        return iter([dumps(ANALYSES[name].document(answer)).encode()])
     return (f"{line.plain.rstrip()}\n".encode() for line in ANSWER_VIEWS[name](answer, Canvas(120, 40, ascii=True)))
 
 

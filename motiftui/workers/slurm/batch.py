@@ -11,14 +11,14 @@ import secrets
 import shlex
 import shutil
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from motiftui.workers.files import open_within, read_within, text_within, write_atomically
 from motiftui.workers.processes import python_command
 from motiftui.workers.slurm import commands as slurm
+from motiftui.workers.slurm.options import SlurmOptions
 
 _SCRIPT = """\
 #!/bin/sh
@@ -51,7 +51,7 @@ class Batch:
         return found
 
     @classmethod
-    def send(cls, home: Path, runs: Sequence[str], options: Mapping[str, Any]) -> "Batch":
+    def send(cls, home: Path, runs: Sequence[str], options: SlurmOptions) -> "Batch":
         path = home / f"batch-{secrets.token_hex(6)}"
         path.mkdir()
         manifest = {"user": os.getuid(), "sent": time.time(), "runs": runs}

@@ -1,11 +1,10 @@
 """Why a SLURM job left no result, in words that say what to do."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from motiftui.workers.directory import Ending
 from motiftui.workers.slurm.commands import Job
+from motiftui.workers.slurm.options import SlurmOptions
 
 # What a node writes in a job's output. It is all that is left where the queue has forgotten and no accounts are kept.
 _OUTPUT_PATTERNS = {
@@ -37,11 +36,11 @@ def state_in(output: str, reported: str) -> str:
     return next((state for state in signs if state != "FAILED" or not reported), reported)
 
 
-def cause(state: str, output: str, started: bool, options: Mapping[str, Any]) -> tuple[Ending, str]:
+def cause(state: str, output: str, started: bool, options: SlurmOptions) -> tuple[Ending, str]:
     """The run's status, and the rest of a sentence that begins with the job."""
     if state in _CAUSES:
         status, words = _CAUSES[state]
-        return status, words.format(memory=options.get("memory"), time=options.get("time"))
+        return status, words.format(memory=options.memory, time=options.time)
     if "status 137" in output:
         return "failed", "was killed, most likely for want of memory. Give it more with --memory."
     if state == "FAILED" and not started:
@@ -53,9 +52,9 @@ def cause(state: str, output: str, started: bool, options: Mapping[str, Any]) ->
     return "interrupted", "left the queue without starting."
 
 
-def never_starts(job: Job, options: Mapping[str, Any]) -> bool:
+def never_starts(job: Job, options: SlurmOptions) -> bool:
     """SLURM accepts some jobs that break a limit, and keeps them for ever. With several partitions, one may suit."""
-    one_partition = "," not in str(options.get("partition"))
+    one_partition = "," not in (options.partition or "")
     return job.state == "PENDING" and one_partition and bool(re.fullmatch(_NEVER_STARTS, job.reason))
 
 

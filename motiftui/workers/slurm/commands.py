@@ -3,10 +3,12 @@
 import os
 import re
 import subprocess
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from enum import Enum
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
+
+from motiftui.workers.slurm.options import SlurmOptions
 
 ENDED = frozenset(
     ["BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"]
@@ -46,10 +48,10 @@ class Job(NamedTuple):
 
 
 def submit(
-    name: str, folder: Path, script: str, size: int, options: Mapping[str, Any], reply: IO[bytes], complaint: IO[bytes]
+    name: str, folder: Path, script: str, size: int, options: SlurmOptions, reply: IO[bytes], complaint: IO[bytes]
 ) -> None:
     """sbatch writes its answer to the two files, so that it outlives us."""
-    memory = str(options.get("memory", "default")).upper().removesuffix("B")
+    memory = options.memory.upper().removesuffix("B")
     flags = {
         "job-name": name,
         "chdir": folder,
@@ -59,9 +61,11 @@ def submit(
         "export": "ALL",
         "nodes": 1,
         "ntasks": 1,
-        "cpus-per-task": options.get("cores"),
+        "cpus-per-task": options.cores,
         "mem": None if memory == "DEFAULT" else memory,
-        **{flag: options.get(flag) for flag in ("time", "partition", "account")},
+        "time": options.time,
+        "partition": options.partition,
+        "account": options.account,
     }
     command = ["sbatch", "--parsable", "--no-requeue", *(f"--{flag}={value}" for flag, value in flags.items() if value)]
     try:

@@ -1,14 +1,15 @@
 """What a run asks of SLURM."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from motiftui.model.errors import ParameterError
 from motiftui.parameters import Form, Option
 
 _NAME = r"[^\s\x00-\x1f\x7f]{1,200}"
-_FORMS = {
+_PATTERNS = {
     "partition": (_NAME, "must be a name, or several with commas between, without spaces"),
     "account": (_NAME, "must be a name without spaces"),
     "time": (
@@ -28,7 +29,11 @@ class SlurmOptions(Form):
     memory: Annotated[str, Option("Each run's memory, such as 4G or 500M; or default, to ask for none.")] = "4G"
     cores: Annotated[int, Option("Each run's cores.", 1, 1024)] = 1
 
-    def __post_init__(self) -> None:
-        for name, (form, problem) in _FORMS.items():
-            if (value := getattr(self, name)) is not None and not re.fullmatch(form, value, re.ASCII | re.IGNORECASE):
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        options = super().parse(values)
+        for name, (pattern, problem) in _PATTERNS.items():
+            value = getattr(options, name)
+            if value is not None and not re.fullmatch(pattern, value, re.ASCII | re.IGNORECASE):
                 raise ParameterError(name, f"{problem}, not {value!r}")
+        return options

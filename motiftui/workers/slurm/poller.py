@@ -12,6 +12,7 @@ from motiftui.workers.run_queue import QueueEntry, RunQueue
 from motiftui.workers.slurm import commands as slurm
 from motiftui.workers.slurm.batch import Batch
 from motiftui.workers.slurm.causes import cause, never_starts, state_in, unusual_wait
+from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.slurm.sender import Sender
 
 BatchedRuns = Mapping[Batch, Sequence[QueueEntry]]
@@ -69,7 +70,7 @@ class Poller:
         ended, stuck = [], dict[Batch, list[str]]()
         for id, (batch, entry) in jobs.items():
             job = known.get(id, slurm.Job(""))
-            if never_starts(job, entry.slurm or {}):
+            if never_starts(job, entry.slurm or SlurmOptions()):
                 stuck.setdefault(batch, []).append(entry.name)
                 error = f"SLURM would never start job {id}, which asks for more than is allowed: {job.reason}."
                 ended.append((entry, Outcome("failed", error=error)))
@@ -101,7 +102,7 @@ class Poller:
             return None
         if output:
             directory.append_log(output)
-        status, words = cause(state, output, claimed or bool(output), entry.slurm or {})
+        status, words = cause(state, output, claimed or bool(output), entry.slurm or SlurmOptions())
         return partial_outcome(directory, status, f"SLURM job {batch.job(entry.name)} {words}")
 
     def _missing_for(self, name: str, polls: int) -> bool:

@@ -12,6 +12,7 @@ from motiftui.workers.endings import has_moved, stage_or_fail
 from motiftui.workers.run_queue import QueueEntry, RunQueue
 from motiftui.workers.slurm.batch import Batch
 from motiftui.workers.slurm.commands import Refusal
+from motiftui.workers.slurm.options import SlurmOptions
 
 BEING_SENT = ""  # a run's job until SLURM names it
 
@@ -50,7 +51,7 @@ class Sender:
             return
         self._calls_left -= 1
         self._queue.record_jobs([(entry, BEING_SENT) for entry in entries])
-        batch = Batch.send(home, [entry.name for entry in entries], entries[0].slurm or {})
+        batch = Batch.send(home, [entry.name for entry in entries], entries[0].slurm or SlurmOptions())
         if batch.id:
             self._queue_empty, self._unanswered = False, 0
             self._queue.record_jobs([(entry, batch.job(entry.name)) for entry in entries])

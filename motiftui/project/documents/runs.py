@@ -1,0 +1,136 @@
+"""Runs, sweeps and comparisons."""
+
+from collections.abc import Sequence
+
+from motiftui.project.documents import Document, strand_sign
+from motiftui.project.documents.motifs import accuracy_document, motif_document, score_document, site_documents
+from motiftui.project.project import Project
+from motiftui.project.results.compare import Comparison
+from motiftui.project.results.motifs import StoredMotif
+from motiftui.project.results.runs import Report, Run
+from motiftui.project.results.sweeps import Sweep
+from motiftui.stats.similarity import Member
+from motiftui.workers.slurm.options import SlurmOptions
+
+
+def run_summary(run: Run) -> Document:
+    return {
+        "id": run.id,
+        "name": run.name,
+        "note": run.note,
+        "algorithm": run.algorithm,
+        "status": run.status,
+        "set_id": run.set_id,
+        "sweep_id": run.sweep_id,
+        "parameters": run.parameters,
+        "checksum": run.checksum,
+        "version": run.version,
+        "slurm": _slurm_document(run.slurm) if run.slurm else None,
+        "job": run.job,
+        "created": run.created,
+        "started": run.started,
+        "finished": run.finished,
+        "seconds": run.seconds,
+        "compile_seconds": run.compile_seconds,
+        "error": run.error,
+        "motif_count": run.motif_count,
+        "consensus": run.consensus,
+        "factor": run.factor,
+        "log10_evalue": run.log10_evalue,
+        "auroc": run.auroc,
+        "held_out": run.held_out,
+        "correlation": run.correlation,
+        "set": run.set_name,
+        "sweep": run.sweep_name,
+        "seed": run.parameters["seed"],
+    }
+
+
+def log_document(run: Run, report: Report) -> Document:
+    return run_summary(run) | {
+        "notes": report.notes,
+        "accuracy": accuracy_document(report.accuracy) if report.accuracy else None,
+        "details": report.details,
+        "log": report.log,
+    }
+
+
+def run_document(project: Project, run: Run) -> Document:
+    progress = project.jobs.progress(run.id) if run.active else None
+    return log_document(run, project.runs.report(run)) | {
+        "progress": {"fraction": progress.fraction, "stage": progress.stage} if progress else None,
+        "command": run.command,
+        "motifs": _motifs_with_sites(project, run, project.motifs.of_run(run.id)),
+    }
+
+
+def run_motif_document(project: Project, run: Run, stored: StoredMotif) -> Document:
+    return {"run": run.id} | _motifs_with_sites(project, run, [stored])[0]
+
+
+def sweep_summary(sweep: Sweep) -> Document:
+    return {
+        "id": sweep.id,
+        "name": sweep.name,
+        "created": sweep.created,
+        "varied": sweep.varied,
+        "counts": sweep.counts,
+        "status": sweep.status,
+    }
+
+
+def sweep_document(project: Project, sweep: Sweep) -> Document:
+    return sweep_summary(sweep) | {"runs": [run_summary(run) for run in project.sweeps.runs(sweep)]}
+
+
+def comparison_document(comparison: Comparison) -> Document:
+    families = []
+    for family in comparison.families:
+        leader = comparison.stored(family.leader)
+        overlaps = zip(family.members, comparison.overlaps(family.members), strict=True)
+        families.append(
+            {
+                "consensus": leader.motif.consensus,
+                "factor": leader.factor,
+                "runs": [comparison.runs[index].id for index in family.runs],
+                "members": [_member_document(comparison, member, overlap) for member, overlap in overlaps],
+            }
+        )
+    summaries = [run_summary(run) for run in comparison.runs]
+    return {"runs": summaries, "differing_parameters": comparison.differing(), "families": families}
+
+
+def _member_document(comparison: Comparison, member: Member, overlap: float | None) -> Document:
+    run, motif = comparison.runs[member.run], comparison.stored(member).motif
+    return {
+        "run": run.id,
+        "algorithm": run.algorithm,
+        "rank": member.index + 1,
+        "consensus": motif.consensus,
+        "similarity": member.similarity,
+        "offset": member.offset,
+        "strand": strand_sign(member.strand),
+        "site_overlap": overlap,
+        "score": score_document(motif.score) if motif.score else None,
+    }
+
+
+def _motifs_with_sites(project: Project, run: Run, motifs: Sequence[StoredMotif]) -> list[Document]:
+    if not motifs:
+        return []
+    info = project.sets.get(run.set_id)
+    names, lengths, origins = project.sets.names(info), project.sets.lengths(info), project.sets.origins(info)
+    return [
+        motif_document(stored) | {"sites": site_documents(stored.motif.sites, names, lengths, origins)}
+        for stored in motifs
+    ]
+
+
+def _slurm_document(options: SlurmOptions) -> Document:
+    return {
+        "partition": options.partition,
+        "account": options.account,
+        "time": options.time,
+        "memory": options.memory,
+        "cores": options.cores,
+    }

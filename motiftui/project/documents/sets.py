@@ -1,0 +1,50 @@
+"""Sequence sets."""
+
+from motiftui.project.documents import Document
+from motiftui.project.documents.motifs import site_documents
+from motiftui.project.project import Project
+from motiftui.project.sets.answer import PlantedAnswer
+from motiftui.project.sets.sets import SetInfo
+
+
+def set_document(info: SetInfo) -> Document:
+    summary = info.summary
+    return {
+        "id": info.id,
+        "name": info.name,
+        "alphabet": info.alphabet.name,
+        "letters": summary.letters,
+        "sequences": summary.sequences,
+        "total_length": summary.total_length,
+        "shortest": summary.shortest,
+        "median": summary.median,
+        "longest": summary.longest,
+        "letter_counts": summary.letter_counts,
+        "masked": summary.masked,
+        "duplicates": summary.duplicates,
+        "in_genome": summary.in_genome,
+        "notes": summary.notes,
+        "gc": summary.gc,
+        "unknown": summary.unknown,
+        "source": info.source,
+        "checksum": info.checksum,
+        "created": info.created,
+        "answer": _answer_summary(info.answer) if info.answer else None,
+    }
+
+
+def answer_document(project: Project, info: SetInfo) -> Document:
+    """For a planted set, the answer's own fields, with its sites in place of their count."""
+    if not info.answer or (truth := project.sets.truth(info)) is None:
+        return {}
+    return _answer_summary(info.answer) | {"sites": site_documents(truth, project.sets.names(info), (), None)}
+
+
+def _answer_summary(answer: PlantedAnswer) -> Document:
+    return {
+        "consensus": answer.consensus,
+        "width": answer.width,
+        "sites": answer.site_count,
+        "mismatches": answer.mismatches,
+        "log10_chance_motifs": answer.log10_chance_motifs,
+    }

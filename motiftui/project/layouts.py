@@ -1,0 +1,118 @@
+"""The JSON columns of a project file. A key may be added; to change one needs a migration.
+
+Motifs and their matches, which workers write too, are in formats/stored.py.
+"""
+
+from typing import Any
+
+from motiftui.project.sets.answer import PlantedAnswer
+from motiftui.project.sets.summary import Summary
+from motiftui.stats.evaluation import Accuracy
+from motiftui.workers.slurm.options import SlurmOptions
+
+Json = dict[str, Any]
+
+
+def summary_to_json(summary: Summary) -> Json:
+    return {
+        "letters": summary.letters,
+        "sequences": summary.sequences,
+        "total_length": summary.total_length,
+        "shortest": summary.shortest,
+        "median": summary.median,
+        "longest": summary.longest,
+        "letter_counts": summary.letter_counts,
+        "masked": summary.masked,
+        "duplicates": summary.duplicates,
+        "in_genome": summary.in_genome,
+        "notes": summary.notes,
+    }
+
+
+def summary_from_json(stored: Json) -> Summary:
+    return Summary(
+        letters=stored["letters"],
+        sequences=stored["sequences"],
+        total_length=stored["total_length"],
+        shortest=stored["shortest"],
+        median=stored["median"],
+        longest=stored["longest"],
+        letter_counts=stored["letter_counts"],
+        masked=stored["masked"],
+        duplicates=stored["duplicates"],
+        in_genome=stored["in_genome"],
+        notes=stored["notes"],
+    )
+
+
+def answer_to_json(answer: PlantedAnswer) -> Json:
+    return {
+        "consensus": answer.consensus,
+        "width": answer.width,
+        "sites": answer.site_count,
+        "mismatches": answer.mismatches,
+        "log10_chance_motifs": answer.log10_chance_motifs,
+    }
+
+
+def answer_from_json(stored: Json) -> PlantedAnswer:
+    return PlantedAnswer(
+        consensus=stored["consensus"],
+        width=stored["width"],
+        site_count=stored["sites"],
+        mismatches=stored["mismatches"],
+        log10_chance_motifs=stored["log10_chance_motifs"],
+    )
+
+
+def accuracy_to_json(accuracy: Accuracy) -> Json:
+    return {
+        "recall": accuracy.recall,
+        "precision": accuracy.precision,
+        "specificity": accuracy.specificity,
+        "correlation": accuracy.correlation,
+        "performance": accuracy.performance,
+        "site_recall": accuracy.site_recall,
+        "site_precision": accuracy.site_precision,
+        "tp": accuracy.tp,
+        "fp": accuracy.fp,
+        "fn": accuracy.fn,
+        "tn": accuracy.tn,
+        "site_tp": accuracy.site_tp,
+        "site_fp": accuracy.site_fp,
+        "site_fn": accuracy.site_fn,
+    }
+
+
+def accuracy_from_json(stored: Json) -> Accuracy:
+    return Accuracy(
+        tp=stored["tp"],
+        fp=stored["fp"],
+        fn=stored["fn"],
+        tn=stored["tn"],
+        site_tp=stored["site_tp"],
+        site_fp=stored["site_fp"],
+        site_fn=stored["site_fn"],
+    )
+
+
+def slurm_to_json(options: SlurmOptions) -> Json:
+    return {
+        "partition": options.partition,
+        "account": options.account,
+        "time": options.time,
+        "memory": options.memory,
+        "cores": options.cores,
+    }
+
+
+def slurm_from_json(stored: Json) -> SlurmOptions:
+    """Unchecked, so that a run with bad options can still be listed. They are checked when it is staged."""
+    default = SlurmOptions()
+    return SlurmOptions(
+        partition=stored.get("partition", default.partition),
+        account=stored.get("account", default.account),
+        time=stored.get("time", default.time),
+        memory=stored.get("memory", default.memory),
+        cores=stored.get("cores", default.cores),
+    )
