@@ -56,9 +56,8 @@ class StartScreen:
         )
 
         limit = max(self._group_count, 1)
-        self._site_counts = np.unique(
-            np.minimum([limit] if model == "oops" else 2 << np.arange(limit.bit_length()), limit)
-        )
+        site_counts = np.array([limit]) if model == "oops" else 2 << np.arange(limit.bit_length())
+        self._site_counts = np.unique(np.minimum(site_counts, limit))
         counts = np.arange(2 * limit + 1)
         self._count_log_counts = counts * np.log(np.maximum(counts, 1))
 
