@@ -13,7 +13,10 @@ def known_runs(sequences: SequenceSet) -> tuple[NDArray[np.int64], NDArray[np.in
     if codes.max(initial=0) < unknown:
         return offsets[:-1], offsets[1:]
     known = codes != unknown
-    cuts = np.union1d(np.flatnonzero(known[1:] != known[:-1]) + 1, offsets)
+    is_cut = np.zeros(len(codes) + 1, bool)
+    is_cut[1:-1] = known[1:] != known[:-1]
+    is_cut[offsets] = True
+    cuts = np.flatnonzero(is_cut)
     is_known = known[cuts[:-1]]
     return cuts[:-1][is_known], cuts[1:][is_known]
 
