@@ -67,9 +67,9 @@ class Spec(Form):
 
 def _refuse_if_costly(estimate: Estimate) -> None:
     if estimate.seconds > LONGEST_SECONDS:
-        cost = f"take about {units.duration(estimate.seconds)}"
+        cost = f"take about {units.format_duration(estimate.seconds)}"
     elif estimate.memory and estimate.memory > MOST_BYTES:
-        cost = f"need about {units.memory(estimate.memory)} of memory"
+        cost = f"need about {units.format_memory(estimate.memory)} of memory"
     else:
         return
     raise InputError(f"This search would {cost}. {estimate.cure}, or use --force.")

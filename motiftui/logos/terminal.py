@@ -168,7 +168,9 @@ def _draw_block_stack(heights: list[tuple[str, float]], pitch: int, font: tuple[
 def _draw_block_letter(letter: str, pitch: int, font: tuple[int, int], height: int) -> list[str]:
     width, pen = font[0], min(font[1], max(2, (height + 1) // 2))  # a squat letter in a broad pen is a blot
     pixels = draw_glyph(letter, width, height, (pen, min(pen, 1 + height // 13))).tolist()
-    padded = [[False] * 2 * pitch] * (height % 2) + [row + [False] * (2 * pitch - width) for row in pixels]
+    padded = [row + [False] * (2 * pitch - width) for row in pixels]
+    if height % 2:  # a cell holds two rows of pixels
+        padded.insert(0, [False] * 2 * pitch)
     return [
         "".join(
             _QUADRANTS[upper[x] + 2 * upper[x + 1] + 4 * lower[x] + 8 * lower[x + 1]] for x in range(0, 2 * pitch, 2)
