@@ -95,6 +95,11 @@ def test_refusals_name_the_cause(tmp_path, content, cause):
         read_records(tmp_path / "file")
 
 
+def test_many_short_records_are_cleaned_like_a_few():
+    records = parse_records("".join(f">s{number}\nAC 1\nG-T\n" for number in range(3000)))
+    assert (records.letters, records.aligned) == ([b"ACGT"] * 3000, ["ACG-T"] * 3000)
+
+
 def test_limits(tmp_path, monkeypatch):
     for way in ("clean", "gzip"):
         with pytest.raises(InputError, match="too large"):

@@ -8,6 +8,7 @@ from motiftui.model.errors import InputError
 IGNORED = (string.whitespace + string.digits).encode()
 _ALLOWED = (string.ascii_letters + "-*?").encode()
 _GAPS = bytes.maketrans(b".~", b"--")
+_MANY_TEXTS = 1000  # from here, one call for all of a batch is quicker than one for each text
 
 
 class Batch(NamedTuple):
@@ -18,11 +19,10 @@ class Batch(NamedTuple):
 
 
 def strip_layout(texts: list[str]) -> list[bytes]:
-    """Each text without white space and digits. One call for all is several times quicker than one for each."""
-    if not texts:
-        return []
-    joined = "\0".join(texts).encode().translate(None, IGNORED)
-    return joined.split(b"\0") if len(texts) > 1 else [joined]
+    """Each text without white space and digits."""
+    if len(texts) < _MANY_TEXTS:
+        return [text.encode().translate(None, IGNORED) for text in texts]
+    return "\0".join(texts).encode().translate(None, IGNORED).split(b"\0")
 
 
 def parse_row(text: str, where: str) -> bytes:

@@ -37,9 +37,21 @@ def tokenize(blocks: Iterable[str]) -> Iterator[tuple[str, Batch]]:
                 continue
         if '"' in block:  # a spreadsheet quotes a header that holds a comma
             block = re.sub(r'(?m)^"(>.*)"[ \t]*$', lambda line: line[1].replace('""', '"'), block)
-        parts = re.split(r">(.*)", block) if ">" in block else [block]  # `in` is many times faster
+        parts = _split_at_headers(block)
         yield parts[0] if started else "", Batch(parts[1::2], parts[2::2])
         started = True
+
+
+def _split_at_headers(block: str) -> list[str]:
+    """Text, header, text and so on. `find` is many times faster than a regular expression over a long sequence."""
+    start = block.find(">")
+    if start < 0:
+        return [block]
+    end = block.find("\n", block.rfind(">")) + 1 or len(block)
+    parts = re.split(r">(.*)", block[start:end])
+    parts[0] = block[:start]
+    parts[-1] += block[end:]
+    return parts
 
 
 def parse_fasta(text: str, source: str, progress: Callable[[float], None] | None = None) -> Iterator[Batch]:

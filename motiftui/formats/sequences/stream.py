@@ -6,6 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from motiftui.formats.sequences.batch import parse_row, strip_layout
 from motiftui.formats.sequences.fasta import read_blocks, tokenize
 from motiftui.formats.sequences.records import detect_alphabet
@@ -32,8 +34,10 @@ class FastaChunks:
 
     def __iter__(self) -> Iterator[Chunk]:
         alphabet = self.alphabet or self._detect_alphabet()
+        encoding = alphabet.encoding()  # once: for a short record it takes longer than the record
         for name, offset, letters in read_pieces(self.path, self.size):
-            yield Chunk(name, offset, SequenceSet.from_letters([letters], alphabet, [name]))
+            codes = np.frombuffer(bytearray(letters).translate(encoding), np.uint8)
+            yield Chunk(name, offset, SequenceSet(alphabet, codes, np.array([0, len(codes)], np.int64), [name]))
 
     def _detect_alphabet(self) -> Alphabet:
         sample, known = [], 0
