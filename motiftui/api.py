@@ -79,9 +79,11 @@ def read_run(run: int | str, project: str | PathLike[str] | None = None) -> Foun
     found = opened.runs.get(run)
     found.check_ended()
     report, names = opened.runs.report(found), opened.sets.names(opened.sets.get(found.set_id))
-    unfinished = [f"The run's status is {found.status}. {found.error or ''}".strip()] * (found.status != "done")
+    notes = report.notes
+    if found.status != "done":
+        notes = [f"The run's status is {found.status}. {found.error or ''}".strip(), *notes]
     motifs = [stored.motif for stored in opened.motifs.of_run(found.id)]
-    return Found(motifs, names, unfinished + report.notes, report.details)
+    return Found(motifs, names, notes, report.details)
 
 
 def _open_existing(path: str | PathLike[str] | None) -> Project:

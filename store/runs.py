@@ -65,10 +65,10 @@ def active(store: Store, id: int | None = None) -> list[Row]:
     return store.rows(f"{_QUEUE_ENTRIES} WHERE {ACTIVE} {'' if id is None else f'AND id = {id:d}'} ORDER BY id")
 
 
-def in_flight(store: Store, slurm: bool, begun: bool, most: int = -1) -> list[Row]:
+def in_flight(store: Store, slurm: bool, begun: bool, limit: int = -1) -> list[Row]:
     """The oldest of one kind. Its time does not grow with the number of others."""
     kind = "(slurm IS NOT NULL) = ? AND (status = 'running' OR job IS NOT NULL OR cancelling) = ?"
-    return store.rows(f"{_QUEUE_ENTRIES} WHERE {ACTIVE} AND {kind} ORDER BY id LIMIT ?", [slurm, begun, most])
+    return store.rows(f"{_QUEUE_ENTRIES} WHERE {ACTIVE} AND {kind} ORDER BY id LIMIT ?", [slurm, begun, limit])
 
 
 def status_counts(store: Store) -> dict[str, int]:

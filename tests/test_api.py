@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from Bio import SeqIO
@@ -40,3 +43,23 @@ def test_related_species_give_no_pvalue_here_or_in_a_worker(empty):
     assert stored["auroc"] > 0.5
     assert find_motifs(sequences, "footprinter", tree=tree).motifs[0].score.log10_pvalue is None
     assert find_motifs(sequences, "median", width=6).motifs[0].score.log10_pvalue < 0
+
+
+SEARCH_THEN_MULTIPLY = """
+import sys
+from motiftui.api import find_motifs
+
+assert find_motifs(sys.argv[1], "median", width=6).motifs
+
+import numba
+import numpy as np
+
+print(numba.njit(lambda a, b: np.dot(a, b))(np.arange(3.0), np.arange(3.0)))
+print([name for name, module in sys.modules.items() if module is None])
+"""
+
+
+def test_a_search_leaves_the_caller_s_numba_with_blas():
+    command = [sys.executable, "-c", SEARCH_THEN_MULTIPLY, SAMPLES / "crp.fa"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout.split() == ["5.0", "[]"], done.stderr

@@ -1,13 +1,12 @@
 """Commands that scan for motifs and ask about them."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import click
 
-from motiftui.cli.options import command, flags, given
+from motiftui.cli.options import command, file_suffix, flags, format_option, given, output_option
 from motiftui.cli.output import Session
 from motiftui.project.forms import ScanOptions
 from motiftui.project.results.analyses import ANALYSES, Analysis
@@ -23,8 +22,8 @@ _MOTIFS = "MOTIFS is a run, one motif such as 3.1, a motif file, jaspar, or a gr
 @command(commands, "scan", epilog=_MOTIFS)
 @click.argument("words", metavar="[MOTIFS] SET_OR_FILE", nargs=-1)
 @flags(ScanOptions, but=_POSITIONAL)
-@click.option("--format", "-f", type=click.Choice(list(SCAN_FORMATS), False), help="[default: a table to read]")
-@click.option("--output", "-o", metavar="PATH", help="The file to write.  [default: standard output]")
+@format_option(SCAN_FORMATS, "a table to read")
+@output_option
 def scan(session: Session, words: Sequence[str], format: str | None, output: str | None, **values: Any) -> None:
     """Find the sites of motifs or a pattern, in a set or a genome."""
     if len(words) != (1 if values["pattern"] else 2):
@@ -32,10 +31,11 @@ def scan(session: Session, words: Sequence[str], format: str | None, output: str
     session.project.jobs.ensure_supervisor()
     options = ScanOptions.parse(given(values) | {"set": words[-1], "motifs": words[0] if len(words) == 2 else None})
     found = scan_sequences(session.project, options)
-    suffix = os.path.splitext(output or "")[1][1:].lower()
-    if format := format or (
-        suffix if suffix in SCAN_FORMATS else "tsv" if output else "json" if session.json else None
-    ):
+    if not format and output:
+        format = file_suffix(output) if file_suffix(output) in SCAN_FORMATS else "tsv"
+    elif not format and session.json:
+        format = "json"
+    if format:
         session.write_as(format, export_scan(found, format), output)
     else:
         session.print(partial(scan_lines, found))

@@ -89,7 +89,8 @@ def follow(session: Session, job: Run | Sweep, cancel_on_interrupt: bool = False
             )
         if progress := project.jobs.progress(job.id):
             return Text.assemble(render_progress_bar(progress, min(width - 25, 60)), f"  {progress.stage}")
-        return Text(f"Run {job.id} is {left[0].status}" + f", as SLURM job {left[0].job}" * bool(left[0].job))
+        slurm_job = f", as SLURM job {left[0].job}" if left[0].job else ""
+        return Text(f"Run {job.id} is {left[0].status}{slurm_job}")
 
     try:
         with session.status() as show:
@@ -102,7 +103,7 @@ def follow(session: Session, job: Run | Sweep, cancel_on_interrupt: bool = False
     if isinstance(job, Sweep):
         sweep = project.sweeps.get(job.name)
         show_sweep(session, sweep)
-        sys.exit(sweep.status != "done")
+        sys.exit(0 if sweep.status == "done" else 1)
     run = project.runs.get(job.id)
     if run.bad_input:
         raise InputError(f"Run {run.id}: {run.error}")

@@ -7,7 +7,7 @@ import click
 
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.cli.following import follow
-from motiftui.cli.options import Decorator, command, flag, flags, given
+from motiftui.cli.options import Decorator, command, detach_option, flag, flags, given, run_argument
 from motiftui.cli.output import Session
 from motiftui.model.errors import ParameterError
 from motiftui.project.documents.algorithms import algorithm_document
@@ -40,7 +40,7 @@ def _launch_options(function: Any) -> Any:
     decorators: list[Decorator] = [
         flags(SlurmOptions),
         click.option("--on", type=click.Choice(["local", "slurm"], False), help="Where to run.  [default: local]"),
-        click.option("--detach", is_flag=True, help="Return at once; the work carries on in the background."),
+        detach_option,
         click.option("--name", help="What to call it."),
     ]
     for decorate in decorators:
@@ -77,7 +77,7 @@ def run(session: Session, words: Sequence[str], name: str | None, detach: bool, 
 
 
 @command(commands, "rerun", cls=WithParameters)
-@click.argument("key", metavar="RUN")
+@run_argument
 @_launch_options
 def rerun(session: Session, key: str, name: str | None, detach: bool, on: str | None, **values: Any) -> None:
     """Repeat a run as a new one, with any parameters changed."""
@@ -111,7 +111,7 @@ def sweep(
 
 @command(commands, "resume")
 @click.argument("key", metavar="SWEEP")
-@click.option("--detach", is_flag=True, help="Return at once; the work carries on in the background.")
+@detach_option
 @flags(SlurmOptions)
 def resume(session: Session, key: str, detach: bool, **values: Any) -> None:
     """Run again those of a sweep's runs that did not finish."""

@@ -1,6 +1,7 @@
 """Declaring commands: the options that all have, and flags made from declared parameters."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -14,6 +15,21 @@ from motiftui.views.terminal import needs_ascii
 Decorator = Callable[[Callable[..., Any]], Any]
 
 _METAVARS = {"set": "SET_OR_FILE", "file": "FILE", "run": "RUN"}
+
+output_option = click.option("--output", "-o", metavar="PATH", help="The file to write.  [default: standard output]")
+detach_option = click.option("--detach", is_flag=True, help="Return at once; the work carries on in the background.")
+run_argument = click.argument("key", metavar="RUN")
+
+
+def format_option(formats: Iterable[str], default: str) -> Decorator:
+    """`default` says, for the help, what happens without it."""
+    choice = click.Choice(list(formats), case_sensitive=False)
+    return click.option("--format", "-f", type=choice, help=f"[default: {default}]")
+
+
+def file_suffix(path: str | None) -> str:
+    """In lower case, without the dot."""
+    return os.path.splitext(path or "")[1][1:].lower()
 
 
 def command(group: click.Group, name: str, **settings: Any) -> Decorator:
@@ -41,8 +57,13 @@ def command(group: click.Group, name: str, **settings: Any) -> Decorator:
 def flag(parameter: Parameter, hidden: bool = False) -> click.Option:
     """It takes any text, and is None unless given: the parameter checks the value."""
     option, default = parameter.option, parameter.default
-    shown = ("no", "yes")[default] if parameter.kind is bool else option.empty if default is None else default
-    help = option.help + f"  [default: {shown}]" * (shown != "")
+    if parameter.kind is bool:
+        shown = "yes" if default else "no"
+    elif default is None:
+        shown = option.empty
+    else:
+        shown = default
+    help = option.help if shown == "" else f"{option.help}  [default: {shown}]"
     if parameter.kind is bool:
         return click.Option([f"--{parameter.flag}/--no-{parameter.flag}"], default=None, help=help, hidden=hidden)
     metavar = (

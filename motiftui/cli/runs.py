@@ -1,6 +1,5 @@
 """Commands that look at runs."""
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -8,7 +7,7 @@ import click
 from rich.text import Text
 
 from motiftui.cli.following import follow, show_motif, show_run, show_sweep
-from motiftui.cli.options import command
+from motiftui.cli.options import command, file_suffix, format_option, output_option, run_argument
 from motiftui.cli.output import Session, table_or_message
 from motiftui.model.errors import InputError
 from motiftui.project.documents.runs import comparison_document, log_document, run_summary, sweep_summary
@@ -35,9 +34,8 @@ sweep_flag = click.option("--sweep", is_flag=True, help="RUN is a sweep's id. A 
 def resolve_job(session: Session, key: str, sweep: bool) -> Run | Sweep:
     project = session.project
     project.jobs.ensure_supervisor()
-    if sweep or not (
-        key.isdecimal() or project.runs.named(key) or all(each.name != key for each in project.sweeps.all())
-    ):
+    names_run = key.isdecimal() or project.runs.named(key)
+    if sweep or (not names_run and any(each.name == key for each in project.sweeps.all())):
         return project.sweeps.get(key)
     return project.runs.get(key)
 
@@ -70,7 +68,7 @@ def sweeps(session: Session) -> None:
 
 
 @command(commands, "show")
-@click.argument("key", metavar="RUN")
+@run_argument
 @sweep_flag
 def show(session: Session, key: str, sweep: bool) -> None:
     """Show a run, one motif such as 3.1, or a sweep."""
@@ -81,7 +79,7 @@ def show(session: Session, key: str, sweep: bool) -> None:
 
 
 @command(commands, "wait")
-@click.argument("key", metavar="RUN")
+@run_argument
 @sweep_flag
 def wait(session: Session, key: str, sweep: bool) -> None:
     """Wait for a run or a sweep to end, and show it."""
@@ -89,7 +87,7 @@ def wait(session: Session, key: str, sweep: bool) -> None:
 
 
 @command(commands, "cancel")
-@click.argument("key", metavar="RUN")
+@run_argument
 @sweep_flag
 def cancel(session: Session, key: str, sweep: bool) -> None:
     """Stop a run or a sweep, keeping the motifs found so far."""
@@ -101,7 +99,7 @@ def cancel(session: Session, key: str, sweep: bool) -> None:
 
 
 @command(commands, "log")
-@click.argument("key", metavar="RUN")
+@run_argument
 def log(session: Session, key: str) -> None:
     """Show a run's parameters, timings and log."""
     session.project.jobs.ensure_supervisor()
@@ -133,14 +131,14 @@ def compare_runs(session: Session, keys: Sequence[str]) -> None:
 
 @command(commands, "export")
 @click.argument("keys", metavar="RUN...", nargs=-1, required=True)
-@click.option("--format", "-f", type=click.Choice(list(FORMATS), False), help="[default: the suffix of --output]")
-@click.option("--output", "-o", metavar="PATH", help="The file to write.  [default: standard output]")
+@format_option(FORMATS, "the suffix of --output")
+@output_option
 def export(session: Session, keys: Sequence[str], format: str | None, output: str | None) -> None:
     """Write a run's motifs, sites, logos or report.
 
     3.1 gives that motif alone. Several runs, or a sweep, give a comparison, as html or json.
     """
-    format = format or os.path.splitext(output or "")[1][1:].lower() or ("json" if session.json else "")
+    format = format or file_suffix(output) or ("json" if session.json else "")
     if format not in FORMATS:
         raise click.UsageError(f"Give --format: one of {', '.join(FORMATS)}.")
     if len(keys) == 1 and (motif := _resolve_motif(session, keys[0])):

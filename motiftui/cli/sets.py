@@ -5,7 +5,7 @@ from typing import Any
 import click
 from rich.text import Text
 
-from motiftui.cli.options import command, flags, given
+from motiftui.cli.options import command, flags, given, output_option
 from motiftui.cli.output import Session, table_or_message
 from motiftui.project.documents.sets import answer_document, set_document
 from motiftui.project.exports import export_set
@@ -68,7 +68,7 @@ def derive(session: Session, parent: str, **values: Any) -> None:
 
 @command(commands, "fasta")
 @click.argument("name", metavar="SET")
-@click.option("--output", "-o", metavar="PATH", help="The file to write.  [default: standard output]")
+@output_option
 def fasta(session: Session, name: str, output: str | None) -> None:
     """Write a set's sequences as FASTA."""
     session.write_as("fasta", export_set(session.project, session.project.sets.get(name)), output)

@@ -2,7 +2,7 @@
 
 import click
 
-from motiftui.cli.options import command
+from motiftui.cli.options import command, run_argument
 from motiftui.cli.output import Session
 from motiftui.project.documents.runs import run_summary
 from motiftui.project.documents.sets import set_document
@@ -26,7 +26,7 @@ def rename(session: Session, kind: str, key: str, name: str) -> None:
 
 
 @command(commands, "note")
-@click.argument("key", metavar="RUN")
+@run_argument
 @click.argument("text")
 def note(session: Session, key: str, text: str) -> None:
     """Write a note on a run, in place of any that it has."""

@@ -18,6 +18,6 @@ def validate_name(name: str) -> str:
 
 
 def unique_name(wanted: str, taken: Container[str]) -> str:
-    """The name made fit, and numbered if need be."""
+    """The wanted name, without control characters, shortened, and numbered if it is taken."""
     stem = "".join(filter(str.isprintable, wanted)).strip()[: LONGEST_NAME - 10] or "unnamed"
     return next(name for number in count(1) if (name := stem if number == 1 else f"{stem}-{number}") not in taken)

@@ -1,4 +1,4 @@
-"""A project: the one door to its file for the app, the command line and notebooks."""
+"""A project: how the app, the command line and the Python API reach its file."""
 
 import os
 from collections.abc import Iterator

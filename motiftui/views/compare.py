@@ -102,7 +102,7 @@ def render_overview(comparison: Comparison, width: int) -> list[Text]:
     def for_each_run(cell: Callable[[Run], Cell]) -> list[Cell]:
         return [cell(run) for run in runs]
 
-    differing = comparison.differing()
+    differing = comparison.differing_parameters()
     rows: dict[str, list[Cell]] = {
         "Run": for_each_run(lambda run: f"{run.id} {run.name}".strip()),
         "Algorithm": for_each_run(lambda run: run.algorithm),

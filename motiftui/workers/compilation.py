@@ -1,4 +1,7 @@
-"""Watching numba, so that compiling shows as progress and stays out of a search's time."""
+"""Watching numba, so that compiling shows as progress and stays out of a search's time.
+
+numba.core.event and both kinds of event are documented, under "Event API" in numba's manual.
+"""
 
 import threading
 import time

@@ -1,10 +1,15 @@
 """Runs on this machine: starting them within the core budget, and seeing how each ends."""
 
-import time
-
 from motiftui.runtime.cores import allowed_cores
 from motiftui.workers.directory import Outcome, RunDirectory
-from motiftui.workers.endings import end_moved_queue, has_moved, moved_run_outcome, partial_outcome, stage_or_fail
+from motiftui.workers.endings import (
+    CancelGrace,
+    end_moved_queue,
+    has_moved,
+    partial_outcome,
+    stage_or_fail,
+    stopped_run_outcome,
+)
 from motiftui.workers.pool import Pool
 from motiftui.workers.run_queue import QueueEntry, RunQueue
 
@@ -18,24 +23,25 @@ class LocalRuns:
         self._budget = allowed_cores()
         self._threads: dict[int, int] = {}  # of each run that a worker has, by id
         self._errors: dict[int, str] = {}
-        self._cancelled_at: dict[int, float] = {}
+        self._grace = CancelGrace(_CANCEL_GRACE_SECONDS)
 
     def collect_ended(self) -> None:
         """Record every run that has ended."""
         self._errors.update(self._pool.released())
-        ended = [(each, outcome) for each in self._queue.begun(False) if (outcome := self._ending(each))]
+        ended = [(each, outcome) for each in self._queue.begun(slurm=False) if (outcome := self._ending(each))]
         self._queue.finish(ended)
-        end_moved_queue(self._queue, False)
-        running = {entry.id for entry in self._queue.begun(False)}
-        for notes in (self._threads, self._errors, self._cancelled_at):
-            for id in notes.keys() - running:
-                del notes[id]
+        end_moved_queue(self._queue, slurm=False)
+        begun = self._queue.begun(slurm=False)
+        self._grace.keep_only(begun)
+        running = {entry.id for entry in begun}
+        self._threads = {id: threads for id, threads in self._threads.items() if id in running}
+        self._errors = {id: error for id, error in self._errors.items() if id in running}
 
     def start(self) -> None:
         """In order. A run that asks for no number of threads shares the free cores with those behind it."""
         if sum(self._threads.values()) >= self._budget:
             return
-        entries = self._queue.begun(False) + self._queue.waiting(False, self._budget)
+        entries = self._queue.begun(slurm=False) + self._queue.waiting(slurm=False, limit=self._budget)
         waiting = [entry for entry in entries if entry.id not in self._threads and not entry.cancelling]
         for place, entry in enumerate(waiting):
             free = self._budget - sum(self._threads.values())
@@ -53,20 +59,16 @@ class LocalRuns:
         if entry.cancelling and not entry.dispatched:
             return Outcome("cancelled")
         directory = entry.directory(home)
-        given_up = entry.cancelling and self._cancel(entry, directory)
+        overdue = entry.cancelling and self._cancel(entry, directory)
         if entry.id in self._pool.busy:
             return None
         claimed = directory.claimed  # read first: an earlier supervisor's worker may claim it at any moment
-        if directory.worker_alive() and not given_up:
+        if directory.worker_alive() and not overdue:
             if entry.id not in self._threads:
                 self._threads[entry.id] = directory.task().threads or self._budget
             return None
-        if outcome := directory.outcome():
+        if outcome := stopped_run_outcome(entry, home):
             return outcome
-        if entry.cancelling:
-            return partial_outcome(directory, "cancelled")
-        if has_moved(entry, home):
-            return moved_run_outcome(entry, home)
         if claimed or self._errors.get(entry.id):
             return partial_outcome(directory, "interrupted", self._errors.get(entry.id) or _STOPPED)
         self._threads.pop(entry.id, None)
@@ -74,9 +76,7 @@ class LocalRuns:
 
     def _cancel(self, entry: QueueEntry, directory: RunDirectory) -> bool:
         """Whether its worker has had long enough to stop by itself."""
-        directory.cancel()
-        waited = time.monotonic() - self._cancelled_at.setdefault(entry.id, time.monotonic())
-        overdue = waited > _CANCEL_GRACE_SECONDS or not directory.claimed
+        overdue = self._grace.ask_to_stop(directory)
         if overdue and (worker := self._pool.busy.get(entry.id)):
             worker.kill()
         return overdue

@@ -1,4 +1,4 @@
-"""The thread beside a search that publishes its progress, beats its heart and obeys a cancel."""
+"""The thread beside a search that writes its progress and heartbeat, and stops it on a cancel."""
 
 import math
 import os
@@ -102,7 +102,9 @@ class Monitor(Reporter):
         kernel = self._compilation.compiled - self._compiled_before + 1
         stage = f"Compiling kernel {kernel} (first use only)" if compiling else self._stage
         found = [motif.consensus for motif in self._found[:10]]
-        best = self._best if self._best is not None or not self._found else self._found[0].matrix
+        best = self._best
+        if best is None and self._found:
+            best = self._found[0].matrix
         return Progress(
             self._fraction, stage, self._seconds(), compiling, list(self._scores), to_json_values(best), found
         )

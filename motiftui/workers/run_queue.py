@@ -54,7 +54,7 @@ class RunQueue(Protocol):
     def begun(self, slurm: bool) -> list[QueueEntry]:
         """Those that are running, that the scheduler has, or that are to be cancelled."""
 
-    def waiting(self, slurm: bool, most: int) -> list[QueueEntry]:
+    def waiting(self, slurm: bool, limit: int) -> list[QueueEntry]:
         """The first of the others."""
 
     def stage(self, entry: QueueEntry, threads: int | None) -> None:

@@ -1,12 +1,15 @@
 """Projects written by each released version, in projects/, must go on opening. Never rewrite one: add another."""
 
 import gzip
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from motiftui.formats.stored import PackedMotif, match_to_json
+from motiftui.project.layouts import accuracy_to_json, answer_to_json, summary_to_json
 from motiftui.project.project import Project
 from tests.workers.rig import is_sound
 
@@ -33,7 +36,29 @@ def test_an_old_project_reads_as_it_was_written(old):
     assert stored.motif.score.auroc > 0.5 and stored.motif.rule.kind == "matrix"
     assert "Found 1 motif" in old.runs.report(run).log
     assert [sweep.tally for sweep in old.sweeps.all()] == ["2 done"]
-    assert len(old.sets.truth(old.sets.get("planted"))) == 6
+    planted = old.sets.get("planted")
+    assert len(old.sets.truth(planted)) == planted.answer.site_count == 6
+
+
+def test_what_an_old_project_holds_is_written_back_with_the_same_keys_and_values(old):
+    def column(sql):
+        with closing(sqlite3.connect(old.path)) as connection:
+            values = [json.loads(text) for (text,) in connection.execute(sql) if text]
+        assert values
+        return values
+
+    sets, runs = old.sets.all(), old.runs.all()
+    motifs = [motif for run in runs for motif in old.motifs.of_run(run.id)]
+    accuracies = [accuracy for run in runs if (accuracy := old.runs.report(run).accuracy)]
+    assert [summary_to_json(each.summary) for each in sets] == column("SELECT summary FROM sets ORDER BY id")
+    answers = [answer_to_json(each.answer) for each in sets if each.answer]
+    assert answers == column("SELECT answer FROM sets ORDER BY id")
+    assert list(map(accuracy_to_json, accuracies)) == column("SELECT accuracy FROM reports ORDER BY run_id")
+    fields = [PackedMotif.of(each.motif).fields for each in motifs]
+    for written, stored in zip(fields, column("SELECT fields FROM motifs ORDER BY run_id, rank"), strict=True):
+        assert written.items() >= stored.items()
+    matches = [list(map(match_to_json, each.matches)) for each in motifs]
+    assert matches == column("SELECT matches FROM motifs ORDER BY run_id, rank")
 
 
 def test_an_old_project_is_brought_to_the_schema_of_a_new_one(old, sample):

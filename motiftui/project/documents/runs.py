@@ -97,7 +97,7 @@ def comparison_document(comparison: Comparison) -> Document:
             }
         )
     summaries = [run_summary(run) for run in comparison.runs]
-    return {"runs": summaries, "differing_parameters": comparison.differing(), "families": families}
+    return {"runs": summaries, "differing_parameters": comparison.differing_parameters(), "families": families}
 
 
 def _member_document(comparison: Comparison, member: Member, overlap: float | None) -> Document:

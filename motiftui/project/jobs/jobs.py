@@ -1,4 +1,4 @@
-"""Runs in flight: keeping a supervisor on them, and watching or cancelling them."""
+"""Runs in flight: starting their supervisor, waiting for them and cancelling them."""
 
 import os
 import subprocess
@@ -71,7 +71,7 @@ class Jobs:
             self._collect_and_start()
 
     def wait(self, ids: Sequence[int], watch: Callable[[list[QueueEntry]], None] | None = None) -> None:
-        """Until these runs have ended. `watch` hears, often, which have not."""
+        """Until these runs have ended. `watch` is called at each poll with those that have not."""
         wanted, start, next_check = set(ids), time.monotonic(), 0.0
         while True:
             work = time.thread_time()

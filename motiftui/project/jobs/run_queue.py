@@ -51,8 +51,8 @@ class ProjectRunQueue:
     def begun(self, slurm: bool) -> list[QueueEntry]:
         return self._entries(run_queries.in_flight, slurm, True)
 
-    def waiting(self, slurm: bool, most: int) -> list[QueueEntry]:
-        return self._entries(run_queries.in_flight, slurm, False, most)
+    def waiting(self, slurm: bool, limit: int) -> list[QueueEntry]:
+        return self._entries(run_queries.in_flight, slurm, False, limit)
 
     def stage(self, entry: QueueEntry, threads: int | None) -> None:
         if entry.slurm is not None:

@@ -28,7 +28,7 @@ class Comparison:
     def stored(self, member: Member) -> StoredMotif:
         return self.motifs[member.run][member.index]
 
-    def differing(self) -> dict[str, list[Any]]:
+    def differing_parameters(self) -> dict[str, list[Any]]:
         """Each parameter's values, where they are not the same in all the runs that have it."""
         names = dict.fromkeys(name for run in self.runs for name in run.parameters)
         one_algorithm = len({run.algorithm for run in self.runs}) == 1

@@ -74,11 +74,14 @@ class Run:
 
     @property
     def command(self) -> str:
-        """One that repeats it."""
+        """The command line that repeats this run."""
         words = []
         for name, value in (self.chosen_parameters() | {"seed": self.parameters["seed"]}).items():
             flag = name.replace("_", "-")
-            words += [f"--{'' if value else 'no-'}{flag}"] if isinstance(value, bool) else [f"--{flag}", str(value)]
+            if isinstance(value, bool):
+                words.append(f"--{flag}" if value else f"--no-{flag}")
+            else:
+                words += [f"--{flag}", str(value)]
         words = [*words, "--", self.set_name] if self.set_name.startswith("-") else [self.set_name, *words]
         return shlex.join(["motiftui", "run", self.algorithm, *words])
 
@@ -87,7 +90,7 @@ class Run:
             raise InputError(f"Run {self.id} is still {self.status}.")
 
     def chosen_parameters(self) -> dict[str, Any]:
-        """Those that differ from the defaults."""
+        """The parameters that differ from the defaults."""
         defaults = spec_of(self.algorithm)().values()
         return {name: value for name, value in self.parameters.items() if value != defaults.get(name)}
 
@@ -137,7 +140,7 @@ class Runs:
         return self.many(self.ids()[::-1])
 
     def outside_sweeps(self, latest: int) -> list[Run]:
-        """Those in flight, and the latest."""
+        """The active runs that are in no sweep, and the latest such runs."""
         return self.many(run_queries.outside_sweeps(self._store, latest))
 
     def get(self, key: int | str) -> Run:

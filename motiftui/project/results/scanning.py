@@ -59,7 +59,9 @@ def scan_sequences(project: Project, options: ScanOptions) -> Scan:
         labels, notes = [options.pattern], []
     else:
         own_set = own_set and all(each.run and each.run.checksum == digest for each in named)
-        pvalue = None if own_set else _DEFAULT_PVALUE if options.pvalue is None else options.pvalue
+        pvalue = options.pvalue
+        if pvalue is None and not own_set:
+            pvalue = _DEFAULT_PVALUE
         hits = scan([each.motif for each in named], sequences, pvalue=pvalue, **shared)
         labels = [each.label for each in named]
         notes = ["Sites reach each motif's own threshold." if pvalue is None else f"Sites have p <= {pvalue:g}."]
@@ -83,7 +85,7 @@ def scan_sequences(project: Project, options: ScanOptions) -> Scan:
 
 
 def _should_stream(path: Path) -> bool:
-    """A genome does. Many short records are ten times quicker to read whole, while they fit."""
+    """Stream a genome. Many short records are ten times quicker to read whole, if they fit in memory."""
     if not _SMALL_FILE < (size := path.stat().st_size) <= _HUGE_FILE:
         return size > _HUGE_FILE
     with open_text(path) as handle:

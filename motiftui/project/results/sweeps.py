@@ -40,7 +40,7 @@ class Sweep:
 
     @property
     def status(self) -> str:
-        """The first that any of its runs has."""
+        """Queued or running while any run is; then cancelled, failed or interrupted if any run was; else done."""
         if self.left:
             return "running" if self.counts.get("queued") != self.total else "queued"
         return next((status for status in ("cancelled", "failed", "interrupted") if status in self.counts), "done")

@@ -3,7 +3,7 @@
 import time
 
 from motiftui.workers.directory import Outcome
-from motiftui.workers.endings import end_moved_queue, has_moved, moved_run_outcome, partial_outcome
+from motiftui.workers.endings import CancelGrace, end_moved_queue, has_moved, partial_outcome, stopped_run_outcome
 from motiftui.workers.run_queue import QueueEntry, RunQueue
 from motiftui.workers.slurm.batch import Batch
 from motiftui.workers.slurm.poller import BatchedRuns, Poller
@@ -20,13 +20,13 @@ class SlurmRuns:
         self._sender = Sender(queue)
         self._poller = Poller(queue, self._sender)
         self._batches: list[Batch] = []
-        self._cancelled_at: dict[str, float] = {}  # by the run directory's name
+        self._grace = CancelGrace(_CANCEL_GRACE_SECONDS)
 
     def step(self) -> None:
         """One pass over all there is to do. It may wait long for the scheduler."""
         start = time.thread_time()
         self.collect_ended()
-        if any(entry.cancelling for entry in self._queue.begun(True)):
+        if any(entry.cancelling for entry in self._queue.begun(slurm=True)):
             self._cancel()
         batched = self._batched_runs()
         rest = _REST_PER_SECOND_OF_WORK * (time.thread_time() - start)
@@ -52,15 +52,15 @@ class SlurmRuns:
                 elif job in started and entry.status == "queued":
                     running.append(entry)
         in_batches = {entry.id for entries in batched.values() for entry in entries}
-        for entry in (entry for entry in self._queue.begun(True) if entry.id not in in_batches):
+        for entry in (entry for entry in self._queue.begun(slurm=True) if entry.id not in in_batches):
             if entry.job == BEING_SENT and entry.status == "queued":
                 jobs.append((entry, None))  # it was never sent, or was turned away for now
-            elif outcome := self._stray_ending(entry):
+            elif outcome := self._unbatched_ending(entry):
                 ended.append((entry, outcome))
         self._queue.record_jobs(jobs)
         self._queue.mark_running(running)
         self._queue.finish(ended)
-        end_moved_queue(self._queue, True)
+        end_moved_queue(self._queue, slurm=True)
         for batch in self._batches:
             if batch not in batched:
                 batch.remove()
@@ -69,38 +69,26 @@ class SlurmRuns:
         """The runs that SLURM has, or may have. A moved run's job is the original project's to manage."""
         batches = {run: batch for batch in self._batches for run in batch.places}
         batched: dict[Batch, list[QueueEntry]] = {}
-        for entry in self._queue.begun(True):
+        for entry in self._queue.begun(slurm=True):
             if not has_moved(entry, self._home) and (batch := batches.get(entry.name)):
                 batched.setdefault(batch, []).append(entry)
         return batched
 
-    def _stray_ending(self, entry: QueueEntry) -> Outcome | None:
+    def _unbatched_ending(self, entry: QueueEntry) -> Outcome | None:
         directory = entry.directory(self._home)
         if entry.cancelling and not entry.dispatched:
             return Outcome("cancelled")
         if directory.worker_alive() and not entry.cancelling:
             return None
-        if outcome := directory.outcome():
+        if outcome := stopped_run_outcome(entry, self._home):
             return outcome
-        if entry.cancelling:
-            return partial_outcome(directory, "cancelled")
-        if has_moved(entry, self._home):
-            return moved_run_outcome(entry, self._home)
         return partial_outcome(directory, "interrupted", "Its files were deleted while SLURM had it.")
 
     def _cancel(self) -> None:
-        """A worker is given a moment to save its motifs and stop by itself."""
+        self._grace.keep_only(self._queue.begun(slurm=True))
         for batch, entries in self._batched_runs().items():
-            due = []
-            for entry in (entry for entry in entries if entry.cancelling):
-                directory = entry.directory(self._home)
-                waited = time.monotonic() - self._cancelled_at.setdefault(entry.name, time.monotonic())
-                if waited > _CANCEL_GRACE_SECONDS or not directory.claimed:
-                    due.append((entry, directory))
-                else:
-                    directory.cancel()
+            due = [each for each in entries if each.cancelling and self._grace.ask_to_stop(each.directory(self._home))]
             if due and not batch.sending:
-                batch.cancel([entry.name for entry, _ in due])
-                self._queue.finish(
-                    [(each, files.outcome() or partial_outcome(files, "cancelled")) for each, files in due]
-                )
+                batch.cancel([entry.name for entry in due])
+                ended = [(entry, outcome) for entry in due if (outcome := stopped_run_outcome(entry, self._home))]
+                self._queue.finish(ended)

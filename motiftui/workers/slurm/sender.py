@@ -35,17 +35,17 @@ class Sender:
         return not self._calls_left
 
     def new_round(self, queue_empty: bool) -> None:
-        """After each poll, which tells whether the user has any job at all. Room may have come free."""
+        """After each poll, which tells whether the user has any job at all. Slots may have come free."""
         self._calls_left, self._queue_empty, self._queue_never_frees = _CALLS_IN_A_ROUND, queue_empty, False
         self._queue_limit = min(self._queue_limit + self._queue_limit // 8 + 1, _MAX_QUEUED_JOBS)
 
     def send(self) -> None:
         """At most one array, so that results and cancels are seen to between them."""
-        if (room := self._queue_limit - len(self._queue.begun(True))) <= 0:
+        if (room := self._queue_limit - len(self._queue.begun(slurm=True))) <= 0:
             self._calls_left = 0  # until the next poll, or each run that ends would cost a call
         if self.throttled:
             return
-        home, waiting = self._queue.home, self._queue.waiting(True, min(self._array_limit, room))
+        home, waiting = self._queue.home, self._queue.waiting(slurm=True, limit=min(self._array_limit, room))
         alike = itertools.takewhile(lambda each: each.slurm == waiting[0].slurm and not has_moved(each, home), waiting)
         if not (entries := [entry for entry in alike if stage_or_fail(self._queue, entry, entry.threads)]):
             return
@@ -69,7 +69,7 @@ class Sender:
         if refusal is Refusal.ARRAY_TOO_LONG and size > 1:
             self._array_limit = size // 2
         elif refusal is Refusal.QUEUE_FULL and not self._queue_never_frees:
-            self._queue_limit = len(self._queue.begun(True)) - len(entries) + size // 2
+            self._queue_limit = len(self._queue.begun(slurm=True)) - len(entries) + size // 2
         elif refusal is Refusal.IN_DOUBT and self._unanswered < _RETRIES:
             self._unanswered += 1
         else:
