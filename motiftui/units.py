@@ -50,7 +50,7 @@ def format_probability(log10: float | None) -> str:
         return f"{10**log10:.2g}"
     exponent = math.floor(log10)
     mantissa = round(10 ** (log10 - exponent), 1)
-    return f"1.0e{exponent + 1}" if mantissa == 10 else f"{mantissa}e{exponent}"
+    return f"1.0e{exponent + 1}" if mantissa == 10 else f"{mantissa:.1f}e{exponent}"
 
 
 def format_count(number: int, noun: str) -> str:
