@@ -8,6 +8,7 @@ import pytest
 from rich.text import Text
 
 from motiftui.model.alphabet import DNA, PROTEIN
+from motiftui.model.matches import Match
 from motiftui.model.records import Origin, Records
 from motiftui.model.sites import make_sites
 from motiftui.project.results import compare
@@ -61,9 +62,19 @@ def test_protein_has_no_strand_and_a_certain_letter_is_not_99_percent(empty):
 
 
 def test_a_chance_motif_is_not_named_with_confidence(sample):
-    real, chance = (
-        dataclasses.replace(stored, factor="CRP", matches=[{"name": "CRP"}]) for stored in sample.motifs.of_run(1)
+    match = Match(
+        id="1",
+        name="CRP",
+        log10_pvalue=0.0,
+        log10_evalue=0.0,
+        offset=0,
+        strand=1,
+        similarity=0.0,
+        near_tie=np.full((4, 4), 0.25),
+        family="",
+        matrix=np.full((4, 4), 0.25),
     )
+    real, chance = (dataclasses.replace(stored, factor="CRP", matches=[match]) for stored in sample.motifs.of_run(1))
     assert (render_best_match(real).plain, render_best_match(chance).plain) == ("CRP", "CRP?")
 
 
