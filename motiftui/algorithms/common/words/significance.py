@@ -12,7 +12,6 @@ from motiftui.algorithms.common.words.distance_kernels import INVALID
 from motiftui.algorithms.common.words.windows import Words, WordWindows, prefix_lengths, reverse_words
 from motiftui.model.matrices import CountMatrix, to_probabilities
 from motiftui.model.motif import Motif, Rule
-from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE, site_codes
 from motiftui.runtime.context import Context
 from motiftui.stats.chance import log10_words
@@ -21,8 +20,6 @@ Floats = NDArray[np.float64]
 
 _BATCH_WORDS = 4096
 _BATCH_CELLS = 1 << 27  # words x letters of the set measured at once: a few hundredths of a second
-_LETTERS_PER_PARAMETER = 50
-_MOST_PARAMETERS = 64
 
 
 class WordScorer:
@@ -35,7 +32,9 @@ class WordScorer:
 
     def __init__(self, windows: WordWindows, mismatches: int, *, occurrences: bool = False) -> None:
         self.windows, self.mismatches, self.occurrences = windows, mismatches, occurrences
-        self.contexts, self.transitions = _markov_chain(windows.sequences, windows.both_strands)
+        background = windows.background
+        self.contexts = background.word_probabilities(background.order)  # shape (contexts,)
+        self.transitions = background.transitions[-1]  # shape (contexts, letters)
         positions = int(windows.counts.sum()) // windows.strand_count
         self.trials = max(positions if occurrences else int(np.count_nonzero(windows.counts)), 1)
         self.windows_per_trial = positions / self.trials
@@ -135,21 +134,3 @@ class WordScorer:
         pvalues = np.empty(len(words))
         fill_least_pvalues(tallies, within, windows, self.trials, pvalues)
         return pvalues + self.log10_tests
-
-
-def _markov_chain(sequences: SequenceSet, both_strands: bool) -> tuple[Floats, Floats]:
-    """Context frequencies and transitions, of the highest order up to 2 that the set can support."""
-    size, known = sequences.alphabet.size, sum(sequences.shape.letter_counts)
-    length = 1
-    while length < 3 and size ** (length + 1) <= min(_MOST_PARAMETERS, known / _LETTERS_PER_PARAMETER):
-        length += 1
-    codes = np.insert(sequences.codes, sequences.offsets[1:], size).astype(np.int16)
-    grams = codes[: len(codes) - length + 1]
-    for shift in range(1, length):
-        grams = grams * (size + 1) + codes[shift : shift + len(grams)]
-    tally = np.bincount(grams, minlength=(size + 1) ** length).reshape((size + 1,) * length)
-    counts = tally[(slice(size),) * length] + 1.0
-    if both_strands:
-        counts = counts + np.flip(counts).T
-    counts = counts.reshape(-1, size)
-    return counts.sum(axis=1) / counts.sum(), counts / counts.sum(axis=1, keepdims=True)

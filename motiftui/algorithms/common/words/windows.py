@@ -13,12 +13,17 @@ from motiftui.algorithms.common.words.distance_kernels import (
     find_close_windows,
 )
 from motiftui.kernels.simd.lanes import LANES
+from motiftui.model.background import Background
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.scanning.masks import valid_windows
+from motiftui.stats.background import estimate_background
 
 Words = NDArray[np.uint8]
 
 _TILE_ROWS = 128  # a few levels of a tile then stay in the first cache
+_LETTERS_PER_PARAMETER = 50
+_MAX_PARAMETERS = 64
+_MAX_ORDER = 2
 
 
 def reverse_words(words: Words) -> Words:
@@ -48,6 +53,16 @@ def prefix_lengths(words: Words) -> NDArray[np.int64]:
     return shared
 
 
+def _markov_order(sequences: SequenceSet) -> int:
+    """The highest order that the set has letters enough to fit: up to 2 for nucleotides, and 0 for protein."""
+    size, known = sequences.alphabet.size, sum(sequences.shape.letter_counts)
+    max_parameters = min(_MAX_PARAMETERS, known / _LETTERS_PER_PARAMETER)
+    order = 0
+    while order < _MAX_ORDER and size ** (order + 2) <= max_parameters:
+        order += 1
+    return order
+
+
 class WordWindows:
     """Every window of one width (at most 127) that covers no unknown letter. Safe to share among threads."""
 
@@ -60,6 +75,11 @@ class WordWindows:
         self.invalid = np.where(valid, np.uint8(0), np.uint8(INVALID))  # each window's distance before any letter
         self.starts = np.flatnonzero(valid)
         self._counts = np.diff(np.searchsorted(self.starts, sequences.offsets))
+
+    @cached_property
+    def background(self) -> Background:
+        """Fitted to the set once, for all the scorers of these windows."""
+        return estimate_background(self.sequences, _markov_order(self.sequences), self.both_strands)
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:

@@ -8,6 +8,7 @@ from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows, distinct_words
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
+from motiftui.stats.background import estimate_background
 from tests.data import random_strings
 from tests.naive import words as naive
 from tests.naive.words import encode_words
@@ -72,6 +73,23 @@ def test_evalues_allow_for_biased_pairs_of_letters():
     rows = ["".join(np.repeat(rng.choice(list("ACGT"), 300), rng.geometric(0.5, 300))[:300]) for _ in range(40)]
     scorer = WordScorer(WordWindows(SequenceSet.from_strings(rows), 6, True), 1)
     assert scorer.log10_evalues(encode_words(naive.all_words(DNA, 6), DNA)).min() > -1.5
+
+
+@pytest.mark.parametrize(("length", "order"), [(100, 0), (300, 1), (1000, 2)])
+def test_match_probabilities_are_sums_over_the_shared_background(length, order):
+    sequences = SequenceSet.from_strings(random_strings(6, 4, length, "AAACGTT"))
+    background = estimate_background(sequences, order, both_strands=True)
+    # Every string of a context and four letters, with its probability by the chain rule.
+    strings = encode_words(naive.all_words(DNA, order + 4), DNA).astype(int)
+    probabilities = np.ones(len(strings))
+    for column in range(order + 4):
+        known = min(column, order)
+        contexts = strings[:, column - known : column] @ 4 ** np.arange(known)[::-1]
+        probabilities *= background.transitions[known][contexts, strings[:, column]]
+    word = encode_words(["ATCA"], DNA)
+    distances = (strings[:, order:] != word).sum(axis=1)
+    found = WordScorer(WordWindows(sequences, 4, True), 2).ball_probabilities(word)[0]
+    assert found == pytest.approx([probabilities[distances <= errors].sum() for errors in range(3)])
 
 
 def test_a_motif_is_named_as_the_given_strand_spells_it():
