@@ -70,7 +70,7 @@ def test_a_chance_motif_is_not_named_with_confidence(sample):
         offset=0,
         strand=1,
         similarity=0.0,
-        near_tie=np.full((4, 4), 0.25),
+        near_tie=False,
         family="",
         matrix=np.full((4, 4), 0.25),
     )
