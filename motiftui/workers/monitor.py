@@ -7,8 +7,10 @@ import time
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from motiftui.formats.stored import PackedMotif, to_json_values
-from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
 from motiftui.runtime.context import Reporter
 from motiftui.workers.compilation import CompilationWatch
@@ -28,14 +30,14 @@ class Monitor(Reporter):
         self._fraction, self._stage = 0.0, "Starting"
         self._scores: list[float] = []
         self._scores_seen, self._score_stride = 0, 1
-        self._best: ProbabilityMatrix | None = None
+        self._best: NDArray[np.float64] | None = None
         self._found: list[Motif] = []
         self._finished = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
 
     def progress(
-        self, fraction: float, stage: str = "", *, score: float | None = None, best: ProbabilityMatrix | None = None
+        self, fraction: float, stage: str = "", *, score: float | None = None, best: NDArray[np.float64] | None = None
     ) -> None:
         self._fraction, self._stage = min(max(self._fraction, float(fraction)), 1.0), stage or self._stage
         if best is not None:
