@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 from scipy import special
 
-from motiftui.algorithms.discover import seeds
-from motiftui.algorithms.discover.bayes import Belief, fitted
-from motiftui.algorithms.discover.bayes_kernels import weigh_columns
-from motiftui.algorithms.discover.expectations import Expectations
-from motiftui.algorithms.discover.kernels import count_holders
+from motiftui.algorithms.discover.bayesian.kernels import score_columns
+from motiftui.algorithms.discover.bayesian.priors import Priors
+from motiftui.algorithms.discover.bayesian.repeats import mask_repeats
+from motiftui.algorithms.discover.bayesian.variational import Posterior, fit_step
 from motiftui.algorithms.discover.ranking import is_significant
-from motiftui.algorithms.discover.repeats import without_repeats
-from motiftui.algorithms.discover.symmetry import folded
+from motiftui.algorithms.discover.seeds import WordShape, count_words, index_words
+from motiftui.algorithms.discover.symmetry import make_palindrome
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
@@ -28,7 +27,7 @@ from tests.naive import discover as naive
 FIRST, SECOND = "TGACGCATTG", "CCATAGGCTA"
 
 
-def planted(seed, count, length, *words, alphabet=DNA, frequencies=None):
+def plant_words(seed, count, length, *words, alphabet=DNA, frequencies=None):
     """Each (word, share) is put in that share of the sequences, in a stretch of its own; a dot keeps the letter."""
     rng = np.random.default_rng(seed)
     rows = [list(text) for text in random_strings(seed, count, length, alphabet.letters, frequencies)]
@@ -48,51 +47,46 @@ def resembles(motif, word):
     return align(motif.matrix, columns / columns.sum(axis=1, keepdims=True), motif.alphabet.nucleic).similarity >= 0.75
 
 
-def real(result):
+def significant_motifs(result):
     return [motif for motif in result.motifs if is_significant(motif) and not motif.score.flag]
 
 
 @pytest.mark.parametrize("shape", [(3, 0, 3), (2, 5, 3)])
 def test_words_are_counted_once_in_a_sequence(shape):
-    left, gap, right = shape
     strings = ["ACG", *random_strings(1, 30, 60, "AAACCGTTN")]
     sequences = SequenceSet.from_strings(strings)
-    halves, size = seeds._halves(sequences, 3), left + right
-    tally = np.zeros((4**size, 2), np.int32)
-    lefts = np.where(halves[left] < 0, halves[left], halves[left] * np.int32(4**right))
-    canonical = seeds._canonical(4, size, False)
-    count_holders(lefts, halves[right], sequences.offsets, left + gap, sum(shape), canonical, tally)
+    counts = count_words(sequences, index_words(sequences, 3), WordShape(*shape), both_strands=False)
     digits = str.maketrans("ACGT", "0123")
-    expected = {int(word.translate(digits), 4): count for word, count in naive.holders(strings, *shape).items()}
-    assert {word: tally[word, 0] for word in np.flatnonzero(tally[:, 0])} == expected
+    expected = {int(word.translate(digits), 4): count for word, count in naive.count_words(strings, *shape).items()}
+    assert {word: counts[word] for word in np.flatnonzero(counts)} == expected
 
 
 def test_evidence_and_sites_agree_with_trying_every_placement():
     sequences = SequenceSet.from_strings(["ACGACGACGTTCG", "TTACGNACGTCG"])
-    expected = Expectations(sequences, True, range(3, 4))
+    priors = Priors(sequences, True, range(3, 4))
     matrix = 0.1 + 0.6 * np.eye(4)[:3]
-    fit = fitted(expected, Belief.fixed(matrix, ""))
+    fit = fit_step(priors, Posterior.point_mass(matrix, ""))
     results = []
     for index in range(2):
-        starts = fit.starts[expected.owners[fit.starts] == index]
+        starts = fit.starts[priors.sequence_indices[fit.starts] == index]
         windows = sequences.codes[starts[:, None] + np.arange(3)]
-        chances = sum(each[np.arange(3), windows].prod(axis=1) for each in (matrix, matrix[::-1, ::-1]))
-        background = np.exp(-expected.surprises[starts[:, None] + np.arange(3)].sum(axis=1))
-        odds = chances * np.exp(expected.window_priors(3, 0)[starts])
-        assert (odds < chances / background / (2 * len(starts))).all()  # the prior over places sums to under 1
-        results.append(naive.placements(starts, odds, 3, expected.count_laws))
+        probabilities = sum(each[np.arange(3), windows].prod(axis=1) for each in (matrix, matrix[::-1, ::-1]))
+        background = np.exp(priors.null.log_probabilities[starts[:, None] + np.arange(3)].sum(axis=1))
+        odds = probabilities * np.exp(priors.window_log_priors(3, 0)[starts])
+        assert (odds < probabilities / background / (2 * len(starts))).all()  # the prior over places sums to under 1
+        results.append(naive.sum_over_sites(starts, odds, 3, priors.count_priors))
     products = results[0][0] * results[1][0]
-    assert fit.evidence == pytest.approx(np.log(products.mean()) + expected.placement_priors[0], abs=1e-5)
-    law = products.argmax()
-    chances = np.concatenate([parts[law] / ratios[law] for ratios, parts in results])
-    assert fit.chances.sum(axis=1) == pytest.approx(chances, rel=1e-4)
+    assert fit.evidence == pytest.approx(np.log(products.mean()) + priors.position_log_weights[0], abs=1e-5)
+    best = products.argmax()
+    probabilities = np.concatenate([parts[best] / ratios[best] for ratios, parts in results])
+    assert fit.site_probabilities.sum(axis=1) == pytest.approx(probabilities, rel=1e-4)
 
 
-def test_columns_are_weighed_as_scipy_weighs_them():
+def test_column_scores_agree_with_scipy():
     rng = np.random.default_rng(1)
     counts, alphas = rng.exponential(3, (5, 4)), rng.exponential(1, (3, 4))
     logs, means = np.empty((5, 3)), np.empty((5, 3, 4))
-    weigh_columns(counts, alphas, np.zeros(3), logs, means)
+    score_columns(counts, alphas, np.zeros(3), logs, means)
     sums = counts[:, None] + alphas
     assert logs == pytest.approx(special.gammaln(sums).sum(axis=2) - special.gammaln(sums.sum(axis=2)))
     assert means == pytest.approx(special.digamma(sums) - special.digamma(sums.sum(axis=2, keepdims=True)), abs=1e-6)
@@ -100,8 +94,8 @@ def test_columns_are_weighed_as_scipy_weighs_them():
 
 @pytest.mark.parametrize(("count", "shares"), [(600, (0.5, 0.25)), (24, (1, 0.8))])
 def test_finds_two_motifs_and_stops(count, shares):
-    sequences = planted(1, count, 80, (FIRST, shares[0]), (SECOND, shares[1]))
-    first, second = real(search("discover", sequences, known=False))
+    sequences = plant_words(1, count, 80, (FIRST, shares[0]), (SECOND, shares[1]))
+    first, second = significant_motifs(search("discover", sequences, known=False))
     assert resembles(first, FIRST)
     assert resembles(second, SECOND)
     for motif, share in zip((first, second), shares, strict=True):
@@ -122,7 +116,7 @@ def test_finds_two_motifs_and_stops(count, shares):
     ],
 )
 def test_a_large_set_in_any_alphabet(alphabet, word):
-    (motif,) = search("discover", planted(1, 400, 60, (word, 0.5), alphabet=alphabet), motifs=1).motifs
+    (motif,) = search("discover", plant_words(1, 400, 60, (word, 0.5), alphabet=alphabet), motifs=1).motifs
     assert resembles(motif, word)
     assert motif.rule.both_strands == (alphabet == DNA)
 
@@ -130,7 +124,7 @@ def test_a_large_set_in_any_alphabet(alphabet, word):
 @pytest.mark.parametrize("count", [400, 12])
 @pytest.mark.parametrize("frequencies", [[0.4, 0.1, 0.1, 0.4], [0.1, 0.4, 0.4, 0.1]])
 def test_nothing_is_significant_in_a_shuffled_set(count, frequencies):
-    result = search("discover", shuffle_sequences(planted(1, count, 100, (FIRST, 1), frequencies=frequencies), 1))
+    result = search("discover", shuffle_sequences(plant_words(1, count, 100, (FIRST, 1), frequencies=frequencies), 1))
     assert not any(map(is_significant, result.motifs))
     assert "No motif is significant" in result.notes[0]
 
@@ -139,27 +133,27 @@ def test_nothing_is_significant_in_a_shuffled_set(count, frequencies):
     ("artefact", "flag"), [("CA" * 8, "simple repeat"), (random_strings(9, 1, 90)[0], "part of a long repeat")]
 )
 def test_an_artefact_does_not_lead(artefact, flag):
-    first, *others = search("discover", planted(1, 400, 200, (artefact, 0.6), (FIRST, 0.4)), motifs=2).motifs
+    first, *others = search("discover", plant_words(1, 400, 200, (artefact, 0.6), (FIRST, 0.4)), motifs=2).motifs
     assert resembles(first, FIRST)
     assert [motif.score.flag for motif in others] == [flag]
 
 
 @pytest.mark.parametrize("count", [500, 20])
 def test_a_given_control_cancels_what_it_shares(count):
-    targets = planted(1, count, 80, (FIRST, 1), (SECOND, 0.7), frequencies=[0.2, 0.3, 0.3, 0.2])
-    context = Context(sets={"control": planted(2, 500, 80, (FIRST, 1))})
-    (motif,) = real(search("discover", targets, context, motifs=2, known=False))
+    targets = plant_words(1, count, 80, (FIRST, 1), (SECOND, 0.7), frequencies=[0.2, 0.3, 0.3, 0.2])
+    context = Context(sets={"control": plant_words(2, 500, 80, (FIRST, 1))})
+    (motif,) = significant_motifs(search("discover", targets, context, motifs=2, known=False))
     assert resembles(motif, SECOND)
 
 
 def test_a_motif_in_few_of_a_small_sets_sequences():
-    (motif,) = real(search("discover", planted(1, 100, 50, (FIRST, 0.15)), motifs=1, known=False))
+    (motif,) = significant_motifs(search("discover", plant_words(1, 100, 50, (FIRST, 0.15)), motifs=1, known=False))
     assert resembles(motif, FIRST)
 
 
 def test_two_motifs_that_share_letters_are_not_blended():
     words = "TAAGTAAACA", "TGAGTCATCA"
-    motifs = search("discover", planted(1, 1500, 60, (words[0], 0.3), (words[1], 0.25)), motifs=2).motifs
+    motifs = search("discover", plant_words(1, 1500, 60, (words[0], 0.3), (words[1], 0.25)), motifs=2).motifs
     found = [best_letters(motif.matrix, DNA) for motif in motifs]
     assert all(any(word in each or DNA.reverse_complement(word) in each for each in found) for word in words)
 
@@ -173,12 +167,12 @@ def test_codon_bias_is_no_motif():
 
 
 def test_the_threshold_admits_sites_that_the_fit_never_saw():
-    sequences = planted(1, 400, 200, ("C..C...HW...H", 0.4), alphabet=PROTEIN)
+    sequences = plant_words(1, 400, 200, ("C..C...HW...H", 0.4), alphabet=PROTEIN)
     (motif,) = search("discover", sequences, motifs=1).motifs
     assert motif.score.target_share > 0.33
 
 
-def test_a_word_too_faint_for_a_matrix():
+def test_a_word_too_subtle_for_a_matrix():
     planting = plant(width=15, mismatches=4, sequences=20, length=600)
     sequences = planting.records.encoded()
     (motif,) = search("discover", sequences, motifs=1, known=False).motifs
@@ -190,29 +184,29 @@ def test_a_word_too_faint_for_a_matrix():
 def test_skewed_tracts_are_no_motif():
     pairs = zip(random_strings(1, 12, 300), random_strings(2, 12, 14, "AG"), strict=True)
     sequences = SequenceSet.from_strings(text[:150] + tract + text[150:] for text, tract in pairs)
-    assert not real(search("discover", sequences, known=False))
+    assert not significant_motifs(search("discover", sequences, known=False))
 
 
 def test_a_hopeless_candidate_is_only_named():
-    result = search("discover", planted(1, 6, 1000), known=False)
+    result = search("discover", plant_words(1, 6, 1000), known=False)
     assert result.motifs == []
     assert "The best candidate" in result.notes[1]
 
 
 def test_a_motif_too_rare_for_the_held_out_test():
-    result = search("discover", planted(1, 200, 50, (FIRST + SECOND, 0.02)), known=False)
-    assert resembles(real(result)[0], FIRST + SECOND)
+    result = search("discover", plant_words(1, 200, 50, (FIRST + SECOND, 0.02)), known=False)
+    assert resembles(significant_motifs(result)[0], FIRST + SECOND)
     assert not result.motifs[0].score.held_out
     assert "the whole set was searched" in result.notes[0]
 
 
 def test_too_few_controls_are_refused():
     with pytest.raises(InputError, match="control"):
-        search("discover", planted(1, 300, 50), Context(sets={"control": planted(2, 3, 50)}))
+        search("discover", plant_words(1, 300, 50), Context(sets={"control": plant_words(2, 3, 50)}))
 
 
 def test_a_known_motif_needs_fewer_sites_and_says_so():
-    sequences = planted(3, 4, 300, ("TGACGTCATC", 1))
+    sequences = plant_words(3, 4, 300, ("TGACGTCATC", 1))
     helped, alone = (search("discover", sequences, motifs=1, known=known) for known in (True, False))
     assert resembles(helped.motifs[0], "TGACGTCATC")
     assert all(helped.motifs[0].log10_evalue < motif.log10_evalue for motif in alone.motifs)
@@ -224,7 +218,7 @@ def test_a_known_motif_needs_fewer_sites_and_says_so():
 def test_later_copies_of_a_long_repeat_are_masked():
     repeat, *flanks = random_strings(1, 4, 80)
     strings = [flanks[0] + repeat, DNA.reverse_complement(repeat) + flanks[1], flanks[2] + repeat[:25]]
-    masked = without_repeats(SequenceSet.from_strings(strings), 45)
+    masked = mask_repeats(SequenceSet.from_strings(strings), 45)
     assert [masked.text(index).count("N") for index in range(3)] == pytest.approx([0, 80, 0], abs=3)
 
 
@@ -237,7 +231,7 @@ def test_threads_change_nothing_and_progress_goes_forward(count):
         def found(self, motifs):
             kept.append(motifs)
 
-    fractions, kept, sequences = [], [], planted(1, count, 120, (FIRST, 0.9))
+    fractions, kept, sequences = [], [], plant_words(1, count, 120, (FIRST, 0.9))
     alone = search("discover", sequences, motifs=1, known=False).motifs[0]
     together = search("discover", sequences, Context(3, Listener()), motifs=1, known=False).motifs[0]
     assert (alone.matrix == together.matrix).all()
@@ -249,7 +243,7 @@ def test_threads_change_nothing_and_progress_goes_forward(count):
 @pytest.mark.parametrize("count", [300, 15])
 @pytest.mark.parametrize("width", [2, 7, 40])
 def test_a_fixed_width_is_kept(count, width):
-    motifs = search("discover", planted(1, count, 60, (FIRST, 1)), width=width, motifs=1).motifs
+    motifs = search("discover", plant_words(1, count, 60, (FIRST, 1)), width=width, motifs=1).motifs
     assert [motif.width for motif in motifs] in ([[width], []] if width == 2 else [[width]])
 
 
@@ -259,7 +253,7 @@ def test_empty_records_do_not_make_a_set_large():
 
 
 def test_one_long_sequence_is_cut_into_pieces():
-    pieces = planted(1, 2100, 100, (FIRST, 0.15))
+    pieces = plant_words(1, 2100, 100, (FIRST, 0.15))
     whole = SequenceSet.from_strings(["".join(map(pieces.text, range(len(pieces))))])
     result = search("discover", whole, motifs=1)
     assert resembles(result.motifs[0], FIRST)
@@ -273,7 +267,9 @@ def test_one_long_sequence_is_cut_into_pieces():
 )
 def test_odd_sets_give_a_result(strings, copies):
     sequences = SequenceSet.from_strings(strings * copies)
-    for motif in search("discover", sequences, motifs=1, known=False).motifs:
+    result = search("discover", sequences, motifs=1, known=False)
+    assert result.motifs or "No motif is significant" in result.notes[0]
+    for motif in result.motifs:
         assert np.isfinite([*motif.matrix.ravel(), motif.log10_evalue]).all()
         assert not any("N" in sequences.text(*site) for site in motif.sites[["sequence", "start", "end"]].tolist())
 
@@ -289,21 +285,30 @@ def test_odd_sets_give_a_result(strings, copies):
     ],
 )
 def test_classic_sets(load, name, words):
-    motifs = real(search("discover", load(name), motifs=len(words)))
+    motifs = significant_motifs(search("discover", load(name), motifs=len(words)))
     assert [resembles(motif, word) for motif, word in zip(motifs, words, strict=True)] == [True] * len(words)
 
 
 def test_both_lipocalin_motifs():
-    consensuses = " ".join(motif.consensus for motif in real(search("discover", sample_set("lipocalin.fa"))))
+    consensuses = " ".join(
+        motif.consensus for motif in significant_motifs(search("discover", sample_set("lipocalin.fa")))
+    )
     assert "GTW" in consensuses
     assert "TDY" in consensuses
 
 
-def test_folding_restores_the_end_of_a_palindrome_and_leaves_other_motifs():
+def test_symmetry_restores_the_end_of_a_palindrome_and_leaves_other_motifs():
     def matrix(word):
         return np.array(
             [[0.25] * 4 if letter == "N" else [float(letter == each) for each in "ACGT"] for letter in word]
         )
 
-    assert best_letters(folded(matrix("TTGATNNNNATCA")), DNA) == "TTGATAAAAATCAA"
-    assert folded(matrix("AGGAAAACAG")) is None
+    assert best_letters(make_palindrome(matrix("TTGATNNNNATCA")), DNA) == "TTGATAAAAATCAA"
+    assert make_palindrome(matrix("AGGAAAACAG")) is None
+
+
+def test_only_sequences_with_a_valid_window_count():
+    priors = Priors(SequenceSet.from_strings(["ACGT", "ACG", "ACGNACG", "NNACGTN"]), True, range(3, 6))
+    assert priors.has_valid_window(3).tolist() == [True, True, True, True]
+    assert priors.has_valid_window(4).tolist() == [True, False, False, True]
+    assert not priors.has_valid_window(5).any()

@@ -6,8 +6,8 @@ from collections import Counter
 import numpy as np
 
 
-def holders(strings, left, gap, right):
-    """How many of the strings hold each gapped word, written without its gap."""
+def count_words(strings, left, gap, right):
+    """How many of the strings contain each gapped word, written without its gap."""
     span = left + gap + right
     counts = Counter()
     for text in strings:
@@ -16,14 +16,14 @@ def holders(strings, left, gap, right):
     return counts
 
 
-def placements(starts, odds, width, laws):
-    """For one sequence, by trying every set of disjoint windows: the likelihood ratio under each law of site counts,
+def sum_over_sites(starts, odds, width, count_priors):
+    """For one sequence, by trying every set of disjoint windows: the likelihood ratio under each count prior,
     and each window's part of that."""
-    ratios, parts = np.zeros(len(laws)), np.zeros((len(laws), len(starts)))
-    for count in range(min(laws.shape[1], len(starts) + 1)):
+    ratios, parts = np.zeros(len(count_priors)), np.zeros((len(count_priors), len(starts)))
+    for count in range(min(count_priors.shape[1], len(starts) + 1)):
         for chosen in map(list, itertools.combinations(range(len(starts)), count)):
             if (np.diff(starts[chosen]) >= width).all():
-                weights = laws[:, count] * odds[chosen].prod()
+                weights = count_priors[:, count] * odds[chosen].prod()
                 ratios += weights
                 parts[:, chosen] += weights[:, None]
     return ratios, parts

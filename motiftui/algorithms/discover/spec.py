@@ -4,13 +4,10 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from motiftui.algorithms.common import options
+from motiftui.algorithms.discover.settings import SHARED
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
-
-FEWEST_TO_HOLD_OUT = 200  # sequences
-MOST_SMALL_LETTERS = 200_000
-MOST_TRAINING_LETTERS = 4_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,15 +40,17 @@ class Parameters(Spec):
     def estimate(self, shape: Shape) -> Estimate:
         if is_small(shape):
             return Estimate(0.5 + min(self.motifs, 2) * (0.4 + 4e-6 * shape.total_length), 3e8)
-        each = 0.1 + 5e-7 * min(shape.total_length, MOST_TRAINING_LETTERS) + 1e-8 * shape.total_length
-        return Estimate((min(self.motifs, 20) + 1) * each, 4e8 + 4 * shape.total_length)
+        seconds_per_motif = (
+            0.1 + 5e-7 * min(shape.total_length, SHARED.max_training_letters) + 1e-8 * shape.total_length
+        )
+        return Estimate((min(self.motifs, 20) + 1) * seconds_per_motif, 4e8 + 4 * shape.total_length)
 
     def cautions(self, shape: Shape) -> list[str]:
         if is_small(shape):
-            return [f"With under {FEWEST_TO_HOLD_OUT} sequences none is held out: judge by the E-values."]
+            return [f"With under {SHARED.min_sequences_to_hold_out} sequences none is held out: judge by the E-values."]
         return []
 
 
 def is_small(shape: Shape) -> bool:
     """Too few sequences to hold some out, and too few letters to cut into enough pieces."""
-    return shape.count < FEWEST_TO_HOLD_OUT and shape.total_length <= MOST_SMALL_LETTERS
+    return shape.count < SHARED.min_sequences_to_hold_out and shape.total_length <= SHARED.max_small_letters

@@ -1,19 +1,20 @@
-"""The sites of a dimer read the same on both strands, so each half tells of the other."""
+"""Palindromes: the sites of a dimer read the same on both strands, so each half is evidence for the other."""
 
 import numpy as np
 
-from motiftui.model.matrices import reverse_complement
-from motiftui.model.motif import Matrix
-
-_SYMMETRY = 0.5
+from motiftui.algorithms.discover.settings import SHARED
+from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 
 
-def folded(matrix: Matrix) -> Matrix | None:
-    """Averaged with its own reverse complement, where it resembles that. A missing end is thereby restored."""
+def make_palindrome(matrix: ProbabilityMatrix) -> ProbabilityMatrix | None:
+    """The mean of the matrix and its reverse complement at their best offset, or None if the two are unlike.
+
+    The overhang is kept, which restores a missing end.
+    """
     centred = matrix - 0.25
-    overlaps = sum(np.convolve(centred[:, letter], centred[:, 3 - letter]) for letter in range(4))
-    if np.max(overlaps) <= _SYMMETRY * (centred**2).sum():
+    correlations = sum(np.convolve(centred[:, letter], centred[:, 3 - letter]) for letter in range(4))
+    if np.max(correlations) <= SHARED.min_palindrome_correlation * (centred**2).sum():
         return None
-    extra = int(np.argmax(overlaps)) - (len(centred) - 1)
-    padded = np.pad(centred, ((max(-extra, 0), max(extra, 0)), (0, 0))) + 0.25
-    return (padded + reverse_complement(padded)) / 2
+    offset = int(np.argmax(correlations)) - (len(centred) - 1)
+    padded = np.pad(centred, ((max(-offset, 0), max(offset, 0)), (0, 0))) + 0.25
+    return ProbabilityMatrix((padded + reverse_complement(padded)) / 2)

@@ -7,38 +7,37 @@ from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
 
-# Windows fainter than this are left out, and stronger ones are capped. Either can only lower the evidence.
-_FAINTEST = math.log(2e-3)
-_STRONGEST = 55.0
-
 
 @kernel
-def weigh_windows(
+def score_windows(
     pairs: NDArray[np.uint16],
     offsets: NDArray[np.int64],
     tables: NDArray[np.float32],
     width: int,
-    priors: NDArray[np.float32],
+    log_priors: NDArray[np.float32],
+    min_log_odds: float,
+    max_log_odds: float,
     starts: NDArray[np.int64],
     odds: NDArray[np.float64],
     bounds: NDArray[np.int64],
 ) -> int:
     """List the windows that may be sites, with their odds on each strand; return how many there are.
 
-    `tables[j, pair, strand]` scores a window's j-th pair of letters, and `priors` is added for each start.
+    `tables[j, pair, strand]` scores a window's j-th pair of letters, and `log_priors` is added for each start.
     Sequence i's windows are those from `bounds[i]` to `bounds[i + 1]`.
     """
     count = 0
     for sequence in range(len(offsets) - 1):
         for start in range(offsets[sequence], offsets[sequence + 1] - width + 1):
-            forward = reverse = priors[np.uint64(start)]
+            forward = reverse = log_priors[np.uint64(start)]
             for group in range(len(tables)):
                 pair = pairs[np.uint64(start + 2 * group)]
                 forward += tables[group, pair, 0]
                 reverse += tables[group, pair, 1]
-            if max(forward, reverse) > _FAINTEST:
+            if max(forward, reverse) > min_log_odds:
                 starts[count] = start
-                odds[count, 0], odds[count, 1] = math.exp(min(forward, _STRONGEST)), math.exp(min(reverse, _STRONGEST))
+                odds[count, 0] = math.exp(min(forward, max_log_odds))
+                odds[count, 1] = math.exp(min(reverse, max_log_odds))
                 count += 1
         bounds[sequence + 1] = count
     return count
@@ -53,22 +52,22 @@ def sum_forward(
     before: NDArray[np.float64],
     totals: NDArray[np.float64],
 ) -> None:
-    """`totals[i, k]` sums the odds of all ways to place k disjoint sites in sequence i.
+    """The forward pass: `totals[i, k]` sums the odds of all ways to place k disjoint sites in sequence i.
 
     `before[m, k]` does so over the windows that end before window m starts. Both come in as zeros.
     """
-    most = totals.shape[1] - 1
+    max_sites = totals.shape[1] - 1
     for sequence in range(len(totals)):
         running = totals[sequence]
         running[0] = 1.0
         ended, last = bounds[sequence], bounds[sequence + 1]
         for window in range(bounds[sequence], last + 1):
             while ended < window and (window == last or starts[ended] + width <= starts[window]):
-                for k in range(most):
+                for k in range(max_sites):
                     running[k + 1] += before[ended, k] * (odds[ended, 0] + odds[ended, 1])
                 ended += 1
             if window < last:
-                for k in range(most):
+                for k in range(max_sites):
                     before[window, k] = running[k]
 
 
@@ -79,59 +78,66 @@ def sum_backward(
     bounds: NDArray[np.int64],
     width: int,
     before: NDArray[np.float64],
-    endings: NDArray[np.float64],
+    count_weights: NDArray[np.float64],
 ) -> None:
-    """Turn `odds` into the chance of a site. `endings[i, k]` is the weight of k sites in all, over the sequence's sum.
+    """The backward pass: turn `odds` into the posterior probability of a site in each window, on each strand.
 
-    Each row of `before` is overwritten with what follows its window, once it has been used.
+    `count_weights[i, k]` is the prior weight of k sites, divided by sequence i's likelihood ratio. Once used, each row
+    of `before` is overwritten with the sum over what follows its window.
     """
-    most = endings.shape[1] - 1
-    for sequence in range(len(endings)):
-        running = endings[sequence]
+    max_sites = count_weights.shape[1] - 1
+    for sequence in range(len(count_weights)):
+        running = count_weights[sequence]
         begun = bounds[sequence + 1] - 1
         for window in range(begun, bounds[sequence] - 1, -1):
             while starts[begun] >= starts[window] + width:
-                for k in range(most):
+                for k in range(max_sites):
                     running[k] += before[begun, k]
                 begun -= 1
-            both, chance = odds[window, 0] + odds[window, 1], 0.0
-            for k in range(most):
-                chance += before[window, k] * running[k + 1]
+            both, probability = odds[window, 0] + odds[window, 1], 0.0
+            for k in range(max_sites):
+                probability += before[window, k] * running[k + 1]
                 before[window, k] = both * running[k + 1]
-            odds[window, 0] *= chance
-            odds[window, 1] *= chance
+            odds[window, 0] *= probability
+            odds[window, 1] *= probability
 
 
 @kernel
 def count_sites(
     codes: NDArray[np.uint8],
     offsets: NDArray[np.int64],
-    surprises: NDArray[np.float64],
+    background_log_probabilities: NDArray[np.float64],
     starts: NDArray[np.int64],
-    chances: NDArray[np.float64],
+    probabilities: NDArray[np.float64],
     bounds: NDArray[np.int64],
     margin: int,
+    min_probability: float,
     counts: NDArray[np.float64],
 ) -> None:
-    """Expected letter counts of the sites and their margins. Two more columns sum unknown letters and surprises."""
+    """Expected letter counts of the sites and their margins, in `counts` of shape (width + 2 margin, letters + 2).
+
+    The last two columns sum the unknown letters, and minus the background log probabilities of the known ones.
+    """
     span, unknown = len(counts), counts.shape[1] - 2
     for sequence in range(len(offsets) - 1):
         for window in range(bounds[sequence], bounds[sequence + 1]):
             for strand in range(2):
-                chance = chances[window, strand]
-                if chance < 0.005:
+                probability = probabilities[window, strand]
+                if probability < min_probability:
                     continue
                 for step in range(span):
-                    position, column = starts[window] - margin + step, span - 1 - step if strand else step
+                    position = starts[window] - margin + step
+                    column = span - 1 - step if strand else step
                     if offsets[sequence] <= position < offsets[sequence + 1] and codes[position] < unknown:
-                        counts[column, 3 - codes[position] if strand else codes[position]] += chance
-                        counts[column, unknown + 1] += chance * surprises[position]
+                        counts[column, 3 - codes[position] if strand else codes[position]] += probability
+                        counts[column, unknown + 1] -= probability * background_log_probabilities[position]
                     else:
-                        counts[column, unknown] += chance
+                        counts[column, unknown] += probability
 
 
 @kernel
 def _digamma(x: float) -> float:
+    """By the recurrence psi(x) = psi(x + 1) - 1 / x, then the asymptotic series."""
     shift = 0.0
     while x < 5:
         shift += 1 / x
@@ -141,24 +147,27 @@ def _digamma(x: float) -> float:
 
 
 @kernel
-def weigh_columns(
+def score_columns(
     counts: NDArray[np.float64],
     alphas: NDArray[np.float64],
-    constants: NDArray[np.float64],
-    logs: NDArray[np.float64],
+    log_constants: NDArray[np.float64],
+    log_joints: NDArray[np.float64],
     expected_logs: NDArray[np.float64],
 ) -> None:
-    """For each column and each Dirichlet component: the log of its weight times the chance of the counts, and the
-    posterior mean of each letter's log probability. `constants` are the components' log weights and normalisers."""
+    """For counts n of shape (columns, letters) and Dirichlet components a of shape (components, letters):
+
+    log_joints[j, c] = log_constants[c] + sum over l of lgamma(n[j, l] + a[c, l]) - lgamma(sum of n[j] + a[c])
+    expected_logs[j, c, l] = digamma(n[j, l] + a[c, l]) - digamma(sum of n[j] + a[c])
+    """
     for column in range(len(counts)):
         for component in range(len(alphas)):
-            total, log = 0.0, constants[component]
+            total, log = 0.0, log_constants[component]
             for letter in range(alphas.shape[1]):
                 count = counts[column, letter] + alphas[component, letter]
                 total += count
                 log += math.lgamma(count)
                 expected_logs[column, component, letter] = _digamma(count)
-            logs[column, component] = log - math.lgamma(total)
-            whole = _digamma(total)
+            log_joints[column, component] = log - math.lgamma(total)
+            digamma_total = _digamma(total)
             for letter in range(alphas.shape[1]):
-                expected_logs[column, component, letter] -= whole
+                expected_logs[column, component, letter] -= digamma_total

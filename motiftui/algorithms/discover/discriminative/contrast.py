@@ -1,0 +1,145 @@
+"""Fitting matrices by how well they tell targets from controls.
+
+This is noise-contrastive estimation (Gutmann and Hyvarinen 2010) of a model with at most one site in a sequence. A
+sequence whose best site scores s bits is r(s) = no_site_share + 2 ** (slope * (s - midpoint)) times as likely among
+targets as among controls. The objective is the log likelihood of the labels, over that of guessing:
+
+    targets * (mean over targets of log(2 r / (1 + r)) + mean over controls of log(2 / (1 + r)))
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.discover.discriminative.kernels import count_letters, read_sites
+from motiftui.algorithms.discover.discriminative.settings import SETTINGS
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, column_entropies, log_odds
+from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.best_sites import BestSites, best_sites
+
+_BIN_SCORES = np.arange(*SETTINGS.score_bins)
+_MAX_EXPONENT = 60  # against overflow
+
+
+class SiteModel(NamedTuple):
+    """The parameters of r(s)."""
+
+    no_site_share: float
+    slope: float
+    midpoint: float
+
+    def site_probabilities(self, scores: NDArray[np.floating]) -> NDArray[np.float64]:
+        """The posterior probability that a target's best window, with this score, is a site."""
+        odds = np.exp2(np.minimum(self.slope * (scores.astype(np.float64) - self.midpoint), _MAX_EXPONENT))
+        return odds / (odds + self.no_site_share)
+
+
+class Candidate(NamedTuple):
+    matrix: ProbabilityMatrix
+    objective: float  # nats, less the penalty for its width
+    site_model: SiteModel
+    hardest_control: int  # the one against which its objective is lowest
+    next_matrix: ProbabilityMatrix  # estimated from its sites
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Targets, and the controls to tell them from."""
+
+    targets: SequenceSet
+    controls: list[SequenceSet]
+    background: NDArray[np.float64]
+    both_strands: bool
+    widths: range
+    context: Context
+
+    def scan(self, matrices: list[ProbabilityMatrix], sequences: SequenceSet) -> BestSites:
+        weights = [log_odds(matrix, self.background) for matrix in matrices]
+        return best_sites(weights, sequences, self.both_strands, self.context)
+
+    def refine(self, matrices: list[ProbabilityMatrix]) -> list[Candidate]:
+        """One step: each matrix's objective under its best site model, and the matrix estimated from its sites."""
+        found = self.scan(matrices, self.targets)
+        models, target_terms, control_terms = _site_model_grid()
+        control_means = [_bin_scores(self.scan(matrices, control).scores) @ control_terms for control in self.controls]
+        means = _bin_scores(found.scores) @ target_terms + np.array(control_means)  # (controls, matrices, models)
+        candidates = []
+        for row, matrix in enumerate(matrices):
+            hardest = int(means[:, row].max(axis=1).argmin())
+            best = means[hardest, row].argmax()
+            objective = float(means[hardest, row, best]) * len(self.targets) - SETTINGS.column_penalty * len(matrix)
+            model = SiteModel(*models[best])
+            next_matrix = self._estimate_matrix(len(matrix), model, found, row)
+            candidates.append(Candidate(matrix, objective, model, hardest, next_matrix))
+        return candidates
+
+    def _estimate_matrix(self, width: int, model: SiteModel, found: BestSites, row: int) -> ProbabilityMatrix:
+        """From the best sites and their flanks, weighted by probability, and trimmed to the informative columns."""
+        probabilities = model.site_probabilities(found.scores[row])
+        chosen = np.flatnonzero(probabilities > SETTINGS.min_site_probability)
+        margin = max(SETTINGS.flank, self.widths[0] - width)
+        letters = site_letters(self.targets, found, row, chosen, width, margin)
+        counts = count_site_letters(letters, probabilities[chosen], len(self.background))
+
+        # Columns are judged against the letters around the sites, which may differ from the set's as a whole.
+        flanks = counts[:margin].sum(axis=0) + counts[-margin:].sum(axis=0)
+        flanks += SETTINGS.flank_pseudocounts * self.background
+        local_background = flanks / flanks.sum()
+        if self.both_strands:
+            local_background = (flanks + flanks[::-1]) / (2 * flanks.sum())
+
+        # Letters that are unknown, or beyond a sequence's end, are filled in with the local background.
+        depths = counts.sum(axis=1, keepdims=True)
+        sites = max(depths.max(), 2.0)
+        pseudocounts = 1 + SETTINGS.pseudocounts_per_root_site * np.sqrt(sites)
+        columns = (counts + (sites - depths + pseudocounts) * local_background) / (sites + pseudocounts)
+        bic_penalty = (len(local_background) - 1) / 2 * np.log2(sites) / sites  # bits for each site
+        gains = column_entropies(columns, local_background) - max(SETTINGS.min_column_bits, bic_penalty)
+        return columns[_find_best_segment(gains, self.widths)]
+
+
+def site_letters(
+    sequences: SequenceSet, found: BestSites, row: int, chosen: NDArray[np.int64], width: int, margin: int
+) -> NDArray[np.uint8]:
+    """The best sites of matrix `row` in the chosen sequences; shape (chosen, width + 2 margin)."""
+    rows = np.empty((len(chosen), width + 2 * margin), np.uint8)
+    unknown = sequences.alphabet.unknown
+    read_sites(sequences.codes, sequences.offsets, unknown, chosen, found.starts[row], found.reverse[row], margin, rows)
+    return rows
+
+
+def count_site_letters(letters: NDArray[np.uint8], weights: NDArray[np.float64], alphabet_size: int) -> CountMatrix:
+    """The weighted counts of the known letters in sites of shape (sites, columns)."""
+    counts = np.zeros((letters.shape[1], alphabet_size + 1))
+    count_letters(letters, weights, counts)
+    return CountMatrix(counts[:, :-1])
+
+
+def _find_best_segment(values: NDArray[np.float64], widths: range) -> slice:
+    """The run of values, of one of these widths, with the highest sum."""
+    sums = np.concatenate([[0], values.cumsum(), np.full(widths[-1], -np.inf)])
+    starts = np.arange(len(values))[:, None]
+    start, width_index = divmod(int((sums[starts + widths] - sums[starts]).argmax()), len(widths))
+    return slice(start, start + widths[width_index])
+
+
+def _bin_scores(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The share of the sequences in each bin; from shape (matrices, sequences) to (matrices, bins)."""
+    bin_width = SETTINGS.score_bins[2]
+    bins = np.clip((scores - _BIN_SCORES[0]) / bin_width + 0.5, 0, len(_BIN_SCORES) - 1).astype(np.intp)
+    return np.array([np.bincount(row, minlength=len(_BIN_SCORES)) for row in bins], np.float32) / scores.shape[1]
+
+
+@cache
+def _site_model_grid() -> tuple[NDArray[np.float64], NDArray[np.float32], NDArray[np.float32]]:
+    """The models, of shape (models, 3); and what a target and a control add to the objective, (bins, models)."""
+    site_shares = 1 / (1 + np.exp(np.linspace(*SETTINGS.no_site_logits)))
+    axes = np.meshgrid(1 - site_shares[::-1], SETTINGS.slopes, np.arange(*SETTINGS.midpoints))
+    models = np.stack(axes, axis=-1).reshape(-1, 3)
+    no_site_shares, slopes, midpoints = models.T
+    ratios = no_site_shares + np.exp2(slopes * (_BIN_SCORES[:, None] - midpoints))
+    return models, np.log(2 * ratios / (1 + ratios)).astype(np.float32), np.log(2 / (1 + ratios)).astype(np.float32)
