@@ -2,8 +2,8 @@
 
 In all three, each value is marked with its origin:
 
-- Published, or Derived: from the source or the argument given.
-- Chosen: a judgement with no theory behind it, checked only on the data that the class names.
+- Derived: from the argument given.
+- Chosen: a judgement, from no paper or theory. Such values are checked only together, on the data that the class names.
 - Budget: bounds time or memory. More would not be wrong, only slower.
 """
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class SharedSettings:
-    """Chosen values were checked on planted motifs, ChIP-seq peaks and Tompa's promoter sets."""
+    """Chosen values are checked on planted motifs, ChIP-seq peaks and Tompa's promoter sets."""
 
     # Which search runs
     min_sequences_to_hold_out: int = 200  # Chosen

@@ -40,7 +40,7 @@ class NullModel:
         odds = sum(weight * np.exp(np.clip(log_ratios, *_EXPONENT_LIMITS)) for weight, log_ratios in alternatives)
         return chain + np.log1p(odds)
 
-    def _markov_log_ratios(self, both_strands: bool) -> Floats:
+    def _markov_log_ratios(self, both_strands: bool) -> NDArray[np.float32]:
         """log P(letter | the letters before it) / P(letter), at the order that BIC picks."""
         sequences, size = self.sequences, self.sequences.alphabet.size
         background = estimate_background(sequences, SETTINGS.max_markov_order, both_strands)

@@ -13,7 +13,7 @@ class CountPrior(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
-    """Chosen values were checked on planted motifs, the classic MEME sets and Tompa's promoter sets."""
+    """Chosen values are checked on planted motifs, the classic MEME sets and Tompa's promoter sets."""
 
     # Pieces and long repeats
     max_uncut_length: int = 3000  # Chosen: the number of sites in one sequence is limited

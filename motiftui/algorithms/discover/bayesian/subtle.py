@@ -1,4 +1,4 @@
-"""Subtle motifs (Pevzner and Sze 2000): a word with many mismatches in nearly every sequence.
+"""Subtle motifs: a word with many mismatches in nearly every sequence.
 
 A matrix has far more parameters to fit, so the evidence for it is too weak.
 """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Settings:
-    """Chosen values were checked on planted motifs and on the ChIP-seq peaks of tests/benchmarks/discover.py."""
+    """Chosen values are checked on planted motifs and on the ChIP-seq peaks of tests/benchmarks/discover.py."""
 
     # Pieces, and the held-out part
     max_uncut_length: int = 5000  # Chosen: only a sequence's best site counts, so a longer one wastes the rest
@@ -26,7 +26,7 @@ class Settings:
     seeds: int = 24  # Budget
     beam_widths: tuple[int, ...] = (24, 24, 16, 8, 8, 8, 4, 4, 4, 1)  # Budget: candidates kept after each step
     palindrome_steps: int = 3  # Budget
-    column_penalty: float = 1.5  # Derived: nats; a column's 3 free parameters each gain 1/2 by fitting noise
+    column_penalty: float = 1.5  # Derived for DNA, kept for all: 3 free parameters each gain 1/2 nat from noise
     min_site_probability: float = 0.02  # Budget: less probable sites are left out of the counts
     flank: int = 14  # Chosen: columns on each side into which a motif may grow in one step
     flank_pseudocounts: float = 100  # Chosen: pulls the flanks' letter frequencies towards the set's
