@@ -1,8 +1,9 @@
 """Sequences as the engine sees them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from motiftui.model.alphabet import DNA, Alphabet
 from motiftui.model.shape import Shape
 
 _COUNTING_BLOCK = 1 << 20  # bincount widens its input eightfold, so it gets blocks
+
+# What the sequences were cut around, where that is known: it tells where in them to expect a site.
+SetKind = Literal["sequences", "peaks", "promoters", "utrs"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,12 @@ class SequenceSet:
     offsets: NDArray[np.int64]
     names: Sequence[str]
     aligned: Sequence[str] | None = None  # the rows with their "-" gaps, where the input had any
+    # Related sequences share a number, and count once in a test. None where they have not been looked for.
+    groups: NDArray[np.int32] | None = None
+    scores: NDArray[np.float64] | None = None  # a measurement of each sequence
+    kind: SetKind = "sequences"
+    # Negatives that came with the set, such as matched windows of its genome, for where no control is given.
+    default_control: "SequenceSet | None" = None
 
     @classmethod
     def from_letters(
@@ -83,7 +93,7 @@ class SequenceSet:
 
     def with_codes(self, codes: NDArray[np.uint8]) -> "SequenceSet":
         """The same records with other letters, as after masking or shuffling."""
-        return SequenceSet(self.alphabet, codes, self.offsets, self.names)
+        return replace(self, codes=codes, aligned=None)
 
     def subset(self, indices: Sequence[int] | NDArray[np.integer]) -> "SequenceSet":
         chosen = np.asarray(indices, np.int64)
@@ -92,7 +102,15 @@ class SequenceSet:
         codes = np.frombuffer(bytearray().join([view[start:end] for start, end in bounds]), np.uint8)
         names = [self.names[index] for index in chosen.tolist()]
         aligned = self.aligned and [self.aligned[index] for index in chosen.tolist()]
-        return SequenceSet(self.alphabet, codes, offsets_of(self.lengths[chosen]), names, aligned)
+        return replace(
+            self,
+            codes=codes,
+            offsets=offsets_of(self.lengths[chosen]),
+            names=names,
+            aligned=aligned,
+            groups=None if self.groups is None else self.groups[chosen],
+            scores=None if self.scores is None else self.scores[chosen],
+        )
 
 
 def offsets_of(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
