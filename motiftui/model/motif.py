@@ -10,8 +10,6 @@ from motiftui.model.alphabet import IUPAC, Alphabet
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 from motiftui.model.sites import Sites, make_sites
 
-Matrix = NDArray[np.float64]
-
 
 @dataclass(frozen=True)
 class Rule:

@@ -6,7 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from motiftui.model.motif import Matrix, Motif
+from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 
 Item = TypeVar("Item")
@@ -17,7 +18,7 @@ class Reporter:
     """Hears how a search is going. This one ignores it all; calls are cheap and safe from any thread."""
 
     def progress(
-        self, fraction: float, stage: str = "", *, score: float | None = None, best: Matrix | None = None
+        self, fraction: float, stage: str = "", *, score: float | None = None, best: ProbabilityMatrix | None = None
     ) -> None:
         """`fraction` is the share of the whole search's time spent; `score` is plotted, and `best` drawn."""
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from motiftui.model.motif import Matrix, Motif
+from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.motif import Motif
 from motiftui.runtime.context import Context, Reporter
 
 
@@ -11,7 +12,7 @@ class _Stage(Reporter):
         self._report, self._name, self._start, self._end, self._plotted = report, name, start, end, plotted
 
     def progress(
-        self, fraction: float, stage: str = "", *, score: float | None = None, best: Matrix | None = None
+        self, fraction: float, stage: str = "", *, score: float | None = None, best: ProbabilityMatrix | None = None
     ) -> None:
         whole = self._start + fraction * (self._end - self._start)
         name = ": ".join(filter(None, [self._name, stage])) if self._plotted else self._name
