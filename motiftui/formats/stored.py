@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.alphabet import parse_alphabet
+from motiftui.model.gaps import Gap
 from motiftui.model.matches import Match
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif, Rule, Score
@@ -53,6 +54,7 @@ class PackedMotif:
             "score": _score_to_json(motif.score) if motif.score else None,
             "name": motif.name,
             "details": motif.details,
+            "gap": _gap_to_json(motif.gap) if motif.gap else None,
         }
         return cls(
             motif.consensus,
@@ -69,7 +71,7 @@ class PackedMotif:
         return score["auroc"] if score else None
 
     def unpack(self) -> Motif:
-        rule, score = self.fields["rule"], self.fields["score"]
+        rule, score, gap = self.fields["rule"], self.fields["score"], self.fields.get("gap")
         return Motif(
             self.consensus,
             parse_alphabet(self.letters),
@@ -81,7 +83,16 @@ class PackedMotif:
             _score_from_json(score) if score else None,
             self.fields["name"],
             self.fields["details"],
+            gap=_gap_from_json(gap) if gap else None,
         )
+
+
+def _gap_to_json(gap: Gap) -> dict[str, Any]:
+    return {"start": gap.start, "shortest": gap.shortest, "probabilities": gap.probabilities}
+
+
+def _gap_from_json(stored: dict[str, Any]) -> Gap:
+    return Gap(start=stored["start"], shortest=stored["shortest"], probabilities=tuple(stored["probabilities"]))
 
 
 def _rule_to_json(rule: Rule) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.alphabet import IUPAC, Alphabet
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 from motiftui.model.sites import Sites, make_sites
 
@@ -15,7 +16,7 @@ from motiftui.model.sites import Sites, make_sites
 class Rule:
     """How a scan finds a motif's sites, so that scanning the run's own set repeats the run's count.
 
-    matrix: `log_odds(motif.matrix, motif.background)` is at least `threshold` bits.
+    matrix: `log_odds(motif.matrix, motif.background)` is at least `threshold` bits; see `expand_gap` for a gap.
     word: at most `threshold` mismatches to the consensus.
     pattern: the consensus, read as an IUPAC, dotted or PROSITE pattern, matches.
     """
@@ -53,15 +54,35 @@ class Motif:
     score: Score | None = None
     name: str = ""
     details: dict[str, Any] = field(default_factory=dict)  # the method's own figures, as JSON values, only to show
+    gap: Gap | None = None  # a spacer whose length varies; the matrix has it at its commonest length
     # Of a motif that was read from a file or a library:
     id: str = ""
     source_sites: int | None = None  # how many sites its matrix was made from
     family: str = ""  # of the factor
     taxon: str = ""  # such as vertebrates
+    single_strand: bool = False  # its file says that it was found on the given strand alone
 
     @property
     def width(self) -> int:
         return len(self.matrix)
+
+    @property
+    def max_width(self) -> int:
+        """The length of its longest site."""
+        return self.width + (self.gap.longest - self.gap.commonest if self.gap else 0)
+
+    def uses_both_strands(self, alphabet: Alphabet, asked: bool | None = None) -> bool:
+        """Whether to look for it on both strands of sequences in this alphabet.
+
+        Unless the user has asked, a motif that was found on one strand keeps to one, as does any RNA motif or set.
+        """
+        if asked is not None:
+            return alphabet.uses_both_strands(asked)
+        if self.rule and alphabet == self.alphabet:
+            return alphabet.uses_both_strands(self.rule.both_strands)
+        if self.single_strand or (self.rule and not self.rule.both_strands):
+            return False
+        return self.alphabet.double_stranded and alphabet.double_stranded
 
     @property
     def site_count(self) -> int:

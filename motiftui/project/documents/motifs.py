@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from motiftui.formats.intervals.site_writers import genome_coordinates, record_coordinates
 from motiftui.formats.stored import to_json_values
+from motiftui.model.gaps import Gap
 from motiftui.model.matches import Match
 from motiftui.model.motif import Rule, Score
 from motiftui.model.records import Origin
@@ -23,6 +24,7 @@ def motif_document(stored: StoredMotif) -> Document:
         "width": motif.width,
         "alphabet": motif.alphabet.letters,
         "matrix": motif.matrix.tolist(),
+        "gap": _gap_document(motif.gap) if motif.gap else None,
         "background": motif.background.tolist(),
         "relative_entropy": to_json_values(motif.relative_entropy),
         "log10_evalue": motif.log10_evalue,
@@ -96,6 +98,14 @@ def accuracy_document(accuracy: Accuracy) -> Document:
         "site_tp": accuracy.site_tp,
         "site_fp": accuracy.site_fp,
         "site_fn": accuracy.site_fn,
+    }
+
+
+def _gap_document(gap: Gap) -> Document:
+    return {
+        "start": gap.start,
+        "end": gap.end,
+        "lengths": [{"length": length, "probability": share} for length, share in gap.lengths.items()],
     }
 
 
