@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.simd.matrix_lanes import LANES, NO_SITE
+from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
@@ -31,9 +32,20 @@ class _CostTables(NamedTuple):
 
 
 def best_sites(
-    weights: Sequence[WeightMatrix], sequences: SequenceSet, both_strands: bool, context: Context | None = None
+    weights: Sequence[WeightMatrix],
+    sequences: SequenceSet,
+    both_strands: bool,
+    context: Context | None = None,
+    *,
+    gaps: Sequence[Gap | None] = (),
 ) -> BestSites:
-    """Weights are rounded to one part in 60,000 of a matrix's range of scores."""
+    """Weights are rounded to one part in 60,000 of a matrix's range of scores. `gaps` has each matrix's, if any."""
+    if any(gaps):
+        expanded = [expand_gap(each, gap) for each, gap in zip(weights, gaps, strict=True)]
+        plain = best_sites([each for lengths in expanded for each in lengths], sequences, both_strands, context)
+        bounds = pairwise(np.cumsum([0, *map(len, expanded)]))
+        rows = np.array([first + plain.scores[first:last].argmax(axis=0) for first, last in bounds])
+        return BestSites(*(np.take_along_axis(field, rows, axis=0) for field in plain))
     shape = (len(weights), len(sequences))
     found = BestSites(np.empty(shape, np.float32), np.empty(shape, np.int32), np.zeros(shape, bool))
     step = 3 if sequences.alphabet.size <= 5 else 1

@@ -79,7 +79,7 @@ def scan(
         raise ParameterError("pvalue", f"must be above 0 and at most 1, not {pvalue}")
     if background is None and isinstance(sequences, Iterator):
         raise ValueError("An iterator of chunks needs a background.")
-    widest = max((motif.width for motif in motifs), default=1)
+    widest = max((motif.max_width for motif in motifs), default=1)
     first, stream = peek(split_batches(sequences, widest - 1))
     alphabet = first.sequences.alphabet
     both_strands = alphabet.uses_both_strands(both_strands)
@@ -97,8 +97,15 @@ def scan(
 
     distributions = [_distribution(motif, background).of_rounded_weights(pvalue) for motif in motifs]
     finders = [
-        partial(find_windows, each.weights, each.threshold(pvalue), both_strands=both_strands, each_strand=True)
-        for each in distributions
+        partial(
+            find_windows,
+            each.weights,
+            each.threshold(pvalue),
+            both_strands=both_strands,
+            each_strand=True,
+            gap=motif.gap,
+        )
+        for motif, each in zip(motifs, distributions, strict=True)
     ]
     tests = dict.fromkeys((motif.width for motif in motifs), 0)
 
@@ -190,7 +197,7 @@ def site_weights(motif: Motif, background: NDArray[np.float64]) -> WeightMatrix:
 def _distribution(motif: Motif, background: NDArray[np.float64]) -> ScoreDistribution:
     weights = site_weights(motif, background)
     levels_per_bit = _SCORE_LEVELS // max(weights.max() - np.floor(weights.min()), 1.0)
-    return score_distribution(weights, background, 1 / levels_per_bit)
+    return score_distribution(weights, background, 1 / levels_per_bit, motif.gap)
 
 
 def _normalise_background(
@@ -223,10 +230,10 @@ def _apply_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -
     if rule.kind == "matrix":
         weights = log_odds(motif.matrix, motif.background)
         if rule.keep == "best":
-            found = find_best_windows(weights, sequences, both_strands, context)
+            found = find_best_windows(weights, sequences, both_strands, context, gap=motif.gap)
             found = found.take(np.isfinite(found.score) & (found.score >= rule.threshold - TOLERANCE))
         else:
-            found = find_windows(weights, rule.threshold, sequences, both_strands, context)
+            found = find_windows(weights, rule.threshold, sequences, both_strands, context, gap=motif.gap)
     else:
         pattern = parse_pattern(motif.consensus, sequences.alphabet)
         mismatches = int(rule.threshold) if rule.kind == "word" else 0
@@ -238,7 +245,7 @@ def _apply_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -
     if rule.keep == "disjoint":
         found = drop_overlaps(found)
     if rule.kind == "matrix":
-        return found, log10_pvalues(weights, motif.background, found.score)
+        return found, log10_pvalues(weights, motif.background, found.score, motif.gap)
     return found._replace(score=abs(found.score)), np.full(len(found.score), np.nan)
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from motiftui.kernels.simd.lanes import LANES
 from motiftui.model.errors import InputError
+from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
@@ -64,8 +65,18 @@ def find_windows(
     context: Context | None = None,
     *,
     each_strand: bool = False,
+    gap: Gap | None = None,
 ) -> Windows:
-    """In order of start. A window that passes on both strands comes once, on the better, unless `each_strand`."""
+    """In order of start. A window that passes on both strands comes once, on the better, unless `each_strand`.
+
+    With a gap, each place of the first block gives one window, at its best length.
+    """
+    if gap:
+        found = concatenate_windows(
+            find_windows(each, threshold, sequences, both_strands, context, each_strand=each_strand)
+            for each in expand_gap(weights, gap)
+        )
+        return found.take(select_best_gaps(found))
     width, threshold = len(weights), threshold - TOLERANCE
     max_loss = float(weights.max(axis=1).sum()) - threshold
     if max_loss < 0:
@@ -100,11 +111,18 @@ def find_best_windows(
     context: Context | None = None,
     *,
     seed: int | None = None,
+    gap: Gap | None = None,
 ) -> Windows:
     """One window for each sequence, with a score of minus infinity where it has none.
 
     Of equal windows the first is kept; with a seed, a random one, so that positions are unbiased.
     """
+    if gap:
+        by_length = [
+            find_best_windows(each, sequences, both_strands, context, seed=seed) for each in expand_gap(weights, gap)
+        ]
+        chosen = np.argmax([each.score.round(6) for each in by_length], axis=0), np.arange(len(sequences))
+        return Windows(*(np.array(field)[chosen] for field in zip(*by_length, strict=True)))
     width, count = len(weights), len(sequences)
     stranded = _stack_strands(weights, both_strands)
     typical_loss = float((weights.max(axis=1) - weights.mean(axis=1)).sum())
@@ -121,6 +139,14 @@ def find_best_windows(
     list((context or Context()).map(search, pairwise(sorted({*cuts, count}))))
     starts, reverse = positions >> 1, positions & 1
     return Windows(starts, starts + width, _strand_signs(reverse), scores)
+
+
+def select_best_gaps(windows: Windows) -> NDArray[np.int64]:
+    """Of windows whose first blocks coincide, the index of the best, or else the shortest; in order of start."""
+    first_blocks = np.where(windows.strand > 0, windows.start, -windows.end)
+    order = np.lexsort((windows.end - windows.start, -windows.score.round(6), first_blocks))
+    best = order[np.unique(first_blocks[order], return_index=True)[1]]
+    return best[np.lexsort((-windows.strand[best], windows.end[best], windows.start[best]))]
 
 
 def reaches_threshold(best: Windows, weights: WeightMatrix, threshold: float) -> NDArray[np.bool_]:

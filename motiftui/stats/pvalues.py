@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import WeightMatrix
 
 _BINS = 1 << 16
@@ -44,8 +45,16 @@ class ScoreDistribution:
         return int(np.searchsorted(self.tail, pvalue * 10.0**_LOG10_SCALE * (1 + 1e-9), side="right"))
 
 
-def score_distribution(weights: WeightMatrix, background: NDArray[np.float64], step: float = 0.0) -> ScoreDistribution:
-    """For finite `weights` of shape (width, letters), and letter frequencies of shape (letters,)."""
+def score_distribution(
+    weights: WeightMatrix, background: NDArray[np.float64], step: float = 0.0, gap: Gap | None = None
+) -> ScoreDistribution:
+    """For finite `weights` of shape (width, letters), and letter frequencies of shape (letters,).
+
+    With a gap, a p-value allows for every length: it is the sum over lengths g of P(blocks + penalty(g) >= score).
+    """
+    if gap:
+        weights = WeightMatrix(weights.copy())
+        weights[gap.start : gap.end] = 0
     step = step or 2.0 ** math.ceil(math.log2(max(float(np.ptp(weights, axis=1).sum()), 1.0) / _BINS))
     units = np.round(weights / step).astype(np.int64)
     losses = units.max(axis=1, keepdims=True) - units
@@ -57,11 +66,16 @@ def score_distribution(weights: WeightMatrix, background: NDArray[np.float64], s
         probabilities = convolved
     grid = WeightMatrix(units.astype(np.float64) * step)
     rounding = float(np.maximum((weights - grid).max(axis=1), 0).sum())
+    if gap:
+        shifts = [int(-gap.penalty(length) / step) for length in gap.lengths]
+        probabilities = np.sum([np.pad(probabilities, (shift, max(shifts) - shift)) for shift in shifts], axis=0)
     return ScoreDistribution(grid, step, float(grid.max(axis=1).sum()), rounding, np.cumsum(probabilities))
 
 
-def log10_pvalues(weights: WeightMatrix, background: NDArray[np.float64], scores: ArrayLike) -> NDArray[np.float64]:
-    return score_distribution(weights, background).log10_pvalues(scores)
+def log10_pvalues(
+    weights: WeightMatrix, background: NDArray[np.float64], scores: ArrayLike, gap: Gap | None = None
+) -> NDArray[np.float64]:
+    return score_distribution(weights, background, gap=gap).log10_pvalues(scores)
 
 
 def log10_qvalues(log10_pvalues: NDArray[np.floating], tests: float) -> NDArray[np.float64]:

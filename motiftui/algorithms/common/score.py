@@ -71,7 +71,9 @@ def _score_batch(
     """Of motifs of one width. The sets are the targets, the given controls if any, and the shuffled targets."""
     matrices = np.array([motif.matrix for motif in motifs])
     weights = [log_odds(motif.matrix, motif.background) for motif in motifs]
-    best = [best_sites(weights, each, both_strands, context).scores for each in sets]
+    best = [
+        best_sites(weights, each, both_strands, context, gaps=[motif.gap for motif in motifs]).scores for each in sets
+    ]
     test = optimize_thresholds(best[0], best[1])
     if held_out:
         thresholds = np.array([motif.rule.threshold for motif in motifs if motif.rule])
