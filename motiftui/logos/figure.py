@@ -13,8 +13,9 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from motiftui.logos.geometry import choose_ticks, letter_colours, max_information, stack_letters
+from motiftui.logos.geometry import Layout, choose_ticks, lay_out, letter_colours, max_information
 from motiftui.model.alphabet import Alphabet
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
 from motiftui.units import format_count, format_probability
@@ -25,7 +26,8 @@ MOST_LOGOS = 20
 _PITCH, _MIN_PITCH, _MAX_WIDTH = 18.0, 6.0, 468.0
 _LEFT, _RIGHT, _BELOW, _STACK, _ABOVE, _TITLE = 32.0, 8.0, 22.0, 66.0, 6.0, 16.0
 _FONT_SIZE, _DIGIT_WIDTH = 8, 5.1
-_AXIS_COLOUR = "#222222"
+_AXIS_COLOUR, _GAP_COLOUR = "#222222", "#a8a8a8"
+_GAP_SLOTS, _GAP_BARS = 4, 0.55  # the tallest bar, as a share of the axis
 _PNG_DPI, _MAX_PIXELS = 300, 30_000
 _METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}  # the same run gives the same bytes
 _STYLE = {"svg.hashsalt": "motiftui", "pdf.fonttype": 42, "font.size": _FONT_SIZE, "text.color": _AXIS_COLOUR}
@@ -36,6 +38,11 @@ class Panel(NamedTuple):
     alphabet: Alphabet
     title: str = ""
     offset: int = 0  # positions left blank before it, to line it up with others
+    gap: Gap | None = None
+
+    @property
+    def layout(self) -> Layout:
+        return lay_out(self.matrix, self.alphabet, self.gap, _GAP_SLOTS)
 
 
 def draw_motifs(motifs: Sequence[Motif], format: str) -> bytes:
@@ -48,13 +55,13 @@ def draw_motifs(motifs: Sequence[Motif], format: str) -> bytes:
             facts.append(format_count(len(motif.sites), "site"))
         if motif.log10_evalue is not None:
             facts.append(f"E = {format_probability(motif.log10_evalue)}")
-        panels.append(Panel(motif.matrix, motif.alphabet, ", ".join(facts)))
+        panels.append(Panel(motif.matrix, motif.alphabet, ", ".join(facts), gap=motif.gap))
     return draw_logos(panels, format)
 
 
 def draw_logos(panels: Sequence[Panel], format: str, span: int = 0) -> bytes:
     """Panels on one scale, in a frame of at least `span` positions."""
-    span = max(span, *(panel.offset + len(panel.matrix) for panel in panels))
+    span = max(span, *(panel.offset + len(panel.layout.stacks) for panel in panels))
     pitch = max(min(_PITCH, _MAX_WIDTH / span), _MIN_PITCH)
     longest_title = max(len(panel.title) for panel in panels)
     step = _BELOW + _STACK + _ABOVE + (_TITLE if longest_title else 0)
@@ -79,9 +86,9 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
     def write(x: float, y: float, text: str, align: str = "center", rotation: int = 0) -> None:
         figure.text(x, y, text, transform=points, ha=align, va="center", rotation=rotation, parse_math=False)
 
-    palette = letter_colours(panel.alphabet)
+    palette, layout = letter_colours(panel.alphabet), panel.layout
     shapes: dict[str, list[Path]] = {}
-    for position, stack in enumerate(stack_letters(panel.matrix, panel.alphabet)):
+    for position, stack in enumerate(layout.stacks):
         bottom = base
         for letter, bits in stack:
             size = bits / top * _STACK
@@ -90,17 +97,21 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
                 place = Affine2D().scale(0.94 * pitch, size - gap).translate(left + (position + 0.03) * pitch, bottom)
                 shapes.setdefault(palette[letter], []).append(_outline_letter(letter).transformed(place))
             bottom += size
+    if panel.gap:
+        gap_left, gap_width = left + (layout.gap_slots.start + 0.25) * pitch, (_GAP_SLOTS - 0.5) * pitch
+        shapes[_GAP_COLOUR] = _outline_gap_lengths(panel.gap, gap_left, base, gap_width)
+        write(gap_left + gap_width / 2, base + _GAP_BARS * _STACK + 8, panel.gap.label(panel.alphabet.wildcard))
     for colour, paths in shapes.items():
         figure.add_artist(PathPatch(Path.make_compound_path(*paths), transform=points, facecolor=colour, linewidth=0))
 
     axis, floor = _LEFT - 3, base - 2
-    rules = [((axis, base), (axis, base + _STACK)), ((left, floor), (left + len(panel.matrix) * pitch, floor))]
+    rules = [((axis, base), (axis, base + _STACK)), ((left, floor), (left + len(layout.stacks) * pitch, floor))]
     for whole_bits in range(int(top) + 1):
         y = base + whole_bits / top * _STACK
         rules.append(((axis - 3, y), (axis, y)))
         write(axis - 8, y - 0.7, str(whole_bits))
-    for position in choose_ticks(len(panel.matrix), pitch / _DIGIT_WIDTH):
-        x = left + (position - 0.5) * pitch
+    for position, slot in choose_ticks(layout, pitch / _DIGIT_WIDTH).items():
+        x = left + (slot + 0.5) * pitch
         rules.append(((x, floor), (x, floor - 2.5)))
         write(x, floor - 9, str(position))
     lines = Path.make_compound_path(*map(Path, rules))
@@ -110,6 +121,17 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
     write(axis - 20, base + _STACK / 2, "bits", rotation=90)
     if panel.title:
         write(_LEFT, base + _STACK + _TITLE * 0.65, panel.title, "left")
+
+
+def _outline_gap_lengths(gap: Gap, left: float, base: float, width: float) -> list[Path]:
+    """A bar for the probability of each length, from the shortest to the longest."""
+    pitch, scale = width / len(gap.probabilities), _GAP_BARS * _STACK / max(gap.probabilities)
+    return [
+        Path.unit_rectangle().transformed(
+            Affine2D().scale(0.8 * pitch, share * scale).translate(left + (index + 0.1) * pitch, base)
+        )
+        for index, share in enumerate(gap.probabilities)
+    ]
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motiftui.model.alphabet import PROTEIN, Alphabet
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 
 # Mid tones, which read on dark and on light, and which a 16-colour terminal still tells apart.
@@ -50,9 +51,29 @@ def stack_letters(matrix: ProbabilityMatrix, alphabet: Alphabet) -> list[list[Le
     ]
 
 
-def choose_ticks(width: int, digits_per_position: float) -> list[int]:
-    """The 1-based positions that get a number, spaced so that the numbers do not touch."""
+class Layout(NamedTuple):
+    """A logo's slots from left to right. A gap of any length takes a few empty ones."""
+
+    stacks: list[list[Letter]]
+    slots: dict[int, int]  # of each 1-based position of the matrix that is drawn
+    gap_slots: range
+
+
+def lay_out(matrix: ProbabilityMatrix, alphabet: Alphabet, gap: Gap | None = None, gap_width: int = 3) -> Layout:
+    stacks = stack_letters(matrix, alphabet)
+    positions: list[int | None] = list(range(1, len(matrix) + 1))
+    if gap:
+        stacks[gap.start : gap.end] = [[]] * gap_width
+        positions[gap.start : gap.end] = [None] * gap_width
+    slots = {position: slot for slot, position in enumerate(positions) if position}
+    return Layout(stacks, slots, range(gap.start, gap.start + gap_width) if gap else range(0))
+
+
+def choose_ticks(layout: Layout, digits_per_position: float) -> dict[int, int]:
+    """The 1-based positions that get a number, spaced so that the numbers do not touch, and the slot of each."""
+    width = max(layout.slots, default=0)
     digits = len(str(width))
     step = next((step for step in (1, 5, 10, 20, 50, 100, 200, 500) if step * digits_per_position >= digits + 1), 1000)
     first = [1] if step > 1 and (step - 1) * digits_per_position >= digits + 1 else []
-    return [*first, *range(step, width + 1, step)] or [1]
+    positions = [*first, *range(step, width + 1, step)] or [1]
+    return {position: layout.slots[position] for position in positions if position in layout.slots}

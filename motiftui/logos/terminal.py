@@ -10,9 +10,10 @@ from itertools import groupby
 
 from rich.text import Text
 
-from motiftui.logos.geometry import Letter, choose_ticks, letter_colours, max_information, stack_letters
+from motiftui.logos.geometry import Layout, Letter, choose_ticks, lay_out, letter_colours, max_information
 from motiftui.logos.glyphs import draw_glyph
 from motiftui.model.alphabet import Alphabet
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix
 
 _QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # bits: top left, top right, bottom left, bottom right
@@ -50,16 +51,19 @@ def render_logo(
     offset: int = 0,
     span: int | None = None,
     axis: bool = True,
+    gap: Gap | None = None,
 ) -> list[Text]:
     """Lines of one length, within `width` by `height` cells.
 
     The motif starts at position `offset` of a frame of `span` positions. Logos of one size and span line up.
     """
-    span = max(span or 0, offset + len(matrix), 1)
+    gap_label = gap.label(alphabet.wildcard) if gap else ""
+    layout = _make_room_for_gap(matrix, alphabet, gap, len(gap_label), width - 2, height)
+    span = max(span or 0, offset + len(layout.stacks), 1)
     axis = axis and height >= 3 and width >= 8
     if width < 1 or height < 1:
         return []
-    frame: list[list[Letter]] = [[]] * offset + stack_letters(matrix, alphabet)
+    frame: list[list[Letter]] = [[]] * offset + layout.stacks
     frame += [[]] * (span - len(frame))
     axis_width, axis_height = (2, 1) if axis else (0, 0)
     plot_width = width - axis_width
@@ -79,13 +83,37 @@ def render_logo(
             columns = _draw_bars(band, plot_width, rows, max_bits, ascii)
         else:
             columns = [_draw_position(stack, int(pitch), rows, max_bits, ascii, alphabet.size <= 5) for stack in band]
+            marker = _draw_gap(gap_label, len(layout.gap_slots), int(pitch), rows, ascii)
+            for slot, column in zip(layout.gap_slots, marker, strict=True):
+                if 0 <= offset + slot - first < per_band:
+                    columns[offset + slot - first] = column
         for label, pieces in zip(gutter, zip(*(column[::-1] for column in columns), strict=True), strict=True):
             styled = ((text, palette.get(letter, "")) for text, letter in pieces)
             lines.append(Text.assemble((label, _AXIS_STYLE), *styled, no_wrap=True))
         if axis:
-            numbers = _draw_position_axis(len(matrix), offset - first, per_band, pitch)
+            numbers = _draw_position_axis(layout, offset - first, per_band, pitch)
             lines.append(Text(" " * len(gutter[0]) + numbers, _AXIS_STYLE, no_wrap=True))
     return lines
+
+
+def _make_room_for_gap(
+    matrix: ProbabilityMatrix, alphabet: Alphabet, gap: Gap | None, label_length: int, plot_width: int, height: int
+) -> Layout:
+    """With the fewest slots for the gap that hold its label."""
+    for slots in range(3, label_length + 1):
+        layout = lay_out(matrix, alphabet, gap, slots)
+        if slots * min(plot_width // len(layout.stacks), height, 3) > label_length:
+            return layout
+    return lay_out(matrix, alphabet, gap, label_length + 1)
+
+
+def _draw_gap(label: str, slots: int, pitch: int, rows: int, ascii: bool) -> list[list[Piece]]:
+    """The range of lengths over a bracket, cut into slots, each from the bottom row up."""
+    left, line, right = "|-|" if ascii else "├─┤"
+    size = slots * pitch - 1
+    bracket = [left + line * (size - 2) + right] if rows > 1 else []
+    lines = [each.ljust(size + 1) for each in (*bracket, label.center(size), *[""] * rows)][:rows]
+    return [[(each[slot * pitch : (slot + 1) * pitch], "") for each in lines] for slot in range(slots)]
 
 
 def _draw_position(
@@ -208,11 +236,11 @@ def _draw_bits_axis(rows: int, max_bits: float, spare: int, ascii: bool) -> list
     return [label.rjust(2) + (" " if spare > 0 else "") for label in labels]
 
 
-def _draw_position_axis(width: int, offset: int, span: int, pitch: float) -> str:
+def _draw_position_axis(layout: Layout, offset: int, span: int, pitch: float) -> str:
     """The motif's own positions, each under its letters."""
     length, line = round(span * pitch), ""
-    for position in choose_ticks(width, pitch):
-        index, label = offset + position - 1, str(position)
+    for position, slot in choose_ticks(layout, pitch).items():
+        index, label = offset + slot, str(position)
         start = min(int(index * pitch) + max(int(pitch) - len(label) - 1, 0) // 2, length - len(label))
         first_free = len(line) + 1 if line else 0
         if 0 <= index < span and start >= first_free:

@@ -43,9 +43,10 @@ class Gap:
         """Each allowed length, from the shortest up, with its probability."""
         return {length: share for length, share in enumerate(self.probabilities, self.shortest) if share > 0}
 
-    @property
-    def range_text(self) -> str:
-        return str(self.shortest) if self.shortest == self.longest else f"{self.shortest}-{self.longest}"
+    def label(self, wildcard: str) -> str:
+        """As in a PROSITE pattern: N(4-7)."""
+        span = self.shortest if self.shortest == self.longest else f"{self.shortest}-{self.longest}"
+        return f"{wildcard}({span})"
 
     def penalty(self, length: int) -> float:
         """What a length adds to a site's score: log2(P(length) / P(commonest)) bits, which is at most 0."""
@@ -61,7 +62,7 @@ class Gap:
 
     def spell(self, letters: str, wildcard: str) -> str:
         """A consensus such as GTCATG-N(4-7)-TTGCAC, from one letter for each column of the matrix."""
-        return f"{letters[: self.start]}-{wildcard}({self.range_text})-{letters[self.end :]}"
+        return f"{letters[: self.start]}-{self.label(wildcard)}-{letters[self.end :]}"
 
 
 def expand_gap(weights: WeightMatrix, gap: Gap | None) -> list[WeightMatrix]:

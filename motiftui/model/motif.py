@@ -71,6 +71,10 @@ class Motif:
         """The length of its longest site."""
         return self.width + (self.gap.longest - self.gap.commonest if self.gap else 0)
 
+    def oriented_gap(self, reverse: bool) -> Gap | None:
+        """As it lies in the matrix, or in the matrix's reverse complement."""
+        return self.gap.reversed(self.width) if self.gap and reverse else self.gap
+
     def uses_both_strands(self, alphabet: Alphabet, asked: bool | None = None) -> bool:
         """Whether to look for it on both strands of sequences in this alphabet.
 

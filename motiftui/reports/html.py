@@ -59,7 +59,8 @@ def _render(template: str, **values: Any) -> str:
 
 def _draw_logo(motif: Motif, strand: int = 1, offset: int = 0, span: int = 0) -> str:
     matrix = motif.matrix if strand > 0 else reverse_complement(motif.matrix)
-    drawing = draw_logos([Panel(matrix, motif.alphabet, offset=offset)], "svg", span)
+    gap = None if span else motif.oriented_gap(strand < 0)  # logos that are lined up keep every column
+    drawing = draw_logos([Panel(matrix, motif.alphabet, offset=offset, gap=gap)], "svg", span)
     return "data:image/svg+xml;base64," + base64.b64encode(drawing).decode()
 
 

@@ -4,11 +4,13 @@ from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters, render_logo
 from motiftui.model.alphabet import Alphabet
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count, format_probability, format_scalars
+from motiftui.views.charts import render_bar
 from motiftui.views.text import (
     GOOD,
     QUIET,
@@ -85,10 +87,11 @@ def fit_logo(
     max_height: int = 13,
     offset: int = 0,
     span: int | None = None,
+    gap: Gap | None = None,
 ) -> list[Text]:
     height = min(max(canvas.height, 4), max_height)
     return render_logo(
-        matrix, alphabet, width=canvas.width, height=height, ascii=canvas.ascii, offset=offset, span=span
+        matrix, alphabet, width=canvas.width, height=height, ascii=canvas.ascii, offset=offset, span=span, gap=gap
     )
 
 
@@ -126,7 +129,13 @@ def render_motif_card(stored: StoredMotif, canvas: Canvas, max_height: int = 13)
     top, bottom = render_headline(stored, canvas.width), render_scores(stored.motif, canvas.width)
     return (
         top
-        + fit_logo(stored.motif.matrix, stored.motif.alphabet, canvas.shorten(len(top + bottom)), max_height)
+        + fit_logo(
+            stored.motif.matrix,
+            stored.motif.alphabet,
+            canvas.shorten(len(top + bottom)),
+            max_height,
+            gap=stored.motif.gap,
+        )
         + bottom
     )
 
@@ -145,15 +154,32 @@ def render_logo_page(stored: StoredMotif, canvas: Canvas, reverse: bool = False)
     lines = [
         *top,
         Text(),
-        *fit_logo(orient_matrix(motif, reverse), motif.alphabet, logo_canvas, 15 if both_strands else 21),
+        *fit_logo(
+            orient_matrix(motif, reverse),
+            motif.alphabet,
+            logo_canvas,
+            15 if both_strands else 21,
+            gap=motif.oriented_gap(reverse),
+        ),
         Text(),
         *scores,
     ]
     if both_strands:
         lines += [Text(), render_heading("As found" if reverse else "Reverse complement", width)]
-        lines += fit_logo(orient_matrix(motif, not reverse), motif.alphabet, logo_canvas, 11)
+        lines += fit_logo(
+            orient_matrix(motif, not reverse), motif.alphabet, logo_canvas, 11, gap=motif.oriented_gap(not reverse)
+        )
+    if motif.gap:
+        lines += [Text(), render_heading("Length of the gap", width), *_render_gap_lengths(motif.gap, width)]
     figures = {"width": str(motif.width), "relative entropy": f"{motif.relative_entropy:.2f} bits"}
     return [*lines, Text(), *render_facts(figures | format_scalars(motif.details), width)]
+
+
+def _render_gap_lengths(gap: Gap, width: int) -> list[Text]:
+    return [
+        Text.assemble(f"{length:>3} ", render_bar(share, min(width - 10, 50)), f" {share:4.0%}")
+        for length, share in gap.lengths.items()
+    ]
 
 
 def render_matrix_page(motif: Motif, canvas: Canvas, reverse: bool = False) -> list[Text]:

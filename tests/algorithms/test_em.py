@@ -56,7 +56,8 @@ def test_two_blocks_and_each_site_s_gap_are_recovered(blocks, seed):
     assert_sound(result, sequences)
     (motif,) = result.motifs
     assert motif.details["blocks"] in (" ".join(blocks), DNA.reverse_complement(" ".join(blocks)))
-    assert motif.consensus == motif.details["blocks"].replace(" ", "N" * motif.details["commonest gap"])
+    assert motif.consensus == motif.details["blocks"].replace(" ", "-N(15-19)-")
+    assert motif.width == len("".join(blocks)) + motif.gap.commonest
     assert len(set(spans(motif)) & set(truth)) >= 25
 
 

@@ -70,3 +70,16 @@ def word_motif(word, alphabet=DNA):
 
 def inserted(text, word, start):
     return text[:start] + word + text[start + len(word) :]
+
+
+def gapped_windows(weights, gap, sequences, both_strands):
+    """(sequence, start, end, strand, score) at the best length for each place and strand of the first block."""
+    best = {}
+    for length, share in gap.lengths.items():
+        spaced = np.vstack([weights[: gap.start], np.zeros((length, weights.shape[1])), weights[gap.end :]])
+        for index, start, strand, bits in scored_windows(spaced, sequences, both_strands):
+            end = start + len(spaced)
+            row = index, start, end, strand, bits + np.log2(share / max(gap.probabilities))
+            key = index, start if strand > 0 else end, strand
+            best[key] = max(best.get(key, row), row, key=lambda each: each[4])
+    return list(best.values())

@@ -8,17 +8,19 @@ import numpy as np
 from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
 from motiftui.algorithms.common.profile import calibrate_rule
 from motiftui.algorithms.em.model import Estimates, OopsModel
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Rule, degenerate_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_codes
 from motiftui.runtime.context import Context
+from motiftui.scanning.scan import find_sites
 from motiftui.stats.evalue import log10_evalue
 from motiftui.stats.pvalues import log10_pvalues
 
 
 def build_motif(model: OopsModel, estimates: Estimates, sequences: SequenceSet, context: Context) -> Motif:
-    """The matrix shows the commonest gap as background columns; each site spans its own gap."""
+    """Where the sites' gaps differ, so does the motif's; each site spans its own."""
     background, both_strands, alphabet = model.windows.background, model.windows.both_strands, sequences.alphabet
     places, gaps = model.best_sites(estimates)
     first, width = model.blocks[0], sum(model.blocks)
@@ -26,16 +28,17 @@ def build_motif(model: OopsModel, estimates: Estimates, sequences: SequenceSet, 
     sites["end"] += gaps
     letters = np.empty((len(sites), width), np.uint8)
     lengths, frequencies = np.unique(gaps, return_counts=True)
-    for gap in lengths.tolist():
-        letters[gaps == gap] = np.delete(
-            site_codes(sequences, sites[gaps == gap], width + gap), np.s_[first : first + gap], 1
+    for length in lengths.tolist():
+        letters[gaps == length] = np.delete(
+            site_codes(sequences, sites[gaps == length], width + length), np.s_[first : first + length], 1
         )
     counts = CountMatrix(np.array([np.bincount(column, minlength=alphabet.size) for column in letters.T], float))
     blocks = ProbabilityMatrix(model.apply_constraints(counts, background).round(10))
     weights = log_odds(blocks, background)
     sites["log10_pvalue"] = log10_pvalues(weights, background, weights[np.arange(width), letters].sum(axis=1))
 
-    commonest = int(lengths[frequencies.argmax()])
+    gap = Gap.from_counts(first, lengths.tolist(), frequencies.tolist())
+    commonest = gap.commonest
     symmetric = make_palindromic(counts) if model.palindrome else counts
     informative = CountMatrix(symmetric[model.used])
     effective_lengths = sequences.lengths - (width + lengths[0] - len(informative))
@@ -47,15 +50,18 @@ def build_motif(model: OopsModel, estimates: Estimates, sequences: SequenceSet, 
         details |= {
             "blocks": " ".join((block_consensus[:first], block_consensus[first:])),
             "commonest gap": commonest,
-            "sites with each gap": ", ".join(
-                f"{gap}: {count}" for gap, count in zip(lengths, frequencies, strict=True)
-            ),
         }
     matrix = insert_gap(model, blocks, commonest)
     blank = np.insert(~model.used, [first] * commonest, True)
     consensus = "".join(np.where(blank, alphabet.wildcard, list(degenerate_letters(matrix, alphabet))))
     rule = Rule("matrix", float(weights.min(axis=1).sum()) - 1, "best", both_strands)
     motif = Motif(consensus, alphabet, matrix, background, sites, float(evalue), rule)
+    if len(lengths) > 1:
+        threshold = rule.threshold + min(map(gap.penalty, gap.lengths))  # every sequence's best site passes
+        motif = replace(
+            motif, consensus=gap.spell(consensus, alphabet.wildcard), gap=gap, rule=replace(rule, threshold=threshold)
+        )
+        return replace(motif, sites=find_sites(motif, sequences, context), details=details)
     return replace(calibrate_rule(motif, sequences, context), details=details)
 
 

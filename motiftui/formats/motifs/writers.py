@@ -16,9 +16,22 @@ def motif_id(number: int, motif: Motif) -> str:
 
 
 def label_motifs(motifs: Sequence[Motif]) -> Iterator[tuple[str, str, Motif]]:
-    """The id, name and motif of each."""
+    """The id, name and motif of each. A plain matrix holds one length of a gap, so the name says which."""
     for number, motif in enumerate(motifs, 1):
-        yield motif_id(number, motif), " ".join((motif.name or motif.consensus).split()), motif
+        name = " ".join((motif.name or motif.consensus).split())
+        if motif.gap:
+            name += f" gap fixed at {motif.gap.commonest}"
+        yield motif_id(number, motif), name, motif
+
+
+def describe_fixed_gaps(motifs: Sequence[Motif]) -> list[str]:
+    """What plain matrices leave out of these motifs."""
+    return [
+        f"{motif_id(number, motif)}, {motif.consensus}, is written with its commonest gap alone: "
+        f"{motif.gap.commonest} letters, as in {max(motif.gap.probabilities):.0%} of its sites."
+        for number, motif in enumerate(motifs, 1)
+        if motif.gap
+    ]
 
 
 def column_letters(motif: Motif) -> str:
