@@ -5,7 +5,8 @@ import dataclasses
 import numpy as np
 
 from motiftui.formats.stored import PackedMotif
-from motiftui.model.motif import Motif, Rule, Score, degenerate_letters
+from motiftui.model.consensus import spell_consensus
+from motiftui.model.motif import Motif, Rule, Score
 from motiftui.model.sites import make_sites, site_counts
 from motiftui.project.forms import ImportOptions, PlantOptions
 from motiftui.project.project import Project
@@ -20,7 +21,7 @@ def motif_at(sequences, sites, held_out=False):
     counts = site_counts(sequences, sites, int(sites["end"][0] - sites["start"][0]))
     matrix = counts / counts.sum(axis=1, keepdims=True)
     score = Score(0.9, 0.1, 9.0, -12.0, 0.93, 8.0, held_out)
-    consensus = degenerate_letters(matrix, sequences.alphabet)
+    consensus = spell_consensus(matrix, sequences.alphabet)
     rule = Rule("matrix", 8.0, "best", sequences.alphabet.nucleic)
     return Motif(consensus, sequences.alphabet, matrix, sequences.frequencies(), sites, -9.2, rule, score)
 

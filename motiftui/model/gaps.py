@@ -60,9 +60,9 @@ class Gap:
         """The columns of the two blocks, without those of the gap."""
         return np.concatenate([matrix[: self.start], matrix[self.end :]])
 
-    def spell(self, letters: str, wildcard: str) -> str:
-        """A consensus such as GTCATG-N(4-7)-TTGCAC, from one letter for each column of the matrix."""
-        return f"{letters[: self.start]}-{self.label(wildcard)}-{letters[self.end :]}"
+    def spell(self, letters: Sequence[str], wildcard: str) -> str:
+        """A consensus such as GTCATG-N(4-7)-TTGCAC, from one symbol for each column of the matrix."""
+        return "-".join(["".join(letters[: self.start]), self.label(wildcard), "".join(letters[self.end :])])
 
 
 def expand_gap(weights: WeightMatrix, gap: Gap | None) -> list[WeightMatrix]:

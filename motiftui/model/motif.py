@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.alphabet import IUPAC, Alphabet
+from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 from motiftui.model.sites import Sites, make_sites
@@ -108,13 +108,3 @@ class Result:
 def best_letters(matrix: ProbabilityMatrix, alphabet: Alphabet) -> str:
     """The likeliest letter at each position."""
     return "".join(alphabet.letters[code] for code in matrix.argmax(axis=1))
-
-
-def degenerate_letters(matrix: ProbabilityMatrix, alphabet: Alphabet) -> str:
-    """For nucleotides, the IUPAC code nearest to each position; otherwise the likeliest letter."""
-    if not alphabet.nucleic:
-        return best_letters(matrix, alphabet)
-    codes = "".join(IUPAC).replace("T", alphabet.letters[3])
-    members = np.array([[letter in group for letter in "ACGT"] for group in IUPAC.values()], float)
-    cosines = matrix @ (members / np.sqrt(members.sum(axis=1, keepdims=True))).T
-    return "".join(codes[index] for index in cosines.argmax(axis=1))

@@ -71,13 +71,13 @@ def test_fixed_ignored_and_palindromic_columns_hold():
 
 def test_a_fixed_letter_steers_the_search_to_a_weaker_motif():
     (motif,) = search("em", sample_set("lipocalin.fa"), columns="XXXTDYXXXXXX").motifs
-    assert motif.consensus[3:6] == "TDY"
+    assert best_letters(motif.matrix, motif.alphabet)[3:6] == "TDY"
 
 
 def test_a_second_motif_avoids_the_first():
     motifs = search("em", sample_set("lipocalin.fa"), width=14, motifs=2).motifs
     first, second = sorted(motifs, key=lambda motif: motif.sites["start"][0])
-    assert "GTW" in first.consensus
+    assert "GxW" in first.consensus
     assert "TDY" in second.consensus
 
 

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.model.consensus import informative_span, spell_consensus
+from motiftui.model.gaps import expand_gap
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, log_odds
-from motiftui.model.motif import Motif, Rule, degenerate_letters
+from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites, site_codes, site_counts
 from motiftui.runtime.context import Context
 from motiftui.scanning.scan import find_sites
 from motiftui.scanning.windows import TOLERANCE
 from motiftui.stats.evalue import log10_evalue
-from motiftui.stats.pvalues import log10_pvalues
 
 
 def profile_motif(
@@ -39,34 +40,49 @@ def profile_motif(
         matrix = ProbabilityMatrix(counts / len(sites))
     weights = log_odds(matrix, background)
     scores = site_scores(sequences, sites, weights)
-    sites = sites.copy()
-    sites["log10_pvalue"] = log10_pvalues(weights, background, scores)
     rule = Rule("matrix", float(scores.min()), "disjoint" if model == "anr" else "best", both_strands)
     evalue = log10_evalue(counts, background, sequences.lengths, model, both_strands)
-    consensus = degenerate_letters(matrix, sequences.alphabet)
+    consensus = spell_consensus(matrix, sequences.alphabet, len(sites))
     motif = Motif(consensus, sequences.alphabet, matrix, background, sites, evalue, rule, details=details or {})
     return calibrate_rule(motif, sequences, context)
 
 
 def calibrate_rule(motif: Motif, sequences: SequenceSet, context: Context | None = None) -> Motif:
-    """The motif with its matrix rule's threshold raised until a scan finds as many sites as it has.
+    """The motif with the sites that a scan finds, its rule's threshold raised until they are as many as it had.
 
-    Where no threshold does, because windows tie, the nearest count is reached by adding those windows or dropping
-    the weakest sites. That never happens to a motif with a site in every sequence.
+    Where no threshold gives that count, because windows tie, the nearest count is taken.
     """
     assert motif.rule is not None
     scanned = find_sites(motif, sequences, context)
-    scores = site_scores(sequences, scanned, log_odds(motif.matrix, motif.background))
-    scanned, threshold = _cut_at_count(scanned, scores, len(motif.sites))
-    sites = motif.sites[np.argsort(motif.sites["log10_pvalue"], kind="stable")][: len(scanned)]
-    if len(sites) < len(scanned):
-        overlap_width = motif.width if motif.rule.keep == "disjoint" else None
-        extra = scanned[_are_free(sequences, scanned, sites, overlap_width)]
-        sites = np.concatenate([sites, extra[: len(scanned) - len(sites)]])
-    if len(sites) < len(scanned):
-        sites = scanned
-    sites = make_sites(sites["sequence"], sites["start"], sites["end"], sites["strand"], sites["log10_pvalue"])
-    return replace(motif, sites=sites, rule=replace(motif.rule, threshold=threshold))
+    scores = _motif_scores(motif, sequences, scanned)
+    threshold = _threshold_at_count(scores, len(motif.sites))
+    return replace(motif, sites=scanned[scores >= threshold - TOLERANCE], rule=replace(motif.rule, threshold=threshold))
+
+
+def trim_flanks(motif: Motif, sequences: SequenceSet, min_width: int = 2, context: Context | None = None) -> Motif:
+    """Without the positions at its ends that are not conserved, in its matrix, its sites and its consensus alike.
+
+    A matrix rule is set again, so that a scan still finds the motif's sites. The E-value stays that of the search.
+    """
+    site_count = len(motif.sites)
+    span = informative_span(motif.matrix, motif.alphabet, site_count, min_width)
+    gap = motif.gap
+    if gap:  # each block keeps a column
+        span = slice(min(span.start, gap.start - 1), max(span.stop, gap.end + 1))
+        gap = replace(gap, start=gap.start - span.start)
+    before, after = span.start, motif.width - span.stop
+    if not before and not after:
+        return motif
+    matrix, sites = ProbabilityMatrix(motif.matrix[span].copy()), motif.sites
+    starts = sites["start"] + np.where(sites["strand"] > 0, before, after)
+    ends = sites["end"] - np.where(sites["strand"] > 0, after, before)
+    sites = make_sites(sites["sequence"], starts, ends, sites["strand"], sites["log10_pvalue"])
+    consensus = spell_consensus(matrix, motif.alphabet, site_count, gap)
+    motif = replace(motif, consensus=consensus, matrix=matrix, sites=sites, gap=gap)
+    if not (motif.rule and site_count):
+        return motif
+    rule = replace(motif.rule, threshold=float(_motif_scores(motif, sequences, sites).min()))
+    return calibrate_rule(replace(motif, rule=rule), sequences, context)
 
 
 def site_scores(sequences: SequenceSet, sites: Sites, weights: WeightMatrix) -> NDArray[np.float64]:
@@ -75,18 +91,16 @@ def site_scores(sequences: SequenceSet, sites: Sites, weights: WeightMatrix) -> 
     return sum((row[letters] for row, letters in zip(weights, columns, strict=True)), np.zeros(len(sites)))
 
 
-def _cut_at_count(sites: Sites, scores: NDArray[np.float64], wanted: int) -> tuple[Sites, float]:
-    """The best sites, as near to `wanted` in number as ties allow, and the threshold that admits them."""
-    order = np.argsort(-scores, kind="stable")
-    cuts = np.flatnonzero(np.diff(scores[order], append=-np.inf) < -2 * TOLERANCE) + 1
-    count = cuts[np.abs(cuts - wanted).argmin()]
-    return sites[order[:count]], float(scores[order[count - 1]])
+def _motif_scores(motif: Motif, sequences: SequenceSet, sites: Sites) -> NDArray[np.float64]:
+    """Each site's score under the motif, at the site's own length of gap."""
+    scores, lengths = np.empty(len(sites)), sites["end"] - sites["start"]
+    for weights in expand_gap(log_odds(motif.matrix, motif.background), motif.gap):
+        scores[lengths == len(weights)] = site_scores(sequences, sites[lengths == len(weights)], weights)
+    return scores
 
 
-def _are_free(sequences: SequenceSet, candidates: Sites, sites: Sites, width: int | None) -> NDArray[np.bool_]:
-    """Which candidates overlap no site or, with no width, lie in a sequence without one."""
-    if width is None:
-        return ~np.isin(candidates["sequence"], sites["sequence"])
-    taken = np.sort(sequences.offsets[sites["sequence"]] + sites["start"])
-    starts = sequences.offsets[candidates["sequence"]] + candidates["start"]
-    return np.searchsorted(taken, starts - width, "right") == np.searchsorted(taken, starts + width)
+def _threshold_at_count(scores: NDArray[np.float64], wanted: int) -> float:
+    """The threshold that admits as near to `wanted` of the scores as ties allow."""
+    ranked = np.sort(scores)[::-1]
+    counts = np.flatnonzero(np.diff(ranked, append=-np.inf) < -2 * TOLERANCE) + 1
+    return float(ranked[counts[np.abs(counts - wanted).argmin()] - 1])

@@ -8,9 +8,10 @@ import numpy as np
 from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
 from motiftui.algorithms.common.profile import calibrate_rule
 from motiftui.algorithms.em.model import Estimates, OopsModel
+from motiftui.model.consensus import any_letter, consensus_columns
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds
-from motiftui.model.motif import Motif, Rule, degenerate_letters
+from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_codes
 from motiftui.runtime.context import Context
@@ -46,20 +47,20 @@ def build_motif(model: OopsModel, estimates: Estimates, sequences: SequenceSet, 
     details: dict[str, Any] = {"log likelihood ratio": round(float(estimates.log_likelihood), 1)}
     if len(model.gaps):
         evalue += len(sites) * np.log10(len(model.gaps))  # each site chose its gap too
-        block_consensus = degenerate_letters(blocks, alphabet)
+        symbols = consensus_columns(blocks, alphabet, len(sites))
         details |= {
-            "blocks": " ".join((block_consensus[:first], block_consensus[first:])),
+            "blocks": " ".join(["".join(symbols[:first]), "".join(symbols[first:])]),
             "commonest gap": commonest,
         }
     matrix = insert_gap(model, blocks, commonest)
     blank = np.insert(~model.used, [first] * commonest, True)
-    consensus = "".join(np.where(blank, alphabet.wildcard, list(degenerate_letters(matrix, alphabet))))
+    columns = np.where(blank, any_letter(alphabet), consensus_columns(matrix, alphabet, len(sites))).tolist()
     rule = Rule("matrix", float(weights.min(axis=1).sum()) - 1, "best", both_strands)
-    motif = Motif(consensus, alphabet, matrix, background, sites, float(evalue), rule)
+    motif = Motif("".join(columns), alphabet, matrix, background, sites, float(evalue), rule)
     if len(lengths) > 1:
         threshold = rule.threshold + min(map(gap.penalty, gap.lengths))  # every sequence's best site passes
         motif = replace(
-            motif, consensus=gap.spell(consensus, alphabet.wildcard), gap=gap, rule=replace(rule, threshold=threshold)
+            motif, consensus=gap.spell(columns, any_letter(alphabet)), gap=gap, rule=replace(rule, threshold=threshold)
         )
         return replace(motif, sites=find_sites(motif, sequences, context), details=details)
     return replace(calibrate_rule(motif, sequences, context), details=details)

@@ -6,9 +6,10 @@ import numpy as np
 
 from motiftui.formats.motifs.jaspar_database import RELEASE, read_core_rows
 from motiftui.model.alphabet import DNA
+from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, to_probabilities
-from motiftui.model.motif import Motif, degenerate_letters
+from motiftui.model.motif import Motif
 from motiftui.model.sequences import offsets_of
 from motiftui.model.sites import make_sites
 
@@ -34,7 +35,7 @@ def _load_core() -> list[Motif]:
     counts = np.concatenate([values[4 * span.start : 4 * span.stop].reshape(4, -1) for span in spans], axis=1)
     totals = counts.sum(axis=0)
     matrix = to_probabilities(CountMatrix(np.ascontiguousarray(counts.T, np.float64)))
-    letters = degenerate_letters(matrix, DNA)
+    letters = spell_consensus(matrix, DNA)
     sizes = np.maximum.reduceat(totals, bounds[:-1]) / 1e6
     uniform, no_sites = np.full(4, 0.25), make_sites()
     return [

@@ -8,8 +8,9 @@ import numpy as np
 
 from motiftui.formats.motifs.entry import NUMBER, ROW_START, MotifEntry, content_lines, parse_numbers
 from motiftui.formats.motifs.writers import column_letters, integer_counts, label_motifs
+from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
-from motiftui.model.motif import Motif, degenerate_letters
+from motiftui.model.motif import Motif
 
 _HOMER_FLOOR = 0.001  # the least probability that HOMER scores with
 
@@ -65,7 +66,7 @@ def _format_homer(identifier: str, name: str, motif: Motif) -> str:
     means = (motif.matrix * weights).sum(axis=1)
     deviation = math.sqrt((motif.matrix * (weights - means[:, None]) ** 2).sum())
     threshold = max(means.sum() - 1.3 * deviation, means.sum() / 2) - 0.01
-    consensus = degenerate_letters(motif.matrix, motif.alphabet).replace("U", "T")
+    consensus = spell_consensus(motif.matrix, motif.alphabet).replace("U", "T")
     log_pvalue = (motif.score.log10_pvalue or 0) * math.log(10) if motif.score else 0
     rows = "".join("\t".join(f"{share:.6f}" for share in row) + "\n" for row in motif.matrix)
     return f">{consensus}\t{identifier}-{name}\t{threshold:.6f}\t{log_pvalue:.6f}\n{rows}"

@@ -14,9 +14,10 @@ from motiftui.formats.motifs.entry import MotifEntry
 from motiftui.formats.motifs.registry import MOTIF_READERS
 from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.alphabet import DNA, PROTEIN, Alphabet, parse_alphabet
+from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import ProbabilityMatrix
-from motiftui.model.motif import Motif, degenerate_letters
+from motiftui.model.motif import Motif
 
 LARGEST_FILE = 100_000_000
 MOST_MOTIFS = 100_000
@@ -67,7 +68,7 @@ def _build_motif(entry: MotifEntry) -> Motif:
         sites = float(entry.sites)
     elif totals.max() > 1.5:  # counts, not probabilities
         sites = totals.max()
-    consensus = degenerate_letters(matrix, alphabet)
+    consensus = spell_consensus(matrix, alphabet)
     return Motif(
         consensus,
         alphabet,

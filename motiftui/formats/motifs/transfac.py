@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from motiftui.formats.motifs.entry import MotifEntry, content_lines, parse_numbers
 from motiftui.formats.motifs.writers import column_letters, integer_counts, label_motifs
-from motiftui.model.motif import Motif, degenerate_letters
+from motiftui.model.consensus import consensus_columns
+from motiftui.model.motif import Motif
 
 
 def is_transfac(text: str) -> bool:
@@ -35,7 +36,8 @@ def write_transfac(motifs: Sequence[Motif]) -> Iterator[str]:
     for identifier, name, motif in label_motifs(motifs):
         yield f"AC  {identifier}\nXX\nID  {identifier}\nXX\nNA  {name}\nXX\n"
         yield "P0" + "".join(f"{letter:>8}" for letter in column_letters(motif)) + "\n"
-        consensus = degenerate_letters(motif.matrix, motif.alphabet)
+        columns = consensus_columns(motif.matrix, motif.alphabet, motif.site_count)
+        consensus = [symbol.upper() if len(symbol) == 1 else motif.alphabet.wildcard for symbol in columns]
         for position, (counts, letter) in enumerate(zip(integer_counts(motif), consensus, strict=True), 1):
             yield f"{position:02d}" + "".join(f"{count:8d}" for count in counts) + f"      {letter}\n"
         yield "XX\n//\n"

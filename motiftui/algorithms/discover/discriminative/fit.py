@@ -8,8 +8,9 @@ from motiftui.algorithms.discover.discriminative.newton import optimize_weights
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.algorithms.discover.seeds import find_seeds
 from motiftui.algorithms.discover.symmetry import make_palindrome
+from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import CountMatrix, WeightMatrix, column_entropies, log_odds, to_probabilities
-from motiftui.model.motif import Motif, Rule, degenerate_letters
+from motiftui.model.motif import Motif, Rule
 from motiftui.runtime.stages import staged
 from motiftui.scanning.best_sites import best_sites
 from motiftui.stats.enrichment import optimize_thresholds
@@ -29,7 +30,7 @@ def fit_motif(contrast: Contrast) -> tuple[Motif, Rule, Contrast] | None:
     matrix = optimize_weights(contrast, candidate, background)
     threshold = _choose_threshold(contrast, log_odds(matrix, background), candidate.hardest_control)
     rule = Rule("matrix", threshold, "disjoint", contrast.both_strands)
-    return Motif(degenerate_letters(matrix, alphabet), alphabet, matrix, background, rule=rule), rule, contrast
+    return Motif(spell_consensus(matrix, alphabet), alphabet, matrix, background, rule=rule), rule, contrast
 
 
 def lies_in_a_repeat(contrast: Contrast, motif: Motif, rule: Rule) -> bool:
