@@ -15,11 +15,13 @@ from numpy.typing import NDArray
 
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.gaps import Gap
-from motiftui.model.matches import Match
+from motiftui.model.matches import Match, Naming
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif, Rule, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE
+
+_PLAIN_FIELDS = ("seeded", "single_strand", "id", "source_sites", "family", "taxon")  # of a motif; stored where set
 
 
 def to_json_values(value: Any) -> Any:
@@ -55,7 +57,9 @@ class PackedMotif:
             "name": motif.name,
             "details": motif.details,
             "gap": _gap_to_json(motif.gap) if motif.gap else None,
+            "naming": _naming_to_json(motif.naming) if motif.naming else None,
         }
+        fields |= {key: value for key in _PLAIN_FIELDS if (value := getattr(motif, key))}
         return cls(
             motif.consensus,
             motif.alphabet.letters,
@@ -84,6 +88,8 @@ class PackedMotif:
             self.fields["name"],
             self.fields["details"],
             gap=_gap_from_json(gap) if gap else None,
+            naming=_naming_from_json(self.fields["naming"]) if self.fields.get("naming") else None,
+            **{key: self.fields[key] for key in _PLAIN_FIELDS if key in self.fields},
         )
 
 
@@ -93,6 +99,14 @@ def _gap_to_json(gap: Gap) -> dict[str, Any]:
 
 def _gap_from_json(stored: dict[str, Any]) -> Gap:
     return Gap(start=stored["start"], shortest=stored["shortest"], probabilities=tuple(stored["probabilities"]))
+
+
+def _naming_to_json(naming: Naming) -> dict[str, Any]:
+    return {"family": naming.family, "factors": naming.factors}
+
+
+def _naming_from_json(stored: dict[str, Any]) -> Naming:
+    return Naming(family=stored["family"], factors=tuple(stored["factors"]))
 
 
 def _rule_to_json(rule: Rule) -> dict[str, Any]:

@@ -1,8 +1,13 @@
-"""A known motif that resembles a query."""
+"""The known motifs that resemble a query, and the name that they give it."""
 
 from dataclasses import dataclass
 
 from motiftui.model.matrices import ProbabilityMatrix
+
+# A match names a motif where it is both unlikely by chance and close: see docs/methods/identify.md.
+MAX_LOG10_EVALUE = -1.5
+MIN_SIMILARITY = 0.7
+_FACTORS_SHOWN = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,5 +27,29 @@ class Match:
 
     @property
     def convincing(self) -> bool:
-        """Whether to show the name unasked: every motif has a best match, however poor."""
-        return self.log10_evalue < -1.5 or (self.log10_evalue < 0.5 and self.similarity >= 0.85)
+        """Whether it may name the query: every motif has a best match, however poor."""
+        return is_convincing(self.log10_evalue, self.similarity)
+
+
+def is_convincing(log10_evalue: float, similarity: float) -> bool:
+    return log10_evalue < MAX_LOG10_EVALUE and similarity >= MIN_SIMILARITY
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What a motif is called. Related factors share a motif, so the family is surer than any one of them."""
+
+    family: str  # empty where the library names none, or only a fold whose members share no motif
+    factors: tuple[str, ...]  # the likeliest first
+
+    @property
+    def label(self) -> str:
+        """Such as "bHLH-ZIP: MAX, MYC"."""
+        factors = ", ".join(self.factors[:_FACTORS_SHOWN])
+        return f"{self.family}: {factors}" if self.family else factors
+
+
+@dataclass(frozen=True, eq=False)
+class Identification:
+    matches: list[Match]  # best first
+    naming: Naming | None  # None where no match is convincing

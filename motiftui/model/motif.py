@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
+from motiftui.model.matches import Naming
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 from motiftui.model.sites import Sites, make_sites
 
@@ -55,6 +56,8 @@ class Motif:
     name: str = ""
     details: dict[str, Any] = field(default_factory=dict)  # the method's own figures, as JSON values, only to show
     gap: Gap | None = None  # a spacer whose length varies; the matrix has it at its commonest length
+    naming: Naming | None = None  # from the known motifs that it matches
+    seeded: bool = False  # the search started from a known motif, so a match to that is no further evidence
     # Of a motif that was read from a file or a library:
     id: str = ""
     source_sites: int | None = None  # how many sites its matrix was made from

@@ -5,11 +5,11 @@ Similarity is the best correlation of two matrices over offsets and strands, whe
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from motiftui.model.matrices import ProbabilityMatrix
@@ -17,8 +17,7 @@ from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, site_spans
 
 SAME_MOTIF_SIMILARITY = 0.75  # motifs this similar are usually the same
-MOST_PER_RUN = 200
-_CANDIDATE_LEADERS = 8
+_STACK_SIZE = 512  # so that the product of two stacks stays in the cache
 
 
 @dataclass(frozen=True)
@@ -33,27 +32,6 @@ class Alignment:
 @dataclass(frozen=True)
 class Neighbour(Alignment):
     index: int
-
-
-@dataclass(frozen=True)
-class Member(Alignment):
-    """`runs[run][index]`, aligned to its family's leader."""
-
-    run: int
-    index: int
-
-
-@dataclass(frozen=True)
-class Family:
-    members: tuple[Member, ...]  # the leader, then the others by run and rank
-
-    @property
-    def leader(self) -> Member:
-        return self.members[0]
-
-    @property
-    def runs(self) -> list[int]:
-        return sorted({member.run for member in self.members})
 
 
 @dataclass(frozen=True)
@@ -109,7 +87,11 @@ def most_similar(
 ) -> list[Neighbour]:
     """Best first. Matrices of another alphabet's size are passed over; four letters default to both strands."""
     both_strands = matrix.shape[1] == 4 if both_strands is None else both_strands
-    similarities = _MatrixStacks(matrices).similarities(matrix, both_strands)
+    comparable = [index for index, each in enumerate(matrices) if each.shape[1] == matrix.shape[1]]
+    similarities = np.full(len(matrices), -np.inf)
+    [similarities[comparable]] = similarity_matrix(
+        [matrix], [matrices[i] for i in comparable], np.array([both_strands])
+    )
     best = [index for index in np.argsort(-similarities, kind="stable")[:most].tolist() if similarities[index] >= least]
     found = []
     for index in best:
@@ -118,49 +100,42 @@ def most_similar(
     return sorted(found, key=lambda each: (-round(each.similarity, 9), each.index))
 
 
-def cluster_motifs(runs: Sequence[Sequence[Motif]], least: float = SAME_MOTIF_SIMILARITY) -> list[Family]:
-    """Each run's best `MOST_PER_RUN` motifs, in families. Those that the most runs agree on come first.
+def similarity_matrix(
+    queries: Sequence[ProbabilityMatrix], targets: Sequence[ProbabilityMatrix], both_strands: NDArray[np.bool_]
+) -> NDArray[np.float32]:
+    """Shape (queries, targets). All have the same letters. `both_strands` says which queries may be reversed.
 
-    A family starts from the best-ranked motif that has none. Of that motif and those similar to it, the one that
-    resembles motifs of the most runs leads. In the end, each motif joins the leader that it is most like.
+    Matrices of about one width are stacked, so that one matrix product compares two stacks at one offset.
     """
-    places = sorted((index, run) for run, motifs in enumerate(runs) for index in range(min(len(motifs), MOST_PER_RUN)))
-    motifs = [runs[run][index] for index, run in places]
-    run_of = np.array([run for _, run in places])
-    alphabets = np.array(["" if motif.alphabet.nucleic else motif.alphabet.letters for motif in motifs])
-    stacks = _MatrixStacks([motif.matrix for motif in motifs])
-    best_similarity, leader_of = np.zeros(len(motifs)), np.full(len(motifs), -1)
+    similarities = np.empty((len(queries), len(targets)), np.float32)
+    target_stacks = list(_stack_matrices(targets))
+    for rows, forward in _stack_matrices(queries):
+        reversible = both_strands[rows, None, None]
+        strands = [forward, np.where(reversible, forward[:, ::-1, ::-1], forward)] if reversible.any() else [forward]
+        for columns, stack in target_stacks:
+            best = np.full((len(rows), len(columns)), -1, np.float32)
+            for query, offset in product(strands, range(1 - stack.shape[1], forward.shape[1])):
+                first, last = max(offset, 0), min(forward.shape[1], offset + stack.shape[1])
+                facing = stack[:, first - offset : last - offset].reshape(len(columns), -1)
+                np.maximum(best, query[:, first:last].reshape(len(rows), -1) @ facing.T, out=best)
+            similarities[np.ix_(rows, columns)] = best
+    return similarities
 
-    def similar_to(index: int) -> NDArray[np.float64]:
-        similarities = stacks.similarities(motifs[index].matrix, motifs[index].alphabet.double_stranded)
-        similarities[(similarities < least) | (alphabets != alphabets[index])] = 0
-        similarities[index] = 1.001  # a leader stays in its own family
-        return similarities
 
-    def support(similarities: NDArray[np.float64]) -> tuple[int, float]:
-        free = (similarities > 0) & (leader_of < 0)
-        return len(set(run_of[free].tolist())), round(float(similarities[free].sum()), 4)
-
-    for seed in range(len(motifs)):
-        if leader_of[seed] < 0:
-            rows = {seed: similar_to(seed)}
-            candidates = np.flatnonzero((rows[seed] > 0) & (leader_of < 0))[1:_CANDIDATE_LEADERS]
-            rows |= {index: row for index in candidates.tolist() if (row := similar_to(index))[seed]}
-            leader = max(rows, key=lambda index: support(rows[index]))
-            leader_of[rows[leader] > best_similarity] = leader
-            best_similarity = np.maximum(best_similarity, rows[leader])
-
-    groups = defaultdict(list)
-    for motif, (index, run), leader in zip(motifs, places, leader_of.tolist(), strict=True):
-        alignment = align(motifs[leader].matrix, motif.matrix, motifs[leader].alphabet.double_stranded)
-        if places[leader] == (index, run):
-            alignment = Alignment(1.0, 0, 1)
-        groups[places[leader]].append(Member(alignment.similarity, alignment.offset, alignment.strand, run, index))
-    found = [
-        Family(tuple(sorted(members, key=lambda each: ((each.index, each.run) != place, each.run, each.index))))
-        for place, members in groups.items()
-    ]
-    return sorted(found, key=lambda family: -len(family.runs))
+def _stack_matrices(matrices: Sequence[ProbabilityMatrix]) -> Iterator[tuple[list[int], NDArray[np.float32]]]:
+    """Indices, and those matrices centred, scaled to length 1 and padded with uniform columns, which change nothing."""
+    by_width = defaultdict(list)
+    for index, matrix in enumerate(matrices):
+        by_width[int(3 * math.log2(len(matrix)))].append(index)
+    for alike in by_width.values():
+        for first in range(0, len(alike), _STACK_SIZE):
+            indices = alike[first : first + _STACK_SIZE]
+            widths, letters = np.array([len(matrices[index]) for index in indices]), matrices[indices[0]].shape[1]
+            stack = np.zeros((len(indices), widths.max(), letters), np.float32)
+            rows = np.concatenate([matrices[index] for index in indices])
+            stack[np.arange(widths.max()) < widths[:, None]] = rows - 1 / letters
+            stack /= np.maximum(np.linalg.norm(stack, axis=(1, 2), keepdims=True), 1e-6)
+            yield indices, stack
 
 
 def site_overlap(a: Motif | Sites, b: Motif | Sites) -> Overlap:
@@ -187,36 +162,3 @@ def _count_shared(sites: Sites, others: Sites) -> int:
     covered = letters_before(site_ends) - letters_before(site_starts)
     widths = np.minimum(sites["end"] - sites["start"], (others["end"] - others["start"]).min())
     return int((2 * covered >= widths).sum())
-
-
-class _MatrixStacks:
-    """Matrices stacked by shape, so that one product compares a query with a whole stack at every offset."""
-
-    def __init__(self, matrices: Sequence[ProbabilityMatrix]) -> None:
-        self.count = len(matrices)
-        by_shape = defaultdict(list)
-        for index, matrix in enumerate(matrices):
-            by_shape[matrix.shape].append(index)
-        self.stacks = []
-        for (width, letters), indices in by_shape.items():
-            rows = np.concatenate([matrices[index] for index in indices], dtype=np.float32).reshape(len(indices), -1)
-            rows -= 1 / letters
-            rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6)
-            self.stacks.append((width, letters, np.array(indices), rows.T))
-        self.widest = max((width for width, _ in by_shape), default=1)
-
-    def similarities(self, matrix: ProbabilityMatrix, both_strands: bool) -> NDArray[np.float64]:
-        """Minus infinity for a matrix of another number of letters."""
-        size, margin = matrix.shape[1], self.widest - 1
-        centred = matrix - 1 / size
-        centred /= max(float(np.linalg.norm(centred)), 1e-6)
-        strands = _orientations(centred, both_strands)
-        padded = np.zeros((len(strands), len(matrix) + 2 * margin, size), np.float32)
-        padded[:, margin : margin + len(matrix)] = strands
-        windows = sliding_window_view(padded.reshape(len(padded), -1), self.widest * size, axis=1)[:, ::size]
-        similarities = np.full(self.count, -np.inf)
-        for width, letters, indices, columns in self.stacks:
-            if letters == size:
-                placed = np.ascontiguousarray(windows[:, self.widest - width :, : width * size])
-                similarities[indices] = (placed.reshape(-1, width * size) @ columns).max(axis=0)
-        return similarities

@@ -6,9 +6,8 @@ from itertools import zip_longest
 from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters
-from motiftui.project.results.compare import Comparison
+from motiftui.project.results.compare import Comparison, Family
 from motiftui.project.results.runs import Run
-from motiftui.stats.similarity import Family
 from motiftui.units import format_count, format_duration, format_probability, format_value
 from motiftui.views.motifs import OPTIMISTIC_NOTE, format_auroc, orient_matrix, render_aligned_logos, render_best_match
 from motiftui.views.runs import render_status

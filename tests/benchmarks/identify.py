@@ -10,7 +10,8 @@ from motiftui.algorithms.search import search
 from motiftui.analyses.identify.run import identify
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.matrices import reverse_complement
-from motiftui.stats.similarity import align, cluster_motifs, most_similar
+from motiftui.stats.families import cluster
+from motiftui.stats.similarity import align, most_similar
 from tests.benchmarks.timing import print_row, timed
 from tests.data import public_path, public_set
 
@@ -52,9 +53,7 @@ def speed():
     motifs = blurred(jaspar_core())
     matrices = [motifs[index % len(motifs)].matrix for index in range(30_000)]
     print_row("Most similar of 30,000", fastest(2, most_similar, motifs[0].matrix, matrices))
-    print_row(
-        "Families of 100 runs of 5", timed(cluster_motifs, [motifs[run * 5 : run * 5 + 5] for run in range(100)])[0]
-    )
+    print_row("Cluster JASPAR CORE", fastest(2, cluster, jaspar_core()))
 
 
 def self_matches():

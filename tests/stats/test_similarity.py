@@ -6,7 +6,7 @@ import pytest
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.sites import make_sites
-from motiftui.stats.similarity import align, cluster_motifs, correlation, most_similar, site_overlap
+from motiftui.stats.similarity import align, correlation, most_similar, similarity_matrix, site_overlap
 from tests.naive.scan import random_motif
 
 
@@ -37,19 +37,15 @@ def test_the_most_similar_are_those_that_align_best():
     assert most_similar(query, matrices, least=0.99) == most_similar(query, []) == []
 
 
-def test_families_gather_shifted_and_flipped_motifs():
-    common, lone, protein = random_motif(1, 16), random_motif(2, 14), random_motif(3, 8, PROTEIN)
-    left = replace(common, matrix=common.matrix[:12])
-    right = replace(common, matrix=reverse_complement(common.matrix[4:]))
-    flat = replace(common, matrix=np.full((4, 4), 0.25))
-    found = cluster_motifs([[left, lone], [], [protein, right], [flat, common]])
-    assert [(each.run, each.index, each.offset, each.strand) for each in found[0].members] == [
-        (3, 1, 0, 1),
-        (0, 0, 0, 1),
-        (2, 1, 4, -1),
+def test_all_pairs_are_as_similar_as_their_alignments():
+    matrices = [random_motif(seed, 1 + seed % 23).matrix for seed in range(40)]
+    both_strands = np.arange(40) % 3 > 0
+    expected = [
+        [align(a, b, both).similarity for b in matrices] for a, both in zip(matrices, both_strands, strict=True)
     ]
-    assert [family.runs for family in found] == [[0, 2, 3], [2], [3], [0]]
-    assert cluster_motifs([]) == cluster_motifs([[]]) == []
+    np.testing.assert_allclose(
+        similarity_matrix(matrices, matrices, both_strands).clip(0), np.clip(expected, 0, 1), atol=1e-5
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from motiftui.project.documents import Document, strand_sign
 from motiftui.project.documents.motifs import accuracy_document, motif_document, score_document, site_documents
 from motiftui.project.project import Project
-from motiftui.project.results.compare import Comparison
+from motiftui.project.results.compare import Comparison, Member
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
 from motiftui.project.results.sweeps import Sweep
-from motiftui.stats.similarity import Member
 from motiftui.workers.slurm.options import SlurmOptions
 
 

@@ -7,15 +7,40 @@ from typing import Any
 import numpy as np
 
 from motiftui.model.errors import InputError
+from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, make_sites
 from motiftui.project.project import Project
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Run
-from motiftui.stats.similarity import MOST_PER_RUN, Family, Member, cluster_motifs, site_overlap
+from motiftui.stats.families import cluster
+from motiftui.stats.similarity import Alignment, align, site_overlap
 
 MOST_RUNS = 500
+MOST_PER_RUN = 200
 _SITES_SAMPLED = 50_000  # enough for a share to the nearest percent
-_MAX_MOTIFS = 1500  # grouping takes time in the square of this
+_TYPICAL_MARGIN = 0.05  # in similarity to the family's mean
+_MAX_MOTIFS = 3000  # grouping takes time in the square of this
+
+
+@dataclass(frozen=True)
+class Member(Alignment):
+    """`motifs[run][index]`, aligned to its family's leader."""
+
+    run: int
+    index: int
+
+
+@dataclass(frozen=True)
+class Family:
+    members: tuple[Member, ...]  # the leader, then the others by run and rank
+
+    @property
+    def leader(self) -> Member:
+        return self.members[0]
+
+    @property
+    def runs(self) -> list[int]:
+        return sorted({member.run for member in self.members})
 
 
 @dataclass(frozen=True)
@@ -65,4 +90,25 @@ def compare(project: Project, runs: Sequence[Run]) -> Comparison:
         raise InputError(f"Give from 2 to {MOST_RUNS} different runs to compare, not {len(runs):,}.")
     most = min(_MAX_MOTIFS // len(runs), MOST_PER_RUN)
     motifs = [project.motifs.of_run(run.id, with_sites=False, most=most) for run in runs]
-    return Comparison(project, runs, motifs, cluster_motifs([[stored.motif for stored in each] for each in motifs]))
+    return Comparison(project, runs, motifs, find_families([[stored.motif for stored in each] for each in motifs]))
+
+
+def find_families(runs: Sequence[Sequence[Motif]]) -> list[Family]:
+    """Those that the most runs agree on come first. A family's leader is the best-ranked of its typical members."""
+    places = sorted((index, run) for run, motifs in enumerate(runs) for index in range(len(motifs)))
+    motifs = [runs[run][index] for index, run in places]
+    families = []
+    for family in cluster(motifs):
+        typical = max(each.similarity for each in family.members) - _TYPICAL_MARGIN
+        leader = next(each.index for each in family.members if each.similarity >= typical)
+        both_strands = any(motifs[each.index].alphabet.double_stranded for each in family.members)
+        others = []
+        for each in family.members:
+            if each.index != leader:
+                index, run = places[each.index]
+                found = align(motifs[leader].matrix, motifs[each.index].matrix, both_strands)
+                others.append(Member(found.similarity, found.offset, found.strand, run, index))
+        index, run = places[leader]
+        others.sort(key=lambda member: (member.run, member.index))
+        families.append(Family((Member(1.0, 0, 1, run, index), *others)))
+    return sorted(families, key=lambda family: -len(family.runs))

@@ -1,0 +1,67 @@
+"""The names of factors and of their families, as people say them. Libraries spell them in ways of their own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from motiftui.model.matches import Naming
+
+_MAX_FACTORS = 10
+
+# Each finds the factor in a motif's name.
+_FACTOR_PATTERNS = [
+    r"([^()/]+)\([^/]*\)/.*",  # HOMER: GATA3(Zf)/iTreg-Gata3-ChIP-Seq/Homer
+    r"\(([^()]+)\)_\(.*",  # CIS-BP, in MEME's format: (Arid3a)_(Mus_musculus)_(DBD_1.00)
+    r"([^_]+?)(?:_HUMAN|_MOUSE|\.H\d\d[A-Z]+\.).*",  # HOCOMOCO: AHR_HUMAN, AHR.H12CORE.0.P.B
+    r"([^_]+)_(?:[A-Z]{1,2}|primary|secondary)",  # ATtRACT: PUM2_G. UniPROBE: Arid3a_primary
+]
+# JASPAR's families follow TFClass and Plant-TFClass. The first pattern that is found gives the usual name.
+_FAMILY_NAMES = {
+    r"^Three-zinc finger Kruppel": "KLF/SP/EGR",
+    r"[Zz]inc finger|zinc ribbon|C2H2|^(Unknown|Uncharacterized)$": "",  # a fold, whose members share no motif
+    r"^([Gg]roup )?[A-KS]$": "bZIP",
+    r"^(Type II|MIKC)$": "MADS",
+    r"^C6 zinc cluster": "Zn cluster",
+    r"^(Fos|Jun|B-ATF)-related": "AP-1/ATF",
+    r"^Interferon-regulatory": "IRF",
+    r"^Nuclear factor 1": "NFI",
+    r"^Heteromeric CCAAT": "NFY",
+    r"^Regulators of differentiation": "MEF2",
+    r"^Responders to external": "SRF",
+    r"^Early B-Cell": "EBF",
+    r"^TEF-1|^TEA domain": "TEAD",
+    r"^Tal-|^Helix-Loop": "bHLH",
+    r"^C4-GATA": "GATA",
+    r"^Paired (domain|plus|box)": "PAX",
+    r"^(TBX\d|Brachyury|TBrain)-": "T-box",
+}
+
+
+def factor_name(name: str) -> str:
+    for pattern in _FACTOR_PATTERNS:
+        if found := re.fullmatch(pattern, name):
+            return found[1]
+    return name
+
+
+def family_name(family: str) -> str:
+    for pattern, name in _FAMILY_NAMES.items():
+        if re.search(pattern, family):
+            return name
+    if abbreviation := re.search(r"\((\w+)\)", family):
+        return abbreviation[1]
+    return re.sub(r"-related|-type| DNA-binding| domain| factors?", "", family)
+
+
+def name_factors(family: str, factors: Iterable[str]) -> Naming:
+    """Max and MAX are one factor of two species: the first spelling is kept."""
+    spellings: dict[str, str] = {}
+    for factor in factors:
+        spellings.setdefault(factor.upper(), factor)
+    return Naming(family, tuple(spellings.values())[:_MAX_FACTORS])
+
+
+def merge_namings(namings: Sequence[Naming]) -> Naming:
+    """The commonest family, with its factors in the order given. Of families that are as common, the first."""
+    [(family, _)] = Counter(each.family for each in namings).most_common(1)
+    return name_factors(family, (factor for each in namings if each.family == family for factor in each.factors))
