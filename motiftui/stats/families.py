@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
 from motiftui.model.matches import Naming
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
-from motiftui.model.motif import Motif, degenerate_letters
+from motiftui.model.motif import Motif
 from motiftui.stats.factors import factor_name, family_name, merge_namings
 from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, Alignment, Neighbour, align, similarity_matrix
 
@@ -94,7 +95,7 @@ def _merge_members(motifs: Sequence[Motif], indices: list[int]) -> MotifFamily:
         Neighbour(each.similarity, each.offset, each.strand, index)
         for each, index in zip(alignments, indices, strict=True)
     )
-    return MotifFamily(tuple(aligned), matrix, degenerate_letters(matrix, members[0].alphabet), _name_family(members))
+    return MotifFamily(tuple(aligned), matrix, spell_consensus(matrix, members[0].alphabet), _name_family(members))
 
 
 def _average_matrices(members: Sequence[Motif], alignments: Sequence[Alignment]) -> ProbabilityMatrix:
