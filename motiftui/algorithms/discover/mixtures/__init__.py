@@ -1,0 +1,1 @@
+"""Parting what is blended: mixtures of matrices over aligned windows, in any alphabet."""
