@@ -113,6 +113,12 @@ class SequenceSet:
         )
 
 
+def join_sets(sets: Sequence[SequenceSet]) -> SequenceSet:
+    """The letters and names of several sets, end to end."""
+    codes, lengths = np.concatenate([each.codes for each in sets]), np.concatenate([each.lengths for each in sets])
+    return SequenceSet(sets[0].alphabet, codes, offsets_of(lengths), [name for each in sets for name in each.names])
+
+
 def offsets_of(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
 

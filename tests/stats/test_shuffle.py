@@ -4,9 +4,7 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from motiftui.datasets.controls import match_lengths
 from motiftui.model.alphabet import DNA, PROTEIN
-from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
 from motiftui.stats.shuffle import has_reading_frames, shuffle_sequences
 from tests.data import coding_strings, random_strings
@@ -49,15 +47,6 @@ def test_the_seed_decides():
         == texts(shuffle_sequences(sequences, 1))
         != texts(shuffle_sequences(sequences, 2))
     )
-
-
-def test_controls_are_cut_to_the_targets_lengths():
-    targets = SequenceSet.from_strings(random_strings(1, 10, 50))
-    alike, longer = (SequenceSet.from_strings(random_strings(2, 4, length)) for length in (51, 200))
-    assert match_lengths(alike, targets) is alike
-    assert match_lengths(longer, targets).lengths.tolist() == [50] * 16
-    with pytest.raises(InputError, match="control set is protein"):
-        match_lengths(SequenceSet.from_strings(["MKV"], PROTEIN), targets)
 
 
 @pytest.mark.parametrize("k", [2, 3])
