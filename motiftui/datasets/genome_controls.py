@@ -1,73 +1,88 @@
-"""Controls cut from a genome, matched to the targets by length and GC content."""
+"""Controls cut from a genome, matched to the targets by length, GC content and CpG content."""
 
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.formats.sequences.genome import Window, open_genome
+from motiftui.formats.sequences.genome import Genome, Window, open_genome
+from motiftui.kernels.jit import kernel
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin, Records
-from motiftui.model.sequences import offsets_of
+from motiftui.model.sequences import SequenceSet, offsets_of
+from motiftui.stats.composition import count_words
+from motiftui.stats.shuffle_kernels import INCREMENT, MULTIPLIER
 from motiftui.units import format_count
 
-_SAMPLE_LETTERS = 30_000_000  # of the genome, from which controls are drawn
-_SAMPLE_BLOCK = 20_000
-_GC_TOLERANCE = 0.01
-_DRAWS = (64, 512, 4096)  # candidates for one control, in rounds
+_SAMPLE_LETTERS = 16_000_000  # of the genome, from which controls are drawn
+_SAMPLE_BLOCK = 8000
+_TOLERANCE = 0.015  # the sum of the differences in the shares of GC and of CpG, at which a window is taken
+_DRAWS = 2000  # candidates for one control, at most
+_CPG = 6  # its column among the dinucleotides
 
 
-def draw_gc_matched(records: Records, genome: Path | str, seed: int) -> Records:
-    """For each sequence, a random window of the genome with its length and, as near as can be found, its GC share.
+def draw_gc_matched(
+    records: Records, genome: Genome | Path | str, seed: int, *, fewest: int = 1, max_letters: int | None = None
+) -> Records:
+    """For each sequence, a random window of the genome with its length and, as near as can be found, its GC and CpG.
 
-    The windows hold no unknown letter, and overlap neither each other nor the places that the set was cut from.
+    A small set gets several windows for each sequence, to reach `fewest`; of a large one, sequences with `max_letters`
+    in all are matched. The windows hold no unknown letter, and overlap neither each other nor the set's own places.
     """
     if not records.alphabet.nucleic:
         raise InputError("Only DNA and RNA can be matched by GC content.")
-    rng = np.random.default_rng(seed)
-    blocks, text = _sample_genome(records, genome, rng)
+    rng, targets = np.random.default_rng(seed), records.encoded()
+    order = np.tile(rng.permutation(len(targets)), -(-fewest // len(targets)))
+    if max_letters is not None:
+        order = order[: np.searchsorted(np.cumsum(targets.lengths[order]), max_letters) + 1]
+    lengths = targets.lengths[order]
+    blocks, text = _sample_genome(open_genome(genome) if isinstance(genome, Path | str) else genome, lengths, rng)
     starts = offsets_of(np.array([end - start + 1 for _, start, end in blocks]))
-    codes = np.frombuffer(text.translate(DNA.encoding()), np.uint8)
-    gc_before = np.zeros(len(codes) + 1, np.uint32)
-    np.cumsum((codes == 1) | (codes == 2), out=gc_before[1:])
+    codes = np.frombuffer(bytearray(text).translate(DNA.encoding()), np.uint8)
     taken = codes == DNA.unknown
     _exclude_origins(taken, records, blocks, starts)
-    chosen, gc_errors = {}, []
-    for index in rng.permutation(len(records)).tolist():
-        if found := _draw_window(records.letters[index], gc_before, taken, rng):
-            gc_error, chosen[index] = found
-            gc_errors.append(gc_error)
-    if not chosen:
-        raise InputError(f"{genome} has no room for controls outside the set's own sequences.")
+    positions, gc_errors = np.full(len(order), -1), np.zeros(len(order))
+    before = np.zeros((len(codes) + 1, 2), np.int32)
+    state = np.uint64(rng.integers(2**63))
+    _draw_windows(codes, lengths, _measure_shares(targets)[order], state, before, taken, positions, gc_errors)
+    found = np.flatnonzero(positions >= 0)
+    if not len(found):
+        raise InputError("The genome has no room for controls outside the set's own sequences.")
+    found = found[np.argsort(order[found], kind="stable")]
+    in_block = np.searchsorted(starts, positions[found], "right") - 1
     names, letters, origins = [], [], []
-    for index, position in sorted(chosen.items()):
-        block, length = int(np.searchsorted(starts, position, "right")) - 1, len(records.letters[index])
+    for position, length, block in np.column_stack([positions[found], lengths[found], in_block]).tolist():
         origin = Origin(blocks[block].chromosome, blocks[block].start + position - int(starts[block]))
         names.append(f"{origin.chromosome}:{origin.start}-{origin.start + length}")
         letters.append(text[position : position + length])
         origins.append(origin)
-    mean_error = np.mean(gc_errors)
+    mean_error = gc_errors[found].mean()
     notes = [f"Drew {format_count(len(names), 'control')} with seed {seed}; GC differs by {mean_error:.1%} on average."]
-    if len(names) < len(records):
-        notes.append(f"Found no room in the genome to match {format_count(len(records) - len(names), 'sequence')}.")
-    descriptions = [f"control for {records.names[index]}" for index in sorted(chosen)]
+    if unmatched := len(np.setdiff1d(order, order[found])):
+        notes.append(f"Found no room in the genome to match {format_count(unmatched, 'sequence')}.")
+    descriptions = [f"control for {records.names[index]}" for index in order[found].tolist()]
     return Records(records.alphabet, names, descriptions, letters, origins=origins, notes=notes)
 
 
-def _sample_genome(records: Records, path: Path | str, rng: np.random.Generator) -> tuple[list[Window], bytes]:
-    """Random blocks, and their letters with an N after each."""
-    genome = open_genome(path)
-    size = max(_SAMPLE_BLOCK, 8 * max(map(len, records.letters)))
-    blocks = [
-        Window(name, start, min(start + size, length))
-        for name, length in genome.lengths.items()
-        for start in range(0, length, size)
-    ]
-    order = rng.permutation(len(blocks))
-    wanted = max(_SAMPLE_LETTERS, 4 * sum(map(len, records.letters)))
-    enough = np.searchsorted(np.cumsum([blocks[index].end - blocks[index].start for index in order]), wanted) + 1
-    blocks = [blocks[index] for index in sorted(order[:enough])]
+def _measure_shares(sequences: SequenceSet) -> NDArray[np.float64]:
+    """GC and CpG, for each known letter; shape (sequences, 2)."""
+    letters = count_words(sequences, 1)
+    counts = np.column_stack([letters[:, 1:3].sum(axis=1), count_words(sequences, 2)[:, _CPG]])
+    return counts / np.maximum(letters.sum(axis=1, keepdims=True), 1)
+
+
+def _sample_genome(genome: Genome, lengths: NDArray[np.int64], rng: np.random.Generator) -> tuple[list[Window], bytes]:
+    """Random blocks with room for windows of these lengths, and their letters with an N after each."""
+    size = max(_SAMPLE_BLOCK, 8 * int(lengths.max()))
+    names, totals = list(genome.lengths), np.array(list(genome.lengths.values()))
+    counts = -(-totals // size)
+    chromosomes = np.repeat(np.arange(len(names)), counts)
+    starts = (np.arange(len(chromosomes)) - offsets_of(counts)[chromosomes]) * size
+    ends = np.minimum(starts + size, totals[chromosomes])
+    order = rng.permutation(len(starts))
+    enough = np.searchsorted(np.cumsum((ends - starts)[order]), max(_SAMPLE_LETTERS, 4 * lengths.sum())) + 1
+    blocks = [Window(names[chromosomes[each]], int(starts[each]), int(ends[each])) for each in np.sort(order[:enough])]
     return blocks, b"N".join([*genome.cut(blocks), b""])
 
 
@@ -84,26 +99,42 @@ def _exclude_origins(
                 taken[first:last] = True
 
 
-def _draw_window(
-    letters: bytes, gc_before: NDArray[np.uint32], taken: NDArray[np.bool_], rng: np.random.Generator
-) -> tuple[float, int] | None:
-    """Takes a free window like this sequence, and gives its error in GC share and its position."""
-    length, codes = len(letters), letters.translate(DNA.encoding())
-    gc = (codes.count(1) + codes.count(2)) / max(length - codes.count(DNA.unknown), 1)
-    best = None
-    if length >= len(taken):
-        return None
-    for draws in _DRAWS:
-        positions = rng.integers(0, len(taken) - length, draws)
-        positions = positions[~(taken[positions] | taken[positions + length - 1])]
-        gc_errors = abs((gc_before[positions + length] - gc_before[positions]) / length - gc)
-        for index in gc_errors.argsort(kind="stable"):
-            if not taken[positions[index] : positions[index] + length].any():
-                found = float(gc_errors[index]), int(positions[index])
-                best = min(best or found, found)
-                break
-        if best and best[0] <= max(_GC_TOLERANCE, 0.5 / length):
-            break
-    if best:
-        taken[best[1] : best[1] + length] = True
-    return best
+@kernel
+def _draw_windows(
+    codes: NDArray[np.uint8],
+    lengths: NDArray[np.int64],
+    shares: NDArray[np.float64],
+    state: np.uint64,
+    before: NDArray[np.int32],
+    taken: NDArray[np.bool_],
+    positions: NDArray[np.int64],
+    gc_errors: NDArray[np.float64],
+) -> None:
+    """For each length, takes the first free window that is within the tolerance of its shares, or else the nearest.
+
+    `before` is scratch space, for the counts of GC and CpG before each letter.
+    """
+    for place in range(len(codes) - 1):
+        before[place + 1, 0] = before[place, 0] + (codes[place] == 1) + (codes[place] == 2)
+        before[place + 1, 1] = before[place, 1] + ((codes[place] == 1) & (codes[place + 1] == 2))
+    for index in range(len(lengths)):
+        length, least = lengths[index], np.inf
+        if not 0 < length < len(codes):
+            continue
+        for _ in range(_DRAWS):
+            state = state * MULTIPLIER + INCREMENT
+            start = np.int64(state >> np.uint64(33)) * (len(codes) - length) >> 31
+            gc_error = abs((before[start + length, 0] - before[start, 0]) / length - shares[index, 0])
+            error = gc_error + abs((before[start + length - 1, 1] - before[start, 1]) / length - shares[index, 1])
+            if error >= least:
+                continue
+            end = start
+            while end < start + length and not taken[end]:
+                end += 1
+            if end == start + length:
+                least, positions[index], gc_errors[index] = error, start, gc_error
+                if error <= _TOLERANCE:
+                    break
+        if positions[index] >= 0:
+            for place in range(positions[index], positions[index] + length):
+                taken[place] = True

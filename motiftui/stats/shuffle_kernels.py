@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
 
-_MULTIPLIER = np.uint64(6364136223846793005)
-_INCREMENT = np.uint64(1442695040888963407)
+# Knuth's 64-bit linear congruential generator, of which only the high bits are used.
+MULTIPLIER = np.uint64(6364136223846793005)
+INCREMENT = np.uint64(1442695040888963407)
 _HALF = np.uint64(32)
 
 
@@ -65,7 +66,7 @@ def shuffle_runs(
             for branch in range(vertices):
                 vertex = branch
                 while degree[vertex] and not rooted[vertex]:
-                    state = state * _MULTIPLIER + _INCREMENT
+                    state = state * MULTIPLIER + INCREMENT
                     last_exit[vertex] = first[vertex] + (np.int64(state >> _HALF) * degree[vertex] >> 32)
                     vertex = shifted[vertex] + carried * leaving[last_exit[vertex]]
                 vertex = branch
@@ -78,7 +79,7 @@ def shuffle_runs(
                     free -= 1
                     leaving[last_exit[vertex]], leaving[low + free] = leaving[low + free], leaving[last_exit[vertex]]
                 for place in range(1, free):
-                    state = state * _MULTIPLIER + _INCREMENT
+                    state = state * MULTIPLIER + INCREMENT
                     other = low + (np.int64(state >> _HALF) * (place + 1) >> 32)
                     leaving[other], leaving[low + place] = leaving[low + place], leaving[other]
 

@@ -52,7 +52,7 @@ def score_motifs(
     shuffles = build_controls(targets, None, seed, min_sequences=_WANTED_CONTROLS, max_letters=letters)
     sets = [targets, shuffles]
     if controls is not None:
-        sets = [targets, build_controls(targets, controls, seed, max_letters=letters), shuffles]
+        sets = [targets, build_controls(targets, controls, seed, max_letters=letters, composition=False), shuffles]
     batch_size = max(_MAX_SCORES // sum(map(len, sets)), 8)
     for (_, both_strands), indices in groups.items():
         for first in range(0, len(indices), batch_size):

@@ -69,7 +69,9 @@ def hold_out(
     training, held_out = _split(targets, rng)
     if controls is None:
         return Partition(training, None, coding), Partition(held_out, None, coding)
-    controls = build_controls(targets, controls, seed=0)  # nothing is sampled, so the seed is not used
+    controls = build_controls(
+        targets, controls, seed=0, composition=False
+    )  # nothing is sampled, so the seed is not used
     if len(controls) < SETTINGS.min_given_controls:
         raise ParameterError("control", f"needs the letters of at least {SETTINGS.min_given_controls} of the sequences")
     training_controls, held_out_controls = _split(controls, rng)
