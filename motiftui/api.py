@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from motiftui.algorithms.registry import NAMES, module_of, spec_of
+from motiftui.formats.documents import site_documents
 from motiftui.formats.sequences.records import parse_records, read_records
 from motiftui.formats.text import read_text
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
-from motiftui.project.documents.motifs import site_documents
 from motiftui.project.documents.runs import run_summary
 from motiftui.project.project import Project
 from motiftui.project.results.runs import LARGEST_EXTRA_FILE

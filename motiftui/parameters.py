@@ -1,11 +1,12 @@
 """Declared options, from which forms, flags, validation and the reference are all made.
 
 A parameter is a field of a frozen dataclass, `name: Annotated[type, Option(...)] = default`. Its type is int, float,
-bool, str or a Literal of strings, with `| None` where it may be left empty.
+bool, str or a Literal of strings, with `| None` where it may be left empty, or `tuple[str, ...]` for several words.
 """
 
 import dataclasses
 import math
+import shlex
 import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,8 +22,9 @@ class Option:
     minimum: float | None = None
     maximum: float | None = None
     empty: str = ""  # what None stands for, such as "chosen from the data"
-    # The value names an extra input, which the search finds in `Context.sets`, `.texts` or `.motifs`.
-    source: Literal["set", "file", "run"] | None = None
+    # The value names an input. A search finds a set, a run or a (small, text) file in its `Context`. An analysis finds
+    # a set, a run or motifs in its `Inputs`, and opens a path itself: it may be a genome.
+    source: Literal["set", "file", "run", "motifs", "path"] | None = None
     advanced: bool = False  # the form folds these away
 
 
@@ -34,6 +36,7 @@ class Parameter:
     optional: bool
     default: Any
     option: Option
+    many: bool = False  # the value is a tuple of words
 
     @property
     def flag(self) -> str:
@@ -41,6 +44,8 @@ class Parameter:
 
     def convert(self, value: Any) -> Any:
         """The checked value, from one that is typed or still text."""
+        if self.many:
+            return self._words(value)
         text = "" if value is None else str(value).strip()
         if not text:
             if self.optional:
@@ -51,6 +56,12 @@ class Parameter:
         if self.choices:
             return self._choose(text, self.choices)
         return text if self.kind is str else self._number(text)
+
+    def _words(self, value: Any) -> tuple[str, ...]:
+        try:
+            return tuple(shlex.split(value) if isinstance(value, str) else map(str, value or ()))
+        except ValueError:
+            raise ParameterError(self.name, "has a quotation mark that is not closed") from None
 
     def _choose(self, text: str, choices: tuple[str, ...]) -> str:
         if text.lower() not in choices:
@@ -100,5 +111,6 @@ def _parameters(spec: type) -> tuple[Parameter, ...]:
         members = (declared,) if typing.get_origin(declared) is Literal else typing.get_args(declared) or (declared,)
         choices = typing.get_args(members[0])
         kind = str if choices else members[0]
-        found.append(Parameter(field.name, kind, choices, type(None) in members, field.default, option))
+        many = typing.get_origin(declared) is tuple
+        found.append(Parameter(field.name, kind, choices, type(None) in members, field.default, option, many))
     return tuple(sorted(found, key=lambda each: (each.option.advanced, each.name in ("seed", "threads"))))

@@ -40,8 +40,8 @@ def get(store: Store, keys: Sequence[Key], with_sites: bool) -> list[Row]:
     return store.rows(sql, [json.dumps(keys)])
 
 
-def matrices(store: Store, letters: Sequence[str]) -> list[tuple[int, int, bytes]]:
-    """The run, rank and matrix of every motif in these alphabets."""
+def history(store: Store) -> list[tuple[int, int, str, str, str, str, bytes]]:
+    columns = "run_id, rank, algorithm, sets.name, motifs.consensus, motifs.letters, matrix"
+    tables = "motifs JOIN runs ON runs.id = run_id JOIN sets ON sets.id = set_id"
     with store.reading() as db:
-        sql = "SELECT run_id, rank, matrix FROM motifs WHERE letters IN (SELECT value FROM json_each(?))"
-        return db.execute(sql, [json.dumps(letters)]).fetchall()
+        return db.execute(f"SELECT {columns} FROM {tables} ORDER BY run_id, rank").fetchall()

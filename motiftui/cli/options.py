@@ -14,7 +14,7 @@ from motiftui.views.terminal import needs_ascii
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
-_METAVARS = {"set": "SET_OR_FILE", "file": "FILE", "run": "RUN"}
+_METAVARS = {"set": "SET_OR_FILE", "file": "FILE", "path": "FILE", "run": "RUN", "motifs": "MOTIFS"}
 
 output_option = click.option("--output", "-o", metavar="PATH", help="The file to write.  [default: standard output]")
 detach_option = click.option("--detach", is_flag=True, help="Return at once; the work carries on in the background.")
@@ -66,10 +66,12 @@ def flag(parameter: Parameter, hidden: bool = False) -> click.Option:
     help = option.help if shown == "" else f"{option.help}  [default: {shown}]"
     if parameter.kind is bool:
         return click.Option([f"--{parameter.flag}/--no-{parameter.flag}"], default=None, help=help, hidden=hidden)
-    metavar = (
-        "|".join(parameter.choices) or _METAVARS.get(option.source or "") or ("TEXT" if parameter.kind is str else "N")
-    )
-    return click.Option([f"--{parameter.flag}"], metavar=metavar, help=help, hidden=hidden)
+    return click.Option([f"--{parameter.flag}"], metavar=metavar_of(parameter), help=help, hidden=hidden)
+
+
+def metavar_of(parameter: Parameter) -> str:
+    plain = "TEXT" if parameter.kind is str else "N"
+    return "|".join(parameter.choices) or _METAVARS.get(parameter.option.source or "", plain)
 
 
 def flags(form: type[Form], but: Iterable[str] = ()) -> Decorator:

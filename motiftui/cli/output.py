@@ -12,8 +12,8 @@ from rich.console import COLOR_SYSTEMS, Console
 from rich.segment import Segment
 from rich.text import Span, Text
 
+from motiftui.formats.documents import dumps
 from motiftui.model.errors import InputError
-from motiftui.project.documents import dumps
 from motiftui.project.exports import save
 from motiftui.project.project import Project
 from motiftui.views.charts import render_bar

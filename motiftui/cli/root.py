@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from motiftui import __version__
+from motiftui.analyses.registry import NAMES as ANALYSES
 from motiftui.model.errors import InputError
 
 # Each command's module, which is imported only if it is used.
@@ -17,7 +18,7 @@ _SECTIONS = {
     "sets": ("import", "sets", "plant", "derive", "fasta"),
     "launch": ("algorithms", "run", "rerun", "sweep", "resume"),
     "runs": ("runs", "sweeps", "show", "wait", "cancel", "log", "compare", "export"),
-    "analyses": ("scan", "identify", "enrich", "central", "spacing", "similar", "evaluate"),
+    "analyses": ANALYSES,
     "upkeep": ("rename", "note", "delete"),
 }
 _TITLES = {

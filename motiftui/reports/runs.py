@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from motiftui.project.documents import dumps
+from motiftui.formats.documents import dumps
 from motiftui.project.documents.runs import comparison_document, run_document
 from motiftui.project.exports import list_families, load_report
 from motiftui.project.project import Project

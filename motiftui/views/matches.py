@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from motiftui.analyses.similar.result import PastMatch
 from motiftui.model.alphabet import Alphabet
+from motiftui.model.labelled import LabelledMotif
+from motiftui.model.matches import Match
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
-from motiftui.project.results.answers import AnyMatch, PastMatch
 from motiftui.units import format_probability
 from motiftui.views.motifs import render_aligned_logos
 from motiftui.views.text import (
@@ -22,6 +24,9 @@ from motiftui.views.text import (
     wrap_text,
 )
 
+AnyMatch = Match | PastMatch
+
+_MOST_DRAWN = 20
 _COLUMNS = (
     Column("Id"),
     Column("Name", max_width=30),
@@ -66,3 +71,17 @@ def matches_page(
         members.append((flow_cells(parts, canvas.width), aligned, match.offset))
     listed = render_table(_COLUMNS, list(map(_row, matches)), canvas.width)
     return [*render_aligned_logos(members, alphabet, canvas.shorten(min(len(listed), 5) + 1)), Text(), *listed]
+
+
+def render_queries(queries: Sequence[tuple[LabelledMotif, Sequence[AnyMatch]]], canvas: Canvas) -> list[Text]:
+    """A page for each of the first motifs, and a row for each of the rest."""
+    lines: list[Text] = []
+    for query, matches in queries[:_MOST_DRAWN]:
+        lines += [*matches_page(query.title, query.motif.matrix, query.motif.alphabet, matches, canvas), Text()]
+    rows = []
+    for query, matches in queries[_MOST_DRAWN:]:
+        best = (match.name if isinstance(match, Match) else match.id for match in matches[:3])
+        rows.append([query.label, query.name, ", ".join(best)])
+    if rows:
+        lines += render_table([Column("Motif"), Column("Name"), Column("Best matches")], rows, canvas.width)
+    return lines

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.formats.stored import PackedMotif, to_json_values
+from motiftui.kernels.compilation import CompilationWatch
 from motiftui.model.motif import Motif
 from motiftui.runtime.context import Reporter
-from motiftui.workers.compilation import CompilationWatch
 from motiftui.workers.directory import HEARTBEAT_SECONDS, Ending, Outcome, Progress, RunDirectory
 
 _PLOTTED_SCORES = 400

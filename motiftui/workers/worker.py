@@ -13,13 +13,13 @@ from pathlib import Path
 from motiftui import __version__
 from motiftui.algorithms.registry import module_of, spec_of
 from motiftui.formats.stored import to_json_values, unpack_motifs, unpack_sequences
+from motiftui.kernels.compilation import CompilationWatch
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
 from motiftui.units import format_count
 from motiftui.workers.annotate import annotate_motifs
-from motiftui.workers.compilation import CompilationWatch
 from motiftui.workers.directory import Outcome, RunDirectory, Task
 from motiftui.workers.monitor import Monitor
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from motiftui.model.labelled import LabelledMotif
+
 
 @dataclass(frozen=True)
 class Centrality:
@@ -21,3 +23,9 @@ class Centrality:
     @property
     def enrichment(self) -> float:
         return self.inside / self.expected if self.expected else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    motifs: list[LabelledMotif]  # as they were given
+    rows: list[Centrality]  # the most significant first

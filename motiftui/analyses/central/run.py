@@ -6,7 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.analyses.central.result import Centrality
+from motiftui.analyses.central.result import Centrality, Result
+from motiftui.analyses.central.spec import Options
+from motiftui.analyses.inputs import Inputs
+from motiftui.analyses.spec import asks_both_strands
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
@@ -18,6 +21,17 @@ from motiftui.stats.similarity import id_and_name
 from motiftui.stats.tails import log10_binomial_tails
 
 _RADIUS_RATIO = 1.25
+
+
+def run(options: Options, inputs: Inputs, context: Context) -> Result:
+    found = measure_centrality(
+        inputs.plain_motifs(),
+        inputs.set().sequences,
+        threshold=options.bits,
+        both_strands=asks_both_strands(options.strands),
+        context=context,
+    )
+    return Result(inputs.motifs["motifs"], found)
 
 
 def measure_centrality(

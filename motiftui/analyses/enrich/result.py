@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from motiftui.model.labelled import LabelledMotif
+
 
 @dataclass(frozen=True)
 class Enrichment:
@@ -26,3 +28,9 @@ class Enrichment:
     @property
     def control_share(self) -> float:
         return self.control_hits / self.controls
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    motifs: list[LabelledMotif]  # as they were given
+    rows: list[Enrichment]  # the most significant first

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motiftui.analyses.enrich.result import Enrichment
+from motiftui.analyses.enrich.result import Enrichment, Result
+from motiftui.analyses.enrich.spec import Options
+from motiftui.analyses.inputs import Inputs
+from motiftui.analyses.spec import asks_both_strands
 from motiftui.datasets.controls import build_controls, sample_sequences
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import log_odds
@@ -22,6 +25,18 @@ MAX_LETTERS = 20_000_000  # of each set; a larger one is sampled
 _WANTED_CONTROLS = 500
 _BATCH = 16  # motifs that one pass scans on both strands
 _MAX_SCORES = 1 << 21  # held at once by a thread, motifs times sequences
+
+
+def run(options: Options, inputs: Inputs, context: Context) -> Result:
+    found = measure_enrichment(
+        inputs.plain_motifs(),
+        inputs.set().sequences,
+        inputs.optional_sequences("control"),
+        seed=options.seed,
+        both_strands=asks_both_strands(options.strands),
+        context=context,
+    )
+    return Result(inputs.motifs["motifs"], found)
 
 
 def measure_enrichment(

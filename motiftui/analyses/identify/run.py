@@ -18,6 +18,9 @@ from motiftui.analyses.identify.kernels import (
     span_tails,
     target_pvalues,
 )
+from motiftui.analyses.identify.result import QueryMatches, Result
+from motiftui.analyses.identify.spec import Options
+from motiftui.analyses.inputs import Inputs
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.matches import Match
@@ -31,6 +34,11 @@ WIDEST = 300
 _MIN_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
 _TIED_SHARE = 0.75  # of the best match's log p-value
 _TIED_SIMILARITY = 0.02
+
+
+def run(options: Options, inputs: Inputs, context: Context) -> Result:
+    found = identify(inputs.plain_motifs(), inputs.plain_motifs("database"), context, most=options.top)
+    return Result([QueryMatches(query, matches) for query, matches in zip(inputs.motifs["motifs"], found, strict=True)])
 
 
 def identify(

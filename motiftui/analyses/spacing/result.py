@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from motiftui.model.labelled import LabelledMotif
+
 
 @dataclass(frozen=True)
 class Arrangement:
@@ -28,3 +30,10 @@ class Spacing:
     pairs: int  # those with a site of the second nearby
     arrangements: tuple[Arrangement, ...]
     gaps: tuple[Gap, ...]  # the best, whatever its p-value, then the others below 0.05; none if there are no pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    first: LabelledMotif
+    second: LabelledMotif
+    spacing: Spacing

@@ -5,7 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.analyses.spacing.result import Arrangement, Gap, Spacing
+from motiftui.analyses.inputs import Inputs
+from motiftui.analyses.spacing.result import Arrangement, Gap, Result, Spacing
+from motiftui.analyses.spacing.spec import Options
+from motiftui.analyses.spec import asks_both_strands
 from motiftui.model.errors import ParameterError
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
@@ -18,6 +21,22 @@ from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.stats.tails import log10_binomial_tails
 
 WIDEST_GAP = 1000
+
+
+def run(options: Options, inputs: Inputs, context: Context) -> Result:
+    """Of the first two motifs; of a single motif, with itself."""
+    first, *others = inputs.motifs["motifs"]
+    second = others[0] if others else first
+    found = measure_spacing(
+        first.motif,
+        second.motif,
+        inputs.set().sequences,
+        max_gap=options.max_gap,
+        threshold=options.bits,
+        both_strands=asks_both_strands(options.strands),
+        context=context,
+    )
+    return Result(first, second, found)
 
 
 def measure_spacing(

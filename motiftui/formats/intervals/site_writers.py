@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.formats.numbers import format_scientific
+from motiftui.formats.tables import escape_cell
 from motiftui.formats.writer import Writer
 from motiftui.model.report import SiteTable
 
@@ -58,8 +59,8 @@ def write_tsv(tables: Iterable[SiteTable]) -> Iterator[str]:
     for table in _split_tables(tables):
         names, starts, ends, strands = record_coordinates(table)
         columns: list[Iterable[str]] = [
-            [_escape_cell(table.motif)] * len(names),
-            map(_escape_cell, names),
+            [escape_cell(table.motif)] * len(names),
+            map(escape_cell, names),
             map(str, starts),
             map(str, ends),
             strands,
@@ -70,7 +71,7 @@ def write_tsv(tables: Iterable[SiteTable]) -> Iterator[str]:
         extra_headings = list(table.figures)
         if table.origins:
             names, starts, ends, strands = genome_coordinates(table)
-            columns += [map(_escape_cell, names), map(str, starts), map(str, ends), strands]
+            columns += [map(escape_cell, names), map(str, starts), map(str, ends), strands]
             extra_headings += ["chromosome", "genome_start", "genome_end", "genome_strand"]
         if not heading_written:
             yield "\t".join(heading + extra_headings) + "\n"
@@ -131,8 +132,3 @@ def _format_pvalues(logs: NDArray[np.floating]) -> list[str]:
 
 def _format_figures(table: SiteTable) -> dict[str, list[str]]:
     return {key: _format_column(values, "{:.6g}".format) for key, values in table.figures.items()}
-
-
-def _escape_cell(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula, and would read on past an opening quote."""
-    return f"'{name}" if name[:1] in '=+-@"' else name

@@ -1,8 +1,8 @@
 """Algorithms and their parameters."""
 
 from motiftui.algorithms.registry import spec_of
+from motiftui.formats.documents import Document
 from motiftui.parameters import Parameter
-from motiftui.project.documents import Document
 
 
 def algorithm_document(name: str) -> Document:

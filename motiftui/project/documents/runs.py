@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from motiftui.project.documents import Document, strand_sign
-from motiftui.project.documents.motifs import accuracy_document, motif_document, score_document, site_documents
+from motiftui.analyses.evaluate.export import accuracy_document
+from motiftui.formats.documents import Document, site_documents, strand_sign
+from motiftui.project.documents.motifs import motif_document, score_document
 from motiftui.project.project import Project
 from motiftui.project.results.compare import Comparison, Member
 from motiftui.project.results.motifs import StoredMotif

@@ -1,7 +1,6 @@
 """Sequence sets."""
 
-from motiftui.project.documents import Document
-from motiftui.project.documents.motifs import site_documents
+from motiftui.formats.documents import Document, site_documents
 from motiftui.project.project import Project
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.sets import SetInfo

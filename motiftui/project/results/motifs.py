@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from motiftui.analyses.inputs import PastMotif
 from motiftui.formats.stored import PackedMotif, match_from_json
-from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.matches import Match
-from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
 from store import motifs as motif_queries
 from store.database import Row, Store
@@ -56,13 +55,20 @@ class Motifs:
     def of_run(self, run_id: int, with_sites: bool = True, most: int | None = None) -> list[StoredMotif]:
         return self.get(self.keys(run_id=run_id)[:most], with_sites)
 
-    def matrices(self, alphabet: Alphabet) -> dict[Key, ProbabilityMatrix]:
-        """Of every motif that can be compared with one in this alphabet."""
-        rows = motif_queries.matrices(self._store, ["ACGT", "ACGU"] if alphabet.nucleic else [alphabet.letters])
-        return {
-            (run, rank): ProbabilityMatrix(np.frombuffer(matrix, "<f8").reshape(-1, alphabet.size))
-            for run, rank, matrix in rows
-        }
+    def history(self) -> list[PastMotif]:
+        """Every motif of every run, without its sites or figures."""
+        return [
+            PastMotif(
+                f"{run_id}.{rank}",
+                run_id,
+                algorithm,
+                set_name,
+                consensus,
+                letters,
+                np.frombuffer(matrix, "<f8").reshape(-1, len(letters)),
+            )
+            for run_id, rank, algorithm, set_name, consensus, letters, matrix in motif_queries.history(self._store)
+        ]
 
 
 def _motif_from_row(row: Row) -> StoredMotif:

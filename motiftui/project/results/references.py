@@ -2,22 +2,10 @@
 
 import os
 import re
-from typing import NamedTuple
 
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.motif import Motif
+from motiftui.model.labelled import LabelledMotif
 from motiftui.project.project import Project
-from motiftui.project.results.runs import Run
-
-
-class LabelledMotif(NamedTuple):
-    label: str  # such as 3.1, or a database's identifier
-    motif: Motif
-    run: Run | None = None
-
-    @property
-    def name(self) -> str:
-        return self.motif.name or self.motif.consensus
 
 
 def resolve_motifs(project: Project, reference: str) -> list[LabelledMotif]:
@@ -47,4 +35,4 @@ def _of_run(project: Project, key: str, rank: str | None = None) -> list[Labelle
         run.check_ended()
         what = f"motif {rank}" if rank else "motifs"
         raise InputError(f"Run {run.id} has no {what}.")
-    return [LabelledMotif(stored.label, stored.motif, run) for stored in found]
+    return [LabelledMotif(stored.label, stored.motif, run.id, run.checksum) for stored in found]

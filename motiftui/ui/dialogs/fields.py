@@ -121,7 +121,7 @@ class Field(Widget):
             options = dict.fromkeys([AUTOMATIC, *choices] if parameter.default is None else choices, "")
             selected = [each for each in _as_typed(value).split(",") if each in options] or [default or AUTOMATIC]
             return cls(parameter, Choice(parameter.flag, options, selected, several and parameter.kind is not bool))
-        names = {"set": sets, "file": ()}.get(parameter.option.source or "")
+        names = {"set": sets, "file": (), "motifs": (), "path": ()}.get(parameter.option.source or "")
         return cls(parameter, Entry(_as_typed(value), default or parameter.option.empty, names))
 
     @property

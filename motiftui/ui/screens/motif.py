@@ -11,7 +11,7 @@ from textual.widgets import Static
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.motifs.jaspar import CREDIT
 from motiftui.project.results.motifs import Key
-from motiftui.ui.screens.analyses import Subject, offer_analyses
+from motiftui.ui.screens.analyses import offer_analyses, subject_of
 from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.run_actions import build_export_form
 from motiftui.ui.screens.sequences import SequencesScreen
@@ -119,7 +119,7 @@ class MotifScreen(Page):
         self._show()
 
     def action_analyse(self) -> None:
-        offer_analyses(self, Subject(self._info, self._stored.label, self._run))
+        offer_analyses(self, subject_of(self._run, self._stored.label))
 
     def action_export(self) -> None:
         self.app.push_screen(build_export_form(self, self._run, self._stored.rank))

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from motiftui.project.results.motifs import ORDERS, Key
 from motiftui.ui.context import app_of
-from motiftui.ui.screens.analyses import Subject, offer_analyses
+from motiftui.ui.screens.analyses import offer_analyses, subject_of
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.run_actions import RunPage
 from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_page, render_motif_card
@@ -68,4 +68,4 @@ class MotifsScreen(RunPage):
 
     def action_analyse(self) -> None:
         run_id, rank = self.table.key
-        offer_analyses(self, Subject(self.project.sets.get(self.run.set_id), f"{run_id}.{rank}", self.run))
+        offer_analyses(self, subject_of(self.run, f"{run_id}.{rank}"))

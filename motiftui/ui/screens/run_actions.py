@@ -13,7 +13,7 @@ from motiftui.project.results.runs import Run
 from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS, export_run
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.saving import Save
-from motiftui.ui.screens.analyses import Subject, offer_analyses
+from motiftui.ui.screens.analyses import offer_analyses, subject_of
 from motiftui.ui.screens.base import ListPage, Page
 from motiftui.ui.screens.text import TextScreen
 from motiftui.views.runs import render_log, render_progress, render_result
@@ -70,7 +70,7 @@ class RunPage(ListPage):
 
     def action_analyse(self) -> None:
         run = self._ended_run()
-        offer_analyses(self, Subject(self.project.sets.get(run.set_id), str(run.id), run))
+        offer_analyses(self, subject_of(run, str(run.id)))
 
     def action_rerun(self) -> None:
         app_of(self).action_new_run(like=self.run)

@@ -9,6 +9,7 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
+from motiftui.analyses.spec import Subject
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sites import make_sites
 from motiftui.project.exports import export_set
@@ -17,7 +18,7 @@ from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.dialogs.sets import Paste, build_derive_form, build_import_form, build_paste_form, build_plant_form
-from motiftui.ui.screens.analyses import Subject, offer_analyses
+from motiftui.ui.screens.analyses import offer_analyses
 from motiftui.ui.screens.base import ListPage, matches_filter
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.units import format_count
@@ -111,7 +112,7 @@ class SetsScreen(ListPage):
             self.select(info.id)
 
     def action_analyse(self) -> None:
-        offer_analyses(self, Subject(self.info))
+        offer_analyses(self, Subject(self.info.name))
 
     def action_export(self) -> None:
         make = partial(export_set, self.project, self.info)

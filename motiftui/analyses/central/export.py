@@ -1,0 +1,55 @@
+"""The result of central, for scripts, tables and the history."""
+
+from motiftui.analyses.central.result import Result
+from motiftui.formats.documents import Document
+from motiftui.formats.stored import to_json_values
+from motiftui.model.table import Table, tabulate
+from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.units import format_count
+
+
+def document(result: Result) -> list[Document]:
+    rows = [
+        {
+            "index": row.index,
+            "id": result.motifs[row.index].label,
+            "name": row.name,
+            "sites": row.sites,
+            "window": row.window,
+            "inside": row.inside,
+            "expected": row.expected,
+            "log10_pvalue": row.log10_pvalue,
+            "log10_evalue": row.log10_evalue,
+            "positions": row.positions,
+            "counts": row.counts,
+            "consensus": result.motifs[row.index].motif.consensus,
+            "enrichment": row.enrichment,
+        }
+        for row in result.rows
+    ]
+    return to_json_values(rows)
+
+
+def table(result: Result) -> Table:
+    return tabulate(
+        result.rows,
+        [
+            ("id", "Motif", "text", lambda row: result.motifs[row.index].label),
+            ("name", "Name", "text", lambda row: row.name),
+            ("consensus", "Consensus", "text", lambda row: result.motifs[row.index].motif.consensus),
+            ("sites", "Sites", "count", lambda row: row.sites),
+            ("window", "Window", "count", lambda row: row.window),
+            ("inside", "Inside", "count", lambda row: row.inside),
+            ("expected", "Expected", "number", lambda row: row.expected),
+            ("enrichment", "Fold", "number", lambda row: row.enrichment),
+            ("log10_pvalue", "p-value", "log10", lambda row: row.log10_pvalue),
+            ("log10_evalue", "E-value", "log10", lambda row: row.log10_evalue),
+        ],
+        lambda row: result.motifs[row.index],
+    )
+
+
+def headline(result: Result) -> str:
+    found = [row for row in result.rows if row.log10_evalue < LOG10_SIGNIFICANT]
+    summary = f"{len(found):,} of {format_count(len(result.rows), 'motif')} central"
+    return f"{summary}, led by {found[0].name or found[0].id}" if found else summary

@@ -1,0 +1,23 @@
+"""The options of central."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from motiftui.algorithms.common.options import Strands
+from motiftui.analyses.spec import AnalysisSpec, MotifSource, Subject, Target
+from motiftui.parameters import Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(AnalysisSpec):
+    summary = "Test whether sites gather at the sequences' centres."
+    arguments = ("motifs", "set")
+
+    motifs: MotifSource = ""
+    set: Target = ""
+    bits: Annotated[float, Option("The least score that counts as a site.", -100, 1000)] = 5.0
+    strands: Strands = None
+
+    @classmethod
+    def suggest(cls, subject: Subject) -> dict[str, Any]:
+        return {"motifs": subject.motifs or "jaspar", "set": subject.set}

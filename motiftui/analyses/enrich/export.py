@@ -1,0 +1,61 @@
+"""The result of enrich, for scripts, tables and the history."""
+
+from motiftui.analyses.enrich.result import Result
+from motiftui.formats.documents import Document
+from motiftui.formats.stored import to_json_values
+from motiftui.model.table import Table, tabulate
+from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.units import format_count
+
+
+def document(result: Result) -> list[Document]:
+    rows = [
+        {
+            "index": row.index,
+            "id": result.motifs[row.index].label,
+            "name": row.name,
+            "hits": row.hits,
+            "targets": row.targets,
+            "control_hits": row.control_hits,
+            "controls": row.controls,
+            "enrichment": row.enrichment,
+            "log10_pvalue": row.log10_pvalue,
+            "log10_evalue": row.log10_evalue,
+            "log10_qvalue": row.log10_qvalue,
+            "auroc": row.auroc,
+            "threshold": row.threshold,
+            "consensus": result.motifs[row.index].motif.consensus,
+            "target_share": row.target_share,
+            "control_share": row.control_share,
+        }
+        for row in result.rows
+    ]
+    return to_json_values(rows)
+
+
+def table(result: Result) -> Table:
+    return tabulate(
+        result.rows,
+        [
+            ("id", "Motif", "text", lambda row: result.motifs[row.index].label),
+            ("name", "Name", "text", lambda row: row.name),
+            ("consensus", "Consensus", "text", lambda row: result.motifs[row.index].motif.consensus),
+            ("hits", "Hits", "count", lambda row: row.hits),
+            ("target_share", "Targets", "share", lambda row: row.target_share),
+            ("control_hits", "Control hits", "count", lambda row: row.control_hits),
+            ("control_share", "Controls", "share", lambda row: row.control_share),
+            ("enrichment", "Fold", "number", lambda row: row.enrichment),
+            ("log10_pvalue", "p-value", "log10", lambda row: row.log10_pvalue),
+            ("log10_evalue", "E-value", "log10", lambda row: row.log10_evalue),
+            ("log10_qvalue", "q-value", "log10", lambda row: row.log10_qvalue),
+            ("auroc", "AUROC", "number", lambda row: row.auroc),
+            ("threshold", "Bits", "number", lambda row: row.threshold),
+        ],
+        lambda row: result.motifs[row.index],
+    )
+
+
+def headline(result: Result) -> str:
+    found = [row for row in result.rows if row.log10_evalue < LOG10_SIGNIFICANT]
+    summary = f"{len(found):,} of {format_count(len(result.rows), 'motif')} enriched"
+    return f"{summary}, led by {found[0].name or found[0].id}" if found else summary

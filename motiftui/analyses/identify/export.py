@@ -1,0 +1,39 @@
+"""The result of identify, for scripts, tables and the history."""
+
+from motiftui.analyses.identify.result import Result
+from motiftui.formats.documents import Document, match_document, matrix_rows, query_document, strand_sign
+from motiftui.model.table import Table, tabulate
+from motiftui.units import format_count
+
+
+def document(result: Result) -> list[Document]:
+    documents = []
+    for each in result.queries:
+        matches = [match_document(match) | {"matrix": matrix_rows(match.matrix)} for match in each.matches]
+        documents.append(query_document(each.query) | {"matches": matches})
+    return documents
+
+
+def table(result: Result) -> Table:
+    return tabulate(
+        [(each.query, match) for each in result.queries for match in each.matches],
+        [
+            ("motif", "Motif", "text", lambda row: row[0].label),
+            ("motif_name", "Motif name", "text", lambda row: row[0].name),
+            ("id", "Match", "text", lambda row: row[1].id),
+            ("name", "Name", "text", lambda row: row[1].name),
+            ("family", "Family", "text", lambda row: row[1].family),
+            ("log10_pvalue", "p-value", "log10", lambda row: row[1].log10_pvalue),
+            ("log10_evalue", "E-value", "log10", lambda row: row[1].log10_evalue),
+            ("similarity", "Similarity", "number", lambda row: row[1].similarity),
+            ("offset", "Offset", "count", lambda row: row[1].offset),
+            ("strand", "Strand", "text", lambda row: strand_sign(row[1].strand)),
+        ],
+        lambda row: row[0],
+    )
+
+
+def headline(result: Result) -> str:
+    names = [each.matches[0].name for each in result.queries if each.matches and each.matches[0].convincing]
+    summary = f"{len(names):,} of {format_count(len(result.queries), 'motif')} named"
+    return f"{summary}: {', '.join(names[:3])}" if names else summary

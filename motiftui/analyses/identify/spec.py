@@ -1,0 +1,19 @@
+"""The options of identify."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from motiftui.analyses.spec import AnalysisSpec, MotifSource
+from motiftui.parameters import Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(AnalysisSpec):
+    summary = "Name motifs by their matches in JASPAR or your own file."
+    arguments = ("motifs",)
+
+    motifs: MotifSource = ""
+    database: Annotated[
+        str, Option("The known motifs: a file, jaspar, or a group such as jaspar:plants.", source="motifs")
+    ] = "jaspar"
+    top: Annotated[int, Option("The most matches to list for each motif.", 1, 10_000)] = 10

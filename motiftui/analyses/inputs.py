@@ -1,0 +1,94 @@
+"""What an analysis is given for the options that name motifs, sets and runs. None of it needs a project."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from motiftui.model.labelled import LabelledMotif
+from motiftui.model.motif import Motif
+from motiftui.model.records import Origin
+from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import Sites
+
+
+class SetContents(NamedTuple):
+    sequences: SequenceSet
+    origins: list[Origin] | None
+    checksum: str
+
+
+@dataclass(frozen=True, eq=False)
+class InputSet:
+    """A set or a file. It is read when first used, so an analysis may stream `path` instead."""
+
+    name: str
+    load: Callable[[], SetContents]
+    path: Path | None = None  # of a file that is not in the project
+    id: int | None = None  # of a set that is
+
+    @cached_property
+    def contents(self) -> SetContents:
+        return self.load()
+
+    @property
+    def sequences(self) -> SequenceSet:
+        return self.contents.sequences
+
+    @property
+    def origins(self) -> list[Origin] | None:
+        return self.contents.origins
+
+
+@dataclass(frozen=True, eq=False)
+class InputRun:
+    id: int
+    algorithm: str
+    motifs: list[LabelledMotif]  # the first hundred, with their sites
+    searched: InputSet
+    truth: Sites | None = None  # the planted sites of that set
+    model: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class PastMotif:
+    label: str
+    run_id: int
+    algorithm: str
+    set_name: str
+    consensus: str
+    letters: str
+    matrix: NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where an analysis writes one of its `streamed` formats."""
+
+    format: str
+    path: Path | None  # absolute; None for standard output
+    write: Callable[[Iterable[bytes]], object]  # call it once
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Each under the name of its option, unless that is empty. An option of several words has them end to end."""
+
+    motifs: dict[str, list[LabelledMotif]] = field(default_factory=dict)
+    sets: dict[str, list[InputSet]] = field(default_factory=dict)
+    runs: dict[str, InputRun] = field(default_factory=dict)
+    paths: dict[str, Path] = field(default_factory=dict)  # absolute
+    history: list[PastMotif] = field(default_factory=list)  # the motifs of all past runs, if it `reads_history`
+    output: Output | None = None
+
+    def plain_motifs(self, option: str = "motifs") -> list[Motif]:
+        return [each.motif for each in self.motifs[option]]
+
+    def set(self, option: str = "set") -> InputSet:
+        return self.sets[option][0]
+
+    def optional_sequences(self, option: str) -> SequenceSet | None:
+        return self.set(option).sequences if option in self.sets else None

@@ -1,0 +1,38 @@
+"""The list of analyses. Each is a package here, from which come its command, its form, its job and its history.
+
+spec.py     `Options`, an `AnalysisSpec`
+run.py      `run(options, inputs, context) -> Result`; only this module may import the engine
+result.py   `Result`, a dataclass of plain values, arrays, motifs and other dataclasses. Projects store it under the
+            names of its fields, so none may be renamed, and a new one needs a default.
+export.py   `document(result)`, its public JSON; `table(result)`; `headline(result)`, a line for the history;
+            and optionally `WRITERS`, further formats by name
+figure.py   optional: `draw(result, format) -> bytes`; without it, the figure is the logos of the table's first rows
+
+Its view is `render(result, canvas)` in views/analyses/, under the same name.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from motiftui.analyses.spec import AnalysisSpec
+from motiftui.model.errors import InputError
+
+NAMES = (
+    "scan",
+    "identify",
+    "enrich",
+    "central",
+    "spacing",
+    "similar",
+    "evaluate",
+)
+
+
+def options_of(name: str) -> type[AnalysisSpec]:
+    return part_of(name, "spec").Options
+
+
+def part_of(name: str, part: str) -> ModuleType:
+    if name not in NAMES:
+        raise InputError(f"There is no analysis {name!r}. Choose from: {', '.join(NAMES)}.")
+    return import_module(f"motiftui.analyses.{name}.{part}")

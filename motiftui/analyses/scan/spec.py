@@ -1,0 +1,35 @@
+"""The options of scan."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from motiftui.algorithms.common.options import Strands
+from motiftui.analyses.spec import MOTIFS_HELP, AnalysisSpec, Target
+from motiftui.model.errors import ParameterError
+from motiftui.parameters import Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(AnalysisSpec):
+    summary = "Find the sites of motifs or a pattern, in a set or a genome."
+    arguments = ("motifs", "set")
+
+    motifs: Annotated[str | None, Option(MOTIFS_HELP, empty="none, with a pattern", source="motifs")] = None
+    set: Target = ""
+    pvalue: Annotated[
+        float | None, Option("The largest p-value of a site.", 0, 1, "1e-4; on a run's own set, its own threshold")
+    ] = None
+    pattern: Annotated[
+        str | None, Option("A word, IUPAC or PROSITE pattern to find, in place of motifs.", empty="none")
+    ] = None
+    mismatches: Annotated[int, Option("Substitutions allowed in a pattern.", 0, 32)] = 0
+    edits: Annotated[int, Option("Substitutions, insertions and deletions allowed in a pattern.", 0, 32)] = 0
+    strands: Strands = None
+
+    def check(self) -> None:
+        if bool(self.motifs) == bool(self.pattern):
+            raise ParameterError("pattern", "give either motifs or a pattern")
+        if self.motifs and (self.mismatches or self.edits):
+            raise ParameterError("edits" if self.edits else "mismatches", "applies to a pattern, not to motifs")
+        if self.pattern and self.pvalue is not None:
+            raise ParameterError("pvalue", "applies to motifs, not to a pattern")

@@ -1,0 +1,1 @@
+"""Search all past runs for motifs like these."""

@@ -1,0 +1,29 @@
+"""The options of spacing."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from motiftui.algorithms.common.options import Strands
+from motiftui.analyses.spec import AnalysisSpec, Subject, Target
+from motiftui.parameters import Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(AnalysisSpec):
+    summary = "Test whether two motifs keep a fixed distance."
+    arguments = ("motifs", "set")
+
+    motifs: Annotated[
+        str, Option("Two motifs, such as 3.1,3.2; of a run or a file, the first two; or one, twice.", source="motifs")
+    ] = ""
+    set: Target = ""
+    max_gap: Annotated[int, Option("The most letters between the two sites.", 0, 1000)] = 50
+    bits: Annotated[float, Option("The least score that counts as a site.", -100, 1000)] = 7.0
+    strands: Strands = None
+
+    @classmethod
+    def suggest(cls, subject: Subject) -> dict[str, Any]:
+        motifs = subject.motifs
+        if motifs and "." in motifs and subject.motif_count > 1:
+            motifs += f",{subject.run_id}.{2 if motifs == f'{subject.run_id}.1' else 1}"
+        return {"motifs": motifs, "set": subject.set}

@@ -1,0 +1,58 @@
+"""How an analysis declares its options. Forms import specs, so specs import nothing heavy."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+from motiftui.model.errors import ParameterError
+from motiftui.parameters import Form, Option
+
+MOTIFS_HELP = "A run, one motif such as 3.1, a motif file, jaspar, or a group such as jaspar:plants."
+
+MotifSource = Annotated[str, Option(MOTIFS_HELP, source="motifs")]
+Target = Annotated[str, Option("The sequences: a set or a file.", source="set")]
+Seed = Annotated[int, Option("The same seed gives the same result.", 0, 2**32 - 1)]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the user was looking at in the app, which a form starts from."""
+
+    set: str | None = None
+    motifs: str | None = None  # a run, or one motif of it
+    run_id: int | None = None
+    motif_count: int = 0  # of that run
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalysisSpec(Form):
+    """The base of each analysis's `Options`."""
+
+    summary: ClassVar[str]  # one line, for the list of commands and the app's menu
+    # The options that the command takes by position. One of them may be optional, or take several words.
+    arguments: ClassVar[tuple[str, ...]]
+    # Formats that `run` writes itself, as it goes, when `Inputs.output` is given. Others are made from the result.
+    streamed: ClassVar[tuple[str, ...]] = ()
+    reads_history: ClassVar[bool] = False  # whether it needs `Inputs.history`
+
+    def __post_init__(self) -> None:
+        for parameter in self.parameters():
+            if parameter.name in self.arguments and not (parameter.optional or getattr(self, parameter.name)):
+                raise ParameterError(parameter.name, "needs a value")
+        self.check()
+
+    def check(self) -> None:
+        """Raise ParameterError for values that conflict with one another."""
+
+    @classmethod
+    def suggest(cls, subject: Subject) -> dict[str, Any] | None:
+        """The values that its form starts with; None where it does not apply."""
+        by_source = {"motifs": subject.motifs, "set": subject.set, "run": subject.run_id}
+        sources = {each.name: each.option.source or "" for each in cls.parameters() if each.name in cls.arguments}
+        if "run" in sources.values() and subject.run_id is None:
+            return None
+        return {name: by_source.get(source) for name, source in sources.items()}
+
+
+def asks_both_strands(strands: str | None) -> bool | None:
+    """The option as the engine takes it."""
+    return None if strands is None else strands == "both"

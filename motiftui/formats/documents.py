@@ -1,0 +1,73 @@
+"""Parts of the JSON that scripts rely on. Each key is written out here, so that renaming a field cannot change it.
+
+Keys may be added, never renamed or dropped.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from motiftui.formats.intervals.site_writers import genome_coordinates, record_coordinates
+from motiftui.formats.stored import to_json_values
+from motiftui.model.labelled import LabelledMotif
+from motiftui.model.matches import Match
+from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.records import Origin
+from motiftui.model.report import Lengths, SiteTable
+from motiftui.model.sites import Sites
+
+Document = dict[str, Any]
+
+
+def dumps(document: Any) -> str:
+    return json.dumps(document, allow_nan=False) + "\n"
+
+
+def strand_sign(strand: int) -> str:
+    return "+" if strand > 0 else "-"
+
+
+def site_documents(
+    sites: Sites, names: Sequence[str], lengths: Lengths, origins: Sequence[Origin] | None
+) -> list[Document]:
+    table = SiteTable("", sites, (), names, lengths, origins)
+    pvalues = [each if math.isfinite(each) else None for each in sites["log10_pvalue"].astype(float).round(5).tolist()]
+    documents: list[Document] = [
+        {"sequence": name, "start": start, "end": end, "strand": strand, "log10_pvalue": pvalue}
+        for name, start, end, strand, pvalue in zip(*record_coordinates(table), pvalues, strict=True)
+    ]
+    if origins:
+        for document, chromosome, start, end, strand in zip(documents, *genome_coordinates(table), strict=True):
+            document["genome"] = {"chromosome": chromosome, "start": start, "end": end, "strand": strand}
+    return documents
+
+
+def match_document(match: Match) -> Document:
+    document = {
+        "id": match.id,
+        "name": match.name,
+        "log10_pvalue": match.log10_pvalue,
+        "log10_evalue": match.log10_evalue,
+        "offset": match.offset,
+        "strand": strand_sign(match.strand),
+        "similarity": match.similarity,
+        "near_tie": match.near_tie,
+        "family": match.family,
+        "convincing": match.convincing,
+    }
+    return to_json_values(document)
+
+
+def query_document(query: LabelledMotif) -> Document:
+    return {
+        "motif": query.label,
+        "name": query.name,
+        "consensus": query.motif.consensus,
+        "alphabet": query.motif.alphabet.letters,
+        "matrix": matrix_rows(query.motif.matrix),
+    }
+
+
+def matrix_rows(matrix: ProbabilityMatrix) -> list[list[float]]:
+    return to_json_values(matrix.round(4))

@@ -1,0 +1,22 @@
+"""A motif under the label by which the user knows it."""
+
+from dataclasses import dataclass
+
+from motiftui.model.motif import Motif
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledMotif:
+    label: str  # such as 3.1, or a database's identifier
+    motif: Motif
+    # Of a motif that a run found:
+    run_id: int | None = None
+    searched: str | None = None  # the checksum of the run's set
+
+    @property
+    def name(self) -> str:
+        return self.motif.name or self.motif.consensus
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} {self.name}"

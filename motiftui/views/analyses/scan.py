@@ -1,0 +1,57 @@
+"""The sites of a scan."""
+
+import numpy as np
+from rich.text import Text
+
+from motiftui.analyses.scan.result import Result
+from motiftui.model.sequences import offsets_of
+from motiftui.units import format_count, format_probability
+from motiftui.views.text import (
+    WARNING,
+    Canvas,
+    Cell,
+    Column,
+    LazyLines,
+    fit_columns,
+    flow_cells,
+    render_table_heading,
+    render_table_row,
+    wrap_text,
+)
+
+_COLUMNS = (
+    Column("Motif", max_width=24),
+    Column("Sequence", max_width=30),
+    Column("Start", right=True),
+    Column("End", right=True, priority=2),
+    Column("Strand"),
+    Column("Score", right=True, priority=1),
+    Column("p-value", right=True),
+    Column("q-value", right=True),
+    Column("Site", max_width=100, min_width=30),
+)
+
+
+def render(scan: Result, canvas: Canvas) -> LazyLines:
+    firsts = offsets_of(np.array([len(each.sites) for each in scan.found]))
+    total = int(firsts[-1])
+
+    def cells(line: int) -> list[Cell]:
+        which = int(np.searchsorted(firsts, line, side="right")) - 1
+        found, row = scan.found[which], line - firsts[which]
+        index, start, end, strand, pvalue = found.sites[row].tolist()
+        score, qvalue = float(found.scores[row]), float(found.log10_qvalues[row])
+        sign = "+" if strand > 0 else "-"
+        place = [scan.names[index], f"{start + 1:,}", f"{end:,}", sign if scan.nucleic else ""]
+        chances = [format_probability(each).strip("-") for each in (pvalue, qvalue)]
+        return [found.label, *place, f"{score:.1f}", *chances, found.letters[row].decode()]
+
+    counts = [f"{each.label}: {len(each.sites):,}" for each in scan.found] if 1 < len(scan.found) <= 12 else []
+    head = flow_cells([Text(format_count(total, "site"), "bold"), *counts, *scan.notes[:1]], canvas.width)
+    head += [line for note in scan.notes[1:3] for line in wrap_text(note, canvas.width, WARNING)]
+    sample = np.concatenate(
+        [np.linspace(0, total - 1, min(total, 300)).astype(int), firsts[1:][np.diff(firsts) > 0][:50] - 1]
+    )
+    widths = fit_columns(_COLUMNS, [cells(line) for line in sample.tolist()], canvas.width)
+    head += [render_table_heading(_COLUMNS, widths)] if total else []
+    return LazyLines(total, lambda page: [render_table_row(cells(line), _COLUMNS, widths) for line in page], head)
