@@ -2,7 +2,7 @@
 
 A window's loss is how far it scores below the matrix's best word, in whole units rounded down, up to 255.
 `weights` has the shape (width, letters + 1, 2): two strands, and minus infinity for the unknown letter.
-`symbols` and `losses` are scratch space of `BLOCK + width + LANES` bytes. Unsigned indices spare numba's wrap-around.
+`symbols` and `losses` are scratch space of `BLOCK + width + STRIDE` bytes. Unsigned indices spare numba's wrap-around.
 """
 
 from typing import Any
@@ -10,27 +10,37 @@ from typing import Any
 import numpy as np
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.simd.byte_shuffle import sum_losses, sum_pair_losses
-from motiftui.kernels.simd.lanes import LANES, lane_minimum, lanes_at_most, lowest_bit
+from motiftui.kernels.simd.byte_shuffle import UNKNOWN_PAIR, sum_losses, sum_pair_losses
+from motiftui.kernels.simd.lanes import LANES, at_most, lane_minimum, lanes_at_most, load, lowest_bit, splat
 
 BLOCK = 8192
-UNKNOWN_PAIR = 128
+
+
+@kernel
+def _fill_symbols(codes: Any, begin: int, count: int, paired: bool, symbols: Any) -> bool:
+    """Write what the tables look up: each letter from `begin` or, of four letters, each pair. Is any pair unknown?"""
+    available = len(codes) - begin - paired
+    count = count if count < available else available
+    seen = np.uint8(0)
+    if paired:
+        for index in range(count):
+            first, second = codes[np.uint64(begin + index)], codes[np.uint64(begin + index + 1)]
+            symbols[np.uint64(index)] = UNKNOWN_PAIR if np.uint8(first | second) > 3 else first * 4 + second
+            seen = np.uint8(seen | first | second)
+    else:
+        for index in range(count):
+            symbols[np.uint64(index)] = codes[np.uint64(begin + index)]
+    return bool(seen > 3)
 
 
 @kernel
 def _fill_losses(
-    codes: Any, begin: int, count: int, width: int, tables: Any, shifts: Any, symbols: Any, losses: Any
+    symbols: Any, count: int, paired: bool, has_unknown: bool, tables: Any, shifts: Any, losses: Any
 ) -> None:
-    paired = len(shifts) < width
     if paired:
-        for index in range(count + width - 2):
-            first, second = codes[np.uint64(begin + index)], codes[np.uint64(begin + index + 1)]
-            symbols[np.uint64(index)] = UNKNOWN_PAIR if np.uint8(first | second) > 3 else first * 4 + second
-        sum_pair_losses(losses, symbols, count, tables, shifts)
+        sum_pair_losses(losses, symbols, count, tables, shifts, has_unknown)
     else:
-        for index in range(count + width - 1):
-            symbols[np.uint64(index)] = codes[np.uint64(begin + index)]
-        sum_losses(losses, symbols, count, tables, shifts)
+        sum_losses(losses, symbols, count, tables, shifts, has_unknown)
 
 
 @kernel
@@ -39,33 +49,55 @@ def windows_above(
     weights: Any,
     tables: Any,
     shifts: Any,
-    loss_limit: int,
-    threshold: float,
+    bounds: Any,
+    loss_limits: Any,
+    thresholds: Any,
+    tie_margin: float,
     symbols: Any,
     losses: Any,
-    positions: Any,
+    keys: Any,
     scores: Any,
 ) -> int:
-    """Write the windows that reach `threshold` on either strand, with both strands' scores, and count them."""
-    width = len(weights)
-    windows = len(codes) - width + 1
+    """Count the windows and strands that reach their matrix's threshold, and write as many as there is room for.
+
+    Matrix m has the rows from `bounds[m]` to `bounds[m + 1]` of `weights` (column 0) and of `tables` (column 1).
+    A key is position << 32 | matrix << 1 | strand index. Where both strands pass, the reverse alone is written if it
+    is better by `tie_margin`, or else the forward alone; if that is negative, both are.
+    """
+    paired = weights.shape[1] == 5
     found = 0
-    for begin in range(0, windows, BLOCK):
-        count = BLOCK if begin + BLOCK < windows else windows - begin
-        _fill_losses(codes, begin, count, width, tables, shifts, symbols, losses)
-        for start in range(0, count, LANES):
-            passed = lanes_at_most(losses, start, count - start, loss_limit)
-            while passed:
-                position = begin + start + lowest_bit(passed)
-                passed &= passed - 1
-                forward = reverse = 0.0
-                for column in range(width):
-                    code = codes[np.uint64(position + column)]
-                    forward += weights[column, code, 0]
-                    reverse += weights[column, code, 1]
-                if forward >= threshold or reverse >= threshold:
-                    positions[found], scores[found, 0], scores[found, 1] = position, forward, reverse
-                    found += 1
+    for begin in range(0, len(codes), BLOCK):
+        has_unknown = _fill_symbols(codes, begin, len(symbols), paired, symbols)
+        for matrix in range(len(thresholds)):
+            first_column, width = bounds[matrix, 0], bounds[matrix + 1, 0] - bounds[matrix, 0]
+            rows = slice(bounds[matrix, 1], bounds[matrix + 1, 1])
+            count = len(codes) - width + 1 - begin
+            count = count if count < BLOCK else BLOCK
+            _fill_losses(symbols, count, paired, has_unknown, tables[rows], shifts[rows], losses)
+            threshold, limits = thresholds[matrix], splat(loss_limits[matrix])
+            for start in range(0, count, 2 * LANES):
+                passed = at_most(load(losses, start), limits) | at_most(load(losses, start + LANES), limits) << LANES
+                while passed:
+                    position = begin + start + lowest_bit(passed)
+                    passed &= passed - 1
+                    if position >= begin + count:
+                        break
+                    forward = reverse = 0.0
+                    for column in range(width):
+                        code = codes[np.uint64(position + column)]
+                        forward += weights[np.uint64(first_column + column), code, 0]
+                        reverse += weights[np.uint64(first_column + column), code, 1]
+                    if tie_margin >= 0 and forward >= threshold and reverse >= threshold:
+                        if reverse > forward + tie_margin:
+                            forward = -np.inf
+                        else:
+                            reverse = -np.inf
+                    for strand in range(2):
+                        score = reverse if strand else forward
+                        if score >= threshold:
+                            if found < len(keys):
+                                keys[found], scores[found] = position << 32 | matrix << 1 | strand, score
+                            found += 1
     return found
 
 
@@ -86,7 +118,7 @@ def best_windows(
 
     `ties` holds a random number for each sequence to choose among equal windows with, or 0 to keep the first.
     """
-    width = len(weights)
+    width, paired = len(weights), weights.shape[1] == 5
     begin = end = 0
     for sequence in range(len(offsets) - 1):
         first, last = offsets[sequence], offsets[sequence + 1] - width + 1
@@ -95,7 +127,8 @@ def best_windows(
             if first >= end:
                 begin, end = first, offsets[len(offsets) - 1] - width + 1
                 end = begin + BLOCK if begin + BLOCK < end else end
-                _fill_losses(codes, begin, end - begin, width, tables, shifts, symbols, losses)
+                has_unknown = _fill_symbols(codes, begin, end - begin + width, paired, symbols)
+                _fill_losses(symbols, end - begin, paired, has_unknown, tables, shifts, losses)
             stop = (last if last < end else end) - begin
             least = 255
             for start in range(first - begin, stop, LANES):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.kernels.simd.lanes import LANES
 from motiftui.model.errors import InputError
 from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.sieve_kernels import BLOCK, best_windows, windows_above
+from motiftui.scanning.sieve import Sieve, allocate_buffers, build_sieve_tables, stack_strands, strand_signs
+from motiftui.scanning.sieve_kernels import best_windows
 
 MOST_HITS = 10_000_000
 TOLERANCE = 1e-6  # a score summed in another order must still reach its own threshold
@@ -77,28 +77,12 @@ def find_windows(
             for each in expand_gap(weights, gap)
         )
         return found.take(select_best_gaps(found))
-    width, threshold = len(weights), threshold - TOLERANCE
-    max_loss = float(weights.max(axis=1).sum()) - threshold
-    if max_loss < 0:
-        return concatenate_windows([])
-    scale = 250 / max(max_loss, 1e-3)
-    stranded = _stack_strands(weights, both_strands)
-    tables, shifts = _build_sieve_tables(stranded, scale, both_strands)
-    loss_limit = 250 if np.isfinite(max_loss) else 255
+    width, sieve = len(weights), Sieve.of([weights], [threshold - TOLERANCE], [both_strands])
 
     def search(begin: int) -> Windows:
         codes = sequences.codes[begin : begin + _BLOCK_LETTERS + width - 1]
-        positions, scores = np.empty(len(codes), np.int64), np.empty((len(codes), 2))
-        floor = max(threshold, -1e300)  # a window with an unknown letter never passes
-        count = windows_above(
-            codes, stranded, tables, shifts, loss_limit, floor, *_allocate_buffers(width), positions, scores
-        )
-        if each_strand:
-            rows, reverse = np.nonzero(scores[:count] >= floor)
-        else:
-            rows, reverse = np.arange(count), (scores[:count, 1] > scores[:count, 0] + TOLERANCE).astype(np.int64)
-        starts = positions[rows] + begin
-        found = Windows(starts, starts + width, _strand_signs(reverse), scores[rows, reverse])
+        starts, _, strands, scores = sieve.search(codes, None if each_strand else TOLERANCE)
+        found = Windows(starts + begin, starts + begin + width, strands, scores)
         return found.take(found.end <= sequences.offsets[found.sequence_indices(sequences) + 1])
 
     return concatenate_windows((context or Context()).map(search, range(0, len(sequences.codes), _BLOCK_LETTERS)))
@@ -124,21 +108,21 @@ def find_best_windows(
         chosen = np.argmax([each.score.round(6) for each in by_length], axis=0), np.arange(len(sequences))
         return Windows(*(np.array(field)[chosen] for field in zip(*by_length, strict=True)))
     width, count = len(weights), len(sequences)
-    stranded = _stack_strands(weights, both_strands)
+    stranded = stack_strands(weights, both_strands)
     typical_loss = float((weights.max(axis=1) - weights.mean(axis=1)).sum())
-    tables, shifts = _build_sieve_tables(stranded, 250 / max(typical_loss, 1e-3), both_strands)
+    tables, shifts = build_sieve_tables(stranded, typical_loss, both_strands)
     positions, scores = 2 * sequences.offsets[:-1], np.full(count, -np.inf)
     ties = np.zeros(count, np.int64) if seed is None else np.random.default_rng(seed).integers(1, 2**62, count)
 
     def search(bounds: tuple[int, int]) -> None:
         offsets, part = sequences.offsets[bounds[0] : bounds[1] + 1], slice(*bounds)
         outputs = positions[part], scores[part], ties[part]
-        best_windows(sequences.codes, offsets, stranded, tables, shifts, *_allocate_buffers(width), *outputs)
+        best_windows(sequences.codes, offsets, stranded, tables, shifts, *allocate_buffers(width), *outputs)
 
     cuts = np.searchsorted(sequences.offsets, np.arange(0, len(sequences.codes), _BLOCK_LETTERS // 4)).tolist()
     list((context or Context()).map(search, pairwise(sorted({*cuts, count}))))
     starts, reverse = positions >> 1, positions & 1
-    return Windows(starts, starts + width, _strand_signs(reverse), scores)
+    return Windows(starts, starts + width, strand_signs(reverse), scores)
 
 
 def select_best_gaps(windows: Windows) -> NDArray[np.int64]:
@@ -177,40 +161,3 @@ def select_non_overlapping(windows: Windows) -> NDArray[np.bool_]:
             covered[start:end] = b"\1" * (end - start)
             kept[index] = True
     return kept
-
-
-def _stack_strands(weights: WeightMatrix, both_strands: bool) -> NDArray[np.float64]:
-    """Shape (width, letters + 1, 2). The unknown letter, and a strand that is not searched, score minus infinity."""
-    stranded = np.full((len(weights), weights.shape[1] + 1, 2), -np.inf)
-    stranded[:, :-1, 0] = weights
-    if both_strands:
-        stranded[:, :-1, 1] = weights[::-1, ::-1]
-    return stranded
-
-
-def _build_sieve_tables(
-    stranded: NDArray[np.float64], scale: float, both_strands: bool
-) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-    """The sieve's tables, and the column that each row starts at. Four letters are looked up in pairs."""
-    strands = 2 if both_strands else 1
-    weights = stranded[:, :-1, :strands].transpose(0, 2, 1)
-    losses = weights.max(axis=2, keepdims=True) - weights
-    width, _, letters = losses.shape
-    shifts = np.arange(width)
-    if letters == 4 and width > 1:
-        shifts = np.minimum(shifts[::2], width - 2)
-        firsts, seconds = losses[shifts], losses[shifts + 1]
-        if width % 2:
-            firsts[-1] = 0  # the last pair overlaps the one before
-        losses = (firsts[..., None] + seconds[..., None, :]).reshape(len(shifts), strands, 16)
-    tables = np.zeros((len(shifts), 2, 256), np.uint8)
-    tables[:, :strands, : losses.shape[2]] = 255 - np.minimum(losses * scale, 255).astype(np.uint8)
-    return tables, shifts
-
-
-def _strand_signs(reverse: NDArray[np.int64]) -> NDArray[np.int8]:
-    return np.where(reverse, np.int8(-1), np.int8(1))
-
-
-def _allocate_buffers(width: int) -> NDArray[np.uint8]:
-    return np.zeros((2, BLOCK + width + LANES), np.uint8)

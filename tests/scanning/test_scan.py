@@ -12,8 +12,7 @@ from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning import batches, matching, windows
-from motiftui.scanning import sieve_kernels as sieve
+from motiftui.scanning import batches, matching, sieve, sieve_kernels, windows
 from motiftui.scanning.scan import _distribution, find_sites, scan, scan_pattern, site_weights
 from motiftui.scanning.windows import find_best_windows
 from tests.answers import Recorder
@@ -93,17 +92,16 @@ def test_seeding_a_flexible_pattern_loses_no_site(monkeypatch, pattern):
     assert scan_pattern(pattern, sequences).sites.tobytes() == plain.tobytes()
 
 
-def test_the_portable_sieve_agrees_with_the_vector_one(monkeypatch):
+def test_the_portable_sieve_agrees_with_the_vector_one():
     codes = ragged_set(1, lengths=[500]).codes
-    tables, shifts = windows._build_sieve_tables(
-        windows._stack_strands(np.random.default_rng(1).normal(0, 2, (9, 4)), True), 14, True
-    )
-    compiled, plain = windows._allocate_buffers(9), windows._allocate_buffers(9)
-    sieve._fill_losses(codes, 3, 480, 9, tables, shifts, *compiled)
-    monkeypatch.setattr(sieve, "sum_pair_losses", sieve.sum_losses)
-    sieve._fill_losses.py_func(codes, 3, 480, 9, tables, shifts, *plain)
-    assert np.array_equal(compiled[1, :480], plain[1, :480])
-    assert plain[1, :480].min() < 100 < plain[1, :480].max() == 255
+    stranded = sieve.stack_strands(np.random.default_rng(1).normal(0, 2, (9, 4)), True)
+    tables, shifts = sieve.build_sieve_tables(stranded, 18, True)
+    (symbols, vector), (_, plain) = sieve.allocate_buffers(9), sieve.allocate_buffers(9)
+    sieve_kernels._fill_symbols(codes, 3, 490, True, symbols)
+    sieve_kernels.sum_pair_losses(vector, symbols, 480, tables, shifts, True)
+    sieve_kernels.sum_losses(plain, symbols, 480, tables, shifts, True)
+    assert np.array_equal(vector[:480], plain[:480])
+    assert plain[:480].min() < 100 < plain[:480].max() == 255
 
 
 @pytest.mark.parametrize(("alphabet", "width"), [(DNA, 5), (DNA, 6), (PROTEIN, 3)])
