@@ -4,6 +4,7 @@ from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = 0x4D544946  # "MTIF", in the file's header
 TABLES = {"sets", "set_arrays", "records", "sweeps", "runs", "run_inputs", "reports", "motifs", "sites", "settings"}
+TABLES |= {"set_extras"}
 
 migrations = Migrations("motiftui")
 
@@ -116,3 +117,27 @@ def create_tables(db: Database) -> None:
         );
         CREATE TABLE settings (key TEXT PRIMARY KEY, value JSON NOT NULL);
     """)
+
+
+@migrations()
+def describe_sets(db: Database) -> None:
+    """Sets gain a kind, a library and a history, and may hold scores, groups and a default control."""
+    for statement in (
+        "ALTER TABLE sets ADD COLUMN kind TEXT NOT NULL DEFAULT 'sequences'",
+        "ALTER TABLE sets ADD COLUMN library TEXT",
+        "ALTER TABLE sets ADD COLUMN history JSON NOT NULL DEFAULT '[]'",
+        """UPDATE sets SET history = json_array(
+            json_object('action', 'file', 'text', 'Source of the sequences: ' || source || '.', 'values', json_object())
+        )""",
+        # A table of their own, since SQLite reads through a row's earlier blobs to reach a later one.
+        """CREATE TABLE set_extras (
+            set_id INTEGER NOT NULL REFERENCES sets ON DELETE CASCADE,
+            name TEXT NOT NULL, -- scores (little-endian float64), groups (int32) or control (packed records)
+            packed BLOB NOT NULL,
+            PRIMARY KEY (set_id, name)
+        )""",
+        # Only peaks, and the controls drawn for them, had genome coordinates.
+        """UPDATE sets SET kind = 'peaks' WHERE json_extract(summary, '$.in_genome')
+            AND (SELECT description FROM records WHERE id = sets.id << 32) NOT LIKE 'control for %'""",
+    ):
+        db.execute(statement)

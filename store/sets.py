@@ -34,9 +34,19 @@ def find(store: Store, column: str, value: Any) -> list[Row]:
     return store.rows(f"SELECT * FROM sets WHERE {column} = ? ORDER BY id", [value])
 
 
-def rename(store: Store, id: int, name: str) -> None:
+def change(store: Store, id: int, changes: Row) -> None:
     with store.writing() as db:
-        update(db, "sets", id, {"name": name})
+        update(db, "sets", id, changes)
+
+
+def put_extra(store: Store, id: int, name: str, packed: bytes) -> None:
+    with store.writing() as db:
+        db.execute("INSERT OR REPLACE INTO set_extras VALUES (?, ?, ?)", [id, name, packed])
+
+
+def extra(store: Store, id: int, name: str) -> bytes | None:
+    rows = store.rows("SELECT packed FROM set_extras WHERE set_id = ? AND name = ?", [id, name])
+    return rows[0]["packed"] if rows else None
 
 
 def runs_using(store: Store, id: int) -> list[Row]:

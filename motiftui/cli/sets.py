@@ -10,7 +10,8 @@ from motiftui.cli.output import Session, table_or_message
 from motiftui.project.documents.sets import answer_document, set_document
 from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
-from motiftui.project.sets.importing import derive_set, find_or_import_set, import_file
+from motiftui.project.sets.deriving import derive_set
+from motiftui.project.sets.importing import find_or_import_set, import_file
 from motiftui.project.sets.sets import SetInfo
 from motiftui.views.sets import SET_COLUMNS, format_set_row, render_set
 from motiftui.views.text import blank_controls, render_table

@@ -1,10 +1,15 @@
 """Sequences as they were imported, with what the engine does not need: case, descriptions and coordinates."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.sequences import SequenceSet
+from motiftui.model.history import Step
+from motiftui.model.sequences import SequenceSet, SetKind
 
 
 class Origin(NamedTuple):
@@ -24,9 +29,39 @@ class Records:
     aligned: list[str] | None = None  # the rows with their "-" gaps, where the input had any
     origins: list[Origin] | None = None
     notes: list[str] = field(default_factory=list)  # what reading changed or left out
+    scores: NDArray[np.float64] | None = None  # higher is better; NaN where the input had no value
+    score_name: str = ""
+    why_unscored: str = ""  # for a table, why none of its columns was kept
+    kind: SetKind = "sequences"
+    groups: NDArray[np.int32] | None = None  # as in SequenceSet
+    default_control: "Records | None" = None
+    history: tuple[Step, ...] = ()
 
     def __len__(self) -> int:
         return len(self.names)
 
     def encoded(self) -> SequenceSet:
-        return SequenceSet.from_letters(self.letters, self.alphabet, self.names, self.aligned)
+        return replace(
+            SequenceSet.from_letters(self.letters, self.alphabet, self.names, self.aligned),
+            groups=self.groups,
+            scores=self.scores,
+            kind=self.kind,
+            default_control=self.default_control.encoded() if self.default_control else None,
+        )
+
+    def subset(self, indices: Sequence[int]) -> "Records":
+        chosen = list(indices)
+        return replace(
+            self,
+            names=[self.names[index] for index in chosen],
+            descriptions=[self.descriptions[index] for index in chosen],
+            letters=[self.letters[index] for index in chosen],
+            aligned=self.aligned and [self.aligned[index] for index in chosen],
+            origins=self.origins and [self.origins[index] for index in chosen],
+            scores=None if self.scores is None else self.scores[chosen],
+            groups=None if self.groups is None else self.groups[chosen],
+        )
+
+    def after(self, step: Step, *notes: str) -> "Records":
+        """With one more step in its history."""
+        return replace(self, history=(*self.history, step), notes=[*self.notes, *notes])

@@ -56,7 +56,7 @@ def load_report(project: Project, run: Run, with_texts: bool = False, rank: int 
     motifs = [each.motif for each in stored]
     if rank:  # it keeps the name that it has among the others
         motifs[0] = replace(motifs[0], id=motif_id(rank, motifs[0]))
-    sequences = project.sets.sequences(info) if with_texts else None
+    sequences = project.sets.bare_sequences(info) if with_texts else None
     return RunReport(
         run.id,
         run.name,

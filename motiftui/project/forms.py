@@ -21,6 +21,9 @@ class ImportOptions(Form):
         int | None, Option("Letters to take on each side of a peak's summit or centre.", 1, 10**6, "from the file")
     ] = None
     top: Annotated[int | None, Option("Keep only this many peaks, the best by score.", 1, empty="all")] = None
+    library: Annotated[
+        str | None, Option("The motif library that names the set's motifs, such as jaspar:fungi.", empty="automatic")
+    ] = None
     format: Annotated[
         str | None, Option("The file's format, as Biopython names it.", empty="recognised", advanced=True)
     ] = None
@@ -48,7 +51,7 @@ class PlantOptions(Form):
 
 @dataclass(frozen=True, kw_only=True)
 class DeriveOptions(Form):
-    top: Annotated[int | None, Option("Keep the first N sequences.", 1, empty="all")] = None
+    top: Annotated[int | None, Option("Keep the N with the best scores, or else the first N.", 1, empty="all")] = None
     trim: Annotated[int | None, Option("Keep this many letters at the centre of each.", 1, empty="all")] = None
     mask_repeats: Annotated[bool, Option("Make lower-case letters, which mark repeats, unknown.")] = False
     drop_duplicates: Annotated[bool, Option("Keep one copy of each sequence.")] = False

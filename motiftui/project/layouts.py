@@ -5,8 +5,9 @@ Motifs and their matches, which workers write too, are in formats/stored.py.
 
 from typing import Any
 
+from motiftui.model.history import Step
 from motiftui.project.sets.answer import PlantedAnswer
-from motiftui.project.sets.summary import Summary
+from motiftui.project.sets.summary import ScoreSummary, Summary
 from motiftui.stats.evaluation import Accuracy
 from motiftui.workers.slurm.options import SlurmOptions
 
@@ -26,6 +27,11 @@ def summary_to_json(summary: Summary) -> Json:
         "duplicates": summary.duplicates,
         "in_genome": summary.in_genome,
         "notes": summary.notes,
+        "groups": summary.groups,
+        "overlapping": summary.overlapping,
+        "scores": _scores_to_json(summary.scores) if summary.scores else None,
+        "why_unscored": summary.why_unscored,
+        "controls": summary.controls,
     }
 
 
@@ -42,7 +48,28 @@ def summary_from_json(stored: Json) -> Summary:
         duplicates=stored["duplicates"],
         in_genome=stored["in_genome"],
         notes=stored["notes"],
+        groups=stored.get("groups"),
+        overlapping=stored.get("overlapping", 0),
+        scores=_scores_from_json(stored["scores"]) if stored.get("scores") else None,
+        why_unscored=stored.get("why_unscored", ""),
+        controls=stored.get("controls", 0),
     )
+
+
+def _scores_to_json(scores: ScoreSummary) -> Json:
+    return {"name": scores.name, "lowest": scores.lowest, "highest": scores.highest, "missing": scores.missing}
+
+
+def _scores_from_json(stored: Json) -> ScoreSummary:
+    return ScoreSummary(stored["name"], stored["lowest"], stored["highest"], stored["missing"])
+
+
+def step_to_json(step: Step) -> Json:
+    return {"action": step.action, "text": step.text, "values": step.values}
+
+
+def step_from_json(stored: Json) -> Step:
+    return Step(stored["action"], stored["text"], stored["values"])
 
 
 def answer_to_json(answer: PlantedAnswer) -> Json:

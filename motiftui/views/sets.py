@@ -14,6 +14,12 @@ SET_COLUMNS = (
     Column("GC", right=True, priority=1),
     Column("Answer", max_width=24, priority=2),
 )
+_DEFAULT_CONTROLS = {
+    "sequences": "sequences",
+    "peaks": "genome windows of like length and GC",
+    "promoters": "promoters of other genes",
+    "utrs": "UTRs of other genes",
+}
 
 
 def format_set_row(info: SetInfo) -> list[Cell]:
@@ -43,5 +49,13 @@ def render_set(info: SetInfo, width: int) -> list[Text]:
         answer["Planted"] = f"{planted.consensus}, {format_count(planted.site_count, 'site')} {how}"
         if planted.log10_chance_motifs is not None:
             answer["Chance"] = describe_chance_motifs(planted.log10_chance_motifs)
-    lines = render_facts({**info.summary.facts(), **answer, "Source": info.source}, width)
+    facts = {**info.summary.facts(), **answer}
+    if info.summary.controls:
+        facts["Control"] = f"{info.summary.controls:,} {_DEFAULT_CONTROLS[info.kind]}, unless you give another"
+    if info.library:
+        facts["Library"] = info.library
+    facts["Source"] = info.source
+    if info.genome:
+        facts["Genome"] = info.genome
+    lines = render_facts(facts, width)
     return lines + [line for note in info.summary.notes for line in wrap_text(note, width, WARNING)]

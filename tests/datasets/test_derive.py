@@ -40,7 +40,7 @@ def assert_origins_hold(records):
 
 
 def test_origins_follow_the_letters(peaks):
-    trimmed, first, distinct = derive.trim(peaks, 105), derive.keep_first(peaks, 3), derive.drop_duplicates(peaks)
+    trimmed, first, distinct = derive.trim(peaks, 105), derive.keep_top(peaks, 3), derive.drop_duplicates(peaks)
     assert max(map(len, trimmed.letters)) == 105 and trimmed.letters[9] == peaks.letters[9][2:-2]
     assert (first.names, distinct.names) == (peaks.names[:3], peaks.names[:-2])
     for records in (trimmed, first, distinct):
@@ -78,6 +78,6 @@ def test_refusals_name_the_cause(peaks, genome, tmp_path):
         draw_gc_matched(parse_records(">a\nMKLVEEF"), genome, 1)
     with pytest.raises(InputError, match="no room"):
         draw_gc_matched(peaks, saved(tmp_path, ">c\nACGT\n", "gzip"), 1)
-    for function in (derive.keep_first, derive.trim):
+    for function in (derive.keep_top, derive.trim):
         with pytest.raises(InputError, match="1 or more"):
             function(peaks, 0)

@@ -13,6 +13,7 @@ from motiftui.model.records import Origin, Records
 from motiftui.model.sites import make_sites
 from motiftui.project.results import compare
 from motiftui.project.results.runs import Report
+from motiftui.project.sets.sets import NewSet
 from motiftui.views.compare import render_overview
 from motiftui.views.motifs import render_best_match, render_matrix_page
 from motiftui.views.runs import render_log
@@ -27,7 +28,7 @@ def plain(lines):
 
 def added(project, alphabet, letters, origins=None):
     records = Records(alphabet, ["a"], [""], [letters], None, origins)
-    return project.sets.add(records, None, default_name="set", source="pasted")
+    return project.sets.add(NewSet(records, None, "set", "pasted"))
 
 
 @pytest.mark.parametrize("text", ["转录因子" * 20, "转录 因子 " * 20, "a --min-width " * 9])
@@ -97,7 +98,7 @@ def test_many_runs_are_told_apart_before_their_odd_parameters_are(sample):
 def test_a_rough_overlap_is_near_the_exact_one(empty, monkeypatch):
     count, rng = 4000, np.random.default_rng(1)
     names = list(map(str, range(count)))
-    info = empty.sets.add(Records(DNA, names, names, [b"ACGTTGCA" * 3] * count), None, default_name="a", source="")
+    info = empty.sets.add(NewSet(Records(DNA, names, names, [b"ACGTTGCA" * 3] * count), None, "a", ""))
     for starts in (np.zeros(count, int), 8 * (rng.random(count) < 0.3)):
         finished_run(empty, info, [motif_at(empty.sets.sequences(info), make_sites(range(count), starts, starts + 8))])
     monkeypatch.setattr(compare, "_SITES_SAMPLED", 1500)

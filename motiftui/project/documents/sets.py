@@ -4,6 +4,7 @@ from motiftui.formats.documents import Document, site_documents
 from motiftui.project.project import Project
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.summary import ScoreSummary
 
 
 def set_document(info: SetInfo) -> Document:
@@ -23,6 +24,15 @@ def set_document(info: SetInfo) -> Document:
         "duplicates": summary.duplicates,
         "in_genome": summary.in_genome,
         "notes": summary.notes,
+        "kind": info.kind,
+        "groups": summary.groups,
+        "overlapping": summary.overlapping,
+        "scores": _scores_document(summary.scores) if summary.scores else None,
+        "why_unscored": summary.why_unscored or None,
+        "default_control": summary.controls,
+        "library": info.library,
+        "genome": info.genome,
+        "history": [{"action": step.action, "text": step.text, **step.values} for step in info.history],
         "gc": summary.gc,
         "unknown": summary.unknown,
         "source": info.source,
@@ -37,6 +47,10 @@ def answer_document(project: Project, info: SetInfo) -> Document:
     if not info.answer or (truth := project.sets.truth(info)) is None:
         return {}
     return _answer_summary(info.answer) | {"sites": site_documents(truth, project.sets.names(info), (), None)}
+
+
+def _scores_document(scores: ScoreSummary) -> Document:
+    return {"name": scores.name, "lowest": scores.lowest, "highest": scores.highest, "missing": scores.missing}
 
 
 def _answer_summary(answer: PlantedAnswer) -> Document:

@@ -1,28 +1,32 @@
 """Making a set from a file, from pasted text or from another set."""
 
 import os
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from motiftui.formats.sequences.records import parse_records, read_records
 from motiftui.model.alphabet import Alphabet, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.records import Records
 from motiftui.model.sequences import SequenceSet
-from motiftui.project.forms import DeriveOptions, ImportOptions
-from motiftui.project.sets.sets import Progress, SetInfo, Sets
+from motiftui.project.forms import ImportOptions
+from motiftui.project.sets.sets import NewSet, Progress, SetInfo, Sets
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".bgz")
 
 
 def import_file(sets: Sets, file: str, options: ImportOptions, progress: Progress | None = None) -> SetInfo:
     """Sequences, or peaks with their genome."""
+    from motiftui.datasets.genome_controls import draw_gc_matched
     from motiftui.formats.intervals.peaks import is_peak_file, read_peaks  # its library is slow to import
 
     path, report = Path(file).expanduser(), progress or (lambda fraction: None)
     if options.genome:
         records = read_peaks(path, options.genome, flank=options.flank, top=options.top)
+        records = replace(records, kind="peaks")
+        with suppress(InputError):  # the genome has no room for controls
+            control = draw_gc_matched(records, options.genome, 1, fewest=3000, max_letters=5_000_000)
+            records = replace(records, default_control=control)
     elif not options.format and is_peak_file(path):
         raise ParameterError("genome", f"{path.name} holds peaks; give the genome that they lie in (--genome FASTA)")
     elif options.flank or options.top:
@@ -32,15 +36,13 @@ def import_file(sets: Sets, file: str, options: ImportOptions, progress: Progres
             path, _parse_alphabet_option(options), options.format, lambda fraction: report(fraction / 2)
         )
     stem = Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name).stem
-    source = _describe_source(path)
-    return sets.add(
-        records, options.name, default_name=stem, source=source, progress=lambda part: report(0.5 + part / 2)
-    )
+    new = NewSet(records, options.name, stem, _describe_source(path), library=options.library)
+    return sets.add_all([new], lambda part: report(0.5 + part / 2))[0]
 
 
 def import_text(sets: Sets, text: str, options: ImportOptions) -> SetInfo:
     records = parse_records(text, "The text", _parse_alphabet_option(options), options.format)
-    return sets.add(records, options.name, default_name="pasted", source="pasted")
+    return sets.add(NewSet(records, options.name, "pasted", "pasted", library=options.library))
 
 
 def locate(sets: Sets, reference: str) -> SetInfo | Path:
@@ -75,36 +77,6 @@ def load_control_set(sets: Sets, reference: str, alphabet: Alphabet) -> SetInfo:
     if not control.alphabet.suits(alphabet):
         raise InputError(f"{control.name} is {control.alphabet.name}, but the targets are {alphabet.name}.")
     return control
-
-
-def derive_set(sets: Sets, parent: SetInfo, options: DeriveOptions) -> SetInfo:
-    """The steps that are asked for, in the order of the options."""
-    from motiftui.datasets import derive
-    from motiftui.datasets.genome_controls import draw_gc_matched
-
-    steps: list[tuple[str, Callable[[Records], Records]]] = []
-    if count := options.top:
-        steps.append((f"top{count}", lambda records: derive.keep_first(records, count)))
-    if length := options.trim:
-        steps.append((f"trim{length}", lambda records: derive.trim(records, length)))
-    if options.mask_repeats:
-        steps.append(("masked", derive.mask_repeats))
-    if options.drop_duplicates:
-        steps.append(("unique", derive.drop_duplicates))
-    if options.shuffle:
-        steps.append(("shuffled", lambda records: derive.shuffle(records, options.seed)))
-    if genome := options.gc_matched:
-        steps.append(("controls", lambda records: draw_gc_matched(records, genome, options.seed)))
-    if not steps:
-        raise InputError("Choose at least one step: top, trim, mask-repeats, drop-duplicates, shuffle or gc-matched.")
-    records, notes = sets.records(parent), []
-    for _, step in steps:
-        records = step(records)
-        notes += records.notes
-    name = "-".join([parent.name, *(suffix for suffix, _ in steps)])
-    return sets.add(
-        replace(records, notes=notes), options.name, default_name=name, source=f"derived from {parent.name}"
-    )
 
 
 def _parse_alphabet_option(options: ImportOptions) -> Alphabet | None:

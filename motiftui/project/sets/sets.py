@@ -2,30 +2,43 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.formats.stored_records import pack_records, unpack_records
 from motiftui.model.alphabet import Alphabet, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.history import Step, find_last_value
 from motiftui.model.records import Origin, Records
-from motiftui.model.sequences import SequenceSet
+from motiftui.model.sequences import SequenceSet, SetKind
 from motiftui.model.sites import SITE, Sites
-from motiftui.project.layouts import answer_from_json, answer_to_json, summary_from_json, summary_to_json
+from motiftui.project.layouts import (
+    answer_from_json,
+    answer_to_json,
+    step_from_json,
+    step_to_json,
+    summary_from_json,
+    summary_to_json,
+)
 from motiftui.project.names import unique_name, validate_name
 from motiftui.project.sets.answer import PlantedAnswer
+from motiftui.project.sets.grouping import group_records
 from motiftui.project.sets.summary import Summary, checksum, summarise
 from motiftui.units import format_count
 from store import runs as run_queries
 from store import sets as set_queries
+from store import settings
 from store.database import LOCK_TIMEOUT, Row, Store
 
 Progress = Callable[[float], None]
 
 _ROWS_AT_ONCE = 20_000
+_ARRAY_TYPES = {"groups": "<i4", "scores": "<f8"}
 
 
 @dataclass(frozen=True)
@@ -37,10 +50,30 @@ class SetInfo:
     checksum: str
     summary: Summary
     answer: PlantedAnswer | None  # what was planted, where the true sites are known
+    kind: SetKind = "sequences"
+    library: str | None = None  # that names its motifs; None leaves the choice open
+    history: tuple[Step, ...] = ()
+
+    @property
+    def genome(self) -> str | None:
+        """The path of the genome that it was cut from."""
+        path = find_last_value(self.history, "genome")
+        return None if path is None else str(path)
 
     @property
     def alphabet(self) -> Alphabet:
         return parse_alphabet(self.summary.letters)
+
+
+@dataclass(frozen=True)
+class NewSet:
+    records: Records
+    name: str | None  # as the user gave it
+    default_name: str
+    source: str
+    answer: PlantedAnswer | None = None
+    truth: Sites | None = None
+    library: str | None = None
 
 
 class Sets:
@@ -64,51 +97,87 @@ class Sets:
             raise InputError(f"There is no set {key!r} in {self._store.path}.")
         return info
 
-    def add(
-        self,
-        records: Records,
-        name: str | None,
-        *,
-        default_name: str,
-        source: str,
-        answer: PlantedAnswer | None = None,
-        truth: Sites | None = None,
-        progress: Progress | None = None,
-    ) -> SetInfo:
-        """Adding the same records again gives the set that holds them, unless they are given a new name."""
-        name = None if name is None else validate_name(name)
+    def add(self, new: NewSet) -> SetInfo:
+        return self.add_all([new])[0]
+
+    def add_all(
+        self, new_sets: Sequence[NewSet], progress: Progress | None = None, committing: Callable[[], Any] | None = None
+    ) -> list[SetInfo]:
+        """All of them or none. `committing` is called at the last moment at which an exception undoes them.
+
+        Adding the same records again gives the set that holds them, unless they are given a new name.
+        """
+        checked = []
+        for new in new_sets:
+            new = replace(new, name=None if new.name is None else validate_name(new.name))
+            digest = checksum(new.records)
+            if not self._find_same(new, digest):  # grouping is slow, so it is done before the project is locked
+                new = replace(new, records=group_records(new.records))
+            checked.append((new, digest))
+        added = []
+        with self._store.writing():
+            for new, digest in checked:
+                info = self._find_same(new, digest) or self._insert(new, digest, progress)
+                if new.library:
+                    self.set_library(info, new.library)
+                if genome := find_last_value(new.records.history[:1], "genome"):
+                    settings.put(self._store, "genome", {"path": genome})
+                added.append(self.get(info.id))
+            if committing:
+                committing()
+        return added
+
+    def _find_same(self, new: NewSet, digest: str) -> SetInfo | None:
+        """The set that holds these records under the name that they would get. Refuses a name that another has."""
+        for info in self.all():
+            if new.name:
+                same_name = info.name == new.name
+            else:
+                same_name = info.source == new.source or info.name == new.default_name
+            if same_name and (info.checksum, info.answer) == (digest, new.answer):
+                return info
+            if same_name and new.name:
+                raise ParameterError("name", f"another set is called {new.name!r}")
+        return None
+
+    def _insert(self, new: NewSet, digest: str, progress: Progress | None) -> SetInfo:
+        records = group_records(new.records)
         lengths = np.fromiter(map(len, records.letters), "<i8", len(records))
         row: Row = {
-            "source": source,
-            "checksum": checksum(records),
-            "answer": answer_to_json(answer) if answer else None,
+            "name": new.name or unique_name(new.default_name, {info.name for info in self.all()}),
+            "created": time.time(),
+            "source": new.source,
+            "checksum": digest,
+            "summary": summary_to_json(summarise(records, lengths)),
+            "answer": answer_to_json(new.answer) if new.answer else None,
+            "kind": records.kind,
+            "history": list(map(step_to_json, records.history)),
         }
-        row |= {"summary": summary_to_json(summarise(records, lengths)), "created": time.time()}
-        with self._store.writing():
-            existing = self.all()
-            for info in existing:
-                same_name = info.name == name if name else info.source == source or info.name == default_name
-                if same_name and (info.checksum, info.answer) == (row["checksum"], answer):
-                    return info
-            taken = {info.name for info in existing}
-            if name in taken:
-                raise ParameterError("name", f"another set is called {name!r}")
-            row["name"] = name or unique_name(default_name, taken)
-            packed = None if truth is None else truth.tobytes()
-            id = set_queries.add(self._store, row, lengths.tobytes(), packed)
-            for first in range(0, len(records), _ROWS_AT_ONCE):
-                columns = _stored_columns(records, slice(first, first + _ROWS_AT_ONCE))
-                set_queries.add_records(self._store, id, first, columns)
-                if progress:
-                    progress(first / len(records))
-            return self.get(id)
+        id = set_queries.add(self._store, row, lengths.tobytes(), None if new.truth is None else new.truth.tobytes())
+        self._put_array(id, "groups", records.groups)
+        self._put_array(id, "scores", records.scores)
+        if records.default_control:
+            set_queries.put_extra(self._store, id, "control", pack_records(records.default_control))
+        for first in range(0, len(records), _ROWS_AT_ONCE):
+            columns = _stored_columns(records, slice(first, first + _ROWS_AT_ONCE))
+            set_queries.add_records(self._store, id, first, columns)
+            if progress:
+                progress(first / len(records))
+        return self.get(id)
 
     def rename(self, info: SetInfo, name: str) -> None:
         name = validate_name(name)
         with self._store.writing():
             if (other := self.find(name)) and other.id != info.id:
                 raise ParameterError("name", f"another set is called {name!r}")
-            set_queries.rename(self._store, info.id, name)
+            set_queries.change(self._store, info.id, {"name": name})
+
+    def set_library(self, info: SetInfo, library: str | None) -> None:
+        set_queries.change(self._store, info.id, {"library": library})
+
+    def remembered_genome(self) -> str | None:
+        """The last genome that a set was cut from."""
+        return settings.get(self._store, "genome").get("path")
 
     def run_count(self, info: SetInfo) -> int:
         """Of the runs that searched it, or had it as their control."""
@@ -130,11 +199,40 @@ class Sets:
         rows = self._columns(info, set_queries.RECORD_COLUMNS)
         names, descriptions, chromosomes, starts, strands, letters, aligned = rows
         origins = list(map(Origin, chromosomes, starts, strands)) if info.summary.in_genome else None
-        return Records(info.alphabet, names, descriptions, letters, aligned if aligned[0] else None, origins)
+        return Records(
+            info.alphabet,
+            names,
+            descriptions,
+            letters,
+            aligned if aligned[0] else None,
+            origins,
+            scores=self.scores(info),
+            score_name=info.summary.scores.name if info.summary.scores else "",
+            why_unscored=info.summary.why_unscored,
+            kind=info.kind,
+            groups=self._array(info, "groups"),
+            default_control=self._default_control(info),
+            history=info.history,
+        )
 
     def sequences(self, info: SetInfo) -> SequenceSet:
+        """With all that a search or a test needs."""
+        groups, control = self._array(info, "groups"), self._default_control(info)
+        return replace(
+            self.bare_sequences(info),
+            groups=self._find_and_keep_groups(info) if groups is None else groups,
+            scores=self.scores(info),
+            default_control=control.encoded() if control else None,
+        )
+
+    def bare_sequences(self, info: SetInfo) -> SequenceSet:
+        """Without groups, scores or a default control: enough to scan or to show, and it never loads numba."""
         names, letters, aligned = self._columns(info, ("name", "letters", "aligned"))
-        return SequenceSet.from_letters(letters, info.alphabet, names, aligned if aligned[0] else None)
+        sequences = SequenceSet.from_letters(letters, info.alphabet, names, aligned if aligned[0] else None)
+        return replace(sequences, kind=info.kind)
+
+    def scores(self, info: SetInfo) -> NDArray[np.float64] | None:
+        return self._array(info, "scores")
 
     def names(self, info: SetInfo, indices: Sequence[int] | None = None) -> list[str]:
         return [name for (name,) in set_queries.records(self._store, info.id, ("name",), indices)]
@@ -162,6 +260,27 @@ class Sets:
         packed = set_queries.array(self._store, info.id, "truth") if info.answer else None
         return None if packed is None else np.frombuffer(packed, SITE)
 
+    def _find_and_keep_groups(self, info: SetInfo) -> NDArray[np.int32] | None:
+        """For a set that version 0.1.0 stored."""
+        records = group_records(self.records(info))
+        summary = replace(summarise(records, self.lengths(info)), notes=info.summary.notes)
+        with suppress(InputError), self._store.writing():  # a read-only project finds them again at each use
+            self._put_array(info.id, "groups", records.groups)
+            set_queries.change(self._store, info.id, {"summary": summary_to_json(summary)})
+        return records.groups
+
+    def _default_control(self, info: SetInfo) -> Records | None:
+        packed = set_queries.extra(self._store, info.id, "control")
+        return unpack_records(packed, info.alphabet) if packed else None
+
+    def _array(self, info: SetInfo, name: str) -> NDArray[Any] | None:
+        packed = set_queries.extra(self._store, info.id, name)
+        return np.frombuffer(packed, _ARRAY_TYPES[name]).copy() if packed else None
+
+    def _put_array(self, id: int, name: str, values: NDArray[Any] | None) -> None:
+        if values is not None:
+            set_queries.put_extra(self._store, id, name, values.astype(_ARRAY_TYPES[name]).tobytes())
+
     def _columns(self, info: SetInfo, columns: Sequence[str]) -> list[list[Any]]:
         rows = set_queries.records(self._store, info.id, columns)
         if not rows:
@@ -187,6 +306,9 @@ def _info(row: Row) -> SetInfo:
             checksum=row["checksum"],
             summary=summary_from_json(row["summary"]),
             answer=answer_from_json(row["answer"]) if row["answer"] else None,
+            kind=row["kind"],
+            library=row["library"],
+            history=tuple(map(step_from_json, row["history"])),
         )
     except (KeyError, TypeError):
         raise InputError(f"The set {row['name']} is damaged. Restore the project from a copy.") from None

@@ -9,9 +9,21 @@ from itertools import pairwise
 import numpy as np
 
 from motiftui.model.alphabet import parse_alphabet
-from motiftui.model.records import Records
+from motiftui.model.records import Origin, Records
 from motiftui.model.shape import Shape
-from motiftui.units import format_count
+from motiftui.units import format_count, format_value
+
+
+@dataclass(frozen=True)
+class ScoreSummary:
+    name: str
+    lowest: float
+    highest: float
+    missing: int  # sequences with no value
+
+    def describe(self) -> str:
+        text = f"{self.name}, from {format_value(self.lowest)} to {format_value(self.highest)}"
+        return f"{text}; {self.missing:,} missing" if self.missing else text
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,11 @@ class Summary:
     duplicates: int  # sequences that repeat an earlier one
     in_genome: bool  # whether the records have genome coordinates
     notes: list[str]
+    groups: int | None = None  # of related sequences; None until they have been looked for
+    overlapping: int = 0  # sequences that overlap another in the genome
+    scores: ScoreSummary | None = None
+    why_unscored: str = ""
+    controls: int = 0  # sequences in the default control
 
     @property
     def shape(self) -> Shape:
@@ -56,8 +73,18 @@ class Summary:
             "Unknown": self._format_share(self.unknown),
             "Masked": masked,
             "Duplicates": format_count(self.duplicates, "sequence") if self.duplicates else "none",
+            "Overlaps": f"{format_count(self.overlapping, 'sequence')} overlap" if self.overlapping else "",
+            "Groups": self._describe_groups(),
+            "Scores": self.scores.describe() if self.scores else self.why_unscored and f"none: {self.why_unscored}",
         }
         return {label: text for label, text in facts.items() if text}
+
+    def _describe_groups(self) -> str:
+        if self.groups is None:
+            return ""
+        if self.groups == self.sequences:
+            return f"{self.groups:,} independent; no two sequences are related"
+        return f"{self.groups:,} independent; related sequences count once in a test"
 
     def _format_share(self, letters: int) -> str:
         return f"{format_count(letters, 'letter')} ({letters / self.total_length:.1%})" if letters else "none"
@@ -83,7 +110,27 @@ def summarise(records: Records, lengths: np.ndarray) -> Summary:
         len(records) - distinct,
         records.origins is not None,
         records.notes,
+        groups=None if records.groups is None else len(np.unique(records.groups)),
+        overlapping=_count_overlapping(records.origins, lengths) if records.origins else 0,
+        scores=None if records.scores is None else _summarise_scores(records.scores, records.score_name),
+        why_unscored=records.why_unscored,
+        controls=len(records.default_control or ()),
     )
+
+
+def _summarise_scores(scores: np.ndarray, name: str) -> ScoreSummary:
+    return ScoreSummary(name, float(np.nanmin(scores)), float(np.nanmax(scores)), int(np.isnan(scores).sum()))
+
+
+def _count_overlapping(origins: list[Origin], lengths: np.ndarray) -> int:
+    bases: dict[str, int] = {}  # chromosomes are laid far apart on one line
+    starts = np.array([bases.setdefault(name, len(bases) << 40) + start for name, start, _ in origins])
+    order = np.argsort(starts)
+    starts, ends = starts[order], (starts + lengths)[order]
+    overlaps = np.zeros(len(starts), bool)
+    overlaps[1:] = starts[1:] < np.maximum.accumulate(ends)[:-1]
+    overlaps[:-1] |= starts[1:] < ends[:-1]
+    return int(overlaps.sum())
 
 
 def checksum(records: Records) -> str:
@@ -95,6 +142,10 @@ def checksum(records: Records) -> str:
     origins = [f"{chromosome} {start} {strand}" for chromosome, start, strand in records.origins or ()]
     for part in ([records.alphabet.letters], records.names, records.descriptions, records.aligned or (), origins):
         digest.update(b"\0" + "\n".join(part).encode())
+    if records.scores is not None:
+        digest.update(records.score_name.encode() + records.scores.astype("<f8").tobytes())
+    if records.default_control:
+        digest.update(checksum(records.default_control).encode())
     return digest.hexdigest()
 
 

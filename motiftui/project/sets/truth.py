@@ -6,6 +6,7 @@ from typing import Any
 from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.history import Step
 from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
 from motiftui.project.forms import PlantOptions
@@ -13,7 +14,7 @@ from motiftui.project.project import Project
 from motiftui.project.results.references import resolve_motifs
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.importing import load_sequences
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.sets import NewSet, SetInfo
 from motiftui.stats.chance import log10_chance_motifs
 
 
@@ -45,6 +46,6 @@ def plant_set(project: Project, options: PlantOptions) -> SetInfo:
         answer = replace(answer, mismatches=options.mismatches, log10_chance_motifs=chance)
         name = f"planted-{options.width}-{options.mismatches}"
     source = f"planted with seed {options.seed}"
-    return project.sets.add(
-        planted.records, options.name, default_name=name, source=source, answer=answer, truth=planted.sites
-    )
+    text = f"The sequences were simulated, with the motif {planted.consensus} planted in them (seed {options.seed})."
+    records = planted.records.after(Step("plant", text, options.values()))
+    return project.sets.add(NewSet(records, options.name, name, source, answer, planted.sites))

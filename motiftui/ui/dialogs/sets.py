@@ -10,7 +10,8 @@ from textual.widgets import TextArea
 from motiftui.model.errors import ParameterError
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.project import Project
-from motiftui.project.sets.importing import derive_set, import_file, import_text
+from motiftui.project.sets.deriving import derive_set
+from motiftui.project.sets.importing import import_file, import_text
 from motiftui.project.sets.sets import SetInfo
 from motiftui.project.sets.truth import log10_chance, plant_set
 from motiftui.ui.dialogs.base import Dialog
@@ -40,8 +41,8 @@ def build_import_form(project: Project) -> FormDialog:
 
 
 def build_paste_form(project: Project, text: str) -> FormDialog:
-    def submit(values: Values) -> SetInfo:
-        return import_text(project.sets, text, ImportOptions.parse(values))
+    def submit(values: Values) -> Busy:
+        return Busy("Importing", partial(import_text, project.sets, text, ImportOptions.parse(values)))
 
     parameters = [each for each in ImportOptions.parameters() if each.name in ("name", "alphabet", "format")]
     return FormDialog(f"Import {len(text):,} pasted characters", "import", parameters, submit)

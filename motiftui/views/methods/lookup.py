@@ -16,6 +16,6 @@ def method_lines(project: Project, run: Run, rank: int) -> list[Text]:
     report, motif = project.runs.report(run), project.motifs.one((run.id, rank), with_sites=True).motif
     motifs = [each.motif for each in project.motifs.of_run(run.id, most=_MOST_MOTIFS)]
     motifs[rank - 1 : rank] = [motif]
-    sequences = project.sets.sequences(project.sets.get(run.set_id))
+    sequences = project.sets.bare_sequences(project.sets.get(run.set_id))
     view = import_module(f"motiftui.views.methods.{run.algorithm}")
     return view.render(Result(motifs, report.notes, report.details), motif, sequences)
