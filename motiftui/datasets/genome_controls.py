@@ -17,8 +17,8 @@ from motiftui.units import format_count
 
 _SAMPLE_LETTERS = 16_000_000  # of the genome, from which controls are drawn
 _SAMPLE_BLOCK = 8000
-_TOLERANCE = 0.015  # the sum of the differences in the shares of GC and of CpG, at which a window is taken
-_DRAWS = 2000  # candidates for one control, at most
+_TOLERANCE = 0.012  # the difference in GC share, plus half that in CpG, at which a window is taken
+_DRAWS = 5000  # candidates for one control, at most
 _CPG = 6  # its column among the dinucleotides
 
 
@@ -125,7 +125,8 @@ def _draw_windows(
             state = state * MULTIPLIER + INCREMENT
             start = np.int64(state >> np.uint64(33)) * (len(codes) - length) >> 31
             gc_error = abs((before[start + length, 0] - before[start, 0]) / length - shares[index, 0])
-            error = gc_error + abs((before[start + length - 1, 1] - before[start, 1]) / length - shares[index, 1])
+            cpg_error = abs((before[start + length - 1, 1] - before[start, 1]) / length - shares[index, 1])
+            error = gc_error + cpg_error / 2
             if error >= least:
                 continue
             end = start
