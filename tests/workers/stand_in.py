@@ -25,6 +25,10 @@ def fail(*lines):
 def sbatch():
     script, mishap = sys.stdin.read(), site["mishaps"].pop(0) if site["mishaps"] else ""
     size = int(flags["array"].partition("-")[2]) + 1 if "array" in flags else 1
+    if site["down"]:
+        fail("Batch job submission failed: Unable to contact slurm controller (connect failure)")
+    if mishap.startswith("says "):
+        fail(f"Batch job submission failed: {mishap.removeprefix('says ')}")
     if "kills its caller" in mishap:
         os.kill(os.getppid(), 9)
     while "lingers" in mishap and not os.path.exists(f"{os.environ['PUPPET_FOLDER']}/gate"):

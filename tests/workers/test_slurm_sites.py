@@ -249,6 +249,33 @@ def test_an_outage_ends_no_run_and_does_not_stop_a_cancel(site):
     assert site.rig.ended(run.id).status == "cancelled"
 
 
+def test_runs_queued_during_an_outage_wait_and_are_then_sent_once(site):
+    site.set({"down": True})
+    ids = site.rig.queue(count=30, slurm={})
+    site.polled(5)
+    assert site.rig.project.runs.status_counts() == {"queued": 30}
+    assert len(site.calls("sbatch")) == 1
+    assert "does not answer" in site.rig.project.jobs.progress(ids[0]).stage
+    site.set({"down": False})
+    site.step_until(lambda: all(run.job for run in site.rig.project.runs.many(ids)))
+    assert len(site.jobs) == 30
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Slurm backup controller in standby mode",
+        "Rate limit exceeded, please retry later",
+        "MaxJobCount limit reached",
+        "Resource temporarily unavailable",
+    ],
+)
+def test_a_passing_trouble_of_the_cluster_fails_no_run(site, message):
+    site.set({"mishaps": [f"says {message}"] * 4})
+    (run,) = site.send()
+    assert (run.status, len(site.jobs), len(site.calls("sbatch"))) == ("queued", 1, 5)
+
+
 def test_polling_keeps_its_pace_however_often_supervisors_come_and_go(site):
     os.environ["MOTIFTUI_SLURM_POLL"] = "3600"
     site.send(50)

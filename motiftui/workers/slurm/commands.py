@@ -30,10 +30,19 @@ class SlurmCommandError(Exception):
 class Refusal(Enum):
     """Why sbatch gave no job id, by what it said."""
 
-    ARRAY_TOO_LONG = r"Invalid job array specification"
-    QUEUE_FULL = r"Submit\w*Limit|MaxSubmit|temporarily un(able|available)"
+    # The texts are those of SLURM's slurm_errno.c and sbatch.c. sbatch may print several, so the order matters.
     # The job may have been accepted all the same. Silence means that sbatch was killed.
-    IN_DOUBT = r"timed out|Zero Bytes|(send|receive|shutdown) failure|Unexpected message|\A\s*\Z"
+    IN_DOUBT = (
+        r"timed out|Zero Bytes|(send|receive|shutdown) failure|Unexpected (message|missing socket)"
+        r"|forced closed|delayed socket error|\A\s*\Z"
+    )
+    OUTAGE = (
+        r"Unable to contact slurm controller|[Cc]onnection (failure|rejected|refused)|standby mode|Rate limit exceeded"
+        r"|nodes are busy|ports are in use|Unable to connect to database"
+    )
+    ARRAY_TOO_LONG = r"Invalid job array specification"
+    CLUSTER_FULL = r"MaxJobCount|job queue full|temporarily un(able|available)"  # of anyone's jobs
+    QUEUE_FULL = r"Submit\w*Limit|MaxSubmit"  # of this user's or account's
     FINAL = r""
 
     @classmethod

@@ -6,8 +6,9 @@ learnt from refusals, by halving.
 
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 
-from motiftui.workers.directory import Outcome
+from motiftui.workers.directory import Outcome, Progress
 from motiftui.workers.endings import has_moved, stage_or_fail
 from motiftui.workers.run_queue import QueueEntry, RunQueue
 from motiftui.workers.slurm.batch import Batch
@@ -20,6 +21,7 @@ _MAX_QUEUED_JOBS = 5000  # half of what a whole cluster holds by default
 _MAX_ARRAY_SIZE = 1000  # fits the default MaxArraySize
 _CALLS_IN_A_ROUND = 20
 _RETRIES = 3
+_WAITING_FOR_CONTROLLER = "SLURM does not answer; waiting to submit"
 
 
 class Sender:
@@ -62,13 +64,15 @@ class Sender:
         """SLURM does not have this batch. Its runs fail, or else wait to be sent again."""
         refusal, size = Refusal.of(batch.complaint), len(batch.places)
         if refusal is Refusal.QUEUE_FULL and size == 1 and self._queue_empty:
-            self._queue_never_frees, self._queue_limit = (
-                True,
-                _MAX_QUEUED_JOBS,
-            )  # no job of the user's will end and make room
+            # No job of the user's will end and make room.
+            self._queue_never_frees, self._queue_limit = True, _MAX_QUEUED_JOBS
         if refusal is Refusal.ARRAY_TOO_LONG and size > 1:
             self._array_limit = size // 2
-        elif refusal is Refusal.QUEUE_FULL and not self._queue_never_frees:
+        elif refusal is Refusal.OUTAGE:
+            self._calls_left = 0  # until a poll is answered
+            with suppress(OSError):
+                entries[0].directory(self._queue.home).write_progress(Progress(stage=_WAITING_FOR_CONTROLLER))
+        elif refusal is Refusal.CLUSTER_FULL or (refusal is Refusal.QUEUE_FULL and not self._queue_never_frees):
             self._queue_limit = len(self._queue.begun(slurm=True)) - len(entries) + size // 2
         elif refusal is Refusal.IN_DOUBT and self._unanswered < _RETRIES:
             self._unanswered += 1
