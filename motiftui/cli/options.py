@@ -38,7 +38,7 @@ def command(group: click.Group, name: str, **settings: Any) -> Decorator:
     def decorate(function: Callable[..., Any]) -> click.Command:
         @functools.wraps(function)
         def call(project: str | None, json: bool, ascii: bool, **arguments: Any) -> None:
-            session = Session(Project(project), json, ascii or needs_ascii())
+            session = Session(Project(project), json, ascii or needs_ascii(), _possible_inputs(arguments))
             function(session, **arguments)
 
         made = group.command(name, **settings)(call)
@@ -52,6 +52,12 @@ def command(group: click.Group, name: str, **settings: Any) -> Decorator:
         return made
 
     return decorate
+
+
+def _possible_inputs(arguments: Mapping[str, Any]) -> tuple[str, ...]:
+    values = [value for name, value in arguments.items() if name not in ("output", "format", "name")]
+    words = [word for value in values for word in (value if isinstance(value, tuple) else [value])]
+    return tuple(part for word in words if isinstance(word, str) for part in {word, *word.split(",")})
 
 
 def flag(parameter: Parameter, hidden: bool = False) -> click.Option:

@@ -30,6 +30,7 @@ class Session:
     project: Project
     json: bool
     ascii: bool
+    inputs: tuple[str, ...] = ()  # every word of the command that may name a file to read
 
     def answer(self, document: Callable[[], Any], view: Callable[[Canvas], Iterable[Text | str]]) -> None:
         if self.json:
@@ -55,7 +56,7 @@ class Session:
         """To a file, or else to stdout."""
         binary = format in ("png", "pdf")
         if output and output != "-":
-            path = save(self.project, pieces, output)
+            path = save(self.project, pieces, output, self.inputs)
             self.say({"format": format, "path": str(path)}, f"Saved {path}")
         elif binary and (self.json or sys.stdout.isatty()):
             raise InputError(f"A {format.upper()} file cannot be printed. Give --output PATH.")

@@ -1,6 +1,5 @@
 """Gathering what an export holds, and saving a file safely."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,13 +7,13 @@ from pathlib import Path
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.motifs.writers import motif_id
 from motiftui.formats.sequences.fasta import write_fasta
-from motiftui.model.errors import InputError
 from motiftui.model.motif import Result
 from motiftui.model.report import Member, Named, RunReport, site_texts
 from motiftui.project.project import Project
 from motiftui.project.results.compare import Comparison
 from motiftui.project.results.runs import Run
 from motiftui.project.sets.sets import SetInfo
+from motiftui.runtime.outputs import open_output
 
 
 def export_set(project: Project, info: SetInfo, format: str = "fa") -> Iterator[bytes]:
@@ -22,27 +21,16 @@ def export_set(project: Project, info: SetInfo, format: str = "fa") -> Iterator[
     return map(str.encode, write_fasta(project.sets.records(info)))
 
 
-def save(project: Project, pieces: Iterable[bytes], file: str) -> Path:
-    """An existing file is replaced only by a whole new one, and the project never."""
+def save(project: Project, pieces: Iterable[bytes], file: str, inputs: Iterable[str] = ()) -> Path:
+    """Never over one of `inputs`, a project, or a file that one of this project's sets was read from."""
     path = Path(file).expanduser()
-    try:
-        if path.exists() and project.path.exists() and path.samefile(project.path):
-            raise InputError(f"{path} is the project itself. Choose another name.")
-        in_place = path.is_symlink() or (path.exists() and not path.is_file())  # such as /dev/stdout
-        partial = path if in_place else path.with_name(f".motiftui-{os.getpid()}.part")
-        try:
-            with partial.open("wb") as handle:
-                handle.writelines(pieces)
-            if not in_place:
-                partial.replace(path)
-        finally:
-            if not in_place:
-                partial.unlink(missing_ok=True)
-    except (OSError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from error
+    with open_output(path, protected_files(project, inputs)) as handle:
+        handle.writelines(pieces)
     return path
+
+
+def protected_files(project: Project, inputs: Iterable[str]) -> list[str]:
+    return [*inputs, *(info.source for info in project.sets.all())]
 
 
 def save_as(project: Project, make: Callable[[str], Iterable[bytes]], format: str, file: str) -> Path:

@@ -133,7 +133,7 @@ def test_export_writes_each_format(on_sample, tmp_path, format):
 
 
 def test_a_failed_export_harms_no_file(on_sample, tmp_path):
-    assert "project itself" in on_sample.error("export", 1, "-f", "bed", "-o", on_sample.project.path)
+    assert "is a project" in on_sample.error("export", 1, "-f", "bed", "-o", on_sample.project.path)
     assert "Cannot write" in on_sample.error("export", 1, "-o", tmp_path / "absent" / "a.bed")
     assert "No space" in on_sample.error("export", 1, "-f", "bed", "-o", "/dev/full")
     assert len(on_sample.json("runs")) == 3
