@@ -26,6 +26,7 @@ class Option:
     # a set, a run or motifs in its `Inputs`, and opens a path itself: it may be a genome.
     source: Literal["set", "file", "run", "motifs", "path"] | None = None
     advanced: bool = False  # the form folds these away
+    keywords: tuple[str, ...] = ()  # values that name no input, such as "uniform" where a set may be given
 
 
 @dataclass(frozen=True)

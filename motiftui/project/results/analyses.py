@@ -22,7 +22,7 @@ def analyse(project: Project, kind: str, options: AnalysisSpec, output: Output |
     inputs = Inputs(history=project.motifs.history() if options.reads_history else [], output=output)
     for parameter in options.parameters():
         name, source, value = parameter.name, parameter.option.source, getattr(options, parameter.name)
-        if not (source and value):
+        if not (source and value) or str(value).lower() in parameter.option.keywords:
             continue
         words = value if parameter.many else (value,)
         if source == "motifs":
