@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from motiftui.model.matrices import ProbabilityMatrix
 
 # A match names a motif where it is both unlikely by chance and close: see docs/methods/identify.md.
-MAX_LOG10_EVALUE = -1.5
+MAX_LOG10_EVALUE = -2.0
 MIN_SIMILARITY = 0.7
 _FACTORS_SHOWN = 3
 
@@ -24,15 +24,12 @@ class Match:
     near_tie: bool  # not the best match, but nearly as good
     family: str  # where the database names one
     matrix: ProbabilityMatrix
+    taxon: str = ""  # such as vertebrates
 
     @property
     def convincing(self) -> bool:
         """Whether it may name the query: every motif has a best match, however poor."""
-        return is_convincing(self.log10_evalue, self.similarity)
-
-
-def is_convincing(log10_evalue: float, similarity: float) -> bool:
-    return log10_evalue < MAX_LOG10_EVALUE and similarity >= MIN_SIMILARITY
+        return self.log10_evalue < MAX_LOG10_EVALUE and self.similarity >= MIN_SIMILARITY
 
 
 @dataclass(frozen=True)

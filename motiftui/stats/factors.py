@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from motiftui.model.matches import Naming
 
@@ -37,6 +38,7 @@ _FAMILY_NAMES = {
 }
 
 
+@cache
 def factor_name(name: str) -> str:
     for pattern in _FACTOR_PATTERNS:
         if found := re.fullmatch(pattern, name):
@@ -44,7 +46,11 @@ def factor_name(name: str) -> str:
     return name
 
 
+@cache
 def family_name(family: str) -> str:
+    """A dimer's two families have :: between them."""
+    if "::" in family:
+        return "::".join(dict.fromkeys(filter(None, map(family_name, family.split("::")))))
     for pattern, name in _FAMILY_NAMES.items():
         if re.search(pattern, family):
             return name

@@ -1,4 +1,4 @@
-"""Tomtom, the slow and obvious way."""
+"""Tomtom with a distance that ignores flat columns, the slow and obvious way."""
 
 import numpy as np
 
@@ -9,7 +9,11 @@ def matches(query, targets, strands):
     columns = np.concatenate([target for strand in strands for target in oriented[strand]])
 
     def distance(a, b):
-        return np.floor(np.linalg.norm(a - b, axis=-1) * 100 / np.sqrt(2) + 0.5).astype(int)
+        """From a query's column to a target's."""
+        flat = 1 / len(a)
+        weight = max(np.linalg.norm(a - flat) - 0.25, 0) / (np.sqrt(1 - flat) - 0.25)
+        ratio = ((a - b) ** 2).sum(axis=-1) / (((a - flat) ** 2).sum() + ((b - flat) ** 2).sum(axis=-1))
+        return np.floor(50 * weight * ratio + 0.5).astype(int)
 
     samples = [np.sort(distance(row, columns)) for row in query]
     medians = [sample[(len(sample) - 1) // 2] for sample in samples]

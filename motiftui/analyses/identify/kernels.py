@@ -4,7 +4,6 @@ Targets are sorted from widest to narrowest and stored position by position: col
 `starts[j] + t`. So every inner loop runs along the targets. Unsigned indices spare numba's wrap-around.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -12,17 +11,19 @@ from numpy import uint64
 
 from motiftui.kernels.jit import FAST_MATH, kernel
 
-MAX_DISTANCE = 100  # the distance between two columns that share no letter
+MAX_DISTANCE = 100  # between two columns
 BINS = 104  # a multiple of the eight that are convolved at once
 PLACEMENT_BITS = 14
-_SCALE = np.float32(MAX_DISTANCE / math.sqrt(2))
 _HALF = np.float32(0.5)
 
 
 @kernel(fastmath=FAST_MATH)
-def column_distances(query: Any, columns: Any, squares: Any, distances: Any) -> None:
-    """Rounded Euclidean distances from each query row to each column. Letters come in fours."""
+def column_distances(
+    query: Any, scales: Any, query_norms: Any, columns: Any, norms: Any, squares: Any, distances: Any
+) -> None:
+    """scale * |q - t|^2 / (norm of q + norm of t), rounded, for each query row and column. Letters come in fours."""
     for row in range(len(query)):
+        scale, norm = scales[row], query_norms[row]
         for letter in range(0, len(columns), 4):
             a, b, c, d = query[row, letter], query[row, letter + 1], query[row, letter + 2], query[row, letter + 3]
             for index in range(columns.shape[1]):
@@ -32,7 +33,7 @@ def column_distances(query: Any, columns: Any, squares: Any, distances: Any) -> 
                 if len(columns) > 4:
                     square += squares[index] if letter else np.float32(0)
                     squares[index] = square
-                distances[row, index] = np.int32(math.sqrt(square) * _SCALE + _HALF)
+                distances[row, index] = np.int32(scale * square / (norm + norms[index]) + _HALF)
 
 
 @kernel

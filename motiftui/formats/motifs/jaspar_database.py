@@ -34,7 +34,10 @@ class JasparRow(NamedTuple):
 def read_core_rows() -> list[JasparRow]:
     """The latest version of each CORE matrix, in order of id."""
     with closing(sqlite3.connect(f"{find_database().as_uri()}?immutable=1", uri=True)) as connection:
-        tags = {(key, tag): value for key, tag, value in connection.execute(_TAGS)}
+        tags: dict[tuple[int, str], str] = {}
+        for key, tag, value in connection.execute(_TAGS):
+            first = tags.get((key, tag), value)
+            tags[key, tag] = value if first == value else f"{first}::{value}"  # a dimer of two families
         rows = []
         for key, identifier, name, counts in connection.execute(_LATEST):
             family = tags.get((key, "family")) or tags.get((key, "class"), "")
