@@ -6,7 +6,10 @@ from typing import Annotated, Any, ClassVar
 from motiftui.model.errors import ParameterError
 from motiftui.parameters import Form, Option
 
-MOTIFS_HELP = "A run, one motif such as 3.1, a motif file, jaspar, or a group such as jaspar:plants."
+MOTIFS_HELP = (
+    "A run, one motif such as 3.1, a motif file, a library such as jaspar, or a part of one such as jaspar:plants or "
+    "jaspar:CTCF. Commas join several."
+)
 
 MotifSource = Annotated[str, Option(MOTIFS_HELP, source="motifs")]
 Target = Annotated[str, Option("The sequences: a set or a file.", source="set")]

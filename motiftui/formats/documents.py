@@ -11,7 +11,7 @@ from typing import Any
 from motiftui.formats.intervals.site_writers import genome_coordinates, record_coordinates
 from motiftui.formats.stored import to_json_values
 from motiftui.model.labelled import LabelledMotif
-from motiftui.model.matches import Match
+from motiftui.model.matches import Match, Naming
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.records import Origin
 from motiftui.model.report import Lengths, SiteTable
@@ -57,6 +57,14 @@ def match_document(match: Match) -> Document:
         "convincing": match.convincing,
     }
     return to_json_values(document)
+
+
+def naming_document(naming: Naming | None) -> Document:
+    return {
+        "factor": naming.label if naming else None,
+        "factor_family": (naming.family or None) if naming else None,
+        "factors": list(naming.factors) if naming else [],
+    }
 
 
 def query_document(query: LabelledMotif) -> Document:

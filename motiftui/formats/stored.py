@@ -165,7 +165,8 @@ def match_to_json(match: Match) -> dict[str, Any]:
         "near_tie": match.near_tie,
         "family": match.family,
         "matrix": match.matrix.round(4),
-        "convincing": match.convincing,
+        "taxon": match.taxon,
+        "one_strand": match.one_strand,
     }
     return to_json_values(stored)
 
@@ -182,6 +183,8 @@ def match_from_json(stored: dict[str, Any]) -> Match:
         near_tie=stored["near_tie"],
         family=stored["family"],
         matrix=ProbabilityMatrix(np.array(stored["matrix"], np.float64)),
+        taxon=stored.get("taxon", ""),
+        one_strand=stored.get("one_strand", False),
     )
 
 

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 from motiftui.model.matrices import ProbabilityMatrix
 
-# A match names a motif where it is both unlikely by chance and close: see docs/methods/identify.md.
-MAX_LOG10_EVALUE = -2.0
+# A match names a motif if it is similar, and unlikely by chance. A short motif cannot reach so low an E-value, and is
+# named if it is nearly identical. The limits keep names for random motifs under 2%: tests/benchmarks/identify.py.
 MIN_SIMILARITY = 0.7
+_MAX_LOG10_EVALUE = -2.3
+_SHORT_LIMITS = (-1.5, 0.95)  # log10 E-value, similarity
+_SHORT_LIMITS_ONE_STRAND = (-1.0, 0.93)  # RNA libraries repeat a few short words, so their E-values are too high
 _FACTORS_SHOWN = 3
 
 
@@ -25,11 +28,15 @@ class Match:
     family: str  # where the database names one
     matrix: ProbabilityMatrix
     taxon: str = ""  # such as vertebrates
+    one_strand: bool = False  # whether only the given strand was tried
 
     @property
     def convincing(self) -> bool:
         """Whether it may name the query: every motif has a best match, however poor."""
-        return self.log10_evalue < MAX_LOG10_EVALUE and self.similarity >= MIN_SIMILARITY
+        short_evalue, short_similarity = _SHORT_LIMITS_ONE_STRAND if self.one_strand else _SHORT_LIMITS
+        if self.similarity >= short_similarity:
+            return self.log10_evalue < short_evalue
+        return self.similarity >= MIN_SIMILARITY and self.log10_evalue < _MAX_LOG10_EVALUE
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import Protocol
 
 from motiftui.model.matches import MIN_SIMILARITY, Match, Naming
 from motiftui.model.motif import Motif
-from motiftui.stats.factors import factor_name, family_name, name_factors
+from motiftui.model.factors import factor_name, family_name, name_factors
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 _TIED_SHARE = 0.75  # of the best match's log p-value
-_TIED_SIMILARITY = 0.05
+_TIED_SIMILARITY = 0.06
 
 # A group's support is in similarity. One motif that it alone explains gives it up to 1 - MIN_SIMILARITY.
 _DEFAULT_GROUP, _DEFAULT_SUPPORT = "vertebrates", 0.15
@@ -61,9 +61,9 @@ def may_be_chance(motif: Motif) -> bool:
 
 def name_matches(matches: Sequence[Sequence[Match]], genome_group: str | None = None) -> list[Naming | None]:
     """For motifs of one source, from each one's matches, best first."""
-    convincing = [[match for match in each if match.convincing] for each in matches]
-    group = _choose_group(convincing, genome_group)
-    return [_name_ties(each, group) if each else None for each in convincing]
+    ties = list(map(_find_ties, matches))
+    group = _choose_group(ties, genome_group)
+    return [_name_ties(each, group) if each else None for each in ties]
 
 
 def name_run_motifs(
@@ -78,18 +78,25 @@ def name_run_motifs(
     return [replace(motif, naming=naming) for motif, naming in zip(motifs, namings, strict=True)]
 
 
-def _choose_group(convincing: Sequence[Sequence[Match]], genome_group: str | None) -> str:
+def _find_ties(matches: Sequence[Match]) -> list[Match]:
+    """The best convincing match, if there is one, and those that are nearly as good."""
+    best = next((match for match in matches if match.convincing), None)
+    if best is None:
+        return []
+    return [match for match in matches if match.similarity >= MIN_SIMILARITY and is_near_tie(match, best)]
+
+
+def _choose_group(ties: Sequence[Sequence[Match]], genome_group: str | None) -> str:
     """The taxonomic group whose matrices are, over all the motifs, the most similar."""
     support = {genome_group: _GENOME_SUPPORT} if genome_group else {_DEFAULT_GROUP: _DEFAULT_SUPPORT}
-    for matches in convincing:
+    for matches in ties:
         for group in dict.fromkeys(match.taxon for match in matches):
             similarity = max(match.similarity for match in matches if match.taxon == group)
             support[group] = support.get(group, 0) + similarity - MIN_SIMILARITY
     return max(support, key=support.__getitem__)
 
 
-def _name_ties(convincing: Sequence[Match], group: str) -> Naming:
-    ties = [match for match in convincing if is_near_tie(match, convincing[0])]
+def _name_ties(ties: list[Match], group: str) -> Naming:
     ties = [match for match in ties if match.taxon == group] or ties
     ties.sort(key=lambda match: match.log10_pvalue * match.similarity**2)
     family = family_name(ties[0].family)

@@ -1,7 +1,7 @@
 """The result of identify, for scripts, tables and the history."""
 
 from motiftui.analyses.identify.result import Result
-from motiftui.formats.documents import Document, match_document, matrix_rows, query_document, strand_sign
+from motiftui.formats.documents import Document, match_document, matrix_rows, naming_document, query_document, strand_sign
 from motiftui.model.table import Table, tabulate
 from motiftui.units import format_count
 
@@ -10,16 +10,17 @@ def document(result: Result) -> list[Document]:
     documents = []
     for each in result.queries:
         matches = [match_document(match) | {"matrix": matrix_rows(match.matrix)} for match in each.matches]
-        documents.append(query_document(each.query) | {"matches": matches})
+        documents.append(query_document(each.query) | naming_document(each.naming) | {"matches": matches})
     return documents
 
 
 def table(result: Result) -> Table:
     return tabulate(
-        [(each.query, match) for each in result.queries for match in each.matches],
+        [(each.query, match, each.naming) for each in result.queries for match in each.matches],
         [
             ("motif", "Motif", "text", lambda row: row[0].label),
             ("motif_name", "Motif name", "text", lambda row: row[0].name),
+            ("factor", "Factor", "text", lambda row: row[2].label if row[2] else None),
             ("id", "Match", "text", lambda row: row[1].id),
             ("name", "Name", "text", lambda row: row[1].name),
             ("family", "Family", "text", lambda row: row[1].family),
@@ -34,6 +35,6 @@ def table(result: Result) -> Table:
 
 
 def headline(result: Result) -> str:
-    names = [each.matches[0].name for each in result.queries if each.matches and each.matches[0].convincing]
+    names = [each.naming.label for each in result.queries if each.naming]
     summary = f"{len(names):,} of {format_count(len(result.queries), 'motif')} named"
-    return f"{summary}: {', '.join(names[:3])}" if names else summary
+    return f"{summary}: {'; '.join(names[:3])}" if names else summary

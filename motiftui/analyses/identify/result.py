@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from motiftui.model.labelled import LabelledMotif
-from motiftui.model.matches import Match
+from motiftui.model.matches import Match, Naming
 
 
 @dataclass(frozen=True, eq=False)
 class QueryMatches:
     query: LabelledMotif
     matches: list[Match]  # best first
+    naming: Naming | None = None
 
 
 @dataclass(frozen=True, eq=False)

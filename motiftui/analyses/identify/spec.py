@@ -9,11 +9,11 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Name motifs by their matches in JASPAR or your own file."
+    summary = "Name motifs by their matches in JASPAR, a library or a file."
     arguments = ("motifs",)
 
     motifs: MotifSource = ""
     database: Annotated[
-        str, Option("The known motifs: a file, jaspar, or a group such as jaspar:plants.", source="motifs")
+        str, Option("The known motifs: a library, a group such as jaspar:plants, or a file.", source="motifs")
     ] = "jaspar"
     top: Annotated[int, Option("The most matches to list for each motif.", 1, 10_000)] = 10

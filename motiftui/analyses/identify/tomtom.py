@@ -26,7 +26,7 @@ from motiftui.analyses.identify.kernels import (
     target_pvalues,
 )
 from motiftui.model.errors import InputError
-from motiftui.model.matches import MAX_LOG10_EVALUE, Match
+from motiftui.model.matches import Match
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import offsets_of
@@ -36,7 +36,7 @@ from motiftui.stats.similarity import correlation, id_and_name
 WIDEST = 300
 _MIN_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
 _FLAT_RADIUS = 0.25  # |q - u| that a genome's GC share, or the noise of twenty sites, gives a flat column
-_MOST_SIGNIFICANT = 30  # enough to hold each taxonomic group's best
+_MOST_CANDIDATES = 30  # enough to hold each taxonomic group's best
 
 
 class _Hit(NamedTuple):
@@ -67,12 +67,11 @@ class Database:
         self.columns = np.ascontiguousarray(_pad_letters(rows).T)
 
     def find_matches(self, motif: Motif, most: int) -> list[Match]:
-        """The best `most`, and any more that are significant, which a name may need. Best first."""
+        """The best `most`, and any more with an E-value under 1, which a name may need. Best first."""
         _check_width(motif.width)
         strands = 2 if motif.alphabet.double_stranded else 1
         pvalues, placements = self._compare(motif.matrix, strands)
-        significant = np.count_nonzero(pvalues * len(pvalues) < 10**MAX_LOG10_EVALUE)
-        most = max(most, min(int(significant), _MOST_SIGNIFICANT))
+        most = max(most, min(int(np.count_nonzero(pvalues * len(pvalues) < 1)), _MOST_CANDIDATES))
         cutoff = np.partition(pvalues, min(most, len(pvalues)) - 1)[:most].max()
         chosen = np.flatnonzero(pvalues <= cutoff)
         if cutoff >= 1:  # a flat motif ties with the whole database
@@ -97,9 +96,9 @@ class Database:
             return round(hit.log10_pvalue, 9), -round(hit.similarity, 12), other_name, hit.target
 
         hits.sort(key=rank)
-        return [self._to_match(hit, hits[0]) for hit in hits[:most]]
+        return [self._to_match(hit, hits[0], strands) for hit in hits[:most]]
 
-    def _to_match(self, hit: _Hit, best: _Hit) -> Match:
+    def _to_match(self, hit: _Hit, best: _Hit, strands: int) -> Match:
         target = self.database[hit.target]
         return Match(
             *id_and_name(target),
@@ -112,6 +111,7 @@ class Database:
             family=target.family,
             matrix=target.matrix,
             taxon=target.taxon,
+            one_strand=strands == 1,
         )
 
     def _compare(self, matrix: ProbabilityMatrix, strands: int) -> tuple[NDArray[np.float64], NDArray[np.int32]]:

@@ -1,31 +1,42 @@
-"""What a user can mean by MOTIFS: a run, one motif of a run, a file, or JASPAR."""
+"""What a user can mean by MOTIFS: runs, their motifs, files and libraries, with commas between."""
 
-import os
 import re
 
+from motiftui.formats.motifs.references import load_motifs, names_file
+from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.labelled import LabelledMotif
 from motiftui.project.project import Project
 
+_RUN = re.compile(r"(\d{1,15})(?:\.(\d{1,9}))?")
 
-def resolve_motifs(project: Project, reference: str) -> list[LabelledMotif]:
-    """3 is run 3, 3.2 its second motif, and 3.1,4.2 two motifs. `jaspar:plants` is one group of JASPAR CORE."""
-    if not reference:
+
+def resolve_motifs(project: Project, reference: str, alphabet: Alphabet | None = None) -> list[LabelledMotif]:
+    """As in `3,4.2,mine.meme,jaspar:CTCF`. A library must suit `alphabet`, that of the sequences, where it is given."""
+    motifs = []
+    for part in split_references(project, reference):
+        of_run = resolve_run_motifs(project, part)
+        motifs += load_motifs(part, alphabet) if of_run is None else of_run
+    return motifs
+
+
+def split_references(project: Project, reference: str) -> list[str]:
+    """The name of a file or of a run may itself hold a comma."""
+    if names_file(reference) or project.runs.named(reference):
+        return [reference]
+    parts = [part.strip() for part in reference.split(",") if part.strip()]
+    if not parts:
         raise ParameterError("motifs", "needs a value")
-    if re.fullmatch(r"\d{1,15}(\.\d{1,9})?(,\d{1,15}(\.\d{1,9})?)*", reference):
-        return [each for part in reference.split(",") for each in _of_run(project, *part.split("."))]
-    source, _, group = reference.partition(":")
-    if source.lower() == "jaspar":
-        from motiftui.formats.motifs.jaspar import jaspar_core
+    return parts
 
-        motifs = jaspar_core(group or None)
-    elif not os.path.exists(os.path.expanduser(reference)) and project.runs.named(reference):
-        return _of_run(project, reference)
-    else:
-        from motiftui.formats.motifs.readers import read_motifs
 
-        motifs = read_motifs(reference)
-    return [LabelledMotif(motif.id or motif.name, motif) for motif in motifs]
+def resolve_run_motifs(project: Project, part: str) -> list[LabelledMotif] | None:
+    """None where the part is no run, and so is for `load_motifs`."""
+    if numbers := _RUN.fullmatch(part):
+        return _of_run(project, *numbers.groups())
+    if not names_file(part) and project.runs.named(part):
+        return _of_run(project, part)
+    return None
 
 
 def _of_run(project: Project, key: str, rank: str | None = None) -> list[LabelledMotif]:
