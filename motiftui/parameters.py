@@ -114,4 +114,4 @@ def _parameters(spec: type) -> tuple[Parameter, ...]:
         kind = str if choices else members[0]
         many = typing.get_origin(declared) is tuple
         found.append(Parameter(field.name, kind, choices, type(None) in members, field.default, option, many))
-    return tuple(sorted(found, key=lambda each: (each.option.advanced, each.name in ("seed", "threads"))))
+    return tuple(sorted(found, key=lambda each: (each.option.advanced, each.name in ("library", "seed", "threads"))))

@@ -32,6 +32,10 @@ class Spec(Form):
     view: ClassVar[str | None] = None  # the title of the result view in views/methods, if it has one
     related: ClassVar[bool] = False  # whether it takes the sequences to descend from one ancestor
 
+    library: Annotated[
+        str | None,
+        Option("The library that names the motifs, such as jaspar:fungi.", empty="the set's, else jaspar", advanced=True),
+    ] = None
     seed: Annotated[int, Option("The same seed gives the same motifs.", 0, 2**32 - 1, advanced=True)] = 1
     threads: Annotated[
         int | None,

@@ -1,0 +1,46 @@
+"""Naming a run's motifs from its library."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from motiftui.analyses.identify.run import find_matches
+from motiftui.analyses.identify.tomtom import WIDEST
+from motiftui.formats.motifs.libraries import JASPAR, Library, load_library
+from motiftui.model.alphabet import DNA, Alphabet
+from motiftui.model.factors import factor_name
+from motiftui.model.matches import Match
+from motiftui.model.motif import Motif
+from motiftui.runtime.context import Context, Reporter
+from motiftui.stats.naming import name_run_motifs
+
+MAX_IDENTIFIED = 20
+_MATCHES_KEPT = 5
+
+
+def load_run_library(chosen: str | None, copy: str | None, alphabet: Alphabet) -> Library | None:
+    """`copy` is beside the run's directory. Only DNA has a default."""
+    if chosen:
+        return load_library(chosen, Path("..", copy) if copy else None)
+    return load_library(JASPAR) if alphabet == DNA else None
+
+
+def name_motifs(
+    motifs: list[Motif], library: Library | None, genome_group: str | None, context: Context
+) -> tuple[list[Motif], list[list[Match]]]:
+    """The motifs with their names, and the matches to keep for the first few."""
+    if library is None:
+        return motifs, []
+    context.report.progress(1.0, f"Looking for them in {library.name}")
+    queries = [motif for motif in motifs[:MAX_IDENTIFIED] if motif.width <= WIDEST]
+    found = find_matches(queries, library.motifs, replace(context, report=Reporter()), _MATCHES_KEPT)
+    by_motif = dict(zip(queries, found, strict=True))
+    matches = [by_motif.get(motif, []) for motif in motifs[:MAX_IDENTIFIED]]
+    named = name_run_motifs(motifs, matches, genome_group)
+    return named, list(map(_choose_kept, named, matches))
+
+
+def _choose_kept(motif: Motif, matches: Sequence[Match]) -> list[Match]:
+    """The best, and any others that its name shows."""
+    shown = motif.naming.factors[:3] if motif.naming else ()
+    return [*matches[:_MATCHES_KEPT], *(each for each in matches[_MATCHES_KEPT:] if factor_name(each.name) in shown)]
