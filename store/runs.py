@@ -9,7 +9,12 @@ ACTIVE = "status IN ('queued', 'running')"
 
 _JOINED = "runs JOIN sets ON sets.id = runs.set_id LEFT JOIN sweeps ON sweeps.id = runs.sweep_id"
 _HELD_OUT = "SELECT json_extract(fields, '$.score.held_out') FROM motifs WHERE run_id = runs.id AND rank = 1"
-_SELECT = f"SELECT runs.*, sets.name AS set_name, sweeps.name AS sweep_name, ({_HELD_OUT}) AS held_out FROM {_JOINED}"
+_OLD_NAME = (
+    "SELECT 1 FROM motifs WHERE run_id = runs.id AND rank = 1"
+    " AND factor NOT NULL AND json_type(fields, '$.naming') IS NULL"
+)
+_FIRST_MOTIF = f"({_HELD_OUT}) AS held_out, ({_OLD_NAME}) AS named_in_format_1"
+_SELECT = f"SELECT runs.*, sets.name AS set_name, sweeps.name AS sweep_name, {_FIRST_MOTIF} FROM {_JOINED}"
 _THREADS = "max(1, CAST(json_extract(parameters, '$.threads') AS INTEGER)) AS threads"
 _TOKEN = "CAST(token AS INTEGER)"
 _QUEUE_ENTRIES = f"SELECT id, status, home, {_TOKEN} AS token, slurm, job, cancelling, {_THREADS} FROM runs"

@@ -4,6 +4,14 @@ from motiftui.project.project import Project
 from tests.projects import sample_project
 
 
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """No test sees or changes the user's own libraries."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("MOTIFTUI_DATA", str(folder))
+    return folder
+
+
 @pytest.fixture
 def empty(tmp_path):
     return Project(tmp_path / "motifs.db")

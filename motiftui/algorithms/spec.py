@@ -34,7 +34,9 @@ class Spec(Form):
 
     library: Annotated[
         str | None,
-        Option("The library that names the motifs, such as jaspar:fungi.", empty="the set's, else jaspar", advanced=True),
+        Option(
+            "The library that names the motifs, such as jaspar:fungi.", empty="the set's, else jaspar", advanced=True
+        ),
     ] = None
     seed: Annotated[int, Option("The same seed gives the same motifs.", 0, 2**32 - 1, advanced=True)] = 1
     threads: Annotated[

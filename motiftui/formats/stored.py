@@ -74,6 +74,11 @@ class PackedMotif:
         score = self.fields["score"]
         return score["auroc"] if score else None
 
+    @property
+    def naming(self) -> Naming | None:
+        naming = self.fields.get("naming")
+        return _naming_from_json(naming) if naming else None
+
     def unpack(self) -> Motif:
         rule, score, gap = self.fields["rule"], self.fields["score"], self.fields.get("gap")
         return Motif(
@@ -88,7 +93,7 @@ class PackedMotif:
             self.fields["name"],
             self.fields["details"],
             gap=_gap_from_json(gap) if gap else None,
-            naming=_naming_from_json(self.fields["naming"]) if self.fields.get("naming") else None,
+            naming=self.naming,
             **{key: self.fields[key] for key in _PLAIN_FIELDS if key in self.fields},
         )
 

@@ -51,6 +51,8 @@ def draw_motifs(motifs: Sequence[Motif], format: str) -> bytes:
     for number, motif in enumerate(motifs[:MOST_LOGOS], 1):
         label = (motif.id or str(number)).removeprefix("motif_")
         facts = [f"Motif {label}" + (f" of {len(motifs):,}" if len(motifs) > MOST_LOGOS else "")]
+        if motif.naming:
+            facts[0] += f" ({'seeded from' if motif.seeded else 'like'} {motif.naming.label})"
         if len(motif.sites):
             facts.append(format_count(len(motif.sites), "site"))
         if motif.log10_evalue is not None:

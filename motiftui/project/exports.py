@@ -60,7 +60,11 @@ def load_report(project: Project, run: Run, with_texts: bool = False, rank: int 
         project.sets.origins(info),
         [site_texts(sequences, each.motif.sites) for each in stored] if sequences else (),
         [
-            [Named(match.id, match.name, match.log10_pvalue) for match in each.matches if match.convincing]
+            [
+                Named(match.id, match.name, match.log10_pvalue)
+                for match in each.matches
+                if each.factor and match.convincing
+            ]
             for each in stored
         ],
         lengths=project.sets.lengths(info),

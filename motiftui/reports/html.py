@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from motiftui.formats.motifs.jaspar import CREDIT
+from motiftui.formats.motifs.libraries import JASPAR, credit_library
 from motiftui.logos.figure import MOST_LOGOS, Panel, draw_logos
 from motiftui.logos.geometry import letter_colours
 from motiftui.model.matrices import reverse_complement
@@ -89,5 +89,6 @@ def _describe_methods(report: RunReport) -> str:
         f"The parameters were {settings}." if settings else "",
     ]
     if any(report.matches):
-        sentences.append(f"Motifs were named by matching them against known ones. {CREDIT}")
+        sentences.append("Motifs were named by matching them against known ones.")
+        sentences.append(credit_library(report.parameters.get("library") or JASPAR))
     return " ".join(filter(None, sentences))

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
+from motiftui.model.factors import factor_name, family_name, merge_namings
 from motiftui.model.matches import Naming
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.motif import Motif
-from motiftui.model.factors import factor_name, family_name, merge_namings
 from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, Alignment, Neighbour, align, similarity_matrix
 
 MOST_CLUSTERED = 15_000  # their similarities take 900 MB

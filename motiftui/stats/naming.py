@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Protocol
 
+from motiftui.model.factors import factor_name, family_name, name_factors
 from motiftui.model.matches import MIN_SIMILARITY, Match, Naming
 from motiftui.model.motif import Motif
-from motiftui.model.factors import factor_name, family_name, name_factors
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 _TIED_SHARE = 0.75  # of the best match's log p-value

@@ -9,7 +9,7 @@ from motiftui.logos.terminal import colour_letters
 from motiftui.project.results.compare import Comparison, Family
 from motiftui.project.results.runs import Run
 from motiftui.units import format_count, format_duration, format_probability, format_value
-from motiftui.views.motifs import OPTIMISTIC_NOTE, format_auroc, orient_matrix, render_aligned_logos, render_best_match
+from motiftui.views.motifs import OPTIMISTIC_NOTE, format_auroc, orient_matrix, render_aligned_logos, render_factor
 from motiftui.views.runs import render_status
 from motiftui.views.text import (
     QUIET,
@@ -37,7 +37,7 @@ def choose_family_columns(comparison: Comparison) -> list[Column]:
     per_run = each_run if len(each_run) <= _MAX_RUN_COLUMNS else [Column("Methods", max_width=40)]
     return [
         Column("Family", max_width=30, min_width=22),
-        Column("Like", max_width=12, priority=1),
+        Column("Factor", max_width=32, min_width=14, priority=1),
         Column("Runs", right=True),
         *per_run,
     ]
@@ -52,7 +52,7 @@ def format_family_row(comparison: Comparison, family: Family) -> list[Cell]:
     consensus = colour_letters(blank_controls(leader.motif.consensus), leader.motif.alphabet)
     return [
         consensus,
-        render_best_match(leader) if leader.factor else "",
+        render_factor(leader.motif),
         f"{len(family.runs)} of {len(runs)}",
         *per_run,
     ]

@@ -7,11 +7,12 @@ from rich.text import Text
 from motiftui.analyses.similar.result import PastMatch
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.labelled import LabelledMotif
-from motiftui.model.matches import Match
+from motiftui.model.matches import Match, Naming
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.units import format_probability
 from motiftui.views.motifs import render_aligned_logos
 from motiftui.views.text import (
+    GOOD,
     QUIET,
     Canvas,
     Cell,
@@ -51,16 +52,27 @@ def _row(match: AnyMatch) -> list[Cell]:
     return [match.id, match.name, match.family, format_probability(match.log10_pvalue), *alignment, note]
 
 
+def render_naming(naming: Naming | None, seeded: bool = False) -> Text:
+    if not naming:
+        return Text("no convincing match", QUIET)
+    return Text.assemble(("seeded from " if seeded else "like ", QUIET), (blank_controls(naming.label), f"bold {GOOD}"))
+
+
 def matches_page(
-    title: str, matrix: ProbabilityMatrix, alphabet: Alphabet, matches: Sequence[AnyMatch], canvas: Canvas
+    title: str,
+    matrix: ProbabilityMatrix,
+    alphabet: Alphabet,
+    matches: Sequence[AnyMatch],
+    canvas: Canvas,
+    verdict: Cell = "",
 ) -> list[Text]:
     """The logos of the best matches, lined up under the motif's, then a table of all."""
-    caption = [Text(blank_controls(title), "bold")]
+    caption = flow_cells([Text(blank_controls(title), "bold"), verdict], canvas.width)
     if not matches:
         return caption + wrap_text("Nothing is like it.", canvas.width, QUIET)
     members = [(caption, matrix, 0)]
     drawn = 1 if canvas.height < 36 else 2
-    for match in matches[:drawn]:
+    for match in [each for each in matches if isinstance(each, PastMatch) or each.convincing][:drawn]:
         is_reversed = match.strand < 0
         parts: list[Cell] = [
             Text(blank_controls(f"{match.id} {match.name}"), "bold"),
@@ -73,15 +85,21 @@ def matches_page(
     return [*render_aligned_logos(members, alphabet, canvas.shorten(min(len(listed), 5) + 1)), Text(), *listed]
 
 
-def render_queries(queries: Sequence[tuple[LabelledMotif, Sequence[AnyMatch]]], canvas: Canvas) -> list[Text]:
-    """A page for each of the first motifs, and a row for each of the rest."""
+def render_queries(
+    queries: Sequence[tuple[LabelledMotif, Sequence[AnyMatch]]], canvas: Canvas, verdicts: Sequence[Cell] = ()
+) -> list[Text]:
+    """A page for each of the first motifs, and a row for each of the rest: its verdict, or else its matches' ids."""
     lines: list[Text] = []
-    for query, matches in queries[:_MOST_DRAWN]:
-        lines += [*matches_page(query.title, query.motif.matrix, query.motif.alphabet, matches, canvas), Text()]
     rows = []
-    for query, matches in queries[_MOST_DRAWN:]:
-        best = (match.name if isinstance(match, Match) else match.id for match in matches[:3])
-        rows.append([query.label, query.name, ", ".join(best)])
+    for index, (query, matches) in enumerate(queries):
+        verdict = verdicts[index] if verdicts else ""
+        if index < _MOST_DRAWN:
+            motif = query.motif
+            lines += [*matches_page(query.title, motif.matrix, motif.alphabet, matches, canvas, verdict), Text()]
+        else:
+            rows.append([query.label, query.name, verdict or ", ".join(match.id for match in matches[:3])])
     if rows:
-        lines += render_table([Column("Motif"), Column("Name"), Column("Best matches")], rows, canvas.width)
+        lines += render_table(
+            [Column("Motif"), Column("Name"), Column("Best matches", max_width=60)], rows, canvas.width
+        )
     return lines

@@ -8,6 +8,7 @@ from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.project.results.motifs import StoredMotif
+from motiftui.stats.naming import may_be_chance
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count, format_probability, format_scalars
 from motiftui.views.charts import render_bar
@@ -32,7 +33,7 @@ OPTIMISTIC_NOTE = "* Optimistic: the search saw the sequences that it is scored 
 MOTIF_COLUMNS = (
     Column("Motif", right=True),
     Column("Consensus", max_width=34, min_width=24),
-    Column("Like", max_width=16),
+    Column("Factor", max_width=40, min_width=16),
     Column("Sites", right=True),
     Column("E-value", right=True),
     Column("AUROC", right=True),
@@ -47,7 +48,7 @@ def format_motif_row(stored: StoredMotif) -> list[Cell]:
     return [
         stored.label,
         colour_letters(blank_controls(motif.consensus), motif.alphabet),
-        render_best_match(stored),
+        render_factor(motif),
         f"{stored.site_count:,}",
         render_evalue(motif.log10_evalue),
         format_auroc(score.auroc, score.held_out) if score else "",
@@ -57,15 +58,13 @@ def format_motif_row(stored: StoredMotif) -> list[Cell]:
     ]
 
 
-def _may_be_chance(motif: Motif) -> bool:
-    return motif.log10_evalue is not None and motif.log10_evalue > LOG10_SIGNIFICANT
-
-
-def render_best_match(stored: StoredMotif) -> Text:
-    """The best match among known motifs, with a question mark where it is a poor one or the motif is doubtful."""
-    if stored.factor and not _may_be_chance(stored.motif):
-        return Text(blank_controls(stored.factor), f"bold {GOOD}")
-    return Text(blank_controls(f"{stored.matches[0].name}?") if stored.matches else "", QUIET)
+def render_factor(motif: Motif) -> Text:
+    """The family, then its likeliest members; nothing where no match is convincing."""
+    if not motif.naming:
+        return Text()
+    return Text.assemble(
+        ("seeded from " if motif.seeded else "", QUIET), (blank_controls(motif.naming.label), f"bold {GOOD}")
+    )
 
 
 def format_auroc(auroc: float, held_out: bool | None) -> str:
@@ -97,14 +96,12 @@ def fit_logo(
 
 def render_headline(stored: StoredMotif, width: int) -> list[Text]:
     motif, score = stored.motif, stored.motif.score
-    family = stored.matches[0].family if stored.factor else ""
-    family = blank_controls(f" ({family})") if 0 < len(family) <= 20 else ""  # the rest name only a fold
     parts: list[Cell] = [
         Text.assemble((f"{stored.label} ", "bold"), colour_letters(blank_controls(motif.consensus), motif.alphabet)),
-        Text.assemble(("like ", QUIET), render_best_match(stored), (family, QUIET)) if stored.matches else "",
+        Text.assemble(("" if motif.seeded else "like ", QUIET), render_factor(motif)) if motif.naming else "",
         format_count(stored.site_count, "site"),
         "" if motif.log10_evalue is None else Text.assemble(("E ", QUIET), render_evalue(motif.log10_evalue)),
-        Text("may be chance", WARNING) if _may_be_chance(motif) else "",
+        Text("may be chance", WARNING) if may_be_chance(motif) else "",
         Text(f"beware: {score.flag}", WARNING) if score and score.flag else "",
     ]
     return flow_cells(parts, width)

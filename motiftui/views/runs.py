@@ -45,7 +45,7 @@ RUN_COLUMNS = (
     Column("Algorithm"),
     Column("Set", max_width=24),
     Column("First motif", max_width=24, priority=1),
-    Column("Like", max_width=12, priority=5),
+    Column("Factor", max_width=24, min_width=12, priority=5),
     Column("E-value", right=True, priority=3),
     Column("AUROC", right=True, priority=2),
     Column("MCC", right=True),

@@ -33,6 +33,8 @@ class Task:
     # Files of sequences, which runs share in the folder above, under "" for the target or a parameter's name.
     sets: dict[str, str]
     files: dict[str, str] = field(default_factory=dict)  # the other inputs, in the run's own directory
+    library: str | None = None  # a copy of the user's library that names the motifs, beside the sets
+    genome_group: str | None = None  # the taxonomic group of the target's genome
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ class RunDirectory:
             "threads": task.threads,
             "sets": task.sets,
             "files": task.files,
+            "library": task.library,
+            "genome_group": task.genome_group,
         }
         self.path.mkdir(exist_ok=True)
         for name, data in {**files, "task.json": json.dumps(stored).encode()}.items():
@@ -91,6 +95,8 @@ class RunDirectory:
             threads=stored["threads"],
             sets=stored["sets"],
             files=stored["files"],
+            library=stored.get("library"),
+            genome_group=stored.get("genome_group"),
         )
 
     @contextmanager

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from motiftui.analyses.identify.run import find_matches
 from motiftui.analyses.identify.tomtom import WIDEST
 from motiftui.formats.motifs.libraries import JASPAR, Library, load_library
-from motiftui.model.alphabet import DNA, Alphabet
+from motiftui.model.alphabet import DNA
 from motiftui.model.factors import factor_name
 from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
@@ -18,19 +17,13 @@ MAX_IDENTIFIED = 20
 _MATCHES_KEPT = 5
 
 
-def load_run_library(chosen: str | None, copy: str | None, alphabet: Alphabet) -> Library | None:
-    """`copy` is beside the run's directory. Only DNA has a default."""
-    if chosen:
-        return load_library(chosen, Path("..", copy) if copy else None)
-    return load_library(JASPAR) if alphabet == DNA else None
-
-
 def name_motifs(
     motifs: list[Motif], library: Library | None, genome_group: str | None, context: Context
 ) -> tuple[list[Motif], list[list[Match]]]:
-    """The motifs with their names, and the matches to keep for the first few."""
-    if library is None:
+    """The motifs with their names, and the matches to keep for the first few. Only DNA has a default library."""
+    if not motifs or (library is None and motifs[0].alphabet != DNA):
         return motifs, []
+    library = library or load_library(JASPAR)
     context.report.progress(1.0, f"Looking for them in {library.name}")
     queries = [motif for motif in motifs[:MAX_IDENTIFIED] if motif.width <= WIDEST]
     found = find_matches(queries, library.motifs, replace(context, report=Reporter()), _MATCHES_KEPT)

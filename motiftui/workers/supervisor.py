@@ -88,5 +88,5 @@ class Supervisor:
         for path in self._queue.home.iterdir():
             if re.fullmatch(r"(run-\d+|batch)-[0-9a-f]+", path.name):
                 shutil.rmtree(path, ignore_errors=True)
-            elif re.fullmatch(r"set-[0-9a-f]+(\.part)?", path.name):
+            elif re.fullmatch(r"(set|library)-[0-9a-f]+(\.part)?", path.name):
                 path.unlink(missing_ok=True)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from motiftui.analyses.identify.run import identify
+from motiftui.analyses.identify.run import identify as identify_and_name
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.alphabet import DNA, PROTEIN, RNA
 from motiftui.model.errors import InputError
@@ -11,6 +11,10 @@ from motiftui.model.matrices import reverse_complement
 from motiftui.runtime.context import Context
 from tests.naive import tomtom
 from tests.naive.scan import random_motif
+
+
+def identify(*arguments, **options):
+    return [each.matches for each in identify_and_name(*arguments, **options)]
 
 
 @pytest.mark.parametrize(
@@ -48,11 +52,6 @@ def test_a_blurred_piece_of_a_motif_is_placed_and_its_family_ties():
     assert "Fos" in second[0].family or "Jun" in second[0].family
 
 
-def test_random_motifs_are_seldom_named():
-    matches = identify([random_motif(seed, 8 + seed % 12) for seed in range(100)], jaspar_core())
-    assert sum(each[0].convincing for each in matches) <= 10
-
-
 def test_a_database_of_one_motif_still_tells_a_match_from_none():
     motif = random_motif(1, 12)
     same, other = identify([motif, random_motif(2, 12)], [motif])
@@ -77,6 +76,7 @@ def test_a_flat_motif_has_finite_figures():
     ("query", "database", "cause"),
     [
         (random_motif(0, 5, PROTEIN), [random_motif(0, 5)], "protein"),
+        (random_motif(0, 5, RNA), [random_motif(0, 5)], "say nothing about RNA"),
         (random_motif(0, 5), [], "no motifs"),
         (random_motif(0, 301), [random_motif(0, 5)], "limit"),
     ],

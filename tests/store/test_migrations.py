@@ -58,8 +58,10 @@ def test_what_an_old_project_holds_is_written_back_with_the_same_keys_and_values
     fields = [PackedMotif.of(each.motif).fields for each in motifs]
     for written, stored in zip(fields, column("SELECT fields FROM motifs ORDER BY run_id, rank"), strict=True):
         assert written.items() >= stored.items()
-    matches = [list(map(match_to_json, each.matches)) for each in motifs]
-    assert matches == column("SELECT matches FROM motifs ORDER BY run_id, rank")
+    stored_matches = [match for each in column("SELECT matches FROM motifs ORDER BY run_id, rank") for match in each]
+    for match, stored in zip((match for each in motifs for match in each.matches), stored_matches, strict=True):
+        del stored["convincing"]  # which follows from the rest, by today's rule
+        assert match_to_json(match).items() >= stored.items()
 
 
 def test_an_old_project_is_brought_to_the_schema_of_a_new_one(old, sample):

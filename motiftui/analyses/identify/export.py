@@ -1,7 +1,14 @@
 """The result of identify, for scripts, tables and the history."""
 
 from motiftui.analyses.identify.result import Result
-from motiftui.formats.documents import Document, match_document, matrix_rows, naming_document, query_document, strand_sign
+from motiftui.formats.documents import (
+    Document,
+    match_document,
+    matrix_rows,
+    naming_document,
+    query_document,
+    strand_sign,
+)
 from motiftui.model.table import Table, tabulate
 from motiftui.units import format_count
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 
 import platformdirs
@@ -12,7 +13,7 @@ import platformdirs
 from motiftui.formats.motifs.jaspar import CREDIT, jaspar_core
 from motiftui.formats.stored import PackedMotif, pack_motifs, unpack_motifs
 from motiftui.model.alphabet import RNA, Alphabet
-from motiftui.model.errors import InputError
+from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.factors import factor_name
 from motiftui.model.motif import Motif
 
@@ -32,11 +33,8 @@ class Library:
     def alphabet(self) -> Alphabet:
         return self.motifs[0].alphabet
 
-    def check_suits(self, alphabet: Alphabet) -> None:
-        check_known_motifs(self.name, self.alphabet, alphabet)
-
     def pick(self, key: str) -> "Library":
-        """A taxonomic group; a motif, by its id or its factor; or all whose factor or id fits a pattern such as SOX*."""
+        """A taxonomic group; a motif, by its id or its factor; or all that fit a pattern such as SOX*."""
         wanted, motifs = key.strip().lower(), self.motifs
         chosen = [motif for motif in motifs if wanted in (motif.taxon, motif.id.lower())]
         if not chosen and "*" in wanted:
@@ -91,14 +89,13 @@ def is_library(reference: str) -> bool:
 
 
 def load_library(reference: str, copy: Path | None = None) -> Library:
-    """NAME, or NAME:KEY as `Library.pick` takes it. A worker reads the `copy` of the library's file that it was sent."""
+    """NAME, or NAME:KEY as `Library.pick` takes it. A worker reads the `copy` of its file that it was sent."""
     name, key = _library_name(reference), reference.partition(":")[2]
     if name == JASPAR:
         library = Library(name, jaspar_core(), CREDIT)
     elif (path := copy or library_path(name)) and path.is_file():
         try:
-            packed, header = unpack_motifs(path.read_bytes())
-            library = Library(name, [motif.unpack() for motif in packed], header["source"])
+            library = _read_library(name, path.resolve(), path.stat().st_mtime_ns)
         except (OSError, ValueError, LookupError, TypeError) as error:
             raise InputError(f"The library {name} cannot be read from {path}: {error}. Add it again.") from error
     else:
@@ -109,8 +106,26 @@ def load_library(reference: str, copy: Path | None = None) -> Library:
     return library.pick(key) if key.strip() else library
 
 
+def check_library(reference: str, alphabet: Alphabet) -> None:
+    """That the `library` option names one that exists, and that may name motifs in this alphabet."""
+    try:
+        check_known_motifs(reference, load_library(reference).alphabet, alphabet)
+    except InputError as error:
+        raise ParameterError("library", str(error)) from error
+
+
+def credit_library(reference: str) -> str:
+    return CREDIT if _library_name(reference) == JASPAR else f"Matrices from the library {reference}."
+
+
 def pack_library(motifs: Sequence[Motif], source: str) -> bytes:
     return pack_motifs([PackedMotif.of(motif) for motif in motifs], source=source)
+
+
+@lru_cache(maxsize=4)
+def _read_library(name: str, path: Path, modified: int) -> Library:
+    packed, header = unpack_motifs(path.read_bytes())
+    return Library(name, [motif.unpack() for motif in packed], header["source"])
 
 
 def _library_name(reference: str) -> str:

@@ -1,6 +1,6 @@
 """Motifs, with their sites, scores and matches."""
 
-from motiftui.formats.documents import Document, match_document
+from motiftui.formats.documents import Document, match_document, naming_document
 from motiftui.formats.stored import to_json_values
 from motiftui.model.gaps import Gap
 from motiftui.model.motif import Rule, Score
@@ -22,7 +22,8 @@ def motif_document(stored: StoredMotif) -> Document:
         "site_count": stored.site_count,
         "score": score_document(motif.score) if motif.score else None,
         "rule": _rule_document(motif.rule) if motif.rule else None,
-        "factor": stored.factor,
+        **naming_document(motif.naming),
+        "seeded": motif.seeded,
         "matches": [match_document(match) for match in stored.matches],
         "details": motif.details,
     }

@@ -9,6 +9,7 @@ import numpy as np
 
 from motiftui.formats.stored import match_to_json, pack_sequences
 from motiftui.model.sites import SITE
+from motiftui.project.jobs.naming import guess_set_group, stage_library
 from motiftui.project.layouts import accuracy_to_json, slurm_from_json
 from motiftui.project.sets.sets import Sets
 from motiftui.stats.evaluation import Accuracy, evaluate
@@ -65,7 +66,12 @@ class ProjectRunQueue:
             else:
                 names[row["parameter"]] = f"input-{number}"
                 files[f"input-{number}"] = row["content"]
-        entry.directory(self.home).stage(Task(run["algorithm"], run["parameters"], threads, sets, names), files)
+        library, group = (
+            stage_library(run["parameters"].get("library"), self.home),
+            guess_set_group(self._sets, run["set_id"]),
+        )
+        task = Task(run["algorithm"], run["parameters"], threads, sets, names, library, group)
+        entry.directory(self.home).stage(task, files)
 
     def mark_running(self, entries: Sequence[QueueEntry]) -> None:
         self._change([(entry, {"status": "running", "started": time()}) for entry in entries])
@@ -175,7 +181,7 @@ def _motif_row(run_id: int, index: int, outcome: Outcome) -> Row:
         "rank": index + 1,
         "consensus": motif.consensus,
         "letters": motif.letters,
-        "factor": matches[0].name if matches and matches[0].convincing else None,
+        "factor": motif.naming.label if motif.naming else None,
         "site_count": len(motif.sites) // SITE.itemsize,
         "log10_evalue": motif.log10_evalue,
         "auroc": motif.auroc,

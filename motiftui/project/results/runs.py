@@ -11,6 +11,7 @@ from typing import Any
 from motiftui import __version__
 from motiftui.algorithms.registry import spec_of
 from motiftui.algorithms.spec import Estimate, Spec
+from motiftui.formats.motifs.libraries import JASPAR, check_library
 from motiftui.formats.stored import PackedMotif, pack_motifs
 from motiftui.formats.text import read_text
 from motiftui.model.alphabet import Alphabet
@@ -69,6 +70,11 @@ class Run:
         return self.status in ("queued", "running")
 
     @property
+    def library(self) -> str:
+        """That named its motifs, if any did."""
+        return self.parameters.get("library") or JASPAR
+
+    @property
     def title(self) -> str:
         return f"Run {self.id}: {self.name or f'{self.algorithm} on {self.set_name}'}"
 
@@ -115,7 +121,9 @@ class Request:
 
     @classmethod
     def of(cls, algorithm: str, target: SetInfo, values: Mapping[str, Any], like: Run | None = None) -> "Request":
-        parameters = spec_of(algorithm).parse(values)
+        parameters = spec_of(algorithm).parse({**values, "library": values.get("library") or target.library})
+        if parameters.library:
+            check_library(parameters.library, target.alphabet)
         return cls(algorithm, target, parameters, parameters.prepared(target.summary.shape), like)
 
     def estimate(self) -> Estimate:
@@ -134,7 +142,11 @@ class Runs:
         return run_queries.ids(self._store, text.split(), order, sweep_id)
 
     def many(self, ids: Sequence[int]) -> list[Run]:
-        return [_run_from_row(row) for row in run_queries.get(self._store, ids)]
+        rows = run_queries.get(self._store, ids)
+        for row in rows:
+            if row["named_in_format_1"]:
+                row["factor"] = self._motifs.one((row["id"], 1)).factor
+        return list(map(_run_from_row, rows))
 
     def all(self) -> list[Run]:
         return self.many(self.ids()[::-1])

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.formats.motifs.libraries import check_library
 from motiftui.formats.stored_records import pack_records, unpack_records
 from motiftui.model.alphabet import Alphabet, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
@@ -173,6 +174,8 @@ class Sets:
             set_queries.change(self._store, info.id, {"name": name})
 
     def set_library(self, info: SetInfo, library: str | None) -> None:
+        if library:
+            check_library(library, info.alphabet)
         set_queries.change(self._store, info.id, {"library": library})
 
     def remembered_genome(self) -> str | None:

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.formats.motifs.jaspar import CREDIT
+from motiftui.formats.motifs.libraries import credit_library
 from motiftui.project.results.motifs import Key
 from motiftui.ui.screens.analyses import offer_analyses, subject_of
 from motiftui.ui.screens.base import Page
@@ -17,7 +17,7 @@ from motiftui.ui.screens.run_actions import build_export_form
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.ui.widgets.bars import render_tabs
 from motiftui.ui.widgets.lines import Lines, View
-from motiftui.views.matches import matches_page
+from motiftui.views.matches import matches_page, render_naming
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import render_logo_page, render_matrix_page
 from motiftui.views.site_map import render_site_map
@@ -79,9 +79,17 @@ class MotifScreen(Page):
         }
         if stored.matches:
             motif, title = stored.motif, f"{stored.label} {stored.motif.consensus}"
-            views["JASPAR"] = lambda canvas: [
-                *matches_page(title, motif.matrix, motif.alphabet, stored.matches, canvas),
-                *wrap_text(CREDIT, canvas.width, QUIET),
+            credit = credit_library(self._run.library)
+            views["Known"] = lambda canvas: [
+                *matches_page(
+                    title,
+                    motif.matrix,
+                    motif.alphabet,
+                    stored.matches,
+                    canvas,
+                    render_naming(motif.naming, motif.seeded),
+                ),
+                *wrap_text(credit, canvas.width, QUIET),
             ]
         if method_tab := spec_of(self._run.algorithm).view:
             views[method_tab] = lambda canvas: method_lines(self.project, self._run, stored.rank)
