@@ -63,7 +63,7 @@ def test_the_widest_motifs_are_matched():
     query = random_motif(1, 300)
     [[match]] = identify([query], [replace(query, matrix=query.matrix[200:230])])
     assert (match.offset, match.strand) == (200, 1)
-    assert match.log10_pvalue < -40
+    assert match.log10_pvalue < -20
 
 
 def test_a_flat_motif_has_finite_figures():

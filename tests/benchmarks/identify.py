@@ -9,11 +9,14 @@ import numpy as np
 from motiftui.algorithms.search import search
 from motiftui.analyses.identify.run import identify
 from motiftui.formats.motifs.jaspar import jaspar_core
+from motiftui.formats.motifs.readers import read_motifs
+from motiftui.model.factors import factor_name, family_name
 from motiftui.model.matrices import reverse_complement
 from motiftui.stats.families import cluster
 from motiftui.stats.similarity import align, most_similar
 from tests.benchmarks.timing import print_row, timed
 from tests.data import public_path, public_set
+from tests.null_motifs import NULL_MOTIFS, null_motifs
 
 
 def fastest(repeats, function, *arguments, **keywords):
@@ -45,9 +48,9 @@ def speed():
                 row.append(fastest(3, tomtom, *matrices, n_nearest=10, n_jobs=1))
                 ours, theirs = identify(queries, database), tomtom(*matrices, n_nearest=10, n_jobs=1)
                 same = [
-                    mine[0].id == database[int(index)].id for mine, index in zip(ours, theirs[5][:, 0], strict=True)
+                    mine.matches[0].id == database[int(index)].id for mine, index in zip(ours, theirs[5][:, 0], strict=True)
                 ]
-                gaps = np.array([mine[0].log10_pvalue for mine in ours]) - np.log10(theirs[0][:, 0])
+                gaps = np.array([mine.matches[0].log10_pvalue for mine in ours]) - np.log10(theirs[0][:, 0])
                 row += [f"same best match: {sum(same)}", f"median gap in log10 p: {np.median(abs(gaps)):.2f}"]
             print_row(*row)
     motifs = blurred(jaspar_core())
@@ -59,27 +62,51 @@ def speed():
 def self_matches():
     """Without its id, a matrix cannot be told from an identical one."""
     database = jaspar_core()
-    for label, changes in (("with ids", {}), ("without", {"name": "", "details": {}})):
+    for label, changes in (("with ids", {}), ("without", {"name": "", "id": ""})):
         for strand, turn in (("+", np.asarray), ("-", reverse_complement)):
             queries = [replace(motif, matrix=turn(motif.matrix), **changes) for motif in database]
             pairs = zip(database, identify(queries, database, most=1), strict=True)
-            missed = [round(best.similarity, 6) for motif, [best] in pairs if best.id != motif.id]
-            print_row(f"Self first, {label}, {strand}", f"{len(queries) - len(missed)} of {len(queries)}", missed)
+            missed = [round(each.matches[0].similarity, 4) for motif, each in pairs if each.matches[0].id != motif.id]
+            print_row(f"Self first, {label}, {strand}", f"{len(queries) - len(missed)} of {len(queries)}", min(missed, default=1))
 
 
 def factors():
-    """The best match of the first motif that each ChIP-seq set gives."""
+    """The name of the first motif that each ChIP-seq set gives."""
     database = jaspar_core()
     by_id = {motif.id.split(".")[0]: motif for motif in database}
     for line in public_path("chipseq/expected.tsv").read_text().splitlines()[1:]:
         name, _, identifier = line.split()
         expected = by_id[identifier.split(".")[0]]
         motif = search("discover", public_set(f"chipseq/{name}.fa.gz"), motifs=1).motifs[0]
-        [[best]] = identify([motif], database, most=1)
+        [found] = identify([motif], database, most=1)
         similarity = align(motif.matrix, expected.matrix, True).similarity
-        print_row(name, expected.family, similarity, best.name, best.family, best.convincing)
+        print_row(name, expected.family, similarity, found.naming and found.naming.label, found.matches[0].log10_evalue)
+
+
+def nulls():
+    """How often a motif that no factor has gets a name, and how often an E-value under 0.01."""
+    print_row("Kind", "Named, %", "E < 0.01, %")
+    for generator in NULL_MOTIFS:
+        found = identify(null_motifs(generator, 2026, 2000), jaspar_core(), most=1)
+        named = np.mean([each.naming is not None for each in found])
+        print_row(generator.__name__, 100 * named, 100 * np.mean([each.matches[0].log10_evalue < -2 for each in found]))
+
+
+def hocomoco():
+    """Power: every other HOCOMOCO motif whose factor JASPAR also has. The rest were used to choose the limits."""
+    database = jaspar_core()
+    families = {motif.name.upper(): family_name(motif.family) for motif in jaspar_core("vertebrates")}
+    motifs = read_motifs(public_path("libraries/HOCOMOCO_2023-09.transfac.gz"))[1::2]
+    motifs = [motif for motif in motifs if factor_name(motif.name) in families]
+    named = right = 0
+    for motif, found in zip(motifs, identify(motifs, database), strict=True):
+        if naming := found.naming:
+            factor = factor_name(motif.name)
+            named += 1
+            right += factor in ",".join(naming.factors).upper() or "" != naming.family == families[factor]
+    print_row(f"{len(motifs)} motifs", f"{named} named", f"{right} with their own factor or its family")
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ["speed"]:
-        {each.__name__: each for each in (speed, self_matches, factors)}[name]()
+        {each.__name__: each for each in (speed, self_matches, factors, nulls, hocomoco)}[name]()

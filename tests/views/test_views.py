@@ -8,14 +8,14 @@ import pytest
 from rich.text import Text
 
 from motiftui.model.alphabet import DNA, PROTEIN
-from motiftui.model.matches import Match
+from motiftui.model.matches import Naming
 from motiftui.model.records import Origin, Records
 from motiftui.model.sites import make_sites
 from motiftui.project.results import compare
 from motiftui.project.results.runs import Report
 from motiftui.project.sets.sets import NewSet
 from motiftui.views.compare import render_overview
-from motiftui.views.motifs import render_best_match, render_matrix_page
+from motiftui.views.motifs import render_factor, render_matrix_page
 from motiftui.views.runs import render_log
 from motiftui.views.sites import SitesInSet, render_sites
 from motiftui.views.text import Canvas, Column, flow_cells, render_table, wrap_text
@@ -62,21 +62,12 @@ def test_protein_has_no_strand_and_a_certain_letter_is_not_99_percent(empty):
     assert rows[2].split()[1:-1] == ["*" if letter == "K" else "." for letter in PROTEIN.letters]
 
 
-def test_a_chance_motif_is_not_named_with_confidence(sample):
-    match = Match(
-        id="1",
-        name="CRP",
-        log10_pvalue=0.0,
-        log10_evalue=0.0,
-        offset=0,
-        strand=1,
-        similarity=0.0,
-        near_tie=False,
-        family="",
-        matrix=np.full((4, 4), 0.25),
-    )
-    real, chance = (dataclasses.replace(stored, factor="CRP", matches=[match]) for stored in sample.motifs.of_run(1))
-    assert (render_best_match(real).plain, render_best_match(chance).plain) == ("CRP", "CRP?")
+def test_a_name_leads_with_the_family_and_says_where_it_seeded_the_search(sample):
+    unnamed = sample.motifs.one((1, 1)).motif
+    named = dataclasses.replace(unnamed, naming=Naming("FOX", ("FOXA1", "FOXA2")))
+    assert render_factor(unnamed).plain == ""
+    assert render_factor(named).plain == "FOX: FOXA1, FOXA2"
+    assert render_factor(dataclasses.replace(named, seeded=True)).plain == "seeded from FOX: FOXA1, FOXA2"
 
 
 def test_the_repeat_command_survives_being_copied_from_a_narrow_screen(sample):

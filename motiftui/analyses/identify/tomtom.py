@@ -36,6 +36,7 @@ from motiftui.stats.similarity import correlation, id_and_name
 WIDEST = 300
 _MIN_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
 _FLAT_RADIUS = 0.25  # |q - u| that a genome's GC share, or the noise of twenty sites, gives a flat column
+_MOST_TIED = 200  # with the last match; a flat motif ties with the whole database
 _MOST_CANDIDATES = 30  # enough to hold each taxonomic group's best
 
 
@@ -74,8 +75,7 @@ class Database:
         most = max(most, min(int(np.count_nonzero(pvalues * len(pvalues) < 1)), _MOST_CANDIDATES))
         cutoff = np.partition(pvalues, min(most, len(pvalues)) - 1)[:most].max()
         chosen = np.flatnonzero(pvalues <= cutoff)
-        if cutoff >= 1:  # a flat motif ties with the whole database
-            chosen = chosen[np.argsort(pvalues[chosen], kind="stable")[:most]]
+        chosen = chosen[np.argsort(pvalues[chosen], kind="stable")[: most + _MOST_TIED]]
         count = motif.width + len(self.starts) - 2
         hits = []
         for pvalue, index, placement in zip(
@@ -90,10 +90,10 @@ class Database:
             log10_pvalue = math.log10(min(max(pvalue, 1e-300), 1.0))
             hits.append(_Hit(index, log10_pvalue, offset, strand, correlation(motif.matrix, matrix, offset)))
 
-        def rank(hit: _Hit) -> tuple[float, float, bool, int]:
+        def rank(hit: _Hit) -> tuple[float, bool, float, int]:
             # Databases hold one matrix under several names: of those, a motif's own comes first.
             other_name = not _same_name(motif, self.database[hit.target])
-            return round(hit.log10_pvalue, 9), -round(hit.similarity, 12), other_name, hit.target
+            return round(hit.log10_pvalue, 9), other_name, -round(hit.similarity, 12), hit.target
 
         hits.sort(key=rank)
         return [self._to_match(hit, hits[0], strands) for hit in hits[:most]]
