@@ -50,7 +50,7 @@ class Naming:
     def label(self) -> str:
         """Such as "bHLH-ZIP: MAX, MYC"."""
         factors = ", ".join(self.factors[:_FACTORS_SHOWN])
-        return f"{self.family}: {factors}" if self.family else factors
+        return f"{self.family}: {factors}" if self.family and self.family.upper() != factors.upper() else factors
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,14 +69,6 @@ def _orientations(matrix: NDArray[np.float64], both_strands: bool) -> list[NDArr
     return [matrix, matrix[::-1, ::-1]] if both_strands else [matrix]
 
 
-def correlation(a: ProbabilityMatrix, b: ProbabilityMatrix, offset: int) -> float:
-    """The similarity at one offset. Rows sum to 1, so centring them only subtracts a constant."""
-    first, last, uniform = max(offset, 0), min(len(a), offset + len(b)), 1 / a.shape[1]
-    product = np.vdot(a[first:last], b[first - offset : last - offset]) - uniform * (last - first)
-    norms = (np.vdot(a, a) - uniform * len(a)) * (np.vdot(b, b) - uniform * len(b))
-    return min(float(product) / math.sqrt(norms), 1.0) if norms > 1e-12 else 0.0
-
-
 def most_similar(
     matrix: ProbabilityMatrix,
     matrices: Sequence[ProbabilityMatrix],

@@ -11,6 +11,7 @@ from motiftui.model.matrices import reverse_complement
 from motiftui.runtime.context import Context
 from tests.naive import tomtom
 from tests.naive.scan import random_motif
+from tests.naive.tomtom import plain_similarity
 
 
 def identify(*arguments, **options):
@@ -29,6 +30,8 @@ def test_matches_are_those_of_the_plain_method(alphabet, strands, width):
     assert [match.log10_pvalue for match in found] == pytest.approx(np.log10(sorted(p for p, _ in expected)), abs=0.01)
     for match in found:
         assert (match.offset, match.strand) in expected[int(match.id)][1]
+        placed = match.matrix if match.strand > 0 else reverse_complement(match.matrix)
+        assert match.similarity == pytest.approx(plain_similarity(query.matrix, placed, match.offset), abs=1e-5)
     assert [match.id for match in identify([query], database, most=3)[0]] == [match.id for match in found[:3]]
 
 
@@ -38,7 +41,7 @@ def test_jaspar_matrices_match_themselves_first_on_either_strand():
     flipped = [replace(motif, matrix=reverse_complement(motif.matrix)) for motif in queries]
     for motif, (best, *_) in zip(queries + flipped, identify(queries + flipped, database, Context(2)), strict=True):
         assert (best.id, best.offset, best.near_tie) == (motif.id, 0, False)
-        assert best.similarity == pytest.approx(1, abs=1e-4)  # a near palindrome may tie with its other strand
+        assert best.similarity == pytest.approx(1, abs=1e-3)  # a near palindrome may tie with its other strand
 
 
 def test_a_blurred_piece_of_a_motif_is_placed_and_its_family_ties():

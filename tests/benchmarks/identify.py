@@ -48,7 +48,8 @@ def speed():
                 row.append(fastest(3, tomtom, *matrices, n_nearest=10, n_jobs=1))
                 ours, theirs = identify(queries, database), tomtom(*matrices, n_nearest=10, n_jobs=1)
                 same = [
-                    mine.matches[0].id == database[int(index)].id for mine, index in zip(ours, theirs[5][:, 0], strict=True)
+                    mine.matches[0].id == database[int(index)].id
+                    for mine, index in zip(ours, theirs[5][:, 0], strict=True)
                 ]
                 gaps = np.array([mine.matches[0].log10_pvalue for mine in ours]) - np.log10(theirs[0][:, 0])
                 row += [f"same best match: {sum(same)}", f"median gap in log10 p: {np.median(abs(gaps)):.2f}"]
@@ -67,7 +68,11 @@ def self_matches():
             queries = [replace(motif, matrix=turn(motif.matrix), **changes) for motif in database]
             pairs = zip(database, identify(queries, database, most=1), strict=True)
             missed = [round(each.matches[0].similarity, 4) for motif, each in pairs if each.matches[0].id != motif.id]
-            print_row(f"Self first, {label}, {strand}", f"{len(queries) - len(missed)} of {len(queries)}", min(missed, default=1))
+            print_row(
+                f"Self first, {label}, {strand}",
+                f"{len(queries) - len(missed)} of {len(queries)}",
+                min(missed, default=1),
+            )
 
 
 def factors():

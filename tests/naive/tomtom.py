@@ -36,3 +36,10 @@ def matches(query, targets, strands):
             tail = distribution[: max(sum(medians[i] for i in span) - best + 1, 0)].sum()
             log_none += np.log1p(-min(tail, 1 - 1e-16))
         yield -np.expm1(len(strands) * log_none), [place for place, score in scores.items() if score == best]
+
+
+def plain_similarity(a, b, offset):
+    rows = np.zeros((2, len(a) + 2 * len(b), a.shape[1]))
+    rows[0, len(b) : len(b) + len(a)] = a - 1 / a.shape[1]
+    rows[1, len(b) + offset : 2 * len(b) + offset] = b - 1 / a.shape[1]
+    return np.corrcoef(rows.reshape(2, -1))[0, 1]

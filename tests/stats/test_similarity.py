@@ -6,15 +6,9 @@ import pytest
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.sites import make_sites
-from motiftui.stats.similarity import align, correlation, most_similar, similarity_matrix, site_overlap
+from motiftui.stats.similarity import align, most_similar, similarity_matrix, site_overlap
 from tests.naive.scan import random_motif
-
-
-def plain_similarity(a, b, offset):
-    rows = np.zeros((2, len(a) + 2 * len(b), 4))
-    rows[0, len(b) : len(b) + len(a)] = a - 0.25
-    rows[1, len(b) + offset : 2 * len(b) + offset] = b - 0.25
-    return np.corrcoef(rows.reshape(2, -1))[0, 1]
+from tests.naive.tomtom import plain_similarity
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -23,7 +17,6 @@ def test_an_alignment_is_the_best_of_all(seed):
     strands = {1: b, -1: reverse_complement(b)}
     best = max((plain_similarity(a, strands[s], offset), offset, s) for s in strands for offset in range(-6, len(a)))
     assert tuple(vars(align(a, b, True)).values()) == pytest.approx(best)
-    assert correlation(a, strands[best[2]], best[1]) == pytest.approx(best[0])
     assert align(a, b, False).strand == 1
 
 

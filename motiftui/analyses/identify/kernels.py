@@ -143,3 +143,16 @@ def target_pvalues(tails: Any, width: int, strands: int, widths: Any, scores: An
         for _ in range(length - width + 1 if length > width else 1):
             probability += inside * (1 - probability)
         pvalues[target] = probability * (2 - probability) if strands == 2 else probability
+
+
+@kernel
+def placed_products(
+    query: Any, columns: Any, starts: Any, widths: Any, targets: Any, strands: Any, shifts: Any, products: Any
+) -> None:
+    """The dot product of each target with `query[strand]`, whose first row faces the target's position `shift`."""
+    for hit in range(len(targets)):
+        target, strand, shift, product = targets[hit], strands[hit], shifts[hit], 0.0
+        for position in range(max(shift, 0), min(shift + query.shape[1], widths[target])):
+            for letter in range(query.shape[2]):
+                product += query[strand, position - shift, letter] * columns[letter, starts[position] + target]
+        products[hit] = product

@@ -22,16 +22,17 @@ from motiftui.analyses.identify.kernels import (
     best_placements,
     column_distances,
     distance_distributions,
+    placed_products,
     span_tails,
     target_pvalues,
 )
 from motiftui.model.errors import InputError
-from motiftui.model.matches import Match
+from motiftui.model.matches import MIN_SIMILARITY, Match
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import offsets_of
 from motiftui.stats.naming import is_near_tie
-from motiftui.stats.similarity import correlation, id_and_name
+from motiftui.stats.similarity import id_and_name
 
 WIDEST = 300
 _MIN_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
@@ -61,42 +62,55 @@ class Database:
         self.starts = offsets_of(np.bincount(widths)[:0:-1].cumsum()[::-1])
         firsts = offsets_of(widths)[self.order]
         layout = np.concatenate([firsts[:count] + position for position, count in enumerate(np.diff(self.starts))])
-        rows = np.concatenate(matrices).take(layout, axis=0)
+        rows = np.concatenate(matrices)
+        norms = _squared_norms(rows)
+        self.target_norms = np.add.reduceat(norms, offsets_of(widths)[:-1])[self.order]
+        rows, self.norms = rows.take(layout, axis=0), norms[layout]
         if len(rows) < _MIN_COLUMNS:
             rows = np.concatenate([rows, _random_columns(_MIN_COLUMNS - len(rows), rows.shape[1])])
-        self.norms = _squared_norms(rows)
+            self.norms = _squared_norms(rows)
         self.columns = np.ascontiguousarray(_pad_letters(rows).T)
 
     def find_matches(self, motif: Motif, most: int) -> list[Match]:
-        """The best `most`, and any more with an E-value under 1, which a name may need. Best first."""
+        """The best `most`, and any similar ones with an E-value under 1, which a name may need. Best first."""
         _check_width(motif.width)
         strands = 2 if motif.alphabet.double_stranded else 1
         pvalues, placements = self._compare(motif.matrix, strands)
-        most = max(most, min(int(np.count_nonzero(pvalues * len(pvalues) < 1)), _MOST_CANDIDATES))
-        cutoff = np.partition(pvalues, min(most, len(pvalues)) - 1)[:most].max()
+        count = max(most, min(int(np.count_nonzero(pvalues * len(pvalues) < 1)), _MOST_CANDIDATES))
+        cutoff = np.partition(pvalues, min(count, len(pvalues)) - 1)[:count].max()
         chosen = np.flatnonzero(pvalues <= cutoff)
-        chosen = chosen[np.argsort(pvalues[chosen], kind="stable")[: most + _MOST_TIED]]
-        count = motif.width + len(self.starts) - 2
-        hits = []
-        for pvalue, index, placement in zip(
-            pvalues[chosen].tolist(), self.order[chosen].tolist(), placements[chosen].tolist(), strict=True
-        ):
-            target = self.database[index]
-            reverse, steps = divmod(strands * count - 1 - placement, count)
-            if reverse:
-                strand, offset, matrix = -1, steps + 1 - target.width, reverse_complement(target.matrix)
-            else:
-                strand, offset, matrix = 1, motif.width - 1 - steps, target.matrix
-            log10_pvalue = math.log10(min(max(pvalue, 1e-300), 1.0))
-            hits.append(_Hit(index, log10_pvalue, offset, strand, correlation(motif.matrix, matrix, offset)))
+        chosen = chosen[np.argsort(pvalues[chosen], kind="stable")[: count + _MOST_TIED]]
+        hits = self._place(motif.matrix, chosen, pvalues[chosen], placements[chosen], strands)
 
         def rank(hit: _Hit) -> tuple[float, bool, float, int]:
             # Databases hold one matrix under several names: of those, a motif's own comes first.
             other_name = not _same_name(motif, self.database[hit.target])
-            return round(hit.log10_pvalue, 9), other_name, -round(hit.similarity, 12), hit.target
+            return round(hit.log10_pvalue, 9), other_name, -hit.similarity, hit.target
 
         hits.sort(key=rank)
-        return [self._to_match(hit, hits[0], strands) for hit in hits[:most]]
+        further = [hit for hit in hits[most:count] if hit.similarity >= MIN_SIMILARITY]
+        return [self._to_match(hit, hits[0], strands) for hit in hits[:most] + further]
+
+    def _place(
+        self,
+        matrix: ProbabilityMatrix,
+        targets: NDArray[np.intp],
+        pvalues: NDArray[np.float64],
+        placements: NDArray[np.int32],
+        strands: int,
+    ) -> list[_Hit]:
+        """Where each of these targets lies against the query, and how similar it is there."""
+        width = len(matrix)
+        count = width + len(self.starts) - 2
+        reverse, steps = np.divmod(strands * count - 1 - placements, count)
+        offsets = np.where(reverse, steps + 1 - self.widths[targets], width - 1 - steps)
+        centred, products = matrix - 1 / matrix.shape[1], np.empty(len(targets))
+        query = np.array([centred, centred[::-1, ::-1]])
+        placed_products(query, self.columns, self.starts, self.widths, targets, reverse, steps + 1 - width, products)
+        lengths = np.sqrt(np.vdot(centred, centred) * self.target_norms[targets])
+        similarities = np.minimum(products / np.maximum(lengths, 1e-6), 1).round(6)
+        columns = self.order[targets], np.log10(pvalues.clip(1e-300, 1)), offsets, 1 - 2 * reverse, similarities
+        return list(map(_Hit, *(column.tolist() for column in columns)))
 
     def _to_match(self, hit: _Hit, best: _Hit, strands: int) -> Match:
         target = self.database[hit.target]
