@@ -41,7 +41,7 @@ def test_jaspar_matrices_match_themselves_first_on_either_strand():
     flipped = [replace(motif, matrix=reverse_complement(motif.matrix)) for motif in queries]
     for motif, (best, *_) in zip(queries + flipped, identify(queries + flipped, database, Context(2)), strict=True):
         assert (best.id, best.offset, best.near_tie) == (motif.id, 0, False)
-        assert best.similarity == pytest.approx(1, abs=1e-3)  # a near palindrome may tie with its other strand
+        assert best.similarity == pytest.approx(1, abs=1e-4)
 
 
 def test_a_blurred_piece_of_a_motif_is_placed_and_its_family_ties():

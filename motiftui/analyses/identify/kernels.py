@@ -24,6 +24,10 @@ def column_distances(
     """scale * |q - t|^2 / (norm of q + norm of t), rounded, for each query row and column. Letters come in fours."""
     for row in range(len(query)):
         scale, norm = scales[row], query_norms[row]
+        if scale == 0:
+            for index in range(columns.shape[1]):
+                distances[row, index] = 0
+            continue
         for letter in range(0, len(columns), 4):
             a, b, c, d = query[row, letter], query[row, letter + 1], query[row, letter + 2], query[row, letter + 3]
             for index in range(columns.shape[1]):
@@ -37,22 +41,24 @@ def column_distances(
 
 
 @kernel
-def distance_distributions(distances: Any, counts: Any, probabilities: Any, medians: Any) -> None:
-    """Each query column's distribution of distances, over the strands, and its median. `counts` has four rows."""
+def distance_distributions(distances: Any, scales: Any, counts: Any, probabilities: Any, medians: Any) -> None:
+    """Each query column's distribution of distances, over the strands, and its median. `counts` has eight rows."""
     width, total = len(probabilities), distances.shape[1]
     strands = len(distances) // width
     for column in range(width):
-        for strand in range(strands):
+        if scales[column] == 0:  # all its distances are 0
+            counts[0, 0] = strands * total
+        for strand in range(strands if scales[column] else 0):
             row = uint64(len(distances) - 1 - column if strand else column)
-            for index in range(0, total - 3, 4):  # four tallies, so that no addition waits for the one before
-                for lane in range(4):
+            for index in range(0, total - 7, 8):  # eight tallies, so that no addition waits for the one before
+                for lane in range(8):
                     counts[lane, distances[row, uint64(index + lane)]] += 1
-            for index in range(total & -4, total):
+            for index in range(total & -8, total):
                 counts[0, distances[row, index]] += 1
         below = median = 0
         for distance in range(BINS):
             before = below
-            for lane in range(4):
+            for lane in range(8):
                 below += counts[lane, distance]
                 counts[lane, distance] = 0
             probabilities[column, distance] = (below - before) / (strands * total)
@@ -62,13 +68,14 @@ def distance_distributions(distances: Any, counts: Any, probabilities: Any, medi
 
 @kernel
 def best_placements(distances: Any, medians: Any, starts: Any, strands: int, sums: Any, best: Any) -> None:
-    """Each target's best `score << PLACEMENT_BITS | placement`. A query column scores its median less its distance.
+    """Each strand and target's best `score << PLACEMENT_BITS | placement`.
 
-    Placements count down, by strand and then from the one where the query's last column faces the target's first.
+    A query column scores its median less its distance. Placements count down from the one where the query's
+    last column faces the target's first.
     """
     width, widest = len(medians) // strands, len(starts) - 1
-    placement = strands * (width + widest - 1)
     for strand in range(strands):
+        placement, strand_best = width + widest - 1, best[strand]
         for shift in range(1 - width, widest):
             placement -= 1
             first = shift if shift > 0 else 0
@@ -80,7 +87,7 @@ def best_placements(distances: Any, medians: Any, starts: Any, strands: int, sum
                     sums[target] += median - distances[row, uint64(start + target)]
             for target in range(reached):
                 key = np.int32(sums[target] << PLACEMENT_BITS | placement)
-                best[target] = key if key > best[target] else best[target]
+                strand_best[target] = key if key > strand_best[target] else strand_best[target]
                 sums[target] = 0
 
 
@@ -146,13 +153,23 @@ def target_pvalues(tails: Any, width: int, strands: int, widths: Any, scores: An
 
 
 @kernel
-def placed_products(
-    query: Any, columns: Any, starts: Any, widths: Any, targets: Any, strands: Any, shifts: Any, products: Any
-) -> None:
-    """The dot product of each target with `query[strand]`, whose first row faces the target's position `shift`."""
+def choose_strands(query: Any, columns: Any, starts: Any, widths: Any, targets: Any, best: Any, chosen: Any) -> None:
+    """Each of these targets' strand, offset and dot product with the centred `query`, which has both strands.
+
+    Where a near palindrome scores the same on both, the higher product decides.
+    """
+    width, widest = query.shape[1], len(starts) - 1
     for hit in range(len(targets)):
-        target, strand, shift, product = targets[hit], strands[hit], shifts[hit], 0.0
-        for position in range(max(shift, 0), min(shift + query.shape[1], widths[target])):
-            for letter in range(query.shape[2]):
-                product += query[strand, position - shift, letter] * columns[letter, starts[position] + target]
-        products[hit] = product
+        target = targets[hit]
+        chosen[2, hit] = -np.inf
+        for strand in range(len(best)):
+            if best[strand, target] >> PLACEMENT_BITS < best[len(best) - 1 - strand, target] >> PLACEMENT_BITS:
+                continue
+            shift, product = widest - 1 - (best[strand, target] & ((1 << PLACEMENT_BITS) - 1)), 0.0
+            for position in range(max(shift, 0), min(shift + width, widths[target])):
+                for letter in range(query.shape[2]):
+                    product += query[strand, position - shift, letter] * columns[letter, starts[position] + target]
+            if product > chosen[2, hit] + 1e-9:
+                chosen[0, hit] = 1 - 2 * strand
+                chosen[1, hit] = shift + width - widths[target] if strand else -shift
+                chosen[2, hit] = product

@@ -20,9 +20,9 @@ from motiftui.analyses.identify.kernels import (
     MAX_DISTANCE,
     PLACEMENT_BITS,
     best_placements,
+    choose_strands,
     column_distances,
     distance_distributions,
-    placed_products,
     span_tails,
     target_pvalues,
 )
@@ -80,7 +80,7 @@ class Database:
         cutoff = np.partition(pvalues, min(count, len(pvalues)) - 1)[:count].max()
         chosen = np.flatnonzero(pvalues <= cutoff)
         chosen = chosen[np.argsort(pvalues[chosen], kind="stable")[: count + _MOST_TIED]]
-        hits = self._place(motif.matrix, chosen, pvalues[chosen], placements[chosen], strands)
+        hits = self._place(motif.matrix, chosen, pvalues[chosen], placements)
 
         def rank(hit: _Hit) -> tuple[float, bool, float, int]:
             # Databases hold one matrix under several names: of those, a motif's own comes first.
@@ -96,20 +96,16 @@ class Database:
         matrix: ProbabilityMatrix,
         targets: NDArray[np.intp],
         pvalues: NDArray[np.float64],
-        placements: NDArray[np.int32],
-        strands: int,
+        best: NDArray[np.int32],
     ) -> list[_Hit]:
         """Where each of these targets lies against the query, and how similar it is there."""
-        width = len(matrix)
-        count = width + len(self.starts) - 2
-        reverse, steps = np.divmod(strands * count - 1 - placements, count)
-        offsets = np.where(reverse, steps + 1 - self.widths[targets], width - 1 - steps)
-        centred, products = matrix - 1 / matrix.shape[1], np.empty(len(targets))
+        centred, chosen = matrix - 1 / matrix.shape[1], np.empty((3, len(targets)))
         query = np.array([centred, centred[::-1, ::-1]])
-        placed_products(query, self.columns, self.starts, self.widths, targets, reverse, steps + 1 - width, products)
+        choose_strands(query, self.columns, self.starts, self.widths, targets, best, chosen)
+        strands, offsets = chosen[:2].astype(int)
         lengths = np.sqrt(np.vdot(centred, centred) * self.target_norms[targets])
-        similarities = np.minimum(products / np.maximum(lengths, 1e-6), 1).round(6)
-        columns = self.order[targets], np.log10(pvalues.clip(1e-300, 1)), offsets, 1 - 2 * reverse, similarities
+        similarities = np.minimum(chosen[2] / np.maximum(lengths, 1e-6), 1).round(6)
+        columns = self.order[targets], np.log10(np.maximum(pvalues, 1e-300)), offsets, strands, similarities
         return list(map(_Hit, *(column.tolist() for column in columns)))
 
     def _to_match(self, hit: _Hit, best: _Hit, strands: int) -> Match:
@@ -129,7 +125,7 @@ class Database:
         )
 
     def _compare(self, matrix: ProbabilityMatrix, strands: int) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        """Each target's p-value and best placement."""
+        """Each target's p-value, and its best placement on each strand."""
         width, total, targets = len(matrix), self.columns.shape[1], len(self.widths)
         rows = np.concatenate([matrix, reverse_complement(matrix)]) if strands == 2 else matrix
         query, norms = _pad_letters(rows), _squared_norms(rows)
@@ -138,12 +134,12 @@ class Database:
         distances, probabilities = np.empty((len(query), total), np.uint8), np.empty((width, BINS))
         strand_medians = np.empty(len(query), np.int16)
         column_distances(query, scales, norms, self.columns, self.norms, np.empty(total, np.float32), distances)
-        distance_distributions(distances, np.zeros((4, 256), np.int32), probabilities, strand_medians)
+        distance_distributions(distances, scales, np.zeros((8, 136), np.int32), probabilities, strand_medians)
         medians = strand_medians[:width]
 
-        best = np.full(targets, -(2**31), np.int32)
+        best = np.full((strands, targets), -(2**31), np.int32)
         best_placements(distances, strand_medians, self.starts, strands, np.zeros(targets, np.int16), best)
-        scores = best >> PLACEMENT_BITS
+        scores = best.max(axis=0) >> PLACEMENT_BITS
 
         floor, longest = min(int(scores.min()), 0), min(width, len(self.starts) - 1)
         highest = int(np.sort(medians)[-longest:].sum()) - floor
@@ -151,7 +147,7 @@ class Database:
         work = np.empty((2, highest + BINS + MAX_DISTANCE))
         span_tails(probabilities, medians, floor, work, tails)
         target_pvalues(tails, width, strands, self.widths, scores - floor, pvalues)
-        return pvalues, best & ((1 << PLACEMENT_BITS) - 1)
+        return pvalues, best
 
 
 def _same_name(a: Motif, b: Motif) -> bool:
