@@ -1,6 +1,7 @@
 import pytest
 
 from motiftui.project.project import Project
+from tests.engines import private_engines
 from tests.projects import sample_project
 
 
@@ -10,6 +11,12 @@ def data_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("MOTIFTUI_DATA", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _engines():
+    with private_engines():
+        yield
 
 
 @pytest.fixture

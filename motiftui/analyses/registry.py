@@ -13,9 +13,12 @@ Its view is `render(result, canvas)` in views/analyses/, under the same name.
 
 from importlib import import_module
 from types import ModuleType
+from typing import TYPE_CHECKING
 
-from motiftui.analyses.spec import AnalysisSpec
 from motiftui.model.errors import InputError
+
+if TYPE_CHECKING:  # every command reads NAMES before it is handed to the warm engine
+    from motiftui.analyses.spec import AnalysisSpec
 
 NAMES = (
     "scan",
@@ -28,7 +31,7 @@ NAMES = (
 )
 
 
-def options_of(name: str) -> type[AnalysisSpec]:
+def options_of(name: str) -> "type[AnalysisSpec]":
     return part_of(name, "spec").Options
 
 

@@ -9,51 +9,29 @@ from typing import Any
 import click
 
 from motiftui import __version__
-from motiftui.analyses.registry import NAMES as ANALYSES
+from motiftui.cli.sections import MODULES, SECTIONS, TITLES, find_first_word
 from motiftui.model.errors import InputError
-
-# Each command's module, which is imported only if it is used.
-_SECTIONS = {
-    "app": ("open", "demo"),
-    "sets": ("import", "sets", "plant", "derive", "fasta"),
-    "launch": ("algorithms", "run", "rerun", "sweep", "resume"),
-    "runs": ("runs", "sweeps", "show", "wait", "cancel", "log", "compare", "export"),
-    "analyses": ANALYSES,
-    "upkeep": ("rename", "note", "delete"),
-}
-_TITLES = {
-    "app": "The app",
-    "sets": "Sequences",
-    "launch": "Searching",
-    "runs": "Results",
-    "analyses": "Questions about motifs",
-    "upkeep": "Tidying",
-}
-_MODULES = {command: module for module, commands in _SECTIONS.items() for command in commands}
 
 
 class Root(click.Group):
     def list_commands(self, context: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(MODULES)
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in _MODULES:
+        if name not in MODULES:
             return None
-        return import_module(f"motiftui.cli.{_MODULES[name]}").commands.commands[name]
+        return import_module(f"motiftui.cli.{MODULES[name]}").commands.commands[name]
 
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
-        for module, names in _SECTIONS.items():
+        for module, names in SECTIONS.items():
             commands = (self.get_command(context, name) for name in names)
-            with formatter.section(_TITLES[module]):
+            with formatter.section(TITLES[module]):
                 formatter.write_dl([(f"{each.name:<10}", each.get_short_help_str(64)) for each in commands if each])
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         """Options may come before the command. With no command, the app opens."""
-        words = (
-            place for place, word in enumerate(args) if word[:1] != "-" and args[place - 1 : place] != ["--project"]
-        )
-        place = next(words, None)
-        if place is not None and args[place] in _MODULES:
+        place = find_first_word(args)
+        if place is not None and args[place] in MODULES:
             args = [args[place], *args[:place], *args[place + 1 :]]
         elif place is not None and (meant := _closest_command(args[place])):
             raise click.UsageError(f"There is no command {args[place]!r}. Did you mean {meant}?", context)
@@ -86,7 +64,7 @@ def _closest_command(word: str) -> str | None:
     """The command that a word most likely stands for, unless it names a project."""
     if os.path.exists(word) or "." in word or os.sep in word:
         return None
-    return next(iter(difflib.get_close_matches(word, _MODULES, 1, 0.7)), None)
+    return next(iter(difflib.get_close_matches(word, MODULES, 1, 0.7)), None)
 
 
 @click.group(cls=Root, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -97,3 +75,7 @@ def root() -> None:
     `motiftui [PROJECT]` opens the app, and `motiftui demo` opens it on sample data. Every command takes --project
     and --json.
     """
+
+
+def main() -> None:
+    root(prog_name="motiftui")

@@ -28,17 +28,8 @@ class CachedKernel:
         self._module = sys.modules[function.__module__]
         _source_hash(self._module)  # now, for the file may be replaced while this process runs
 
-    def read(self, build: str) -> bytes | None:
-        """None where the entry is absent or damaged."""
-        try:
-            stored = self._path(build).read_bytes()
-        except OSError:
-            return None
-        checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-        return data if hashlib.sha256(data).digest() == checksum else None
-
     def write(self, build: str, data: bytes) -> None:
-        path = self._path(build)
+        path = self.path(build)
         partial = path.with_suffix(f".{uuid.uuid4().hex}")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,11 +39,20 @@ class CachedKernel:
             with suppress(OSError):
                 partial.unlink()
 
-    def _path(self, build: str) -> Path:
+    def path(self, build: str) -> Path:
         function = self._function
         enclosed = [_constant_hash(cell.cell_contents) for cell in function.__closure__ or ()]
         key = repr((build, function.__module__, function.__code__.co_firstlineno, enclosed, _inputs(self._module)))
         return cache_folder("kernels", f"{function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:32]}.kernel")
+
+
+def read_entry(path: Path) -> bytes:
+    """Raises OSError where it is absent or damaged."""
+    stored = path.read_bytes()
+    checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    if hashlib.sha256(data).digest() != checksum:
+        raise OSError(f"{path} is damaged")
+    return data
 
 
 def _inputs(module: ModuleType) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ So each kernel's dispatcher is given ours in its place.
 import pickle
 import sys
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -15,7 +16,8 @@ from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
-from motiftui.kernels.cache import CachedKernel
+from motiftui.kernels.cache import CachedKernel, read_entry
+from motiftui.runtime.warmth import kept_warm, note_call
 
 
 def keep_compiled(dispatcher: Any) -> None:
@@ -34,19 +36,37 @@ def _target() -> tuple[str, str, str]:
     return cpu_target.target_context.codegen().magic_tuple()
 
 
+def load_runtime() -> None:
+    """The slow part of loading the first kernel."""
+    cpu_target.target_context.refresh()
+
+
+@kept_warm
+def _load_entry(path: str) -> Any:
+    """An entry is named for all that went into it, so what was loaded from it is never stale."""
+    data = read_entry(Path(path))
+    load_runtime()
+    return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(data))
+
+
 class _DispatcherCache(NullCache):
     def __init__(self, cached: CachedKernel, options: dict[str, Any]) -> None:
         self._cached = cached
         self._options = {name: sorted(value) if isinstance(value, set) else value for name, value in options.items()}
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        data = self._cached.read(self._build(signature))
-        return None if data is None else CompileResult._rebuild(context, *pickle.loads(data))
+        try:
+            return _load_entry(self._entry(signature))
+        except OSError:
+            return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:  # such code holds addresses of this process
             self._cached.write(self._build(signature), dumps(result._reduce()))
+            note_call(_load_entry, self._entry(signature))
+
+    def _entry(self, signature: Any) -> str:
+        return str(self._cached.path(self._build(signature)).absolute())
 
     def _build(self, signature: Any) -> str:
         """All but the sources that compiled code depends on."""

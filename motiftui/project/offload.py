@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from motiftui.model.errors import InputError
-from motiftui.workers.processes import spawn
+from motiftui.workers.processes import python_command
 
 
 class Offloaded:
@@ -17,7 +17,12 @@ class Offloaded:
     def __init__(self, call: Callable[..., Any], reports_progress: bool = False) -> None:
         """`call` must be picklable. If it `reports_progress`, it is given a `progress` function."""
         self._request = pickle.dumps((call, reports_progress))
-        self._process = spawn("motiftui.project.offload", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = subprocess.Popen(
+            python_command("motiftui.project.offload"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
         self.fraction: float | None = None
 
     def result(self) -> Any:

@@ -31,7 +31,8 @@ from motiftui.ui.screens.sets import SetsScreen
 from motiftui.ui.textual_internals import install_escape_key_parser
 from motiftui.ui.theme import THEME, TerminalFilter
 from motiftui.ui.widgets.bars import TABS
-from motiftui.workers.warm import warm_in_background
+from motiftui.workers.engine.client import wake_engine
+from motiftui.workers.precompile import compile_in_background
 
 _POLL_SECONDS = 0.2
 _SUPERVISOR_CHECK_SECONDS = 2
@@ -105,8 +106,10 @@ class MotifApp(ProjectApp):
         """While the user looks around, get ready for a first run."""
         for name in NAMES:
             spec_of(name)
+        if self._warm:
+            wake_engine()
         if self._warm and not self.active_jobs:
-            warm_in_background("discover", "meme")
+            compile_in_background("discover", "meme")
 
     def poll(self) -> None:
         """Follow the project, which a supervisor, another app or a script may change."""

@@ -21,8 +21,8 @@ class LocalRuns:
     def __init__(self, queue: RunQueue, pool: Pool) -> None:
         self._queue, self._pool = queue, pool
         self._budget = allowed_cores()
-        self._threads: dict[int, int] = {}  # of each run that a worker has, by id
-        self._errors: dict[int, str] = {}
+        self._threads: dict[str, int] = {}  # of each run that a worker has, by its directory's name
+        self._errors: dict[str, str] = {}
         self._grace = CancelGrace(_CANCEL_GRACE_SECONDS)
 
     def collect_ended(self) -> None:
@@ -33,16 +33,16 @@ class LocalRuns:
         end_moved_queue(self._queue, slurm=False)
         begun = self._queue.begun(slurm=False)
         self._grace.keep_only(begun)
-        running = {entry.id for entry in begun}
-        self._threads = {id: threads for id, threads in self._threads.items() if id in running}
-        self._errors = {id: error for id, error in self._errors.items() if id in running}
+        running = {entry.name for entry in begun}
+        self._threads = {name: threads for name, threads in self._threads.items() if name in running}
+        self._errors = {name: error for name, error in self._errors.items() if name in running}
 
     def start(self) -> None:
         """In order. A run that asks for no number of threads shares the free cores with those behind it."""
         if sum(self._threads.values()) >= self._budget:
             return
         entries = self._queue.begun(slurm=False) + self._queue.waiting(slurm=False, limit=self._budget)
-        waiting = [entry for entry in entries if entry.id not in self._threads and not entry.cancelling]
+        waiting = [entry for entry in entries if entry.name not in self._threads and not entry.cancelling]
         for place, entry in enumerate(waiting):
             free = self._budget - sum(self._threads.values())
             threads = min(entry.threads or max(1, free // (len(waiting) - place)), self._budget)
@@ -51,8 +51,8 @@ class LocalRuns:
             self._pool.prepare()
             if stage_or_fail(self._queue, entry, threads):
                 self._queue.mark_running([entry])  # first, so that no queued run ever has a worker
-                self._pool.start(entry.id, entry.directory(self._queue.home).path)
-                self._threads[entry.id] = threads
+                self._pool.start(entry.directory(self._queue.home).path)
+                self._threads[entry.name] = threads
 
     def _ending(self, entry: QueueEntry) -> Outcome | None:
         home = self._queue.home
@@ -60,23 +60,23 @@ class LocalRuns:
             return Outcome("cancelled")
         directory = entry.directory(home)
         overdue = entry.cancelling and self._cancel(entry, directory)
-        if entry.id in self._pool.busy:
+        if entry.name in self._pool.busy:
             return None
         claimed = directory.claimed  # read first: an earlier supervisor's worker may claim it at any moment
         if directory.worker_alive() and not overdue:
-            if entry.id not in self._threads:
-                self._threads[entry.id] = directory.task().threads or self._budget
+            if entry.name not in self._threads:
+                self._threads[entry.name] = directory.task().threads or self._budget
             return None
         if outcome := stopped_run_outcome(entry, home):
             return outcome
-        if claimed or self._errors.get(entry.id):
-            return partial_outcome(directory, "interrupted", self._errors.get(entry.id) or _STOPPED)
-        self._threads.pop(entry.id, None)
+        if claimed or self._errors.get(entry.name):
+            return partial_outcome(directory, "interrupted", self._errors.get(entry.name) or _STOPPED)
+        self._threads.pop(entry.name, None)
         return None  # no worker has taken it, so it starts again
 
     def _cancel(self, entry: QueueEntry, directory: RunDirectory) -> bool:
         """Whether its worker has had long enough to stop by itself."""
         overdue = self._grace.ask_to_stop(directory)
-        if overdue and (worker := self._pool.busy.get(entry.id)):
-            worker.kill()
+        if overdue and (worker := self._pool.busy.get(entry.name)):
+            worker.process.kill()
         return overdue

@@ -7,7 +7,6 @@ import fcntl
 import os
 import re
 import shutil
-import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -22,7 +21,6 @@ from motiftui.workers.slurm.runs import SlurmRuns
 
 _TICK_SECONDS = 0.05
 _SLURM_TICK_SECONDS = 0.25
-_IDLE_SECONDS = 2  # keeps a worker warm for a script's next command
 
 
 @contextmanager
@@ -63,7 +61,6 @@ class Supervisor:
             self._remove_leftovers()
 
     def _serve_until_idle(self, lock: IO[bytes]) -> None:
-        last_busy = time.monotonic()
         slurm_step: Future[None] | None = None
         with ThreadPoolExecutor(1) as slurm_thread:  # a slow scheduler must not hold up local runs
             while self._queue.exists() and os.fstat(lock.fileno()).st_nlink:  # a deleted lock keeps no one out
@@ -74,9 +71,7 @@ class Supervisor:
                     slurm_step = slurm_thread.submit(self._slurm.step)
                 self._local.collect_ended()
                 self._local.start()
-                if self._queue.in_flight(slurm=False):
-                    last_busy = time.monotonic()
-                elif time.monotonic() - last_busy > _IDLE_SECONDS:
+                if not self._queue.in_flight(slurm=False):
                     self._pool.dismiss_idle()
                     if not (slurm_step or self._queue.in_flight()):
                         self._remove_leftovers()

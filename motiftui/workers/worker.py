@@ -23,6 +23,7 @@ from motiftui.units import format_count
 from motiftui.workers.annotate import annotate_motifs
 from motiftui.workers.directory import Outcome, RunDirectory, Task
 from motiftui.workers.monitor import Monitor
+from motiftui.workers.processes import name_process
 
 _TICK_SECONDS = 0.1
 _CLUSTER_TICK_SECONDS = 0.5  # a thousand jobs may share one file server
@@ -81,6 +82,7 @@ def _sequences(name: str) -> SequenceSet:
 
 
 def main() -> None:
+    name_process("motiftui-worker")
     compilation = CompilationWatch()
     if len(sys.argv) > 1:
         try:

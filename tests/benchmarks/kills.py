@@ -15,9 +15,7 @@ from pathlib import Path
 
 from tests.benchmarks.timing import print_row
 from tests.workers.puppet.sitecustomize import LARGE, QUICK, SLOW
-from tests.workers.rig import SUPERVISOR, WORKER, is_sound, rigged, until
-
-FRONT = "motiftui"  # the app or a command
+from tests.workers.rig import FRONT, SUPERVISOR, WORKER, is_sound, rigged, until
 
 
 def faults_after_kills(rig, kills, seed, tally=None):

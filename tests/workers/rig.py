@@ -16,11 +16,14 @@ from motiftui.project.project import Project
 from motiftui.project.results.runs import Request
 from motiftui.project.sets.importing import import_text
 from motiftui.workers.slurm.options import SlurmOptions
+from tests.engines import ENGINE, private_engines, processes_with
 from tests.workers.puppet.sitecustomize import QUICK
 
 ROOT = Path(__file__).parents[2]
 CRP = ROOT / "sample_data" / "crp.fa"
 SUPERVISOR, WORKER = "motiftui.project.jobs.supervise", "motiftui.workers.worker"
+FRONT = "motiftui"  # the app, a command, or the engine's child that runs one
+_ROLES = {"motiftui-queue": SUPERVISOR, "motiftui-worker": WORKER, "motiftui-engine": ENGINE, "motiftui": FRONT}
 PYTHON_PATH = [str(Path(__file__).parent / "puppet"), str(ROOT)]
 
 Step = namedtuple("Step", "run pid threads")
@@ -90,23 +93,27 @@ class Rig:
         words = [*prefix, sys.executable, "-P", "-m", "motiftui", *words, "--project", self.project.path]
         return subprocess.Popen(list(map(str, words)), cwd=self.folder, **settings)
 
-    def processes(self, module=""):
-        """Only those that this rig started, however indirectly: they carry its folder in their environment."""
-        mark, found = os.fsencode(f"PUPPET_FOLDER={self.folder}"), []
-        for entry in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                runs_module = not module or module.encode() in (entry / "cmdline").read_bytes().split(b"\0")
-                if runs_module and mark in (entry / "environ").read_bytes().split(b"\0"):
-                    found.append(int(entry.name))
-        return found
+    def processes(self, role=""):
+        """Only those that this rig started, however indirectly: they carry its folder in their environment.
 
-    def kill(self, module="", pids=None):
-        pids = self.processes(module) if pids is None else pids
+        With no role, all but the warm engine.
+        """
+        found = processes_with("PUPPET_FOLDER", self.folder)
+        roles = {pid: _role(words, name) for pid, (words, name) in found.items()}
+        return [pid for pid, each in roles.items() if (each == role if role else each != ENGINE)]
+
+    def kill(self, role="", pids=None):
+        pids = self.processes(role) if pids is None else pids
         for pid in pids:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
         until(lambda: not any(map(_alive, pids)))
         return pids
+
+
+def _role(words, name):
+    """By its name, since every child of the engine has the engine's command line."""
+    return _ROLES.get(name) or next((role for role in _ROLES.values() if role in words), None)
 
 
 def _alive(pid):
@@ -121,9 +128,9 @@ def rigged(folder, name="project"):
     made = Rig(folder, name)
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("SLURM_", "SBATCH_"))}
     added = {"PUPPET_FOLDER": str(folder), "PYTHONPATH": os.pathsep.join(PYTHON_PATH), "MOTIFTUI_CORES": "2"}
-    with mock.patch.dict(os.environ, kept | added, clear=True):
+    with mock.patch.dict(os.environ, kept | added, clear=True), private_engines():
         try:
             yield made
         finally:
-            while made.kill():
+            while made.kill() + made.kill(ENGINE):
                 pass

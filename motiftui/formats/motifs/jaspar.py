@@ -1,7 +1,5 @@
 """The JASPAR CORE collection, as motifs."""
 
-from functools import cache
-
 import numpy as np
 
 from motiftui.formats.motifs.jaspar_database import RELEASE, read_core_rows
@@ -12,6 +10,7 @@ from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, to_probabili
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import offsets_of
 from motiftui.model.sites import make_sites
+from motiftui.runtime.warmth import kept_warm
 
 CREDIT = f"Matrices from JASPAR {RELEASE} CORE (https://jaspar.elixir.no), licensed CC BY 4.0, by way of pyJASPAR."
 
@@ -26,7 +25,7 @@ def jaspar_core(group: str | None = None) -> list[Motif]:
     return chosen
 
 
-@cache
+@kept_warm
 def _load_core() -> list[Motif]:
     rows = read_core_rows()
     values = np.fromstring(",".join(row.counts for row in rows), np.int64, sep=",")

@@ -1,7 +1,7 @@
 """Runs in flight: starting their supervisor, waiting for them and cancelling them."""
 
 import os
-import subprocess
+import select
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -22,10 +22,26 @@ _SUPERVISOR_CHECK_SECONDS = 0.5
 _REST_PER_SECOND_OF_WORK = 30  # listing a long queue must not take a core, or keep the supervisor from writing
 
 
+class _SupervisorProcess:
+    def __init__(self, project: Path, lock: int) -> None:
+        complaints, theirs = os.pipe()
+        self.complaints = os.fdopen(complaints, "rb")
+        try:
+            self.process = spawn(_SUPERVISOR, project, hurried=True, stdin=lock, stderr=theirs)
+        finally:
+            os.close(theirs)
+
+    def check_ending(self) -> None:
+        with self.complaints:
+            lines = self.complaints.read().decode(errors="replace").strip().splitlines()
+        if self.process.wait() > 0:
+            raise InputError(f"The runs cannot go on. {''.join(lines[-1:])}")
+
+
 class Jobs:
     def __init__(self, store: Store, queue: ProjectRunQueue) -> None:
         self._store, self._queue = store, queue
-        self._supervisor: subprocess.Popen[bytes] | None = None
+        self._supervisor: _SupervisorProcess | None = None
         self._supervisor_check = threading.Lock()
 
     @property
@@ -43,12 +59,10 @@ class Jobs:
         """If no supervisor is at work, record the runs that have ended, and start one for the rest."""
         with self._supervisor_check:
             if self._supervisor is not None:
-                if self._supervisor.poll() is None:
+                if self._supervisor.process.poll() is None:
                     return
                 ended, self._supervisor = self._supervisor, None
-                stderr = ended.communicate()[1].decode(errors="replace").strip().splitlines()
-                if ended.returncode > 0:
-                    raise InputError(f"The runs cannot go on. {''.join(stderr[-1:])}")
+                ended.check_ending()
             if self._queue.in_flight() and all(
                 os.access(path, os.W_OK) for path in (self._store.path, self.home.parent)
             ):
@@ -61,11 +75,11 @@ class Jobs:
         with supervisor_lock(self.home) as lock:
             if not lock:
                 return
-            with suppress(InputError):  # on a full disk, say, one can still read; the supervisor will print_error
+            with suppress(InputError):  # on a full disk, say, one can still read; the supervisor will say why
                 Supervisor(self._queue).collect_ended()
             if self._queue.in_flight():
                 # It holds the lock while it starts up, so that no one else starts another.
-                self._supervisor = spawn(_SUPERVISOR, self._store.path, stdin=lock, stderr=subprocess.PIPE)
+                self._supervisor = _SupervisorProcess(self._store.path, lock.fileno())
                 return
         if self._queue.in_flight():  # someone queued a run at that very moment, and found the lock taken
             self._collect_and_start()
@@ -86,7 +100,14 @@ class Jobs:
             if watch:
                 watch(left)
             rest = min(_REST_PER_SECOND_OF_WORK * (time.thread_time() - work), 5) if len(active) > 100 else 0
-            time.sleep(max(rest, 0.02 if now - start < 3 else 0.1))
+            self._sleep(max(rest, 0.05 if now - start < 3 else 0.1))
+
+    def _sleep(self, seconds: float) -> None:
+        """A supervisor of ours ends with the last job, and that cuts the wait short."""
+        supervisor = self._supervisor
+        if select.select([supervisor.complaints] if supervisor else [], [], [], seconds)[0]:
+            time.sleep(0.002)  # it may be only a warning, which stays unread
+            self.ensure_supervisor()
 
     def cancel(self, ids: Sequence[int]) -> None:
         """Asks, and returns at once. A run that has ended is left as it is."""

@@ -5,12 +5,14 @@ import sys
 
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
+from motiftui.workers.processes import name_process
 from motiftui.workers.supervisor import Supervisor
 
 _TIMEOUT_SECONDS = 3600  # no one is waiting at a prompt, and a large import holds the lock for long
 
 
 def main() -> None:
+    name_process("motiftui-queue")
     queue = Project(sys.argv[1], _TIMEOUT_SECONDS).run_queue
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # lets go of the lock that it was started with
     try:

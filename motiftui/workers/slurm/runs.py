@@ -51,8 +51,8 @@ class SlurmRuns:
                     ended.append((entry, outcome))
                 elif job in started and entry.status == "queued":
                     running.append(entry)
-        in_batches = {entry.id for entries in batched.values() for entry in entries}
-        for entry in (entry for entry in self._queue.begun(slurm=True) if entry.id not in in_batches):
+        in_batches = {entry.name for entries in batched.values() for entry in entries}
+        for entry in (entry for entry in self._queue.begun(slurm=True) if entry.name not in in_batches):
             if entry.job == BEING_SENT and entry.status == "queued":
                 jobs.append((entry, None))  # it was never sent, or was turned away for now
             elif outcome := self._unbatched_ending(entry):

@@ -57,7 +57,7 @@ def note_results():
     RunDirectory.write_outcome = write_outcome
 
 
-if "motiftui.workers.worker" in sys.orig_argv:
+if {"motiftui.workers.worker", "motiftui.workers.engine.server"}.intersection(sys.orig_argv):
     sys.modules["motiftui.algorithms.meme.run"] = SimpleNamespace(run=run)
     sys.modules["motiftui.workers.annotate"] = SimpleNamespace(annotate_motifs=lambda motifs, *rest: (motifs, []))
     note_results()

@@ -14,10 +14,10 @@ from motiftui.runtime.cache import cache_folder
 from motiftui.workers.processes import spawn
 
 
-def warm_in_background(*algorithms: str) -> None:
-    """Does nothing for those that have been warmed. A wrong guess costs only the wait at the first run."""
+def compile_in_background(*algorithms: str) -> None:
+    """Does nothing for those that have been compiled. A wrong guess costs only the wait at the first run."""
     if cold := [name for name in algorithms if not _marker(name).exists()]:
-        spawn("motiftui.workers.warm", *cold)
+        spawn("motiftui.workers.precompile", *cold, hurried=True)
 
 
 def _marker(algorithm: str) -> Path:
