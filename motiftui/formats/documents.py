@@ -31,14 +31,16 @@ def strand_sign(strand: int) -> str:
 def site_documents(
     sites: Sites, names: Sequence[str], lengths: Lengths, origins: Sequence[Origin] | None
 ) -> list[Document]:
-    table = SiteTable("", sites, (), names, lengths, origins)
+    table = SiteTable((), sites, (), names, lengths, origins)
     pvalues = [each if math.isfinite(each) else None for each in sites["log10_pvalue"].astype(float).round(5).tolist()]
     documents: list[Document] = [
         {"sequence": name, "start": start, "end": end, "strand": strand, "log10_pvalue": pvalue}
-        for name, start, end, strand, pvalue in zip(*record_coordinates(table), pvalues, strict=True)
+        for name, start, end, strand, pvalue in zip(*record_coordinates(table).to_lists(), pvalues, strict=True)
     ]
     if origins:
-        for document, chromosome, start, end, strand in zip(documents, *genome_coordinates(table), strict=True):
+        for document, chromosome, start, end, strand in zip(
+            documents, *genome_coordinates(table).to_lists(), strict=True
+        ):
             document["genome"] = {"chromosome": chromosome, "start": start, "end": end, "strand": strand}
     return documents
 

@@ -1,7 +1,7 @@
 """All that an export needs to know about a run, or about a scan's sites."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,16 +36,26 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SiteTable:
-    """Some or all of one motif's sites. `names`, `lengths` and `origins` have an entry for each sequence."""
+    """Sites of one motif or several. `names`, `lengths` and `origins` have an entry for each sequence."""
 
-    motif: str
+    motifs: Sequence[str]
     sites: Sites
-    texts: Sequence[str]  # each site's letters, as the motif reads them
+    texts: Sequence[str] | NDArray[np.bytes_]  # each site's letters, as the motif reads them
     names: Sequence[str]
     lengths: Lengths = ()  # needed only with origins
     origins: Sequence[Origin] | None = None
     figures: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # further columns, such as a scan's scores
     nucleic: bool = True
+    motif_indices: NDArray[np.int64] | None = None  # of each site, where there are several motifs
+
+    def take(self, part: slice) -> "SiteTable":
+        return replace(
+            self,
+            sites=self.sites[part],
+            texts=self.texts[part],
+            figures={key: values[part] for key, values in self.figures.items()},
+            motif_indices=None if self.motif_indices is None else self.motif_indices[part],
+        )
 
 
 @dataclass(frozen=True, eq=False)

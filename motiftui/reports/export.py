@@ -1,10 +1,10 @@
 """The table of formats that a run's report can be written in."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from motiftui.formats.intervals.site_writers import SITE_WRITERS
+from motiftui.formats.intervals.site_writers import SITE_WRITERS, SiteWriter
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.motifs.writers import motif_id
 from motiftui.formats.writer import Writer
@@ -36,10 +36,10 @@ def _write_motifs(writer: Writer[Sequence[Motif]], report: RunReport) -> Iterato
     return map(str.encode, writer.write(report.result.motifs))
 
 
-def _write_sites(writer: Writer[Iterable[SiteTable]], report: RunReport) -> Iterator[bytes]:
+def _write_sites(writer: SiteWriter, report: RunReport) -> Iterator[bytes]:
     tables = (
         SiteTable(
-            motif_id(index + 1, motif),
+            [motif_id(index + 1, motif)],
             motif.sites,
             report.site_texts[index],
             report.names,

@@ -1,87 +1,112 @@
-"""Scanning a stream of chunks, regrouped into sets that are big enough to be fast and small enough to hold."""
+"""A set or a stream of chunks, regrouped into batches that threads search one each."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import chain
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
-from motiftui.model.sequences import SequenceSet, complement, offsets_of
-from motiftui.model.sites import Sites, make_sites
-from motiftui.runtime.context import Context
+from motiftui.model.hits import Hits
+from motiftui.model.sequences import SequenceSet, offsets_of
+from motiftui.model.sites import SITE
 from motiftui.scanning.masks import known_runs
-from motiftui.scanning.windows import Windows, check_hits, concatenate_windows
+from motiftui.scanning.pattern_kernels import copy_letters
+from motiftui.scanning.windows import Windows
 
 Chunks = Iterable[tuple[str, int, SequenceSet]]  # a record's name, and the offset and letters of a piece of it
 
-Item = TypeVar("Item")
-
-_BATCH = 1 << 22  # letters
+_GATHERED = 1 << 21  # letters of a stream that are held at once
 _MAX_SITE_LETTERS = 100  # kept of each site
-_RECORD_BITS = 32  # a place in a stream is its record, shifted by this, plus its position
 _MAX_RECORD_LENGTH = 2**31 - 1
-
-
-class StreamHits(NamedTuple):
-    windows: Windows  # positions are in the stream: see _RECORD_BITS
-    letters: NDArray[np.bytes_]
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Each sequence is a piece of a record. The first repeats `carried` letters of the batch before."""
+    """Each sequence is a piece of a record. A site belongs to the one batch that owns the letter where it starts."""
 
     sequences: SequenceSet
     names: Sequence[str]  # of all the records so far
+    owned: range  # of `sequences.codes`; the letters on either side are a margin, owned by other batches
     first_record: int = 0
     first_offset: int = 0  # of the first sequence, in its record
-    carried: int = 0
 
-    def count_windows(self, width: int) -> int:
-        """The number of valid windows that end on a letter that the batch before did not have."""
-        starts, ends = self._known_runs
-        return int(np.maximum(ends - np.maximum(starts + width - 1, self.carried), 0).sum())
+    @classmethod
+    def of(cls, sequences: SequenceSet) -> "Batch":
+        return cls(sequences, sequences.names, range(len(sequences.codes)))
 
-    @cached_property
-    def _known_runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        return known_runs(self.sequences)
+    def count_windows(self, widths: Iterable[int]) -> NDArray[np.int64]:
+        """For each width, the valid windows that it owns."""
+        starts, ends = known_runs(self.sequences)
+        starts = np.maximum(starts, self.owned.start)
+        counts = [(np.minimum(ends - width + 1, self.owned.stop) - starts).clip(0).sum() for width in widths]
+        return np.array(counts, np.int64)
+
+    def select_owned(self, windows: Windows) -> NDArray[np.bool_]:
+        return (windows.start >= self.owned.start) & (windows.start < self.owned.stop)
+
+    def locate(self, windows: Windows, motifs: ArrayLike, log10_pvalues: ArrayLike = np.nan) -> Hits:
+        """The windows at their places in the records."""
+        indices, count = windows.sequence_indices(self.sequences), len(windows.start)
+        shifts = np.where(indices == 0, self.first_offset, -self.sequences.offsets[indices])
+        sites = np.empty(count, SITE)
+        sites["sequence"], sites["strand"] = indices + self.first_record, windows.strand
+        sites["start"], sites["end"] = windows.start + shifts, windows.end + shifts
+        sites["log10_pvalue"] = log10_pvalues
+        motifs = np.broadcast_to(np.asarray(motifs, np.int64), count)
+        letters = _read_letters(windows, self.sequences)
+        return Hits(self.names, sites, motifs, windows.score, np.full(count, np.nan), letters)
+
+    def split(self, size: int, margin: int | None) -> Iterator["Batch"]:
+        """Into batches that own about `size` letters each."""
+        offsets, codes = self.sequences.offsets, self.sequences.codes
+        start = self.owned.start
+        while start < self.owned.stop:
+            stop = min(start + size, self.owned.stop)
+            first, last = np.searchsorted(offsets, [start, stop - 1], side="right") - 1
+            if margin is None:
+                stop = int(offsets[last + 1])
+            begin, end = max(offsets[first], start - (margin or 0)), min(offsets[last + 1], stop + (margin or 0))
+            piece = offsets[first : last + 2].clip(begin, end) - begin
+            yield Batch(
+                SequenceSet(self.sequences.alphabet, codes[begin:end], piece, ()),
+                self.names,
+                range(start - begin, stop - begin),
+                self.first_record + int(first),
+                int(begin - offsets[first]) + (self.first_offset if first == 0 else 0),
+            )
+            start = stop
 
 
-def split_batches(source: SequenceSet | Chunks, overlap: int | None) -> Iterator[Batch]:
-    """A record that is cut between batches repeats `overlap` letters; if that is None, none is cut."""
-    if isinstance(source, SequenceSet):
-        yield Batch(source, source.names)
-        return
+def split_batches(source: SequenceSet | Chunks, size: int, margin: int | None) -> Iterator[Batch]:
+    """Where a record is cut, each side has `margin` letters of the other; if that is None, none is cut."""
+    for batch in [Batch.of(source)] if isinstance(source, SequenceSet) else _gather(source, margin):
+        yield from batch.split(size, margin)
+
+
+def _gather(source: Chunks, margin: int | None) -> Iterator[Batch]:
     names: list[str] = []
     parts: list[NDArray[np.uint8]] = []
     lengths: list[int] = []
-    size = first_offset = carried = 0
+    size = first_offset = first_owned = 0
 
-    def make_batch() -> Batch:
-        sequences = SequenceSet(alphabet, np.concatenate(parts), offsets_of(np.array(lengths)), names[-len(lengths) :])
-        return Batch(sequences, names, len(names) - len(lengths), first_offset, carried)
+    def make_batch(left_over: int) -> Batch:
+        sequences = SequenceSet(alphabet, np.concatenate(parts), offsets_of(np.array(lengths)), ())
+        return Batch(sequences, names, range(first_owned, size - left_over), len(names) - len(lengths), first_offset)
 
     for name, offset, piece in source:
         alphabet = piece.alphabet
         if offset + len(piece.codes) > _MAX_RECORD_LENGTH:
             raise InputError(f"{name} is too long: the limit for one sequence is {_MAX_RECORD_LENGTH:,} letters.")
         continues = offset > 0 and names[-1:] == [name]
-        if size >= _BATCH and not (continues and overlap is None):
-            full = make_batch()
+        if size >= _GATHERED and not (continues and margin is None):
+            reach = (margin or 0) if continues else 0
+            left_over, carried = min(reach, lengths[-1]), min(2 * reach, lengths[-1])
+            full = make_batch(left_over)
             yield full
-            if continues:
-                carried = min(overlap or 0, lengths[-1])
-                lengths = [carried]
-            else:
-                carried = 0
-                lengths = []
-            parts = [full.sequences.codes[size - carried :]]
-            size = carried
-            first_offset = offset - carried
+            parts, lengths = [full.sequences.codes[size - carried :]], [carried] if continues else []
+            size, first_offset, first_owned = carried, offset - carried, carried - left_over
         if not continues:
             names.append(name)
             lengths.append(0)
@@ -89,74 +114,22 @@ def split_batches(source: SequenceSet | Chunks, overlap: int | None) -> Iterator
         lengths[-1] += len(piece.codes)
         size += len(piece.codes)
     if lengths:
-        yield make_batch()
+        yield make_batch(0)
 
 
-def known_length(source: SequenceSet | Chunks) -> float:
-    return len(source.codes) if isinstance(source, SequenceSet) else np.inf
-
-
-def peek(items: Iterable[Item]) -> tuple[Item, Iterator[Item]]:
-    """The first item, and all of them."""
-    rest = iter(items)
-    for first in rest:
-        return first, chain([first], rest)
+def find_alphabet(source: SequenceSet | Chunks) -> Alphabet:
+    """Chunks are read from their start, so they must not be an iterator."""
+    if isinstance(source, SequenceSet):
+        return source.alphabet
+    for _, _, piece in source:
+        return piece.alphabet
     raise InputError("There are no sequences to scan.")
 
 
-def search_batches(
-    finders: Sequence[Callable[..., Windows]], stream: Iterable[Batch], context: Context, total_letters: float
-) -> list[StreamHits]:
-    """All that each `finder(sequences, context=...)` finds, at its places in the stream, and the letters there.
-
-    Progress is the share of `total_letters` that has been read. Pass infinity where the total is not known.
-    """
-    # Threads share out the finders if there are enough, or else each finder's letters.
-    if len(finders) >= context.threads:
-        outer, inner = context, Context()
-    else:
-        outer, inner = Context(), context
-    parts: list[list[StreamHits]] = [[] for _ in finders]
-    count = read = 0
-    for batch in stream:
-        new = len(batch.sequences.codes) - batch.carried
-        for index, found in enumerate(outer.map(partial(_search_batch, batch, inner), finders)):
-            count += len(found.letters)
-            check_hits(count)
-            parts[index].append(found)
-            done = (read + new * (index + 1) / len(finders)) / max(total_letters, 1)
-            context.report.progress(done, f"scanning {batch.sequences.names[-1]}")
-        read += new
-    return [
-        StreamHits(concatenate_windows(part.windows for part in each), np.concatenate([part.letters for part in each]))
-        for each in parts
-    ]
-
-
-def stream_sites(windows: Windows, log10_pvalues: ArrayLike = np.nan) -> Sites:
-    records, starts = np.divmod(windows.start, 1 << _RECORD_BITS)
-    return make_sites(records, starts, starts + windows.end - windows.start, windows.strand, log10_pvalues)
-
-
-def site_letters(windows: Windows, sequences: SequenceSet) -> NDArray[np.bytes_]:
-    """The letters of each window, reverse-complemented on the minus strand."""
-    lengths, reverse = windows.end - windows.start, windows.strand < 0
-    positions = np.where(reverse, windows.end - 1, windows.start)
-    decoding = np.frombuffer(sequences.alphabet.decoding(), np.uint8)
-    by_strand = np.concatenate([decoding[:128], decoding[complement(np.arange(5, dtype=np.uint8))]])
-    shift = np.where(reverse, 128, 0).astype(np.uint8)
-    letters = np.zeros((len(positions), min(int(lengths.max(initial=1)), _MAX_SITE_LETTERS)), np.uint8)
-    for column in range(letters.shape[1]):
-        decoded = by_strand[sequences.codes.take(positions, mode="clip") + shift]
-        letters[:, column] = np.where(column < lengths, decoded, 0)
-        positions += windows.strand
-    return letters.view(f"S{letters.shape[1]}").ravel()
-
-
-def _search_batch(batch: Batch, context: Context, finder: Callable[..., Windows]) -> StreamHits:
-    found = finder(batch.sequences, context=context)
-    found = found.take(found.end > batch.carried)
-    indices = found.sequence_indices(batch.sequences)
-    shifts = ((indices + batch.first_record) << _RECORD_BITS) - batch.sequences.offsets[indices]
-    shifts[indices == 0] += batch.first_offset
-    return StreamHits(found.shift(shifts), site_letters(found, batch.sequences))
+def _read_letters(windows: Windows, sequences: SequenceSet) -> NDArray[np.bytes_]:
+    """Of each window, reverse-complemented on the minus strand."""
+    longest = min(int((windows.end - windows.start).max(initial=1)), _MAX_SITE_LETTERS)
+    letters = np.zeros((len(windows.start), longest), np.uint8)
+    alphabet = np.array(list((sequences.alphabet.letters + sequences.alphabet.wildcard).encode()), np.uint8)
+    copy_letters(sequences.codes, windows.start, windows.end, windows.strand, alphabet, letters)
+    return letters.view(f"S{longest}").ravel()

@@ -45,7 +45,8 @@ def best_sites(
         plain = best_sites([each for lengths in expanded for each in lengths], sequences, both_strands, context)
         bounds = pairwise(np.cumsum([0, *map(len, expanded)]))
         rows = np.array([first + plain.scores[first:last].argmax(axis=0) for first, last in bounds])
-        return BestSites(*(np.take_along_axis(field, rows, axis=0) for field in plain))
+        chosen = rows, np.arange(len(sequences))
+        return BestSites(plain.scores[chosen], plain.starts[chosen], plain.reverse[chosen])
     shape = (len(weights), len(sequences))
     found = BestSites(np.empty(shape, np.float32), np.empty(shape, np.int32), np.zeros(shape, bool))
     step = 3 if sequences.alphabet.size <= 5 else 1

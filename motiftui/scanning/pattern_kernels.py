@@ -75,3 +75,15 @@ def fill_edit_costs(
                 cells[uint64(position + 1)], diagonal = above, left
                 last_active = position + 1 if above < limit else last_active
             keys[text_position] = cells[width]
+
+
+@kernel
+def copy_letters(codes: Any, starts: Any, ends: Any, strands: Any, alphabet: Any, letters: Any) -> None:
+    """Fill a row of `letters` for each match, as far as it has room. `alphabet` ends with the wildcard."""
+    for row in range(len(starts)):
+        length = ends[row] - starts[row]
+        for column in range(length if length < letters.shape[1] else letters.shape[1]):
+            if strands[row] > 0:
+                letters[row, column] = alphabet[codes[uint64(starts[row] + column)]]
+            else:
+                letters[row, column] = alphabet[len(alphabet) - 2 - codes[uint64(ends[row] - 1 - column)]]

@@ -1,132 +1,43 @@
 """Finding the sites of motifs and patterns, in a set or in a stream of chunks."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from motiftui.formats.motifs.patterns import LONGEST_PATTERN, Pattern, parse_pattern
+from motiftui.formats.motifs.patterns import parse_pattern
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.matrices import WeightMatrix, log_odds
+from motiftui.model.hits import Hits
+from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
-from motiftui.scanning.batches import (
-    Batch,
-    Chunks,
-    known_length,
-    peek,
-    search_batches,
-    site_letters,
-    split_batches,
-    stream_sites,
-)
-from motiftui.scanning.matching import match_approximately, match_pattern
-from motiftui.scanning.windows import (
-    TOLERANCE,
-    Windows,
-    check_hits,
-    drop_overlaps,
-    find_best_windows,
-    find_windows,
-    select_non_overlapping,
-)
-from motiftui.stats.pvalues import ScoreDistribution, log10_pvalues, log10_qvalues, score_distribution
+from motiftui.scanning.batches import Batch, Chunks, find_alphabet
+from motiftui.scanning.matching import match_pattern
+from motiftui.scanning.matrix_finder import MatrixFinder
+from motiftui.scanning.pattern_finder import PatternFinder
+from motiftui.scanning.stream import Scanner
+from motiftui.scanning.windows import TOLERANCE, Windows, check_hits, drop_overlaps, find_best_windows, find_windows
+from motiftui.stats.pvalues import log10_pvalues, log10_qvalues
 
-# As in FIMO, so that the two give the same sites.
-_PSEUDOCOUNT = 0.1
-_ASSUMED_SITES = 20
-_SCORE_LEVELS = 1000
-
-
-@dataclass(frozen=True, eq=False)
-class Hits:
-    """The sites of one motif or pattern, in order of sequence and start. The other arrays run parallel to `sites`."""
-
-    names: Sequence[str]  # what `sites["sequence"]` indexes
-    sites: Sites
-    scores: NDArray[np.float64]  # bits for a matrix; the number of errors for a word or pattern
-    log10_qvalues: NDArray[np.float64]  # NaN where there are no p-values
-    letters: NDArray[np.bytes_]  # as the motif reads them; the first 100
-    notes: list[str] = field(default_factory=list)
-
-    def __len__(self) -> int:
-        return len(self.sites)
+DEFAULT_PVALUE = 1e-4
 
 
 def scan(
     motifs: Sequence[Motif],
     sequences: SequenceSet | Chunks,
     *,
-    pvalue: float | None = 1e-4,
+    pvalue: float = DEFAULT_PVALUE,
     both_strands: bool | None = None,
     background: NDArray[np.float64] | None = None,
     context: Context | None = None,
 ) -> list[Hits]:
-    """For each motif, every window and strand whose p-value is at most `pvalue`; if that is None, its own `find_sites`.
-
-    By default DNA is scanned on both strands, against the letter frequencies of the sequences. Chunks are read
-    twice to find those, so give a `background` with an iterator.
-    """
-    context = context or Context()
-    if pvalue is None:
-        return _scan_by_rules(motifs, sequences, context)
-    if not 0 < pvalue <= 1:
-        raise ParameterError("pvalue", f"must be above 0 and at most 1, not {pvalue}")
-    if background is None and isinstance(sequences, Iterator):
-        raise ValueError("An iterator of chunks needs a background.")
-    widest = max((motif.max_width for motif in motifs), default=1)
-    first, stream = peek(split_batches(sequences, widest - 1))
-    alphabet = first.sequences.alphabet
-    both_strands = alphabet.uses_both_strands(both_strands)
-    for motif in motifs:
-        check_alphabet(motif, alphabet)
-    length = known_length(sequences)
-    if background is None:
-        shapes = [batch.sequences.shape for batch in split_batches(sequences, 0)]
-        background = np.sum([shape.letter_counts for shape in shapes], axis=0) + 1.0
-        length = sum(shape.total_length for shape in shapes)
-    background = _normalise_background(background, alphabet, both_strands)
-    # Refuse at once what would pass the limit by chance alone. A short motif may have no word so rare.
-    reachable = sum(alphabet.size ** -min(motif.width, 50) < pvalue / 2 for motif in motifs)
-    check_hits(reachable * pvalue * first.count_windows(widest) / 2)
-
-    distributions = [_distribution(motif, background).of_rounded_weights(pvalue) for motif in motifs]
-    finders = [
-        partial(
-            find_windows,
-            each.weights,
-            each.threshold(pvalue),
-            both_strands=both_strands,
-            each_strand=True,
-            gap=motif.gap,
-        )
-        for motif, each in zip(motifs, distributions, strict=True)
-    ]
-    tests = dict.fromkeys((motif.width for motif in motifs), 0)
-
-    def count_tests(batch: Batch) -> Batch:
-        for width in tests:
-            tests[width] += batch.count_windows(width) * (2 if both_strands else 1)
-        return batch
-
-    hits = []
-    found = search_batches(finders, map(count_tests, stream), context, length)
-    for motif, distribution, (windows, letters) in zip(motifs, distributions, found, strict=True):
-        pvalues = distribution.log10_pvalues(windows.score)
-        qvalues = log10_qvalues(pvalues, tests[motif.width])
-        notes = []
-        if distribution.threshold(pvalue) > distribution.best:
-            least = 10 ** distribution.log10_pvalues(distribution.best)
-            notes.append(
-                f"No site of {motif.name or motif.consensus} can reach p = {pvalue:g}: its best word has {least:.2g}."
-            )
-        hits.append(Hits(first.names, stream_sites(windows, pvalues), windows.score, qvalues, letters, notes))
-    return hits
+    """For each motif, every window and strand whose p-value is at most `pvalue`. See `motif_scanner`."""
+    scanner = motif_scanner(motifs, find_alphabet(sequences), pvalue, both_strands, background)
+    return scanner.collect(sequences, context or Context()).by_motif(len(motifs))
 
 
 def scan_pattern(
@@ -138,32 +49,87 @@ def scan_pattern(
     both_strands: bool | None = None,
     context: Context | None = None,
 ) -> Hits:
+    scanner = pattern_scanner(text, find_alphabet(sequences), mismatches, edits, both_strands)
+    return scanner.collect(sequences, context or Context())
+
+
+def motif_scanner(
+    motifs: Sequence[Motif],
+    alphabet: Alphabet,
+    pvalue: float | None = None,
+    both_strands: bool | None = None,
+    background: NDArray[np.float64] | None = None,
+) -> Scanner:
+    """By default each motif has its own strands and background, so that a site depends on its letters alone.
+
+    A library's pattern is matched as a pattern, unless a p-value is given.
+    """
+    for motif in motifs:
+        check_alphabet(motif, alphabet)
+    is_pattern = np.array([pvalue is None and _is_library_pattern(motif) for motif in motifs])
+    order = np.argsort(is_pattern, kind="stable")
+    matrices = [motifs[index] for index in np.flatnonzero(~is_pattern).tolist()]
+    patterns = [
+        PatternFinder(
+            parse_pattern(motif.consensus, alphabet), motif.uses_both_strands(alphabet, both_strands), motif=index
+        )
+        for index, motif in enumerate((motifs[each] for each in np.flatnonzero(is_pattern).tolist()), len(matrices))
+    ]
+    pvalue = DEFAULT_PVALUE if pvalue is None else pvalue
+    finder = matrix_finder(matrices, alphabet, pvalue, both_strands, background) if matrices else None
+    return Scanner(finder, patterns, 2 * pvalue * len(motifs), order)
+
+
+def matrix_finder(
+    motifs: Sequence[Motif],
+    alphabet: Alphabet,
+    pvalue: float,
+    both_strands: bool | None = None,
+    background: NDArray[np.float64] | None = None,
+    **options: bool,
+) -> MatrixFinder:
+    """With each motif's own strands and background, unless those are given. The `options` are the finder's."""
+    if not 0 < pvalue <= 1:
+        raise ParameterError("pvalue", f"must be above 0 and at most 1, not {pvalue}")
+    strands = [motif.uses_both_strands(alphabet, both_strands) for motif in motifs]
+    backgrounds = [
+        _normalise_background(motif.background if background is None else background, alphabet, both)
+        for motif, both in zip(motifs, strands, strict=True)
+    ]
+    return MatrixFinder(motifs, backgrounds, strands, pvalue, **options)
+
+
+def pattern_scanner(
+    text: str, alphabet: Alphabet, mismatches: int = 0, edits: int = 0, both_strands: bool | None = None
+) -> Scanner:
     """Letters that match on both strands are one site. A flexible gap gives the shortest match from each start.
 
     Where errors meet a length that varies, as with edits, each match has many variants: the best is kept.
     """
-    if isinstance(sequences, SequenceSet):
-        alphabet = sequences.alphabet
-    else:
-        (_, _, head), sequences = peek(sequences)
-        alphabet = head.alphabet
-    pattern = parse_pattern(text, alphabet)
-    both_strands = alphabet.uses_both_strands(both_strands)
-    _check_errors(pattern, alphabet, mismatches, edits)
-    approximate = edits > 0 or (mismatches > 0 and not pattern.rigid)
+    finder = PatternFinder(parse_pattern(text, alphabet), alphabet.uses_both_strands(both_strands), mismatches, edits)
+    finder.check(alphabet)
+    return Scanner(None, [finder])
 
-    def find(sequences: SequenceSet, context: Context) -> Windows:
-        if approximate:
-            return match_approximately(pattern, sequences, both_strands, edits or mismatches, edits > 0)
-        return match_pattern(pattern, sequences, both_strands, context, mismatches)
 
-    whole = pattern.at_start or pattern.at_end or pattern.longest > LONGEST_PATTERN
-    first, stream = peek(split_batches(sequences, None if whole else pattern.longest + edits))
-    [(windows, letters)] = search_batches([find], stream, context or Context(), known_length(sequences))
-    if approximate:
-        kept = select_non_overlapping(windows)
-        windows, letters = windows.take(kept), letters[kept]
-    return Hits(first.names, stream_sites(windows), abs(np.ceil(windows.score)), np.full(len(letters), np.nan), letters)
+def scan_own_set(motifs: Sequence[Motif], sequences: SequenceSet, context: Context | None = None) -> list[Hits]:
+    """The sites that a run found in its set: by each motif's rule or, where a tree or a chain chose them, as kept."""
+    whole = Batch.of(sequences)
+    found = []
+    for index, motif in enumerate(motifs):
+        if motif.rule:
+            windows, pvalues = _apply_rule(motif, sequences, context)
+        else:
+            sites, origins = motif.sites, sequences.offsets[motif.sites["sequence"]]
+            scores = np.full(len(sites), np.nan)
+            windows = Windows(origins + sites["start"], origins + sites["end"], sites["strand"].copy(), scores)
+            pvalues = sites["log10_pvalue"]
+        hits = whole.locate(windows, index, pvalues)
+        if motif.rule and motif.rule.kind == "matrix":
+            tests = whole.count_windows([motif.width])[0] * (2 if motif.rule.both_strands else 1)
+            hits = replace(hits, log10_qvalues=log10_qvalues(pvalues, tests))
+        found.append(hits)
+        check_hits(sum(map(len, found)))
+    return found
 
 
 def find_sites(motif: Motif, sequences: SequenceSet, context: Context | None = None) -> Sites:
@@ -188,18 +154,6 @@ def check_alphabet(motif: Motif, alphabet: Alphabet) -> None:
         raise InputError(f"The motif {name} is {motif.alphabet.name}, but the sequences are {alphabet.name}.")
 
 
-def site_weights(motif: Motif, background: NDArray[np.float64]) -> WeightMatrix:
-    """Weights in bits, with FIMO's pseudocount: the more sites a motif rests on, the more an unseen letter costs."""
-    sites = motif.site_count or _ASSUMED_SITES
-    return log_odds(motif.matrix, background, _PSEUDOCOUNT / (sites + _PSEUDOCOUNT))
-
-
-def _distribution(motif: Motif, background: NDArray[np.float64]) -> ScoreDistribution:
-    weights = site_weights(motif, background)
-    levels_per_bit = _SCORE_LEVELS // max(weights.max() - np.floor(weights.min()), 1.0)
-    return score_distribution(weights, background, 1 / levels_per_bit, motif.gap)
-
-
 def _normalise_background(
     frequencies: NDArray[np.float64], alphabet: Alphabet, both_strands: bool
 ) -> NDArray[np.float64]:
@@ -208,17 +162,6 @@ def _normalise_background(
         raise ParameterError("background", f"needs a frequency above zero for each of {alphabet.letters}")
     frequencies = frequencies + frequencies[::-1] if both_strands else frequencies
     return frequencies / frequencies.sum()
-
-
-def _check_errors(pattern: Pattern, alphabet: Alphabet, mismatches: int, edits: int) -> None:
-    if mismatches and edits:
-        raise ParameterError("edits", "already count mismatches: give one or the other")
-    name, errors = ("edits", edits) if edits else ("mismatches", mismatches)
-    letters = sum(each.least for each in pattern.elements if len(each.codes) < alphabet.size)
-    if not 0 <= errors < max(letters, 1):
-        raise ParameterError(name, f"must be from 0 to {max(letters - 1, 0)}: with more, this pattern matches anything")
-    if errors and pattern.longest > LONGEST_PATTERN:
-        raise ParameterError(name, "cannot be used with a gap of any length: give its range, as in x(0,50)")
 
 
 def _apply_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -> tuple[Windows, NDArray[np.float64]]:
@@ -249,20 +192,5 @@ def _apply_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -
     return found._replace(score=abs(found.score)), np.full(len(found.score), np.nan)
 
 
-def _scan_by_rules(motifs: Sequence[Motif], sequences: SequenceSet | Chunks, context: Context) -> list[Hits]:
-    if not isinstance(sequences, SequenceSet):
-        raise InputError("A motif's own threshold suits a set of sequences, not a genome: give a p-value.")
-    whole = Batch(sequences, sequences.names)
-    hits = []
-    count = 0
-    for motif in motifs:
-        found, pvalues = _apply_rule(motif, sequences, context)
-        count += len(pvalues)
-        check_hits(count)
-        qvalues = pvalues
-        if motif.rule and motif.rule.kind == "matrix":
-            strands = 2 if motif.rule.both_strands else 1
-            qvalues = log10_qvalues(pvalues, whole.count_windows(motif.width) * strands)
-        sites = windows_to_sites(found, sequences, pvalues)
-        hits.append(Hits(sequences.names, sites, found.score, qvalues, site_letters(found, sequences)))
-    return hits
+def _is_library_pattern(motif: Motif) -> bool:
+    return bool(motif.id and motif.rule and motif.rule.kind == "pattern")

@@ -34,9 +34,9 @@ class Sieve:
     @classmethod
     def of(cls, weights: Sequence[WeightMatrix], thresholds: Sequence[float], both_strands: Sequence[bool]) -> "Sieve":
         max_losses = np.array([each.max(axis=1).sum() for each in weights]) - thresholds
-        indices = np.flatnonzero(max_losses >= 0)
-        if len(indices) == 0:
-            return cls(indices, 0, ())
+        indices = np.flatnonzero(max_losses >= 0).tolist()
+        if not indices:
+            return cls(np.empty(0, np.int64), 0, ())
         stranded = [stack_strands(weights[index], both_strands[index]) for index in indices]
         built = [
             build_sieve_tables(each, max_losses[index], both_strands[index])
@@ -50,7 +50,7 @@ class Sieve:
             np.where(np.isfinite(max_losses[indices]), _LOSS_UNITS, 255).astype(np.uint8),
             np.maximum(thresholds, -1e300)[indices],  # a window with an unknown letter never passes
         )
-        return cls(indices, int(sizes[:, 0].max()), arrays)
+        return cls(np.array(indices), int(sizes[:, 0].max()), arrays)
 
     def search(self, codes: NDArray[np.uint8], tie_margin: float | None = None) -> Passed:
         """The windows of fewer than 2^31 letters that pass, whatever sequences those are.

@@ -53,7 +53,7 @@ def check_hits(count: float) -> None:
     if count > MOST_HITS:
         raise InputError(
             f"There are more than {MOST_HITS:,} sites, which is the limit. "
-            "Use a smaller p-value, a stricter pattern, or fewer motifs or sequences."
+            "A scan has none when it writes a file: give --output. Or use a smaller p-value or a stricter pattern."
         )
 
 
@@ -64,24 +64,22 @@ def find_windows(
     both_strands: bool,
     context: Context | None = None,
     *,
-    each_strand: bool = False,
     gap: Gap | None = None,
 ) -> Windows:
-    """In order of start. A window that passes on both strands comes once, on the better, unless `each_strand`.
+    """In order of start. A window that passes on both strands comes once, on the better.
 
     With a gap, each place of the first block gives one window, at its best length.
     """
     if gap:
         found = concatenate_windows(
-            find_windows(each, threshold, sequences, both_strands, context, each_strand=each_strand)
-            for each in expand_gap(weights, gap)
+            find_windows(each, threshold, sequences, both_strands, context) for each in expand_gap(weights, gap)
         )
         return found.take(select_best_gaps(found))
     width, sieve = len(weights), Sieve.of([weights], [threshold - TOLERANCE], [both_strands])
 
     def search(begin: int) -> Windows:
         codes = sequences.codes[begin : begin + _BLOCK_LETTERS + width - 1]
-        starts, _, strands, scores = sieve.search(codes, None if each_strand else TOLERANCE)
+        starts, _, strands, scores = sieve.search(codes, TOLERANCE)
         found = Windows(starts + begin, starts + begin + width, strands, scores)
         return found.take(found.end <= sequences.offsets[found.sequence_indices(sequences) + 1])
 

@@ -31,7 +31,11 @@ class ScoreDistribution:
     def log10_pvalues(self, scores: ArrayLike) -> NDArray[np.float64]:
         """Of scores under the weights as given. Rounding can only raise a p-value, by about a per cent."""
         steps = np.floor((self.best + self.rounding - np.asarray(scores, np.float64)) / self.step + 1e-6)
-        tail = self.tail[np.clip(steps, 0, len(self.tail) - 1).astype(np.int64)]
+        return self.log10_tail(np.clip(steps, 0, len(self.tail) - 1).astype(np.int64))
+
+    def log10_tail(self, steps: NDArray[np.int64] | slice = slice(None)) -> NDArray[np.float64]:
+        """The p-values of scores that lie so many steps below the best."""
+        tail = self.tail[steps]
         return np.minimum(np.log10(np.maximum(tail, 1e-320)) - _LOG10_SCALE, 0.0)
 
     def threshold(self, pvalue: float) -> float:
@@ -78,10 +82,16 @@ def log10_pvalues(
     return score_distribution(weights, background, gap=gap).log10_pvalues(scores)
 
 
-def log10_qvalues(log10_pvalues: NDArray[np.floating], tests: float) -> NDArray[np.float64]:
-    """Benjamini-Hochberg: q(i) = the least p(j) * tests / j over ranks j >= i. Give the smallest p-values."""
-    order = np.argsort(log10_pvalues)
-    rates = log10_pvalues[order] + np.log10(max(tests, 1) / np.arange(1, len(order) + 1))
+def log10_qvalues(
+    log10_pvalues: NDArray[np.floating], tests: float, counts: NDArray[np.int64] | None = None
+) -> NDArray[np.float64]:
+    """Benjamini-Hochberg: q(i) = the least p(j) * tests / j over ranks j >= i. Give the smallest p-values.
+
+    `counts` has how many tests gave each, if not one.
+    """
+    order = np.argsort(log10_pvalues, kind="stable")
+    ranks = np.arange(1, len(order) + 1) if counts is None else np.maximum(counts[order].cumsum(), 1)
+    rates = log10_pvalues[order] + np.log10(max(tests, 1) / ranks)
     qvalues = np.empty(len(order))
     qvalues[order] = np.minimum(np.minimum.accumulate(rates[::-1])[::-1], 0.0)
     return qvalues

@@ -14,7 +14,7 @@ from motiftui.datasets.derive import trim
 from motiftui.formats.intervals import site_writers
 from motiftui.formats.intervals.known_sites import read_known_sites
 from motiftui.formats.intervals.peaks import read_peaks
-from motiftui.formats.intervals.site_writers import write_gff, write_tsv
+from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.formats.numbers import format_scientific
 from motiftui.formats.sequences.records import parse_records
 from motiftui.model.errors import InputError
@@ -77,10 +77,10 @@ def test_bed_reads_back_as_the_same_sites(report, tmp_path, in_genome):
 
 
 def test_a_scans_figures_and_missing_pvalues():
-    table = SiteTable("a b;c", make_sites([0], [1], [3]), ["AC"], ["=1+1"], figures={"score": np.array([7.25])})
-    assert "".join(write_tsv([table])).splitlines()[1] == "a b;c\t'=1+1\t1\t3\t+\t\tAC\t7.25"
-    gff = "%3D1+1\tmotiftui\tnucleotide_motif\t2\t3\t.\t+\t.\tName=a%20b%3Bc;sequence=AC;score=7.25"
-    assert "".join(write_gff([table])).splitlines()[1] == gff
+    table = SiteTable(["a b;c::d"], make_sites([0], [1], [3]), ["AC"], ["=1+1"], figures={"score": np.array([7.25])})
+    assert "".join(SITE_WRITERS["tsv"].write([table])).splitlines()[1] == "a b;c::d\t'=1+1\t1\t3\t+\t\tAC\t7.25"
+    gff = "%3D1+1\tmotiftui\tnucleotide_motif\t2\t3\t.\t+\t.\tName=a b%3Bc::d;sequence=AC;score=7.25"
+    assert "".join(SITE_WRITERS["gff"].write([table])).splitlines()[1] == gff
 
 
 def test_numbers_past_a_floats_range():

@@ -17,7 +17,7 @@ def test_a_valid_window_has_known_letters_of_one_sequence(letters, width):
     expected = [len(window) == width and "N" not in window for window in windows]
     assert valid_windows(sequences, width).tolist() == expected
     assert (longest_windows(sequences) >= width).tolist() == expected
-    assert Batch(sequences, sequences.names).count_windows(width) == sum(expected)
+    assert Batch.of(sequences).count_windows([width])[0] == sum(expected)
 
 
 def test_a_margin_stops_at_the_end_of_its_sequence():

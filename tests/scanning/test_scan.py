@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -8,12 +9,14 @@ from scipy.stats import false_discovery_control
 from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.errors import InputError
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning import batches, matching, sieve, sieve_kernels, windows
-from motiftui.scanning.scan import _distribution, find_sites, scan, scan_pattern, site_weights
+from motiftui.scanning import batches, matching, sieve, sieve_kernels, stream, windows
+from motiftui.scanning.matrix_finder import site_distribution, site_weights
+from motiftui.scanning.scan import find_sites, scan, scan_own_set, scan_pattern
 from motiftui.scanning.windows import find_best_windows
 from tests.answers import Recorder
 from tests.naive import scan as naive
@@ -108,13 +111,13 @@ def test_the_portable_sieve_agrees_with_the_vector_one():
 def test_a_scan_gives_every_window_with_a_small_pvalue(alphabet, width):
     sequences, motif, both = ragged_set(2, alphabet), random_motif(4, width, alphabet), alphabet == DNA
     background = sequences.frequencies(both)
-    weights = _distribution(motif, background).weights
+    weights = site_distribution(motif, background).weights
     assert weights == pytest.approx(site_weights(motif, background), abs=0.01)
     scores, chances = naive.all_words(weights, background)
     rows = [(*row, chances[scores >= row[3] - 1e-9].sum()) for row in naive.scored_windows(weights, sequences, both)]
     qvalues = false_discovery_control([row[4] if row[4] <= 0.05 else 1 for row in rows])
     expected = [(*row, qvalue) for row, qvalue in zip(rows, qvalues, strict=True) if row[4] <= 0.05]
-    [hits] = scan([motif], sequences, pvalue=0.05)
+    [hits] = scan([motif], sequences, pvalue=0.05, background=background)
     assert places(hits.sites) == [row[:3] for row in expected] != []
     figures = np.column_stack([hits.scores, 10 ** hits.sites["log10_pvalue"], 10**hits.log10_qvalues])
     assert figures == pytest.approx(np.array([row[3:] for row in expected]), rel=1e-5, abs=1e-9)
@@ -130,20 +133,16 @@ def test_a_scan_gives_every_window_with_a_small_pvalue(alphabet, width):
 def test_hit_rates_on_at_rich_sequence_match_the_pvalue(seed):
     codes = np.random.default_rng(seed).choice(4, 2_200_000, p=[0.4, 0.1, 0.1, 0.4]).astype(np.uint8)
     sequences = SequenceSet(DNA, codes, np.array([0, len(codes)]), ["random"])
-    [hits] = scan([random_motif(seed, 14)], sequences, pvalue=1e-3, context=Context(2))
+    [hits] = scan(
+        [random_motif(seed, 14)], sequences, pvalue=1e-3, background=sequences.frequencies(), context=Context(2)
+    )
     assert len(hits) == pytest.approx(2 * len(codes) * 1e-3, rel=0.06)
 
 
-def test_no_pvalue_means_the_motifs_own_rule():
+def test_a_motifs_own_set_is_scanned_by_its_rule():
     sequences, motif = ragged_set(1), random_motif(1, 6, rule=Rule("matrix", 1.0, "disjoint", True))
-    [hits] = scan([motif], sequences, pvalue=None)
+    [hits] = scan_own_set([motif], sequences)
     assert hits.sites.tolist() == find_sites(motif, sequences).tolist() != []
-
-
-def test_a_motif_too_short_for_the_pvalue_says_so():
-    [hits] = scan([random_motif(0, 4)], ragged_set(1))
-    assert len(hits) == 0
-    assert "best word" in hits.notes[0]
 
 
 @pytest.mark.parametrize("text", ["", "N" * 50, "AC"])
@@ -196,19 +195,23 @@ def test_errors_work_with_gaps_and_anchors(pattern, options, expected):
     assert list(zip(hits.sites["start"], hits.sites["end"], hits.scores, strict=True)) == expected
 
 
-@pytest.mark.parametrize(("batch", "size"), [(1, 3), (50, 37), (10**6, 100)])
-def test_a_stream_gives_the_sites_of_the_whole_set(tmp_path, monkeypatch, batch, size):
-    monkeypatch.setattr(batches, "_BATCH", batch)
+@pytest.mark.parametrize(("gathered", "batch", "size"), [(1, 99, 3), (50, 7, 37), (10**6, 1, 100)])
+def test_a_stream_gives_the_sites_of_the_whole_set(tmp_path, monkeypatch, gathered, batch, size):
     sequences = ragged_set(7, lengths=(3, 170, 1, 90, 8))
     path = tmp_path / "genome.fa"
     path.write_text("".join(f">{name}\n{sequences.text(index)}\n" for index, name in enumerate(sequences.names)))
-    motifs = [random_motif(width, width) for width in (3, 9)]
+    motifs = [random_motif(width, width) for width in (3, 9)] + [
+        replace(random_motif(1, 8), gap=Gap(3, 1, (0.3, 0.4, 0.3)))
+    ]
     patterns = [("ASW", {}), ("A-x(1,5)-GG", {}), ("GATTAC", {"edits": 2}), ("<N(0,4)A", {}), ("GG*CCC", {})]
-    whole, streamed = (
-        scan(motifs, each, pvalue=0.1) + [scan_pattern(text, each, **options) for text, options in patterns]
-        for each in (sequences, FastaChunks(path, size=size))
-    )
-    for a, b in zip(whole, streamed, strict=True):
+
+    def scan_all(source):
+        return scan(motifs, source, pvalue=0.1) + [scan_pattern(text, source, **options) for text, options in patterns]
+
+    whole = scan_all(sequences)
+    monkeypatch.setattr(batches, "_GATHERED", gathered)
+    monkeypatch.setattr(stream, "_BATCH_LETTERS", batch)
+    for a, b in zip(whole * 2, scan_all(FastaChunks(path, size=size)) + scan_all(sequences), strict=True):
         assert len(a) > 0
         assert (a.sites.tobytes(), a.letters.tolist(), a.names) == (b.sites.tobytes(), b.letters.tolist(), b.names)
         assert a.log10_qvalues == pytest.approx(b.log10_qvalues, nan_ok=True)
@@ -224,7 +227,7 @@ def test_a_stream_gives_the_sites_of_the_whole_set(tmp_path, monkeypatch, batch,
         (lambda each: scan([random_motif(0, 5, PROTEIN)], each), "is protein, but"),
         (lambda each: scan([random_motif(0, 5)], each, pvalue=0), "above 0"),
         (lambda each: scan([random_motif(0, 5)], each, pvalue=np.nan), "above 0"),
-        (lambda each: scan([random_motif(0, 5)], each, pvalue=None), "give a p-value"),
+        (lambda each: find_sites(random_motif(0, 5), each), "give a p-value"),
         (lambda each: scan([random_motif(0, 5)], each, background=[0.5, 0.5, 0, 0]), "above zero"),
         (lambda each: scan([random_motif(0, 5)], each, pvalue=0.5), "limit"),
         (lambda each: scan_pattern("NN", each), "limit"),

@@ -1,59 +1,95 @@
 """The result of scan, for scripts, tables and the history."""
 
+import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 
+from motiftui.analyses.scan.genome_order import GenomeOrder
 from motiftui.analyses.scan.result import Result
-from motiftui.formats.documents import (
-    Document,
-    site_documents,
-)
+from motiftui.formats.documents import Document, dumps, site_documents
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.formats.writer import Writer
+from motiftui.model.errors import InputError
+from motiftui.model.report import SiteTable
 from motiftui.model.table import Table, TableColumn
 from motiftui.units import format_count
 
 
 def document(result: Result) -> Document:
-    sites = []
-    for table in result.site_tables():
-        places = site_documents(table.sites, table.names, table.lengths, table.origins)
-        scores, qvalues = (values.round(5).tolist() for values in table.figures.values())
-        for place, text, score, qvalue in zip(places, table.texts, scores, qvalues, strict=True):
-            log10_qvalue = qvalue if math.isfinite(qvalue) else None
-            sites.append({"motif": table.motif, **place, "site": text, "score": score, "log10_qvalue": log10_qvalue})
-    return {"sites": sites, "notes": result.notes, "seconds": result.seconds}
+    counts = [{"motif": each.label, "sites": each.count} for each in result.found]
+    return {
+        "sites": None if result.written_to else _site_documents(result.site_table(result.hits())),
+        "counts": counts,
+        "written_to": result.written_to,
+        "notes": result.notes,
+        "seconds": result.seconds,
+    }
+
+
+def write_json_sites(tables: Iterable[SiteTable]) -> Iterator[str]:
+    """The start of the document, as the sites come. `write_json_rest` ends it."""
+    separator = ""
+    yield '{"sites": ['
+    for each in tables:
+        if len(each.sites):
+            yield separator + json.dumps(_site_documents(each), allow_nan=False)[1:-1]
+            separator = ", "
+
+
+def write_json_rest(result: Result) -> str:
+    rest = {key: value for key, value in document(result).items() if key != "sites"}
+    return "], " + dumps(rest | {"written_to": None})[1:]
 
 
 def table(result: Result) -> Table:
-    def join(field: str) -> np.ndarray:
-        return np.concatenate([getattr(each, field) for each in result.found])
-
-    sites = join("sites")
-    motifs = np.repeat(np.arange(len(result.found)), [len(each.sites) for each in result.found])
+    """Of the sites; or of each motif's count, where they were too many to keep."""
+    labels = np.array([each.label for each in result.found], object)
+    if result.written_to:
+        counts = TableColumn("sites", "Sites", "count", [each.count for each in result.found])
+        return Table([TableColumn("motif", "Motif", "text", labels), counts], lambda row: result.found[row].motif)
+    hits = result.hits()
+    sites = hits.sites
     columns = [
-        TableColumn("motif", "Motif", "text", np.array([each.label for each in result.found], object)[motifs]),
+        TableColumn("motif", "Motif", "text", labels[hits.motifs]),
         TableColumn("sequence", "Sequence", "text", np.array(result.names, object)[sites["sequence"]]),
         TableColumn("start", "Start", "position", sites["start"]),
         TableColumn("end", "End", "count", sites["end"]),
         TableColumn("strand", "Strand", "text", np.where(sites["strand"] > 0, "+", "-")),
-        TableColumn("score", "Score", "number", join("scores")),
+        TableColumn("score", "Score", "number", hits.scores),
         TableColumn("log10_pvalue", "p-value", "log10", sites["log10_pvalue"]),
-        TableColumn("log10_qvalue", "q-value", "log10", join("log10_qvalues")),
-        TableColumn("site", "Site", "text", join("letters").astype(str)),
+        TableColumn("log10_qvalue", "q-value", "log10", hits.log10_qvalues),
+        TableColumn("site", "Site", "text", hits.letters.astype(str)),
     ]
-    return Table(columns, lambda row: result.found[motifs[row]].motif)
+    return Table(columns, lambda row: result.found[hits.motifs[row]].motif)
 
 
 def headline(result: Result) -> str:
-    return format_count(sum(len(each.sites) for each in result.found), "site")
+    return format_count(result.site_count, "site")
+
+
+def _site_documents(table: SiteTable) -> list[Document]:
+    assert table.motif_indices is not None
+    places = site_documents(table.sites, table.names, table.lengths, table.origins)
+    texts = np.asarray(table.texts).astype(str).tolist()
+    scores, qvalues = (
+        [each if math.isfinite(each) else None for each in values.round(5).tolist()]
+        for values in table.figures.values()
+    )
+    rows = zip(table.motif_indices.tolist(), places, texts, scores, qvalues, strict=True)
+    return [
+        {"motif": table.motifs[motif], **place, "site": text, "score": score, "log10_qvalue": qvalue}
+        for motif, place, text, score, qvalue in rows
+    ]
 
 
 def _write_sites(format: str, result: Result) -> Iterator[str]:
-    return SITE_WRITERS[format].write(result.site_tables())
+    if result.written_to:
+        raise InputError(f"These sites were too many to keep, and went to {result.written_to}. Scan again for more.")
+    hits = GenomeOrder(result.origins, result.lengths).sort(result.hits()) if result.origins else result.hits().sorted()
+    return SITE_WRITERS[format].write([result.site_table(hits)])
 
 
 WRITERS = {name: Writer(writer.description, partial(_write_sites, name)) for name, writer in SITE_WRITERS.items()}

@@ -1,21 +1,24 @@
 """The sites that a scan found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.model.hits import Hits, join_hits
 from motiftui.model.labelled import LabelledMotif
 from motiftui.model.records import Origin
 from motiftui.model.report import SiteTable
-from motiftui.model.sites import Sites, make_sites
+from motiftui.model.sites import Sites
 
 
 @dataclass(frozen=True, eq=False)
 class MotifSites:
     label: str
     motif: LabelledMotif | None  # None for a pattern
+    count: int  # of sites found; the arrays are empty if they were too many to keep
     sites: Sites
     letters: NDArray[np.bytes_]  # of each site, as the motif reads them
     scores: NDArray[Any]
@@ -33,22 +36,34 @@ class Result:
     set_id: int | None  # None where a file was scanned
     notes: list[str]
     seconds: float  # without start-up and compilation
+    written_to: str | None = None  # where the sites went, if they were too many to keep
 
-    def site_tables(self) -> list[SiteTable]:
-        return [
-            SiteTable(
-                each.label,
-                each.sites,
-                each.letters.astype(str).tolist(),
-                self.names,
-                self.lengths,
-                self.origins,
-                {"score": each.scores, "log10_qvalue": each.log10_qvalues},
-                self.nucleic,
-            )
-            for each in self.found
-        ]
+    @property
+    def site_count(self) -> int:
+        return sum(each.count for each in self.found)
+
+    def hits(self) -> Hits:
+        """The sites that are kept, a motif after another."""
+        return join_hits(
+            [
+                Hits(
+                    self.names,
+                    each.sites,
+                    np.full(len(each.sites), index),
+                    each.scores,
+                    each.log10_qvalues,
+                    each.letters,
+                )
+                for index, each in enumerate(self.found)
+            ]
+        )
+
+    def site_table(self, hits: Hits, labels: Sequence[str] = ()) -> SiteTable:
+        figures = {"score": hits.scores, "log10_qvalue": hits.log10_qvalues}
+        labels = labels or [each.label for each in self.found]
+        return SiteTable(
+            labels, hits.sites, hits.letters, hits.names, self.lengths, self.origins, figures, self.nucleic, hits.motifs
+        )
 
     def all_sites(self) -> Sites:
-        sites = np.concatenate([each.sites for each in self.found])
-        return make_sites(*(sites[field] for field in sites.dtype.names or ()))
+        return self.hits().sorted().sites

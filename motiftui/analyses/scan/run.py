@@ -1,70 +1,85 @@
 """Scanning a set or a file for motifs or a pattern."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from motiftui.analyses.inputs import Inputs
+from motiftui.analyses.inputs import Inputs, Output
+from motiftui.analyses.scan.export import write_json_rest, write_json_sites
 from motiftui.analyses.scan.result import MotifSites, Result
+from motiftui.analyses.scan.search import Search, plan_search
 from motiftui.analyses.scan.spec import Options
-from motiftui.analyses.spec import asks_both_strands
-from motiftui.formats.sequences.stream import FastaChunks
-from motiftui.formats.text import open_text
+from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.kernels.compilation import CompilationWatch
+from motiftui.model.hits import Hits, join_hits
+from motiftui.model.labelled import LabelledMotif
+from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.scan import scan, scan_pattern
 
-_DEFAULT_PVALUE = 1e-4
-_SMALL_FILE, _HUGE_FILE = 10_000_000, 200_000_000  # bytes on disk
+_KEPT_SITES = 100_000  # a scan that writes a file keeps its sites as well, if there are no more than this
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:
-    target, named = inputs.set(), inputs.motifs.get("motifs", [])
-    streamed = target.path if target.path and _should_stream(target.path) else None
-    sequences: Any = FastaChunks(streamed) if streamed else target.sequences
-    shared: dict[str, Any] = {"both_strands": asks_both_strands(options.strands), "context": context}
-    watch = CompilationWatch()
+    target, watch = inputs.set(), CompilationWatch()
+    search = plan_search(options, inputs, context)
     start = watch.clock()
-    if options.pattern:
-        hits = [scan_pattern(options.pattern, sequences, mismatches=options.mismatches, edits=options.edits, **shared)]
-        notes = []
-    else:
-        own_set = not (streamed or options.strands) and all(
-            each.motif.rule and each.searched == target.contents.checksum for each in named
-        )
-        pvalue = options.pvalue
-        if pvalue is None and not own_set:
-            pvalue = _DEFAULT_PVALUE
-        hits = scan(inputs.plain_motifs(), sequences, pvalue=pvalue, **shared)
-        notes = ["Sites reach each motif's own threshold." if pvalue is None else f"Sites have p <= {pvalue:g}."]
-    seconds = watch.clock() - start
-    found = [
-        MotifSites(
-            motif.label if motif else options.pattern or "",
-            motif,
-            each.sites,
-            each.letters,
-            each.scores,
-            each.log10_qvalues,
-        )
-        for motif, each in zip([*named] or [None], hits, strict=True)
-    ]
-    return Result(
-        found,
-        names=list(hits[0].names),
-        lengths=np.empty(0, np.int64) if streamed else target.sequences.lengths,
-        origins=None if streamed else target.origins,
-        nucleic=named[0].motif.alphabet.nucleic if named else getattr(sequences.alphabet, "nucleic", True),
+    in_memory = isinstance(search.source, SequenceSet)
+    motifs: list[LabelledMotif | None] = [*inputs.motifs.get("motifs", [])] or [None]
+    labels = [each.label if each else options.pattern or "" for each in motifs]
+    blank = Result(
+        [],
+        names=[],
+        lengths=target.sequences.lengths if in_memory else np.empty(0, np.int64),
+        origins=target.origins if in_memory else None,
+        nucleic=search.alphabet.nucleic,
         set_id=target.id,
-        notes=notes + [note for each in hits for note in each.notes][:20],
-        seconds=seconds,
+        notes=search.notes,
+        seconds=0.0,
     )
 
+    def finish(hits: Hits, counts: Iterable[int], written_to: str | None = None) -> Result:
+        found = [
+            MotifSites(label, motif, count, each.sites, each.letters, each.scores, each.log10_qvalues)
+            for label, motif, count, each in zip(labels, motifs, counts, hits.by_motif(len(labels)), strict=True)
+        ]
+        result = replace(blank, found=found, names=list(hits.names), seconds=watch.clock() - start)
+        if written_to:
+            return replace(result, lengths=np.empty(0, np.int64), origins=None, set_id=None, written_to=written_to)
+        return result
 
-def _should_stream(path: Path) -> bool:
-    """Stream a genome. Many short records are ten times quicker to read whole, if they fit in memory."""
-    if not _SMALL_FILE < (size := path.stat().st_size) <= _HUGE_FILE:
-        return size > _HUGE_FILE
-    with open_text(path) as handle:
-        return 0 < handle.read(100_000).count(">") < 20
+    if inputs.output:
+        return _write(search, inputs.output, blank, labels, finish, context)
+    hits = search.collect()
+    return finish(hits, np.bincount(hits.motifs, minlength=len(labels)).tolist())
+
+
+def _write(
+    search: Search, output: Output, blank: Result, labels: list[str], finish: Callable[..., Result], context: Context
+) -> Result:
+    """Write the sites in order of position as they are found."""
+    writer = SITE_WRITERS.get(output.format)
+    counts, kept = np.zeros(len(labels), np.int64), [join_hits([])]
+
+    def tally(stream: Iterable[Hits]) -> Iterator[Hits]:
+        for hits in stream:
+            np.add(counts, np.bincount(hits.motifs, minlength=len(labels)), out=counts)
+            kept.append(hits)
+            if counts.sum() > _KEPT_SITES:
+                kept.clear()
+            yield hits
+
+    def summarise() -> Result:
+        return finish(
+            join_hits(kept).sorted(), counts.tolist(), None if kept else str(output.path or "standard output")
+        )
+
+    stream = search.stream(writer is None or writer.has_figures, blank.origins)
+    tables = (blank.site_table(hits, labels) for hits in tally(stream))
+
+    def write_json() -> Iterator[str]:
+        yield from write_json_sites(tables)
+        yield write_json_rest(summarise())
+
+    output.write(map(str.encode, writer.write(tables, context.map) if writer else write_json()))
+    return summarise()

@@ -8,10 +8,21 @@ from motiftui.analyses.spec import MOTIFS_HELP, AnalysisSpec, Target
 from motiftui.model.errors import ParameterError
 from motiftui.parameters import Option
 
+Background = Annotated[
+    str,
+    Option(
+        "The letter frequencies that scores and p-values rest on: motif (its own), uniform, input, "
+        "a set or sequence file, or a MEME background file.",
+        source="set",
+        keywords=("motif", "uniform", "input"),
+    ),
+]
+
 
 @dataclass(frozen=True, kw_only=True)
-class Options(AnalysisSpec):
-    summary = "Find the sites of motifs or a pattern, in a set or a genome."
+class SiteOptions(AnalysisSpec):
+    """What counts as a site."""
+
     arguments = ("motifs", "set")
 
     motifs: Annotated[str | None, Option(MOTIFS_HELP, empty="none, with a pattern", source="motifs")] = None
@@ -25,6 +36,7 @@ class Options(AnalysisSpec):
     mismatches: Annotated[int, Option("Substitutions allowed in a pattern.", 0, 32)] = 0
     edits: Annotated[int, Option("Substitutions, insertions and deletions allowed in a pattern.", 0, 32)] = 0
     strands: Strands = None
+    background: Background = "motif"
 
     def check(self) -> None:
         if bool(self.motifs) == bool(self.pattern):
@@ -33,3 +45,11 @@ class Options(AnalysisSpec):
             raise ParameterError("edits" if self.edits else "mismatches", "applies to a pattern, not to motifs")
         if self.pattern and self.pvalue is not None:
             raise ParameterError("pvalue", "applies to motifs, not to a pattern")
+        if self.pattern and self.background.lower() != "motif":
+            raise ParameterError("background", "applies to motifs, not to a pattern")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(SiteOptions):
+    summary = "Find the sites of motifs or a pattern, in a set or a genome."
+    streamed = ("tsv", "bed", "gff", "json")

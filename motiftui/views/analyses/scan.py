@@ -1,5 +1,7 @@
 """The sites of a scan."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from rich.text import Text
 
@@ -14,6 +16,7 @@ from motiftui.views.text import (
     LazyLines,
     fit_columns,
     flow_cells,
+    render_table,
     render_table_heading,
     render_table_row,
     wrap_text,
@@ -32,7 +35,9 @@ _COLUMNS = (
 )
 
 
-def render(scan: Result, canvas: Canvas) -> LazyLines:
+def render(scan: Result, canvas: Canvas) -> Sequence[Text]:
+    if scan.written_to:
+        return _render_counts(scan, canvas)
     firsts = offsets_of(np.array([len(each.sites) for each in scan.found]))
     total = int(firsts[-1])
 
@@ -44,14 +49,24 @@ def render(scan: Result, canvas: Canvas) -> LazyLines:
         sign = "+" if strand > 0 else "-"
         place = [scan.names[index], f"{start + 1:,}", f"{end:,}", sign if scan.nucleic else ""]
         chances = [format_probability(each).strip("-") for each in (pvalue, qvalue)]
-        return [found.label, *place, f"{score:.1f}", *chances, found.letters[row].decode()]
+        return [found.label, *place, "" if np.isnan(score) else f"{score:.1f}", *chances, found.letters[row].decode()]
 
     counts = [f"{each.label}: {len(each.sites):,}" for each in scan.found] if 1 < len(scan.found) <= 12 else []
     head = flow_cells([Text(format_count(total, "site"), "bold"), *counts, *scan.notes[:1]], canvas.width)
-    head += [line for note in scan.notes[1:3] for line in wrap_text(note, canvas.width, WARNING)]
+    head += [line for note in scan.notes[1:] for line in wrap_text(note, canvas.width, WARNING)]
     sample = np.concatenate(
         [np.linspace(0, total - 1, min(total, 300)).astype(int), firsts[1:][np.diff(firsts) > 0][:50] - 1]
     )
     widths = fit_columns(_COLUMNS, [cells(line) for line in sample.tolist()], canvas.width)
     head += [render_table_heading(_COLUMNS, widths)] if total else []
     return LazyLines(total, lambda page: [render_table_row(cells(line), _COLUMNS, widths) for line in page], head)
+
+
+def _render_counts(scan: Result, canvas: Canvas) -> list[Text]:
+    about = f"{format_count(scan.site_count, 'site')}, written to {scan.written_to}."
+    lines = [line for text in (about, *scan.notes) for line in wrap_text(text, canvas.width)]
+    rows: list[list[Cell]] = [
+        [each.label, each.motif.name if each.motif else "", f"{each.count:,}"] for each in scan.found
+    ]
+    columns = [Column("Motif", max_width=24), Column("Name", max_width=30), Column("Sites", right=True)]
+    return [*lines, Text(), *render_table(columns, rows, canvas.width)]

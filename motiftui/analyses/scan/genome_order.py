@@ -1,0 +1,42 @@
+"""Sorting the sites of peaks by their places in the genome, as they stream."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.model.hits import Hits, join_hits
+from motiftui.model.records import Origin
+from motiftui.model.sequences import SequenceSet
+
+_POSITION_BITS = 36
+
+
+class GenomeOrder:
+    """By chromosome and start, as `sort -k1,1 -k2,2n` has it."""
+
+    def __init__(self, origins: Sequence[Origin], lengths: NDArray[np.int64]) -> None:
+        chromosomes, starts, strands = map(np.array, zip(*origins, strict=True))
+        self._starts = (np.unique(chromosomes, return_inverse=True)[1] << _POSITION_BITS) + starts
+        self._reverse, self._lengths = strands < 0, lengths
+
+    def sort(self, hits: Hits) -> Hits:
+        return hits.take(np.lexsort((hits.sites["end"] - hits.sites["start"], self._locate(hits))))
+
+    def stream(self, sequences: SequenceSet, scan: Callable[[SequenceSet], Iterable[Hits]]) -> Iterator[Hits]:
+        """Scan the sequences in order of origin. They may overlap, so a site waits until none can come before it."""
+        order = np.argsort(self._starts, kind="stable")
+        waiting = join_hits([])
+        for hits in filter(len, scan(sequences.subset(order))):
+            hits.sites["sequence"] = order[hits.sites["sequence"]]
+            waiting = self.sort(join_hits([waiting, replace(hits, names=sequences.names)]))
+            cut = int(np.searchsorted(self._locate(waiting), self._starts[hits.sites["sequence"][-1]]))
+            yield waiting.take(slice(cut))
+            waiting = waiting.take(slice(cut, None))
+        yield waiting
+
+    def _locate(self, hits: Hits) -> NDArray[np.int64]:
+        indices, sites = hits.sites["sequence"], hits.sites
+        offsets = np.where(self._reverse[indices], self._lengths[indices] - sites["end"], sites["start"])
+        return self._starts[indices] + offsets
