@@ -6,7 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from motiftui.algorithms.registry import NAMES, module_of, spec_of
+from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.formats.documents import site_documents
 from motiftui.formats.sequences.records import parse_records, read_records
 from motiftui.formats.text import read_text
@@ -47,7 +47,9 @@ def find_motifs(
     `sequences`, and a `control`, are a file's path, a mapping from names to sequences, or a list of strings or of
     Biopython records. A `tree` is a file's path, and a `run` is an earlier Found.
     """
-    from motiftui.workers.annotate import score_run_motifs  # imports numba, which reading a project does without
+    # These import numba, which reading a project does without.
+    from motiftui.algorithms.search import run_method
+    from motiftui.workers.annotate import score_run_motifs
 
     targets, spec = _encode_sequences(sequences, alphabet), spec_of(algorithm)
     sources = {each.name: each.option.source for each in spec.parameters() if each.option.source}
@@ -63,7 +65,7 @@ def find_motifs(
             context.motifs[name] = value.motifs
         else:
             raise ParameterError(name, "must be what find_motifs or read_run gave")
-    result = module_of(algorithm, "run").run(targets, parameters, context)
+    result = run_method(algorithm, targets, parameters, context)
     motifs = score_run_motifs(result.motifs, targets, context, parameters)
     return Found(motifs, list(targets.names), result.notes, result.details)
 

@@ -17,7 +17,7 @@ from motiftui.workers.directory import Outcome
 from tests.data import SAMPLES
 
 
-def motif_at(sequences, sites, held_out=False):
+def motif_at(sequences, sites, held_out=True):
     counts = site_counts(sequences, sites, int(sites["end"][0] - sites["start"][0]))
     matrix = counts / counts.sum(axis=1, keepdims=True)
     score = Score(0.9, 0.1, 9.0, -12.0, 0.93, 8.0, held_out)

@@ -1,13 +1,138 @@
-"""Run any algorithm by name."""
+"""The one path by which any algorithm is run: in a worker, from the API, or by another algorithm."""
 
+import re
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.common.independent import independent_sequences
+from motiftui.algorithms.common.profile import trim_flanks
+from motiftui.algorithms.common.relatives import add_relatives
+from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.registry import module_of, spec_of
-from motiftui.model.motif import Result
+from motiftui.algorithms.spec import Spec
+from motiftui.datasets.groups.find import with_groups
+from motiftui.model.errors import InputError
+from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
-from motiftui.runtime.context import Context
+from motiftui.runtime.context import Context, Reporter
+from motiftui.stats.significance import is_significant
+from motiftui.units import format_count
+
+Run = Callable[[SequenceSet, Spec, Context], Result]
+
+_VERDICT = re.compile("significant|chance|E-value", re.IGNORECASE)  # in a note that rests on the E-values
 
 
 def search(algorithm: str, sequences: SequenceSet, context: Context | None = None, **values: Any) -> Result:
     parameters = spec_of(algorithm).parse(values).prepared(sequences.shape)
-    return module_of(algorithm, "run").run(sequences, parameters, context or Context(parameters.threads or 1))
+    return run_method(algorithm, sequences, parameters, context or Context(parameters.threads or 1))
+
+
+def run_method(
+    algorithm: str, sequences: SequenceSet, parameters: Spec, context: Context, *, trim: bool = True
+) -> Result:
+    """With prepared parameters. Related sequences count once in the E-values, and sites are listed in all of them."""
+    run = module_of(algorithm, "run").run
+    if parameters.related:
+        return run(sequences, parameters, context)
+    sequences = with_groups(sequences)
+    if parameters.searches == "own choice":
+        return run(sequences, parameters, context)
+    independent = independent_sequences(sequences)[1]
+    if len(independent) == 1 < len(sequences):
+        result = _search_without_test(run, sequences, parameters, context)
+    elif parameters.searches == "all" or independent is sequences:
+        result = run(sequences, parameters, context)
+    else:
+        result = _search_representatives(run, sequences, parameters, context)
+    if trim:
+        motifs = [_trim_matrix(motif, sequences, parameters, context) for motif in result.motifs]
+        result = replace(result, motifs=motifs)
+    if len(independent) < len(sequences):
+        note = (
+            f"The {len(sequences):,} sequences form {format_count(len(independent), 'group')} of related ones, such "
+            "as copies, overlaps or homologues. A group counts once in E-values and scores."
+        )
+        result = replace(result, notes=[*result.notes, note])
+    if sequences.default_control is not None:
+        result = _test_against_control(result, sequences, parameters, context)
+    return result
+
+
+def _search_representatives(run: Run, sequences: SequenceSet, parameters: Spec, context: Context) -> Result:
+    indices, independent = independent_sequences(sequences)
+    try:
+        scaled = parameters.for_subset(len(sequences)).prepared(independent.shape)
+        result = run(independent, scaled, replace(context, report=_SubsetReporter(context.report, indices)))
+    except InputError:  # such as fewer groups than --min-sites; the search of the whole set names any other cause
+        return _search_without_test(run, sequences, parameters, context)
+    may_be_oops = getattr(parameters, "model", "zoops") in ("oops", None)
+    recount = not any(getattr(parameters, name, None) for name in ("palindrome", "columns", "gaps"))
+    motifs = []
+    for motif in _renumber_sites(result.motifs, indices):
+        in_every_sequence = may_be_oops and len(motif.sites) == len(independent)
+        motifs.append(
+            add_relatives(motif, sequences, in_every_sequence=in_every_sequence, recount=recount, context=context)
+        )
+    return replace(result, motifs=motifs)
+
+
+def _search_without_test(run: Run, sequences: SequenceSet, parameters: Spec, context: Context) -> Result:
+    result = run(replace(sequences, groups=None), parameters, context)
+    if not result.motifs:
+        return result
+    motifs = [replace(motif, log10_evalue=None) for motif in result.motifs]
+    notes = [note for note in result.notes if not _VERDICT.search(note)]
+    return Result(
+        motifs, [*notes, "Too few sequences are unrelated for a test, so there are no E-values."], result.details
+    )
+
+
+def _trim_matrix(motif: Motif, sequences: SequenceSet, parameters: Spec, context: Context) -> Motif:
+    if not motif.rule or motif.rule.kind != "matrix":
+        return motif
+    return trim_flanks(motif, sequences, parameters.narrowest(), context)
+
+
+def _test_against_control(result: Result, sequences: SequenceSet, parameters: Spec, context: Context) -> Result:
+    """A genome's common words are beyond any background model, so a motif must also beat the set's own control."""
+    quiet = replace(context, report=Reporter())
+    motifs = score_motifs(result.motifs, sequences, None, quiet, seed=parameters.seed, raise_evalues=True)
+    pairs = list(zip(result.motifs, motifs, strict=True))
+    if all(before.log10_evalue == after.log10_evalue for before, after in pairs):
+        return replace(result, motifs=motifs)
+    notes = list(result.notes)
+    if lost := sum(is_significant(old.log10_evalue) and not is_significant(new.log10_evalue) for old, new in pairs):
+        notes.append(f"Not significant against the set's control sequences: {format_count(lost, 'motif')}.")
+    return Result(sorted(motifs, key=lambda motif: motif.log10_evalue or 0.0), notes, result.details)
+
+
+def _renumber_sites(motifs: list[Motif], indices: NDArray[np.int64]) -> list[Motif]:
+    """From a subset's sequence numbers to the whole set's."""
+    renumbered = [replace(motif, sites=motif.sites.copy()) for motif in motifs]
+    for motif in renumbered:
+        motif.sites["sequence"] = indices[motif.sites["sequence"]]
+    return renumbered
+
+
+class _SubsetReporter(Reporter):
+    """Passes reports on, with the sites of the motifs that a cancelled run keeps numbered as in the whole set."""
+
+    def __init__(self, report: Reporter, indices: NDArray[np.int64]) -> None:
+        self._report, self._indices = report, indices
+
+    def progress(
+        self, fraction: float, stage: str = "", *, score: float | None = None, best: ProbabilityMatrix | None = None
+    ) -> None:
+        self._report.progress(fraction, stage, score=score, best=best)
+
+    def found(self, motifs: list[Motif]) -> None:
+        self._report.found(_renumber_sites(motifs, self._indices))
+
+    def log(self, message: str) -> None:
+        self._report.log(message)

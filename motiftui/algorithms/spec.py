@@ -1,8 +1,9 @@
 """How an algorithm declares its parameters, limits and cost. Forms import specs, so specs import nothing heavy."""
 
 import dataclasses
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from motiftui import units
 from motiftui.model.errors import InputError, ParameterError
@@ -31,6 +32,9 @@ class Spec(Form):
     score_label: ClassVar[str] = "score"  # what the live plot shows
     view: ClassVar[str | None] = None  # the title of the result view in views/methods, if it has one
     related: ClassVar[bool] = False  # whether it takes the sequences to descend from one ancestor
+    # Which sequences it is given: one of each group of related ones; or all of them, where its answer is defined by
+    # all and its E-values count `independent_sequences`; or all of them, with nothing done to its motifs afterwards.
+    searches: ClassVar[Literal["representatives", "all", "own choice"]] = "representatives"
 
     library: Annotated[
         str | None,
@@ -58,6 +62,23 @@ class Spec(Form):
         if not getattr(ready, "force", True):
             _refuse_if_costly(ready.estimate(shape))
         return ready
+
+    def for_subset(self, count: int) -> Self:
+        """For a search of some of `count` sequences: a quorum that is a number of them becomes a share."""
+        quorum = getattr(self, "quorum", None)
+        if not quorum or quorum.endswith("%"):
+            return self
+        changes: dict[str, Any] = {"quorum": f"{100 * int(quorum) / count}%"}
+        return dataclasses.replace(self, **changes)
+
+    def narrowest(self) -> int:
+        """The width below which a matrix's empty flanks are kept, because the user asked for it."""
+        return getattr(self, "width", None) or getattr(self, "min_width", None) or 2
+
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        """`method`, for the one run that had these result details and parameter values."""
+        return cls.method
 
     def check(self, shape: Shape) -> None:
         """Raise ParameterError for values that conflict with one another or with the set."""

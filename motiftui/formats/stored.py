@@ -150,7 +150,7 @@ def _score_from_json(stored: dict[str, Any]) -> Score:
         target_share=stored["target_share"],
         control_share=stored["control_share"],
         enrichment=stored["enrichment"],
-        log10_pvalue=stored["log10_pvalue"],
+        log10_pvalue=stored["log10_pvalue"] if stored["held_out"] else None,  # a fitted score is no test
         auroc=stored["auroc"],
         threshold=_null_as(stored["threshold"], math.inf),
         held_out=stored["held_out"],

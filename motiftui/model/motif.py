@@ -36,10 +36,10 @@ class Score:
     target_share: float
     control_share: float
     enrichment: float
-    log10_pvalue: float | None  # None where the sequences are related, and so no independent trials
+    log10_pvalue: float | None  # None where no valid test can be had
     auroc: float
     threshold: float  # the log-odds bits that count as a site
-    held_out: bool  # false where the search saw the sequences that were scored
+    held_out: bool  # false only in runs of version 0.1.0, which scored the sequences that a matrix was fitted to
     flag: str | None = None  # why the motif may be an artefact, such as "simple repeat"
 
 

@@ -51,7 +51,7 @@ def load_report(project: Project, run: Run, with_texts: bool = False, rank: int 
         run.algorithm,
         run.set_name,
         run.parameters,
-        spec_of(run.algorithm).method,
+        spec_of(run.algorithm).describe_search(report.details, run.parameters),
         run.command,
         run.version,
         run.seconds,

@@ -9,7 +9,7 @@ from motiftui.logos.terminal import colour_letters
 from motiftui.project.results.compare import Comparison, Family
 from motiftui.project.results.runs import Run
 from motiftui.units import format_count, format_duration, format_probability, format_value
-from motiftui.views.motifs import OPTIMISTIC_NOTE, format_auroc, orient_matrix, render_aligned_logos, render_factor
+from motiftui.views.motifs import format_auroc, orient_matrix, render_aligned_logos, render_factor
 from motiftui.views.runs import render_status
 from motiftui.views.text import (
     QUIET,
@@ -22,7 +22,6 @@ from motiftui.views.text import (
     format_decimal,
     label_value,
     render_table,
-    wrap_text,
 )
 
 _MAX_RUN_COLUMNS = 6  # of runs, in the list of families
@@ -76,7 +75,7 @@ def render_family(
             "" if is_leader else label_value("similarity", format_decimal(member.similarity, 2)),
             format_count(stored.site_count, "site")
             + ("" if is_leader or overlap is None else f", {overlap:.0%} shared"),
-            label_value("AUROC", format_auroc(score.auroc, score.held_out).strip()) if score else "",
+            label_value("AUROC", format_auroc(score.auroc, score.held_out)) if score else "",
             label_value("E", format_probability(stored.motif.log10_evalue)) if is_leader or canvas.width > 90 else "",
             Text(score.flag, WARNING) if score and score.flag else "",
         ]
@@ -115,7 +114,7 @@ def render_overview(comparison: Comparison, width: int) -> list[Text]:
             colour_letters(blank_controls(motif.consensus), motif.alphabet) if motif else "-" for motif in top_motifs
         ],
         "E-value": for_each_run(lambda run: format_probability(run.log10_evalue)),
-        "AUROC": [format_auroc(score.auroc, score.held_out).strip() if score else "-" for score in scores],
+        "AUROC": [format_auroc(score.auroc, score.held_out) if score else "-" for score in scores],
         "Targets/controls": [
             f"{score.target_share:.0%} / {score.control_share:.0%}" if score else "-" for score in scores
         ],
@@ -134,6 +133,4 @@ def render_overview(comparison: Comparison, width: int) -> list[Text]:
         ranks = {label: rank for rank, label in enumerate(dict.fromkeys([*wanted, "First motif", "Algorithm", *rows]))}
         columns = [Column(label, max_width=24, priority=ranks[label]) for label in rows]
         lines = render_table(columns, list(zip(*rows.values(), strict=True)), width)
-    if any(score and not score.held_out for score in scores):
-        return [*lines, *wrap_text(OPTIMISTIC_NOTE, width, QUIET)]
     return list(lines)

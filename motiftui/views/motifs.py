@@ -28,8 +28,6 @@ from motiftui.views.text import (
     wrap_text,
 )
 
-OPTIMISTIC_NOTE = "* Optimistic: the search saw the sequences that it is scored on."
-
 MOTIF_COLUMNS = (
     Column("Motif", right=True),
     Column("Consensus", max_width=34, min_width=24),
@@ -68,8 +66,8 @@ def render_factor(motif: Motif) -> Text:
 
 
 def format_auroc(auroc: float, held_out: bool | None) -> str:
-    """A star marks one that was measured on the sequences searched: see OPTIMISTIC_NOTE."""
-    return f"{auroc:.3f}{' ' if held_out else '*'}"
+    """A fitted AUROC, from version 0.1.0, cannot be compared with the others in a list."""
+    return f"{auroc:.3f}" if held_out else "-"
 
 
 def render_evalue(log10_evalue: float | None) -> Text:
@@ -115,9 +113,7 @@ def render_scores(motif: Motif, width: int) -> list[Text]:
         label_value("enrichment", f"{format_decimal(score.enrichment, 1 if (score.enrichment or 0) < 100 else 0)}x"),
         label_value("p", format_probability(score.log10_pvalue)),
         label_value("AUROC", format_decimal(score.auroc)),
-        Text("on sequences held out from the search", QUIET)
-        if score.held_out
-        else Text("* optimistic: the search saw these sequences", QUIET),
+        Text("on held-out sequences" if score.held_out else "on the fitted sequences; rerun for a test", QUIET),
     ]
     return flow_cells(parts, width)
 

@@ -8,7 +8,7 @@ from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.units import format_value
 from motiftui.views.charts import render_bar
-from motiftui.views.motifs import OPTIMISTIC_NOTE, format_auroc, render_evalue
+from motiftui.views.motifs import format_auroc, render_evalue
 from motiftui.views.runs import render_status
 from motiftui.views.text import QUIET, Cell, Column, fit_cell, flow_cells, format_decimal, render_heading, wrap_text
 
@@ -47,7 +47,7 @@ def format_sweep_run_row(sweep: Sweep, run: Run) -> list[Cell]:
         run.algorithm,
         run.set_name,
         *(format_value(run.parameters.get(name)) for name in sweep.varied),
-        "- " if run.auroc is None else format_auroc(run.auroc, run.held_out),
+        "-" if run.auroc is None else format_auroc(run.auroc, run.held_out),
         "" if run.correlation is None else format_decimal(run.correlation, 2),
         render_evalue(run.log10_evalue),
         run.consensus or "",
@@ -81,7 +81,9 @@ def render_heat_map(sweep: Sweep, runs: Sequence[Run], width: int, max_rows: int
         grid.setdefault(label, {})[point[across]] = run
 
     def score(run: Run) -> float | None:
-        return run.correlation if by_accuracy else run.auroc
+        if by_accuracy:
+            return run.correlation
+        return run.auroc if run.held_out else None
 
     scores = [each for run in runs if (each := score(run)) is not None]
     low, high = min(scores, default=0), max(scores, default=1)
@@ -111,6 +113,4 @@ def render_heat_map(sweep: Sweep, runs: Sequence[Run], width: int, max_rows: int
     key = Text.assemble(
         (f"{low:.2f} ", QUIET), *((f" {mark} ", style) for mark, style in _HEAT_SCALE), (f" {high:.2f}", QUIET)
     )
-    optimistic = {run.algorithm: None for run in runs if run.auroc is not None and not run.held_out}
-    footnote = f"{OPTIMISTIC_NOTE.removesuffix('.')} ({', '.join(optimistic)})." if optimistic else ""
-    return lines + (flow_cells([key], width) if scores else []) + wrap_text(footnote, width, QUIET)
+    return lines + (flow_cells([key], width) if scores else [])

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from motiftui import __version__
 from motiftui.algorithms.registry import module_of, spec_of
+from motiftui.algorithms.search import run_method
 from motiftui.formats.motifs.libraries import load_library
 from motiftui.formats.stored import to_json_values, unpack_motifs, unpack_sequences
 from motiftui.kernels.compilation import CompilationWatch
@@ -61,13 +62,13 @@ def _search(task: Task, monitor: Monitor) -> Outcome:
             else:
                 context.texts[parameter.name] = data.decode()
     parameters = spec.parse(task.parameters).prepared(sequences.shape)
-    run = module_of(task.algorithm, "run").run
     library_copy = Path("..", task.library) if task.library else None
     library = load_library(parameters.library, library_copy) if parameters.library else None
+    module_of(task.algorithm, "run")  # imported before the clock starts
     work = f"{task.algorithm} on {format_count(len(sequences), 'sequence')}, {format_count(context.threads, 'thread')}"
     monitor.log(f"motiftui {__version__}: {work}.")
     monitor.start_clock()
-    result = run(sequences, parameters, context)
+    result = run_method(task.algorithm, sequences, parameters, context)
     monitor.stop_clock()
     monitor.found(result.motifs)
     monitor.log(f"Found {format_count(len(result.motifs), 'motif')}.")

@@ -11,7 +11,9 @@ from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.api import InputError, find_motifs
 from motiftui.formats.sequences.records import parse_records
 from motiftui.formats.stored import PackedMotif, to_json_values
+from motiftui.model.motif import best_letters
 from motiftui.scanning.scan import find_sites
+from motiftui.stats.significance import is_significant
 from tests.data import random_strings
 
 ROWS = random_strings(1, 4, 36)
@@ -113,10 +115,10 @@ def test_the_right_outcome_or_its_cause(algorithm, case, tmp_path):
     elif case == "identical":
         assert letters in rows[0] or best.alphabet.reverse_complement(letters) in rows[0]
         assert set(best.sites["sequence"]) == {0, 1, 2, 3}
-        if algorithm != "footprinter":  # it gives no E-value
-            assert best.log10_evalue < -3
+        assert not any(is_significant(motif.log10_evalue) for motif in found.motifs)
     elif case == "one letter":
-        assert set(letters) == {"A"}
+        assert set(best_letters(best.matrix, best.alphabet)) == {"A"}
+        assert not any(is_significant(motif.log10_evalue) for motif in found.motifs)
 
 
 def check_sound(motif, sequences):
@@ -128,4 +130,5 @@ def check_sound(motif, sequences):
         assert 0 <= start < end <= sequences.lengths[index]
         assert sequences[index][start:end].max() < sequences.alphabet.unknown
     if motif.rule:
-        assert len(find_sites(motif, sequences)) == len(motif.sites)
+        places = ["sequence", "start", "end", "strand"]
+        assert find_sites(motif, sequences)[places].tolist() == motif.sites[places].tolist()

@@ -69,7 +69,7 @@ def test_odd_sets_give_a_sound_result_or_a_reason(name, rows):
     assert result.motifs or result.notes
     for motif in result.motifs:
         assert np.isfinite(motif.matrix).all()
-        assert np.isfinite(motif.log10_evalue)
+        assert motif.log10_evalue is None if len(set(rows)) < len(rows) else np.isfinite(motif.log10_evalue)
         assert not any("N" in sequences.text(*site[:3]) for site in motif.sites.tolist())
 
 

@@ -77,7 +77,7 @@ def test_a_fixed_letter_steers_the_search_to_a_weaker_motif():
 def test_a_second_motif_avoids_the_first():
     motifs = search("em", sample_set("lipocalin.fa"), width=14, motifs=2).motifs
     first, second = sorted(motifs, key=lambda motif: motif.sites["start"][0])
-    assert "GxW" in first.consensus
+    assert "GTW" in best_letters(first.matrix, first.alphabet)
     assert "TDY" in second.consensus
 
 

@@ -109,11 +109,12 @@ def test_anneal_offers_no_word_in_random_sequences_or_when_asked_for_entropy():
     planted = plant(width=12, mismatches=3, sequences=20, length=400).records.encoded()
     word, profile = (search("anneal", planted, width=12, objective=each) for each in ("significance", "entropy"))
     consensus = word.motifs[0].consensus
-    assert word.notes == [f"{consensus} stands out as a word with mismatches, so its E-value is the word's."]
+    assert word.notes == [f"{consensus} is significant as a word with mismatches, so its E-value is that of the word."]
     assert not profile.notes
     assert profile.motifs[0].relative_entropy > word.motifs[0].relative_entropy
     for count, length, width in ((20, 200, 12), (20_000, 8, 8)):
-        assert not quick("anneal", SequenceSet.from_strings(random_strings(1, count, length)), width=width).notes
+        result = quick("anneal", SequenceSet.from_strings(random_strings(1, count, length)), width=width)
+        assert result.motifs[0].rule.kind == "matrix"
 
 
 @every_method
@@ -187,9 +188,10 @@ def test_sites_avoid_unknown_letters_and_one_another(method):
 @pytest.mark.parametrize("string", ["A" * 40, "ACGTTGCATCAG"])
 def test_identical_sequences_and_too_many_motifs(method, string):
     result = quick(method, SequenceSet.from_strings([string] * 5), motifs=10)
-    assert "no room for another" in result.notes[-1]
+    assert "no room for another" in result.notes[0]
+    assert "no E-values" in result.notes[1]
     assert result.motifs[0].matrix.max(axis=1).min() == 1
-    assert all(np.isfinite(motif.log10_evalue) for motif in result.motifs)
+    assert all(motif.log10_evalue is None for motif in result.motifs)
 
 
 @every_method

@@ -23,7 +23,7 @@ def test_a_run_from_file_to_json_and_again(cli):
     assert motif["log10_evalue"] < -3 < 10 < motif["relative_entropy"]
     (lac,) = (site for site in motif["sites"] if site["sequence"] == "lac")
     assert abs(lac["start"] - 8) < 11 and lac["end"] == lac["start"] + 22 and lac["strand"] in "+-"
-    assert motif["score"]["held_out"] is False
+    assert motif["score"]["held_out"] is True
     assert cli.json("show", 1) == cli.json("wait", 1) == cli.json("export", 1, "--format", "json") == run
 
     assert cli.json("rerun", 1, "--threads", 1)["motifs"] == run["motifs"]

@@ -8,6 +8,7 @@ from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
 WIDEST = 300
+_MIN_WIDTH = 6
 _MAX_MARKOV_CONTEXTS = 20_000
 
 OptionalWidth = Annotated[
@@ -15,6 +16,10 @@ OptionalWidth = Annotated[
     Option("The motif's length, in place of a search from min-width to max-width.", 2, WIDEST, "searched"),
 ]
 MinWidth = Annotated[int, Option("The shortest motif to try.", 2, WIDEST)]
+TrimmedMinWidth = Annotated[
+    int | None,
+    Option("The shortest motif to report.", 2, WIDEST, f"{_MIN_WIDTH}, before unconserved ends are trimmed"),
+]
 MaxWidth = Annotated[int, Option("The longest motif to try.", 2, WIDEST)]
 Motifs = Annotated[int, Option("The most motifs to report.", 1, 1000)]
 Quorum = Annotated[str, Option("Sequences that must hold the motif: a count, or a percentage such as 50%.")]
@@ -26,6 +31,13 @@ Model = Annotated[
     Literal["oops", "zoops", "anr"],
     Option("Sites in each sequence: one (oops), zero or one (zoops), any number (anr)."),
 ]
+SiteModel = Annotated[
+    Literal["oops", "zoops"] | None,
+    Option(
+        "Sites in each sequence: exactly one (oops), or zero or one (zoops).",
+        empty="oops, unless zoops is far more significant",
+    ),
+]
 Control = Annotated[
     str | None, Option("The negative set: a set's name or a file.", empty="shuffled sequences", source="set")
 ]
@@ -35,7 +47,7 @@ Palindrome = Annotated[bool, Option("Find only motifs that read the same on both
 MarkovOrder = Annotated[
     int | None,
     Option(
-        "Letters of context in the background model. Higher orders discount repeats and biased stretches.",
+        "The order of the background Markov model. Giving one turns off the model of local composition and repeats.",
         0,
         5,
         "2 for large nucleotide sets, else 0",
@@ -43,11 +55,12 @@ MarkovOrder = Annotated[
 ]
 
 
-def width_range(width: int | None, min_width: int, max_width: int, shape: Shape) -> range:
+def width_range(width: int | None, min_width: int | None, max_width: int, shape: Shape) -> range:
     """The widths to try, cut to what the sequences can hold."""
     if width is not None:
         check_width(width, shape)
         return range(width, width + 1)
+    min_width = min_width or min(_MIN_WIDTH, max_width)
     if min_width > max_width:
         raise ParameterError("min_width", f"is above max-width, {max_width}")
     check_width(min_width, shape, "min_width")

@@ -56,7 +56,8 @@ def calibrate_rule(motif: Motif, sequences: SequenceSet, context: Context | None
     scanned = find_sites(motif, sequences, context)
     scores = _motif_scores(motif, sequences, scanned)
     threshold = _threshold_at_count(scores, len(motif.sites))
-    return replace(motif, sites=scanned[scores >= threshold - TOLERANCE], rule=replace(motif.rule, threshold=threshold))
+    motif = replace(motif, rule=replace(motif.rule, threshold=threshold))
+    return with_sites(motif, scanned[scores >= threshold - TOLERANCE])
 
 
 def trim_flanks(motif: Motif, sequences: SequenceSet, min_width: int = 2, context: Context | None = None) -> Motif:
@@ -79,10 +80,21 @@ def trim_flanks(motif: Motif, sequences: SequenceSet, min_width: int = 2, contex
     sites = make_sites(sites["sequence"], starts, ends, sites["strand"], sites["log10_pvalue"])
     consensus = spell_consensus(matrix, motif.alphabet, site_count, gap)
     motif = replace(motif, consensus=consensus, matrix=matrix, sites=sites, gap=gap)
-    if not (motif.rule and site_count):
-        return motif
-    rule = replace(motif.rule, threshold=float(_motif_scores(motif, sequences, sites).min()))
+    return reset_rule(motif, sequences, context) if motif.rule and site_count else motif
+
+
+def reset_rule(motif: Motif, sequences: SequenceSet, context: Context | None = None) -> Motif:
+    """After a change to its matrix or sites: the motif with a threshold that gives as many sites as it has."""
+    assert motif.rule is not None
+    rule = replace(motif.rule, threshold=float(_motif_scores(motif, sequences, motif.sites).min()))
     return calibrate_rule(replace(motif, rule=rule), sequences, context)
+
+
+def with_sites(motif: Motif, sites: Sites) -> Motif:
+    details = dict(motif.details)
+    if "sequences with a site" in details:
+        details["sequences with a site"] = len(np.unique(sites["sequence"]))
+    return replace(motif, sites=sites, details=details)
 
 
 def site_scores(sequences: SequenceSet, sites: Sites, weights: WeightMatrix) -> NDArray[np.float64]:

@@ -19,6 +19,7 @@ class Parameters(Spec):
         "a Bayes factor against a Markov background."
     )
     score_label = "evidence (nats)"
+    searches = "own choice"
 
     control: options.Control = None
     motifs: options.Motifs = 10

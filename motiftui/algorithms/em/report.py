@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
+from motiftui.algorithms.common.em.zoops import log10_discount
 from motiftui.algorithms.common.profile import calibrate_rule
 from motiftui.algorithms.em.model import Estimates, OopsModel
 from motiftui.model.consensus import any_letter, consensus_columns
@@ -13,40 +15,49 @@ from motiftui.model.gaps import Gap
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import site_codes
+from motiftui.model.sites import Sites, site_codes
 from motiftui.runtime.context import Context
-from motiftui.scanning.scan import find_sites
 from motiftui.stats.evalue import log10_evalue
-from motiftui.stats.pvalues import log10_pvalues
+
+_SITE_COUNTS_TRIED = 30
 
 
-def build_motif(model: OopsModel, estimates: Estimates, sequences: SequenceSet, context: Context) -> Motif:
-    """Where the sites' gaps differ, so does the motif's; each site spans its own."""
+def build_motif(
+    model: OopsModel, estimates: Estimates, sequences: SequenceSet, context: Context, prune: bool = False
+) -> Motif:
+    """Where the sites' gaps differ, so does the motif's; each site spans its own.
+
+    With `prune`, the weakest sites are left out for as long as that improves the E-value.
+    """
     background, both_strands, alphabet = model.windows.background, model.windows.both_strands, sequences.alphabet
     places, gaps = model.best_sites(estimates)
     first, width = model.blocks[0], sum(model.blocks)
     sites = place_sites(sequences, places, width)
     sites["end"] += gaps
     letters = np.empty((len(sites), width), np.uint8)
-    lengths, frequencies = np.unique(gaps, return_counts=True)
-    for length in lengths.tolist():
+    for length in np.unique(gaps).tolist():
         letters[gaps == length] = np.delete(
             site_codes(sequences, sites[gaps == length], width + length), np.s_[first : first + length], 1
         )
-    counts = CountMatrix(np.array([np.bincount(column, minlength=alphabet.size) for column in letters.T], float))
+    choices = [np.arange(len(sites))]
+    if prune:
+        order = np.argsort(
+            -log_odds(estimates.matrix, background)[np.arange(width), letters].sum(axis=1), kind="stable"
+        )
+        sizes = np.unique(np.geomspace(2, len(sites), _SITE_COUNTS_TRIED).round().astype(int))
+        choices = [np.sort(order[:size]) for size in sizes]
+    evalues = [_log10_evalue(model, letters[kept], sites[kept], int(gaps.min())) for kept in choices]
+    kept, evalue = choices[np.argmin(evalues)], min(evalues)
+    sites, gaps, letters = sites[kept], gaps[kept], letters[kept]
+    lengths, frequencies = np.unique(gaps, return_counts=True)
+    counts = _count_letters(letters, alphabet.size)
     blocks = ProbabilityMatrix(model.apply_constraints(counts, background).round(10))
     weights = log_odds(blocks, background)
-    sites["log10_pvalue"] = log10_pvalues(weights, background, weights[np.arange(width), letters].sum(axis=1))
 
     gap = Gap.from_counts(first, lengths.tolist(), frequencies.tolist())
     commonest = gap.commonest
-    symmetric = make_palindromic(counts) if model.palindrome else counts
-    informative = CountMatrix(symmetric[model.used])
-    effective_lengths = sequences.lengths - (width + lengths[0] - len(informative))
-    evalue = log10_evalue(informative, background, effective_lengths, "oops", both_strands and not model.palindrome)
     details: dict[str, Any] = {"log likelihood ratio": round(float(estimates.log_likelihood), 1)}
     if len(model.gaps):
-        evalue += len(sites) * np.log10(len(model.gaps))  # each site chose its gap too
         symbols = consensus_columns(blocks, alphabet, len(sites))
         details |= {
             "blocks": " ".join(["".join(symbols[:first]), "".join(symbols[first:])]),
@@ -62,8 +73,24 @@ def build_motif(model: OopsModel, estimates: Estimates, sequences: SequenceSet, 
         motif = replace(
             motif, consensus=gap.spell(columns, any_letter(alphabet)), gap=gap, rule=replace(rule, threshold=threshold)
         )
-        return replace(motif, sites=find_sites(motif, sequences, context), details=details)
     return replace(calibrate_rule(motif, sequences, context), details=details)
+
+
+def _count_letters(letters: NDArray[np.uint8], size: int) -> CountMatrix:
+    return CountMatrix(np.array([np.bincount(column, minlength=size) for column in letters.T], float))
+
+
+def _log10_evalue(model: OopsModel, letters: NDArray[np.uint8], sites: Sites, shortest_gap: int) -> float:
+    """Of the sites whose blocks have these letters, of shape (sites, width)."""
+    windows = model.windows
+    counts = _count_letters(letters, len(windows.background))
+    informative = (make_palindromic(counts) if model.palindrome else counts)[model.used]
+    lengths = windows.sequences.lengths - (len(counts) + shortest_gap - len(informative))
+    evalue = log10_evalue(
+        informative, windows.background, lengths, "zoops", windows.both_strands and not model.palindrome
+    )
+    gap_choices = len(sites) * np.log10(max(len(model.gaps), 1))  # each site chose its gap too
+    return float(evalue + gap_choices + log10_discount(windows, sites))
 
 
 def insert_gap(model: OopsModel, matrix: ProbabilityMatrix, gap: int) -> ProbabilityMatrix:

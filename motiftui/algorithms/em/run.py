@@ -1,15 +1,17 @@
 """Lawrence and Reilly's EM: many starts, the best few to convergence, then shifts while they help."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from motiftui import units
 from motiftui.algorithms.common.em.background import fit_background
+from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.sample import sample_windows
-from motiftui.algorithms.common.options import background_order
+from motiftui.algorithms.common.em.zoops import prefers_zoops, refit_zoops
 from motiftui.algorithms.em.model import Estimates, OopsModel
 from motiftui.algorithms.em.report import build_motif, insert_gap
 from motiftui.algorithms.em.spec import Parameters
@@ -26,9 +28,10 @@ _SHIFT_ROUNDS = 8
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
-    both_strands, order = parameters.strands == "both", background_order(parameters.markov_order, sequences.shape)
+    both_strands = parameters.strands == "both"
     context.report.progress(0.0, "modelling the background")
-    background, markov_log_ratios = fit_background(sequences, order, symmetric=both_strands or parameters.palindrome)
+    null = fit_background(sequences, parameters.markov_order, symmetric=both_strands or parameters.palindrome)
+    background, markov_log_ratios = null.frequencies, null.log_ratios(sequences)
     rng = np.random.default_rng(parameters.seed)
     scored_motifs: list[tuple[float, Motif]] = []
     motifs: list[Motif] = []
@@ -47,13 +50,33 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         estimates = _search(
             model, parameters, rng, context, partial(_report_progress, context, model, number, parameters.motifs)
         )
-        motif = build_motif(model, estimates, sequences, context)
+        motif = _choose_motif(model, estimates, parameters, sequences, context)
         scored_motifs.append((round(float(estimates.log_likelihood), 1), motif))  # ties as shown keep their order
         scored_motifs.sort(key=lambda pair: -pair[0])
         motifs = [each for _, each in scored_motifs]
         context.report.found(motifs)
         unmasked = mask_sites(unmasked, motif.sites)
-    return Result(motifs, notes, {"Markov order": order})
+        if "model" not in motif.details:  # under oops, a scan may prefer another copy to the one that was aligned
+            unmasked = mask_sites(unmasked, place_sites(sequences, model.best_sites(estimates)[0], model.blocks[0]))
+    return Result(motifs, notes, null.details())
+
+
+def _choose_motif(
+    model: OopsModel, estimates: Estimates, parameters: Parameters, sequences: SequenceSet, context: Context
+) -> Motif:
+    """With a site in every sequence, or in only those that hold the motif."""
+    motif = build_motif(model, estimates, sequences, context)
+    if parameters.model == "oops" or len(motif.sites) < 3:
+        return motif
+    fewer: Motif | None
+    if parameters.gaps or parameters.columns:
+        fewer = build_motif(model, estimates, sequences, context, prune=True)
+    else:
+        widths, constrain = range(motif.width, motif.width + 1), make_palindromic if parameters.palindrome else None
+        fewer = refit_zoops(motif, sequences, model.windows, widths, context, constrain)
+    if fewer and prefers_zoops(parameters.model, motif.log10_evalue or 0, fewer.log10_evalue or 0):
+        return replace(fewer, details=motif.details | fewer.details | {"model": "zoops"})
+    return motif
 
 
 def _search(

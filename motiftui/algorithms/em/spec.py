@@ -29,6 +29,7 @@ class Parameters(Spec):
         Option("The motif's length; with a gap, the first block's.", 2, options.WIDEST, "12, or 6 with a gap"),
     ] = None
     motifs: options.Motifs = 1
+    model: options.SiteModel = None
     strands: options.Strands = None
     palindrome: Palindrome = False
     columns: Annotated[
@@ -73,6 +74,10 @@ class Parameters(Spec):
     def span(self) -> int:
         """The length of the shortest site."""
         return sum(self.blocks) + min(self.gaps, default=0)
+
+    def narrowest(self) -> int:
+        is_fixed = self.width or self.second_width or self.columns
+        return sum(self.blocks) + max(self.gaps, default=0) if is_fixed else 2
 
     def allowed(self, alphabet: Alphabet) -> list[str]:
         """The letters that each column may hold; none for an ignored column."""

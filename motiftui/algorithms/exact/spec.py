@@ -30,6 +30,7 @@ class Parameters(Spec):
         "by exhaustive search (Pevzner and Sze 2000; Nicolae and Rajasekaran 2015) and ranked by significance."
     )
     score_label: ClassVar[str] = "-log10 E-value"
+    searches = "all"
 
     width: WordWidth = 8
     mismatches: Annotated[

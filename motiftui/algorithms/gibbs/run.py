@@ -1,7 +1,6 @@
 """Restarts of the sampler on a sample of the sequences; the best of them goes on to the whole set."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,9 +18,8 @@ _WHOLE_SET_SWEEPS = 30
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
-    order = parameters.order(sequences.shape)
-    result = find_motifs(sequences, parameters, context, partial(_find, parameters), parameters.model, order)
-    return replace(result, details={"Markov order": order})
+    order = parameters.markov_order if parameters.sampler == "lawrence" else 0
+    return find_motifs(sequences, parameters, context, partial(_find, parameters), order, markov_search=True)
 
 
 def _find(parameters: Parameters, task: SearchTask) -> Candidate:

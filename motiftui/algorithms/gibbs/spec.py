@@ -19,9 +19,6 @@ class Parameters(SiteSpec):
     method = "Motifs were found by Gibbs site sampling (Lawrence et al. 1993, Science 262:208-214)."
 
     motifs: Motifs = 3
-    model: Annotated[
-        Literal["oops", "zoops"], Option("Sites in each sequence: one (oops), or zero or one (zoops).")
-    ] = "oops"
     sampler: Annotated[
         Literal["lawrence", "entropy"],
         Option(

@@ -28,6 +28,7 @@ class Parameters(Spec):
         "pattern and closest string problems; Li et al. 1999) were found by pattern-driven branch and bound."
     )
     score_label: ClassVar[str] = "distance"
+    searches = "all"
 
     width: Annotated[
         int | None,

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui import units
+from motiftui.algorithms.common.em.alignment import Alignment
 from motiftui.algorithms.common.em.background import fit_background
-from motiftui.algorithms.common.em.mixture import Expectation, Mixture, make_palindromic, place_sites
+from motiftui.algorithms.common.em.mixture import Expectation, Mixture, make_palindromic
 from motiftui.algorithms.common.em.ratios import WindowRatios
-from motiftui.algorithms.common.options import background_order
-from motiftui.algorithms.common.profile import profile_motif
-from motiftui.algorithms.meme.alignment import Alignment
+from motiftui.algorithms.common.em.zoops import alignment_motif
 from motiftui.algorithms.meme.search import MotifSearch
 from motiftui.algorithms.meme.spec import Parameters
 from motiftui.model.errors import InputError
@@ -23,7 +22,7 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.stats.evalue import log10_evalue
 from motiftui.stats.priors import Prior
-from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats.significance import is_significant
 
 _SITE_COUNT_WEIGHT = 0.8  # MEME's weight on a start's number of sites, which keeps the starts from all merging
 
@@ -36,9 +35,10 @@ class _Discovery:
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     parameters = replace(parameters, model=parameters.model_for(sequences.shape))
-    both_strands, order = parameters.strands == "both", background_order(parameters.markov_order, sequences.shape)
+    both_strands = parameters.strands == "both"
     context.report.progress(0.0, "modelling the background")
-    background, markov_log_ratios = fit_background(sequences, order, symmetric=both_strands or parameters.palindrome)
+    null = fit_background(sequences, parameters.markov_order, symmetric=both_strands or parameters.palindrome)
+    background, markov_log_ratios = null.frequencies, null.log_ratios(sequences)
     prior = Prior(sequences.alphabet, background)
     constrain = make_palindromic if parameters.palindrome else None
     rng = np.random.default_rng(parameters.seed)
@@ -71,7 +71,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         motifs = [each.motif for each in discoveries]
         context.report.found(motifs)
         erasing_factors = _erase_sites(windows, alignment, expectation)
-    return Result(motifs, notes + _significance_notes(discoveries), {"model": parameters.model, "Markov order": order})
+    return Result(motifs, notes + _significance_notes(discoveries), {"model": parameters.model} | null.details())
 
 
 def _check_room(windows: WindowRatios, parameters: Parameters) -> None:
@@ -87,13 +87,15 @@ def _check_room(windows: WindowRatios, parameters: Parameters) -> None:
 
 def _significance_notes(discoveries: list[_Discovery]) -> list[str]:
     """Only what the E-values do not say by themselves."""
-    significant = [(each.motif.log10_evalue or 0) <= LOG10_SIGNIFICANT for each in discoveries]
+    chance = [each for each in discoveries if not is_significant(each.motif.log10_evalue)]
     notes = []
-    if discoveries and not any(significant):
+    if discoveries and len(chance) == len(discoveries):
         notes.append("No motif is significant at 0.05: each could have arisen by chance.")
-    for index, discovery in enumerate(discoveries):
-        if not significant[index] and discovery.unadjusted_log10_evalue <= LOG10_SIGNIFICANT:
-            notes.append(f"The sequences' common short words could explain motif {index + 1}.")
+    if explained := sum(is_significant(each.unadjusted_log10_evalue) for each in chance):
+        notes.append(
+            f"The sequences' common short words, local composition or tandem repeats could explain "
+            f"{units.format_count(explained, 'motif')} that letter frequencies alone do not."
+        )
     return notes
 
 
@@ -113,17 +115,8 @@ def _report_progress(
 
 
 def _describe(alignment: Alignment, mixture: Mixture, context: Context) -> _Discovery:
-    windows, width = mixture.windows, len(alignment.counts)
-    motif = profile_motif(
-        windows.sequences,
-        place_sites(windows.sequences, alignment.places, width),
-        width,
-        windows.both_strands,
-        mixture.model,
-        background=windows.background,
-        matrix=ProbabilityMatrix(alignment.counts / len(alignment.places)),
-        context=context,
-    )
+    windows = mixture.windows
+    motif = alignment_motif(alignment, mixture, windows.sequences, context)
     stranded = windows.both_strands and not mixture.constrain  # a palindrome's sites have no strand to choose
     unadjusted = log10_evalue(alignment.counts, windows.background, windows.sequences.lengths, mixture.model, stranded)
     details = {
@@ -131,9 +124,7 @@ def _describe(alignment: Alignment, mixture: Mixture, context: Context) -> _Disc
         "log likelihood ratio": round(len(alignment.places) * motif.relative_entropy * math.log(2), 1),
         "log10 E-value, unadjusted": round(unadjusted, 2),
     }
-    return _Discovery(
-        replace(motif, log10_evalue=alignment.log_evalue / math.log(10), details=details), round(unadjusted, 2)
-    )
+    return _Discovery(replace(motif, details=details), round(unadjusted, 2))
 
 
 def _erase_sites(windows: WindowRatios, alignment: Alignment, expectation: Expectation) -> NDArray[np.float32]:

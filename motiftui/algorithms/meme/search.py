@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from motiftui.algorithms.common.em.alignment import Aligner, Alignment
 from motiftui.algorithms.common.em.mixture import Expectation, Mixture
 from motiftui.algorithms.common.em.sample import sample_windows
 from motiftui.algorithms.common.em.starts import MAX_SCREENED_WIDTH, Start, StartScreen, SubstringSampler
-from motiftui.algorithms.meme.alignment import Aligner, Alignment
 from motiftui.algorithms.meme.spec import Parameters
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix
 from motiftui.runtime.context import Context

@@ -24,7 +24,7 @@ class Parameters(Spec):
 
     motifs: options.Motifs = 3
     width: options.OptionalWidth = None
-    min_width: options.MinWidth = 6
+    min_width: options.TrimmedMinWidth = None
     max_width: options.MaxWidth = 30
     model: options.Model = "zoops"
     strands: options.Strands = None

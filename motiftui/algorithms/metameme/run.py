@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from motiftui.algorithms.meme.run import run as run_meme
 from motiftui.algorithms.metameme.details import RankedSequence, SearchDetails
 from motiftui.algorithms.metameme.model import Element, build_chain
 from motiftui.algorithms.metameme.scoring import LinearHmm, ViterbiPaths
 from motiftui.algorithms.metameme.spec import Parameters
+from motiftui.algorithms.search import run_method
 from motiftui.datasets.controls import build_controls
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
@@ -26,7 +26,7 @@ _MEME_SHARE = 0.9  # of the time
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     if parameters.run is None:
         meme_context = staged(context, "", 0, _MEME_SHARE)
-        candidates = run_meme(sequences, parameters.meme(sequences.shape), meme_context).motifs
+        candidates = run_method("meme", sequences, parameters.meme(sequences.shape), meme_context, trim=False).motifs
         done = _MEME_SHARE
     else:
         candidates = context.motifs["run"][: parameters.motifs]

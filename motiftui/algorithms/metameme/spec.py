@@ -20,6 +20,7 @@ class Parameters(Spec):
         "(Grundy, Bailey, Elkan and Baker 1997), and sequences were ranked by Viterbi log-odds."
     )
     score_label = "score"
+    searches = "all"
     view = "Diagrams"
 
     run: Annotated[
@@ -32,7 +33,7 @@ class Parameters(Spec):
     ] = None
     motifs: Annotated[int, Option("The most motifs in the model.", 1, MOST_ELEMENTS)] = 6
     width: options.OptionalWidth = None
-    min_width: options.MinWidth = 6
+    min_width: options.TrimmedMinWidth = None
     max_width: options.MaxWidth = 30
     model: Annotated[
         Literal["oops", "zoops", "anr"] | None,

@@ -26,6 +26,7 @@ class Parameters(Spec):
         "sample-driven approach; Pevzner and Sze 2000), and the best words were optionally improved by local search."
     )
     score_label: ClassVar[str] = "distance"
+    searches = "all"
 
     width: WordWidth = 8
     objective: Objective = "total"

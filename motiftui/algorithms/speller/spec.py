@@ -21,6 +21,7 @@ class Parameters(Spec):
     summary = "Every word with mismatches, even one repeated within a sequence"
     method = "Motifs were spelled exhaustively over a suffix tree of the sequences (Sagot 1998)."
     score_label = "-log10 E-value"
+    searches = "all"
 
     width: Annotated[int | None, Option("The motif's length.", 2, MAX_WORD_WIDTH, "8; 6 for protein")] = None
     mismatches: Annotated[

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.independent import independent_sequences
 from motiftui.algorithms.common.patterns.options import complement_class, format_class, parse_classes
 from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.teiresias.kernels import BEGIN, COUNT, DEPTH, SUPPORT, WIDTH, fill_matrices
@@ -54,7 +55,13 @@ class PatternSpace:
         self.text = StrandText(sequences, both_strands)
         self.density = parameters.density(sequences.shape)
         self.by_sequence = parameters.support == "sequences"
-        self.background = sequences.frequencies(both_strands)
+        indices, self._independent = independent_sequences(sequences)
+        self._is_counted = None  # for each position of the text, where not all are
+        if self._independent is not sequences:
+            codes = np.full_like(sequences.codes, alphabet.unknown)
+            codes[ranges(sequences.offsets[indices], sequences.lengths[indices])] = self._independent.codes
+            self._is_counted = StrandText(sequences.with_codes(codes), both_strands).codes < alphabet.unknown
+        self.background = self._independent.frequencies(both_strands)
         symbols = [frozenset([code]) for code in range(alphabet.size)]
         symbols += parse_classes(parameters.classes, alphabet, both_strands)
         self._symbol_texts = dict(enumerate([*(format_class(codes, alphabet) for codes in symbols), "."]))
@@ -74,7 +81,7 @@ class PatternSpace:
         size = len(self.background)
         pairs = np.outer(self.background, self.background)
         if self.text.sequences.alphabet.nucleic:
-            codes = self.text.codes
+            codes = self.text.codes if self._is_counted is None else np.where(self._is_counted, self.text.codes, 4)
             counts = np.bincount(5 * codes[:-1] + codes[1:], minlength=25).reshape(5, 5)[:4, :4]
             pairs = counts + _PAIR_PSEUDOCOUNTS * pairs
         members = np.array([[code in codes for code in range(size)] for codes in symbols], float)
@@ -87,23 +94,37 @@ class PatternSpace:
         The last two factors count the patterns with as many literals. `rows` and `data` are the kernel's output.
         """
         patterns = Patterns(rows, data, np.empty(len(rows)))
-        sequences, (literals, window, _) = self.text.sequences, self.density
+        sequences, (literals, window, _) = self._independent, self.density
         starts = offsets_of(rows[:, WIDTH])[:-1]
         symbols = patterns.symbols()
         before = np.roll(symbols, 1)
         before[starts] = -1
         match_probabilities = np.exp(np.maximum(np.add.reduceat(self._log_transitions[before, symbols], starts), -600))
         windows = np.maximum(sequences.shape.mean_length - rows[:, WIDTH] + 1, 1) * self.text.strand_count
+        evidence = self._count_evidence(patterns)
         if self.by_sequence:
-            tails = log10_binomial_tails(
-                rows[:, SUPPORT], len(sequences), -np.expm1(windows * np.log1p(-match_probabilities))
-            )
+            tails = log10_binomial_tails(evidence, len(sequences), -np.expm1(windows * np.log1p(-match_probabilities)))
         else:
-            trials = np.maximum(np.ceil(windows * len(sequences)), rows[:, COUNT])
-            tails = log10_binomial_tails(rows[:, COUNT], trials, match_probabilities)
+            trials = np.maximum(np.ceil(windows * len(sequences)), evidence)
+            tails = log10_binomial_tails(evidence, trials, match_probabilities)
         log10_gap_layouts = math.log10(math.comb(window - 1, literals - 1)) * (rows[:, DEPTH] - 1) / (literals - 1)
         patterns.log10_evalues[:] = tails + log10_gap_layouts + rows[:, DEPTH] * math.log10(len(self.more_specific) - 1)
         return patterns
+
+    def _count_evidence(self, patterns: Patterns) -> NDArray[np.int64]:
+        """Each pattern's support, in which related sequences count once, and so does a run of overlapping matches."""
+        if self.by_sequence and self._is_counted is None:
+            return patterns.rows[:, SUPPORT]
+        begins, counts, widths = patterns.rows[:, [BEGIN, COUNT, WIDTH]].T
+        positions, owners = patterns.data[ranges(begins + widths, counts)], np.repeat(np.arange(len(counts)), counts)
+        if self._is_counted is not None:
+            counted = self._is_counted[positions] & self._is_counted[positions + widths[owners] - 1]
+            positions, owners = positions[counted], owners[counted]
+        if self.by_sequence:
+            is_new = np.diff(self.text.sequence_of[positions], prepend=-1) != 0
+        else:
+            is_new = np.diff(positions, prepend=0) >= widths[owners]
+        return np.bincount(owners[is_new | (np.diff(owners, prepend=-1) != 0)], minlength=len(counts))
 
     def select_best(self, parts: Sequence[Patterns], limit: int) -> Patterns:
         """In order, cut to the limits on patterns, sites and matrix cells. Ties stay in the order of the parts."""

@@ -34,6 +34,7 @@ class Parameters(Spec):
         "binomial significance of their support."
     )
     score_label = "-log10 E-value"
+    searches = "all"
     view = "Matches"
 
     literals: Annotated[

@@ -33,6 +33,7 @@ class Parameters(Spec):
         "(Pevzner and Sze 2000)."
     )
     score_label = "-log10 E-value"
+    searches = "all"
 
     width: Annotated[int | None, Option("The motif's length.", 2, MAX_WORD_WIDTH, "15; 8 for protein")] = None
     mismatches: Annotated[

@@ -29,7 +29,7 @@ def test_a_planted_word_scores_and_another_does_not():
     assert planted.auroc == pytest.approx(0.75, abs=0.04)
     assert planted.log10_pvalue < -50
     assert other.log10_pvalue > -1.3
-    assert not planted.held_out
+    assert planted.held_out
     assert planted.flag is None
 
 
@@ -58,11 +58,13 @@ def test_flags_by_shape(word, flag):
     assert score_motifs([motif_of(word)], SequenceSet.from_strings(random_strings(1, 20, 50)))[0].score.flag == flag
 
 
-def test_flags_what_the_controls_composition_explains():
+def test_a_difference_of_composition_is_no_enrichment():
     targets = with_word(random_strings(1, 500, 80, frequencies=[0.15, 0.35, 0.35, 0.15]), "GGCACGTGCC", 250)
     controls = SequenceSet.from_strings(random_strings(2, 500, 80))
     real, biased = score_motifs([motif_of("GGCACGTGCC"), motif_of("GCCGGCGC")], targets, controls)
-    assert (real.score.flag, biased.score.flag) == (None, "composition bias")
+    assert real.score.log10_pvalue < -20
+    assert real.score.flag is None
+    assert biased.score.log10_pvalue > -1.3
 
 
 def test_longer_targets_are_not_enriched():

@@ -21,13 +21,12 @@ from motiftui.algorithms.common.alignment.chain_kernels import (
     run_chain,
     score_columns,
 )
+from motiftui.algorithms.common.em.background import NullModel
 from motiftui.kernels.simd.permute import BARRED, BLOCK, row_length
-from motiftui.model.background import Background
 from motiftui.model.matrices import CountMatrix, log_odds, to_probabilities
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.model.sites import Sites, make_sites
 from motiftui.scanning.masks import longest_windows, valid_windows
-from motiftui.stats.background import context_log_ratios
 from motiftui.stats.evalue import EValueCalculator, log_product_pvalue
 
 _CELLS_PER_CALL = 300_000_000  # about a twentieth of a second
@@ -74,7 +73,7 @@ class PaddedSequences:
         both_strands: bool,
         background: Floats,
         rng: np.random.Generator,
-        markov: Background | None = None,
+        null: NullModel | None = None,
     ):
         self.sequences, self.background, self.both_strands = sequences, background, both_strands
         self.letters = sequences.alphabet.size
@@ -92,8 +91,7 @@ class PaddedSequences:
         codes = np.frombuffer(bytearray().join([unknown * BLOCK, *rows, unknown * 512]), np.uint8)
         composition = sequences.frequencies(both_strands) * (sum(sequences.shape.letter_counts) + self.letters)
         contexts = np.empty(0)
-        if markov:
-            gains = context_log_ratios(self.as_sequence(codes), markov)
+        if null and (gains := null.log_ratios(self._as_strands(codes, sizes))) is not None:
             contexts = np.append(0, gains.cumsum(dtype=float)) / math.log(2)
         self.layout = Layout(codes, offsets_of(sizes) + BLOCK, spans, 2 if both_strands else 1, composition, contexts)
         self._significances: dict[int, EValueCalculator] = {}
@@ -108,6 +106,12 @@ class PaddedSequences:
     def as_sequence(self, codes: NDArray[np.uint8]) -> SequenceSet:
         """Codes of the layout as a set of one sequence, in which the padding is masked."""
         return SequenceSet(self.sequences.alphabet, codes, np.array([0, len(codes)]), [""])
+
+    def _as_strands(self, codes: NDArray[np.uint8], sizes: Integers) -> SequenceSet:
+        """Codes of the layout as a set in which each sequence, and each strand, starts afresh."""
+        starts = offsets_of(sizes)[:-1] + BLOCK
+        offsets = np.unique([0, *starts, *(starts + self.lengths + 1), len(codes)])
+        return SequenceSet(self.sequences.alphabet, codes, offsets, ())
 
     @cached_property
     def _max_widths(self) -> Integers:

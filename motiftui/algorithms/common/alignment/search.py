@@ -10,33 +10,38 @@ import numpy as np
 
 from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, PaddedSequences, Scoring
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
+from motiftui.algorithms.common.em.background import NullModel, fit_background
+from motiftui.algorithms.common.em.ratios import WindowRatios
+from motiftui.algorithms.common.em.zoops import log10_discount, prefers_zoops, refit_zoops
 from motiftui.algorithms.common.profile import profile_motif
+from motiftui.algorithms.common.relatives import scan_sites
+from motiftui.model.background import Background
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies
-from motiftui.model.motif import Motif, Result
+from motiftui.model.motif import Motif, Result, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context, Item
 from motiftui.scanning.masks import mask_sites
-from motiftui.stats.background import estimate_background
 from motiftui.stats.evalue import log_product_pvalue
 from motiftui.units import format_count
 
 _MAX_RESIZINGS = 4
+_MIN_LETTERS_FOR_TRACTS = 1000
 # With more sites than this, a flank that holds next to no information is significant, and so is a long, vague stretch
-# of biased letters. Widths and motifs are therefore compared as if they had no more.
+# of biased letters. Widths are therefore compared as if they had no more.
 _MAX_EFFECTIVE_SITES = 40
 
 
 class Candidate(NamedTuple):
     sites: Sites
     details: dict[str, Any]
-    log10_evalue: float  # of a word; of a profile, `_scaled_log10_evalue`, which only ranks motifs
+    log10_evalue: float = 0.0  # of a word
     word: str | None = None  # the consensus, where that and not the profile is significant
 
     @classmethod
     def of(cls, padded: PaddedSequences, alignment: Alignment, details: dict[str, Any]) -> "Candidate":
-        return cls(padded.sites_of(alignment), details, _scaled_log10_evalue(padded, alignment))
+        return cls(padded.sites_of(alignment), details)
 
 
 @dataclass(eq=False)
@@ -89,19 +94,27 @@ def find_motifs(
     parameters: SiteSpec,
     context: Context,
     find: Callable[[SearchTask], Candidate],
-    model: str = "oops",
-    markov_order: int = 0,
+    markov_order: int | None = None,
+    *,
+    markov_search: bool = False,
 ) -> Result:
-    """Find motifs in turn, masking the sites of each in the search for the next."""
-    both_strands = parameters.strands == "both"
-    size = sequences.alphabet.size
-    background = np.full(size, 1 / size) if parameters.background == "uniform" else sequences.frequencies(both_strands)
+    """Find motifs in turn, masking the sites of each in the search for the next.
+
+    E-values allow for the whole background model. The search does so with `markov_search`, or where the set has
+    biased tracts, which would otherwise be its motifs, unless the plain oops objective was asked for.
+    """
+    both_strands, size = parameters.strands == "both", sequences.alphabet.size
+    null = NullModel(Background((np.full((1, size), 1 / size),)))
+    if parameters.background == "input":
+        null = fit_background(sequences, markov_order, both_strands)
+    has_tracts = null.tracts is not None and len(sequences.codes) >= _MIN_LETTERS_FOR_TRACTS
+    guides_search = markov_search or (has_tracts and parameters.model != "oops")
+    log_ratios = null.log_ratios(sequences)
     widths, rng = parameters.widths(sequences.shape), np.random.default_rng(parameters.seed)
-    markov = estimate_background(sequences, markov_order, both_strands) if markov_order else None
-    ranked: list[tuple[float, Motif]] = []
-    notes, masked = [], sequences
+    ranked: list[Motif] = []
+    notes, masked, used_words = [], sequences, False
     for number in range(parameters.motifs):
-        padded = PaddedSequences(masked, both_strands, background, rng, markov)
+        padded = PaddedSequences(masked, both_strands, null.frequencies, rng, null if guides_search else None)
         usable = range(widths.start, min(widths.stop, padded.max_width + 1))
         if not usable and not ranked:
             raise InputError(f"Fewer than two sequences have {widths.start} known letters in a row. Lower the width.")
@@ -109,27 +122,53 @@ def find_motifs(
             notes.append(f"After {format_count(number, 'motif')} the sequences had no room for another.")
             break
         stage = f"Motif {number + 1} of {parameters.motifs}"
-        found = find(
-            SearchTask(
-                padded, usable, rng, context, stage, number / parameters.motifs, (number + 1) / parameters.motifs
-            )
-        )
-        sites, width = found.sites, int(found.sites["end"][0] - found.sites["start"][0])
-        motif = profile_motif(sequences, sites, width, both_strands, model, background=background, context=context)
-        details = {"sequences with a site": len(motif.sites)} | found.details
+        span = number / parameters.motifs, (number + 1) / parameters.motifs
+        task = SearchTask(padded, usable, rng, context, stage, *span)
+        found = find(task)
         if found.word:
-            details["log10 E-value as a profile"] = round(motif.log10_evalue or 0, 2)
-            motif = replace(motif, consensus=found.word, log10_evalue=found.log10_evalue)
-            notes.append(f"{found.word} stands out as a word with mismatches, so its E-value is the word's.")
-        elif model == "oops" and not ranked and len(sites) < len(sequences):
-            notes.append(
-                f"{format_count(len(sequences) - len(sites), 'sequence')} had no room for a site of width {width}."
-            )
-        ranked.append((found.log10_evalue, replace(motif, details=details)))
-        ranked.sort(key=lambda pair: pair[0])
-        context.report.found([motif for _, motif in ranked])
-        masked = mask_sites(masked, sites)
-    return Result([motif for _, motif in ranked], notes)
+            motif, used_words = _describe_word(found, sequences, task), True
+            notes.append(f"{found.word} is significant as a word with mismatches, so its E-value is that of the word.")
+        else:
+            windows = WindowRatios(masked, both_strands, null.frequencies, log_ratios)
+            motif = _describe_profile(found, sequences, windows, parameters.model, task)
+            if not ranked and motif.details["model"] == "oops" and (missing := len(sequences) - len(found.sites)):
+                notes.append(f"{format_count(missing, 'sequence')} had no room for a site of width {motif.width}.")
+        ranked = sorted([*ranked, motif], key=lambda each: each.log10_evalue or 0.0)
+        context.report.found(ranked)
+        masked = mask_sites(masked, motif.sites)
+        if motif.details.get("model") == "oops":  # a scan may prefer another copy to the one that was aligned
+            masked = mask_sites(masked, found.sites)
+    details = null.details() | ({"found as a word": True} if used_words else {})
+    return Result(ranked, notes, details)
+
+
+def _describe_profile(
+    found: Candidate, sequences: SequenceSet, windows: WindowRatios, model: str | None, task: SearchTask
+) -> Motif:
+    width, context = int(found.sites["end"][0] - found.sites["start"][0]), task.context
+    motif = profile_motif(
+        sequences, found.sites, width, windows.both_strands, background=windows.background, context=context
+    )
+    log10_evalue = (motif.log10_evalue or 0) + log10_discount(windows, found.sites)
+    motif, used = replace(motif, log10_evalue=log10_evalue), model or "oops"
+    if model != "oops" and len(sequences) > 2:
+        fewer = refit_zoops(motif, sequences, windows, task.widths, context)
+        if fewer and prefers_zoops(model, log10_evalue, fewer.log10_evalue or 0):
+            motif, used = fewer, "zoops"
+    return replace(motif, details={"sequences with a site": len(motif.sites), "model": used} | found.details)
+
+
+def _describe_word(found: Candidate, sequences: SequenceSet, task: SearchTask) -> Motif:
+    """Its sites are the nearest window of each sequence, within the greatest distance of those that were found."""
+    assert found.word is not None
+    padded, width = task.padded, len(found.word)
+    profile = profile_motif(sequences, found.sites, width, padded.both_strands, background=padded.background)
+    rule = Rule("word", found.details["greatest distance"], "best", padded.both_strands)
+    details = {"sequences with a site": 0, "log10 E-value as a profile": round(profile.log10_evalue or 0, 2)}
+    motif = replace(
+        profile, consensus=found.word, log10_evalue=found.log10_evalue, rule=rule, details=details | found.details
+    )
+    return scan_sites(motif, sequences, task.context)
 
 
 def best_over_widths(

@@ -4,7 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from motiftui.algorithms.common.options import MaxWidth, MinWidth, Motifs, OptionalWidth, Strands, width_range
+from motiftui.algorithms.common.options import (
+    MaxWidth,
+    Motifs,
+    OptionalWidth,
+    SiteModel,
+    Strands,
+    TrimmedMinWidth,
+    width_range,
+)
 from motiftui.algorithms.spec import Spec
 from motiftui.model.errors import InputError
 from motiftui.model.shape import Shape
@@ -18,9 +26,10 @@ class SiteSpec(Spec):
     score_label = "relative entropy (bits)"
 
     width: OptionalWidth = None
-    min_width: MinWidth = 6
+    min_width: TrimmedMinWidth = None
     max_width: MaxWidth = 30
     motifs: Motifs = 1
+    model: SiteModel = None
     strands: Strands = None
     background: Annotated[
         Literal["input", "uniform"],

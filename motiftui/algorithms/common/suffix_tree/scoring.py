@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.suffix_tree.bound_kernels import fill_pvalue_bounds
 from motiftui.algorithms.common.words.chance_kernels import fill_ball_probabilities
 from motiftui.algorithms.common.words.significance import Floats, WordScorer
-from motiftui.algorithms.common.words.windows import Words, WordWindows, prefix_lengths
+from motiftui.algorithms.common.words.windows import Words, WordWindows, can_overlap, prefix_lengths
 
 Supports = NDArray[np.int64]  # `supports[n, e]` is the support of word n within e errors
 
@@ -31,8 +31,14 @@ class SupportScorer(WordScorer):
         self._tails = within.min(axis=0)
 
     def evalues_from_supports(self, words: Words, supports: Supports) -> Floats:
-        """Log10 E-values, without another pass over the sequences."""
-        return self.evalues_from_tallies(words, np.diff(supports, prepend=0), self.ball_probabilities(words))
+        """Log10 E-values. Only words whose support may count the same evidence twice are looked for again."""
+        tallies = np.diff(supports, prepend=0)
+        if self.windows.counted is not self.windows:
+            return self.log10_evalues(words)
+        if self.occurrences:
+            overlapping = can_overlap(words, self.windows.both_strands)
+            tallies[overlapping] = self._tally(words[overlapping])
+        return self.evalues_from_tallies(words, tallies, self.ball_probabilities(words))
 
     def bounds(self, words: Words, supports: Supports) -> Floats:
         """No more than `evalues_from_supports` gives, and for sorted words many times quicker."""

@@ -66,3 +66,19 @@ def count_distances(nearest: NDArray[np.uint8], tallies: NDArray[np.int64]) -> N
         for distance in nearest[word]:
             if distance < tallies.shape[1]:
                 tallies[word, distance] += 1
+
+
+@kernel
+def count_clumps(found: NDArray[np.int64], reach: int, tally: NDArray[np.int64]) -> None:
+    """Count each run of windows that start less than `reach` apart once, at the distance of its best.
+
+    `found` has the rows of `WordWindows.find_within`.
+    """
+    least = 0
+    for row in range(len(found)):
+        distance = found[row, 3]
+        if row and found[row, 0] == found[row - 1, 0] and found[row, 1] - found[row - 1, 1] < reach:
+            tally[least] -= 1
+            distance = min(distance, least)
+        tally[distance] += 1
+        least = distance

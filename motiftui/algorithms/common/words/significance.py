@@ -7,9 +7,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.words.chance_kernels import count_distances, fill_ball_probabilities, fill_least_pvalues
+from motiftui.algorithms.common.words.chance_kernels import (
+    count_clumps,
+    count_distances,
+    fill_ball_probabilities,
+    fill_least_pvalues,
+)
 from motiftui.algorithms.common.words.distance_kernels import INVALID
-from motiftui.algorithms.common.words.windows import Words, WordWindows, prefix_lengths, reverse_words
+from motiftui.algorithms.common.words.windows import Words, WordWindows, can_overlap, prefix_lengths, reverse_words
 from motiftui.model.matrices import CountMatrix, to_probabilities
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sites import SITE, site_codes
@@ -26,17 +31,19 @@ class WordScorer:
     """Measures words of one width against a set. Safe to share among threads.
 
     A word's p-value is the least, over e up to `mismatches`, of the chance that so many sequences (or, with
-    `occurrences`, windows) lie within e of it, under a Markov background fitted to the set. Its E-value multiplies
-    that by the number of words and of values of e.
+    `occurrences`, windows) lie within e of it, under a Markov background fitted to the set, with its biased tracts.
+    Its E-value multiplies that by the number of words and of values of e. Related sequences count once, and so does a
+    run of overlapping occurrences of a word that `can_overlap` itself.
     """
 
     def __init__(self, windows: WordWindows, mismatches: int, *, occurrences: bool = False) -> None:
         self.windows, self.mismatches, self.occurrences = windows, mismatches, occurrences
-        background = windows.background
+        counted = windows.counted
+        background = counted.background
         self.contexts = background.word_probabilities(background.order)  # shape (contexts,)
         self.transitions = background.transitions[-1]  # shape (contexts, letters)
-        positions = int(windows.counts.sum()) // windows.strand_count
-        self.trials = max(positions if occurrences else int(np.count_nonzero(windows.counts)), 1)
+        positions = int(counted.counts.sum()) // windows.strand_count
+        self.trials = max(positions if occurrences else int(np.count_nonzero(counted.counts)), 1)
         self.windows_per_trial = positions / self.trials
         words = log10_words(windows.width, windows.sequences.alphabet.size, windows.both_strands)
         self.log10_tests = words + math.log10(mismatches + 1)
@@ -109,13 +116,18 @@ class WordScorer:
         )
 
     def _tally(self, words: Words, nearest: NDArray[np.uint8] | None = None) -> NDArray[np.int64]:
-        tallies = np.zeros((len(words), self.mismatches + 1), np.int64)
-        if self.occurrences:
-            limits = np.full(len(self.windows.sequences), self.mismatches, np.uint8)
-            for word, tally in zip(words, tallies, strict=True):
-                tally += np.bincount(self.windows.find_within(word, limits, False)[:, 3], minlength=len(tally))
-        else:
-            count_distances(self.windows.nearest(words) if nearest is None else nearest, tallies)
+        """`nearest`, if given, is that of the words in all the sequences."""
+        counted, tallies = self.windows.counted, np.zeros((len(words), self.mismatches + 1), np.int64)
+        if not self.occurrences:
+            count_distances(
+                nearest if nearest is not None and counted is self.windows else counted.nearest(words), tallies
+            )
+            return tallies
+        limits = np.full(len(counted.sequences), self.mismatches, np.uint8)
+        for word, tally, overlaps in zip(
+            words, tallies, can_overlap(words, counted.both_strands).tolist(), strict=True
+        ):
+            count_clumps(counted.find_within(word, limits, False), counted.width if overlaps else 0, tally)
         return tallies
 
     def ball_probabilities(self, words: Words) -> Floats:
@@ -131,6 +143,13 @@ class WordScorer:
         windows = np.full(len(words), self.windows_per_trial)
         if self.windows.both_strands:
             windows[(words != reverse_words(words)).any(axis=1)] *= 2  # a palindrome gains nothing from a second strand
+        if tracts := self.windows.counted.tracts:
+            width = words.shape[1]
+            ratios = (
+                tracts.log_ratios(words.ravel(), np.arange(len(words) + 1) * width).reshape(words.shape).sum(axis=1)
+            )
+            matching = 1 - np.arange(self.mismatches + 1) / width  # the share of the word that a window must repeat
+            within = np.minimum(within * np.exp(np.maximum(ratios, 0)[:, None] * matching), 1.0)
         pvalues = np.empty(len(words))
         fill_least_pvalues(tallies, within, windows, self.trials, pvalues)
         return pvalues + self.log10_tests

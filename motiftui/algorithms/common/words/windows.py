@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.independent import independent_sequences
 from motiftui.algorithms.common.words.distance_kernels import (
     INVALID,
     fill_nearest,
@@ -17,6 +18,7 @@ from motiftui.model.background import Background
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.scanning.masks import valid_windows
 from motiftui.stats.background import estimate_background
+from motiftui.stats.tracts import Tracts, fit_tracts
 
 Words = NDArray[np.uint8]
 
@@ -36,6 +38,18 @@ def is_canonical(words: Words) -> NDArray[np.bool_]:
     reverse = reverse_words(words)
     rows, first = np.arange(len(words)), (words != reverse).argmax(axis=1)
     return words[rows, first] <= reverse[rows, first]
+
+
+def can_overlap(words: Words, both_strands: bool) -> NDArray[np.bool_]:
+    """Whether each word, shifted by up to half its width, matches itself in two thirds of the letters that overlap."""
+    width, found = words.shape[1], np.zeros(len(words), bool)
+    pairs = [(words, words)]
+    if both_strands:
+        pairs += [(words, reverse_words(words)), (reverse_words(words), words)]
+    for shift in range(1, width // 2 + 1):
+        for first, second in pairs:
+            found |= 3 * (first[:, shift:] == second[:, :-shift]).sum(axis=1) >= 2 * (width - shift)
+    return found
 
 
 def distinct_words(words: Words, both_strands: bool) -> Words:
@@ -75,6 +89,20 @@ class WordWindows:
         self.invalid = np.where(valid, np.uint8(0), np.uint8(INVALID))  # each window's distance before any letter
         self.starts = np.flatnonzero(valid)
         self._counts = np.diff(np.searchsorted(self.starts, sequences.offsets))
+
+    @property
+    def counted(self) -> "WordWindows":
+        """The windows that count as evidence: those of one sequence in each group of related ones."""
+        return self._independent or self
+
+    @cached_property
+    def _independent(self) -> "WordWindows | None":
+        independent = independent_sequences(self.sequences)[1]
+        return None if independent is self.sequences else WordWindows(independent, self.width, self.both_strands)
+
+    @cached_property
+    def tracts(self) -> Tracts | None:
+        return fit_tracts(self.sequences, self.background)
 
     @cached_property
     def background(self) -> Background:

@@ -8,6 +8,7 @@ import pytest
 
 from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, PaddedSequences, Scoring
 from motiftui.algorithms.common.alignment.chain_kernels import ABSENT, LAWRENCE, LINEAR, ODDS, ZOOPS
+from motiftui.algorithms.common.em.background import NullModel
 from motiftui.model.background import Background
 from motiftui.model.sequences import SequenceSet
 from tests.data import random_strings
@@ -65,7 +66,7 @@ def test_lawrence_draws_by_q_over_p(candidates):
 
 def test_a_markov_background_takes_the_place_of_single_letters_in_p(candidates):
     singles, after = np.array([[*BACKGROUND.values()]]), np.random.default_rng(0).dirichlet([2] * 4, 4)
-    padded = pad_strings([FREE, *FIXED], markov=Background((singles, after)))
+    padded = pad_strings([FREE, *FIXED], markov=NullModel(Background((singles, after))))
     weights = dict(zip(candidates, lawrence_weights(FIXED, candidates.values(), BACKGROUND, 8.0), strict=True))
     for place in candidates:
         for before, letter in itertools.pairwise(FREE[max(place - 1, 0) : place + 3].lstrip("N")):
