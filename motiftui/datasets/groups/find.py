@@ -21,6 +21,7 @@ _MARGIN = 50  # letters masked beside a diverged repeat, as an indel ends its al
 _NEAR_COPY = 0.9  # identity
 _FAMILY_SHARE = 2 / 3  # of the sequences in one group
 _FEWEST_GROUPS = 4
+_FEWEST_PROTEIN_GROUPS = 10  # in a diverse family, only the closer pairs align
 _MOST_ORTHOLOGUES = 50  # in a larger set, a stretch that most sequences share is a repeat, not a footprint
 _MAX_SEEDS = 1 << 21  # words are sampled down to this many, but no further than `_MAX_SAMPLING`
 _MAX_SAMPLING = 16
@@ -45,7 +46,7 @@ def find_groups(sequences: SequenceSet, origins: Sequence[Origin] | None = None)
     if origins is not None:
         _link_overlaps(origins, sequences.lengths, parents)
     _link_similar(sequences, _homology(sequences), parents)
-    if _is_family(parents, copies):
+    if _is_family(sequences, parents, copies):
         parents = copies.copy()
         _link_similar(sequences, _near_identity(sequences, _SHORT_COVERAGE), parents)
         if len(sequences) > _MOST_ORTHOLOGUES and _largest_share(parents, copies) >= _FAMILY_SHARE:
@@ -62,12 +63,12 @@ def mask_shared_stretches(sequences: SequenceSet) -> SequenceSet:
     alone = np.arange(len(sequences))
     linked, shared = alone.copy(), np.zeros(len(sequences.codes), bool)
     _link_similar(sequences, _homology(sequences)._replace(min_coverage=0.0), linked, shared)
-    if _is_family(linked, alone):
+    if _is_family(sequences, linked, alone):
         if len(sequences) <= _MOST_ORTHOLOGUES:
             return sequences
         related = alone.copy()
         _link_similar(sequences, _homology(sequences), related)
-        if _is_family(related, alone):
+        if _is_family(sequences, related, alone):
             shared[:] = False
             _link_similar(sequences, _near_identity(sequences, 0.0), alone, shared)
     if not shared.any():
@@ -89,10 +90,11 @@ def _near_identity(sequences: SequenceSet, min_coverage: float) -> Criteria:
     return _homology(sequences)._replace(min_coverage=min_coverage, min_identity=_NEAR_COPY, margin=0)
 
 
-def _is_family(parents: NDArray[np.int64], copies: NDArray[np.int64]) -> bool:
+def _is_family(sequences: SequenceSet, parents: NDArray[np.int64], copies: NDArray[np.int64]) -> bool:
     if np.array_equal(parents, copies):
         return False
-    return _largest_share(parents, copies) >= _FAMILY_SHARE or len(np.unique(parents)) < _FEWEST_GROUPS
+    fewest = _FEWEST_GROUPS if sequences.alphabet.has_complement else _FEWEST_PROTEIN_GROUPS
+    return _largest_share(parents, copies) >= _FAMILY_SHARE or len(np.unique(parents)) < fewest
 
 
 def _largest_share(parents: NDArray[np.int64], copies: NDArray[np.int64]) -> float:
