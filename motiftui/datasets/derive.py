@@ -31,7 +31,7 @@ def drop_duplicates(records: Records) -> Records:
     """Keeps the first of sequences with the same letters, in either case."""
     first: dict[bytes, int] = {}
     for index, letters in enumerate(records.letters):
-        first.setdefault(letters.upper(), index)
+        first.setdefault(letters if records.alphabet.case_sensitive else letters.upper(), index)
     note = f"Left out {format_count(len(records) - len(first), 'duplicate')}."
     return records.subset(list(first.values())).after(Step("drop-duplicates", "Duplicates were removed."), note)
 
@@ -55,6 +55,8 @@ def trim(records: Records, length: int) -> Records:
 
 def mask_repeats(records: Records) -> Records:
     """Lower-case letters, with which genomes mark repeats, become unknown."""
+    if records.alphabet.case_sensitive:
+        raise InputError("Lower case marks no repeats in this set: its alphabet has lower-case letters of its own.")
     total = sum(map(len, records.letters))
     lower = total - sum(len(letters.translate(None, _LOWER_CASE)) for letters in records.letters)
     if lower in (0, total):

@@ -62,7 +62,7 @@ class PackedMotif:
         fields |= {key: value for key in _PLAIN_FIELDS if (value := getattr(motif, key))}
         return cls(
             motif.consensus,
-            motif.alphabet.letters,
+            motif.alphabet.definition,
             to_json_values(motif.log10_evalue),
             to_json_values(fields),
             motif.matrix.astype("<f8").tobytes(),
@@ -83,8 +83,8 @@ class PackedMotif:
         rule, score, gap = self.fields["rule"], self.fields["score"], self.fields.get("gap")
         return Motif(
             self.consensus,
-            parse_alphabet(self.letters),
-            ProbabilityMatrix(np.frombuffer(self.matrix, "<f8").reshape(-1, len(self.letters)).copy()),
+            alphabet,
+            ProbabilityMatrix(np.frombuffer(self.matrix, "<f8").reshape(-1, alphabet.size).copy()),
             np.array(self.fields["background"], np.float64),
             np.frombuffer(self.sites, SITE),
             self.log10_evalue,
@@ -220,7 +220,7 @@ def unpack_motifs(data: bytes) -> tuple[list[PackedMotif], dict[str, Any]]:
 def pack_sequences(sequences: SequenceSet) -> bytes:
     """One line of JSON; the offsets and the codes; then whichever it has of groups, scores and a default control."""
     header = {
-        "letters": sequences.alphabet.letters,
+        "letters": sequences.alphabet.definition,
         "names": sequences.names,
         "aligned": sequences.aligned,
         "kind": sequences.kind,

@@ -1,12 +1,11 @@
 """The one place where a user's file becomes text."""
 
-import lzma
+import io
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, BinaryIO, TextIO
 
 from xopen import xopen
 
@@ -15,14 +14,39 @@ from motiftui.model.errors import InputError
 _BLOCK = 1 << 22
 
 
+class _CheckedReader(io.RawIOBase):
+    """Gives one error for the many kinds that xopen's decompressors raise."""
+
+    def __init__(self, source: Any, path: Path | str) -> None:
+        self._source, self._path = source, path
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self._source.readinto(buffer)
+        except Exception as error:
+            cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
+            raise InputError(f"Cannot read {self._path}: {cause}.") from error
+
+
+@contextmanager
+def open_bytes(path: Path | str) -> Iterator[BinaryIO]:
+    """A plain or compressed file. xopen gets it without its name, which it would trust above its content."""
+    try:
+        file = Path(path).expanduser().open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    with file, open(file.fileno(), "rb", closefd=False) as unnamed, xopen(unnamed, "rb", threads=0) as source:
+        yield io.BufferedReader(_CheckedReader(source, path), 1 << 16)
+
+
 @contextmanager
 def open_text(path: Path | str) -> Iterator[TextIO]:
     """A plain or compressed UTF-8 file, with any line ends."""
-    try:
-        with xopen(Path(path).expanduser(), "rt", encoding="utf-8-sig", errors="replace", threads=0) as handle:
-            yield handle
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+    with open_bytes(path) as stream:
+        yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
 
 
 def read_text(path: Path | str, limit: int) -> str:

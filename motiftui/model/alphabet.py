@@ -13,10 +13,22 @@ _COMPLEMENTS = "TGCAYRSWMKVHDBN"
 
 @dataclass(frozen=True)
 class Alphabet:
-    """A letter's code is its index. Nucleotides are ordered so that the complement of code c is 3 - c."""
+    """A letter's code is its index. Letters with complements are ordered so that code c pairs with size - 1 - c."""
 
     name: str
     letters: str
+    paired: bool = False  # a custom alphabet whose letters have complements, such as DNA with modified bases
+
+    @property
+    def definition(self) -> str:
+        """What `parse_alphabet` makes it from: its letters, with a ~ between those that pair, as in ACm~1GT."""
+        half = self.size // 2
+        return f"{self.letters[:half]}~{self.letters[half:]}" if self.paired else self.letters
+
+    @property
+    def case_sensitive(self) -> bool:
+        """Then lower case is a letter of its own, and marks no repeat."""
+        return self.letters != self.letters.upper()
 
     @property
     def size(self) -> int:
@@ -34,12 +46,12 @@ class Alphabet:
     @property
     def has_complement(self) -> bool:
         """Whether a sequence can be read on its other strand."""
-        return self.nucleic
+        return self.nucleic or self.paired
 
     @property
     def double_stranded(self) -> bool:
         """Whether a site may lie on either strand, unless the user says otherwise."""
-        return self.name == "DNA"
+        return self.name == "DNA" or self.paired
 
     def uses_both_strands(self, asked: bool | None = None) -> bool:
         """What was asked for, as far as the alphabet allows; or else its default."""
@@ -47,7 +59,7 @@ class Alphabet:
 
     @property
     def wildcard(self) -> str:
-        if self.nucleic:
+        if self.has_complement and "N" not in self.letters:
             return "N"
         return "?" if "X" in self.letters else "X"
 
@@ -56,21 +68,28 @@ class Alphabet:
         return self == other or (self.nucleic and other.nucleic)
 
     def encoding(self) -> bytes:
-        """A table for `bytes.translate`, from letters of either case to codes."""
+        """A table for `bytes.translate`, from letters to codes."""
         table = bytearray([self.unknown]) * 256
         pairs = [*enumerate(self.letters), *([(3, "T"), (3, "U")] if self.nucleic else [])]
         for code, letter in pairs:
-            table[ord(letter)] = table[ord(letter.lower())] = code
+            table[ord(letter)] = table[ord(letter if self.case_sensitive else letter.lower())] = code
         return bytes(table)
 
     def decoding(self) -> bytes:
         """A table for `bytes.translate`, from codes to letters."""
         return self.letters.ljust(256, self.wildcard).encode()
 
+    def complementing(self) -> bytes:
+        """A table for `bytes.translate`, from letters to their complements. IUPAC codes have theirs too."""
+        letters, complements = self.letters, self.letters[::-1]
+        if self.nucleic:
+            letters, complements = "".join(IUPAC) + "U", (_COMPLEMENTS + "A").replace("T", self.letters[3])
+        if not self.case_sensitive:
+            letters, complements = letters.lower() + letters, complements.lower() + complements
+        return bytes.maketrans(letters.encode(), complements.encode())
+
     def reverse_complement(self, word: str) -> str:
-        """Of a nucleotide word, which may hold IUPAC codes in either case."""
-        letters, complements = "".join(IUPAC) + "U", (_COMPLEMENTS + "A").replace("T", self.letters[3])
-        return word.translate(str.maketrans(letters + letters.lower(), complements + complements.lower()))[::-1]
+        return word.encode().translate(self.complementing()).decode()[::-1]
 
 
 DNA = Alphabet("DNA", "ACGT")
@@ -79,11 +98,15 @@ PROTEIN = Alphabet("protein", "ACDEFGHIKLMNPQRSTVWY")
 
 
 def parse_alphabet(text: str) -> Alphabet:
-    """From a name, or from the alphabet's own letters."""
-    letters = text.strip().upper()
+    """From a name, or from an alphabet's `definition`. Letters all in one case stand for both."""
+    first, tilde, second = text.strip().partition("~")
+    letters = first + second
     for known in (DNA, RNA, PROTEIN):
-        if letters == known.name.upper() or sorted(letters) == list(known.letters):
+        if letters.upper() == known.name.upper() or sorted(letters.upper()) == list(known.letters):
             return known
-    if not (letters.isascii() and letters.isalpha() and len(set(letters)) == len(letters) > 1):
+    if letters.islower():
+        letters = letters.upper()
+    is_valid = letters.isascii() and letters.isalnum() and len(set(letters)) == len(letters) > 1
+    if not is_valid or (tilde and len(first) != len(second)):
         raise InputError(f"The alphabet must be dna, rna, protein, or two or more distinct letters, not {text!r}.")
-    return Alphabet("custom", letters)
+    return Alphabet("custom", letters, bool(tilde))

@@ -62,6 +62,14 @@ class Records:
             groups=None if self.groups is None else self.groups[chosen],
         )
 
+    def with_scores(self, name: str, scores: NDArray[np.float64]) -> "Records":
+        if np.isnan(scores).all():
+            return self.without_scores(f"{name} has no value for any of these sequences")
+        return replace(self, scores=scores, score_name=name)
+
+    def without_scores(self, reason: str) -> "Records":
+        return replace(self, scores=None, score_name="", why_unscored=reason)
+
     def after(self, step: Step, *notes: str) -> "Records":
         """With one more step in its history."""
         return replace(self, history=(*self.history, step), notes=[*self.notes, *notes])

@@ -4,29 +4,18 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from motiftui.analyses.spec import Seed
+from motiftui.datasets.reading import ReadOptions
 from motiftui.parameters import Form, Option
 
 Name = Annotated[str | None, Option("What to call the set.", empty="automatic")]
-Genome = Annotated[
-    str | None, Option("The genome, as FASTA, that the peaks are cut from.", empty="none", source="file")
-]
 
 
 @dataclass(frozen=True, kw_only=True)
-class ImportOptions(Form):
-    name: Name = None
-    alphabet: Annotated[str | None, Option("dna, rna, protein, or your own letters.", empty="recognised")] = None
-    genome: Genome = None
-    flank: Annotated[
-        int | None, Option("Letters to take on each side of a peak's summit or centre.", 1, 10**6, "from the file")
-    ] = None
-    top: Annotated[int | None, Option("Keep only this many peaks, the best by score.", 1, empty="all")] = None
+class ImportOptions(ReadOptions):
     library: Annotated[
         str | None, Option("The motif library that names the set's motifs, such as jaspar:fungi.", empty="automatic")
     ] = None
-    format: Annotated[
-        str | None, Option("The file's format, as Biopython names it.", empty="recognised", advanced=True)
-    ] = None
+    name: Name = None
 
 
 @dataclass(frozen=True, kw_only=True)

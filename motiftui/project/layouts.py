@@ -31,6 +31,7 @@ def summary_to_json(summary: Summary) -> Json:
         "overlapping": summary.overlapping,
         "scores": _scores_to_json(summary.scores) if summary.scores else None,
         "why_unscored": summary.why_unscored,
+        "unknown_letters": summary.unknown_letters,
         "controls": summary.controls,
     }
 
@@ -52,6 +53,7 @@ def summary_from_json(stored: Json) -> Summary:
         overlapping=stored.get("overlapping", 0),
         scores=_scores_from_json(stored["scores"]) if stored.get("scores") else None,
         why_unscored=stored.get("why_unscored", ""),
+        unknown_letters=stored.get("unknown_letters", ""),
         controls=stored.get("controls", 0),
     )
 

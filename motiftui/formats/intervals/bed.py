@@ -1,36 +1,27 @@
-"""Reading BED and narrowPeak, with the headers and separators that people and spreadsheets add."""
+"""Reading BED and every other table of intervals, with the titles and separators that people and spreadsheets add."""
 
 import csv
-import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from motiftui.formats.intervals.dialects import Dialect, Row
+from motiftui.formats.intervals.layout import LOCUS, Layout, detect_layout, names_places
+from motiftui.formats.tables import SUMMARY_ROW, find_column, is_numeric
 from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.errors import InputError
 
 LARGEST_FILE = 500_000_000
 MOST_INTERVALS = 5_000_000
 
-_NARROW_PEAK = ("chromosome", "start", "end", "name", "score", "strand", "signal", "p", "q", "summit")
-_PEAK_COLUMNS = {column: index for index, column in enumerate(_NARROW_PEAK)}
-_BED_COLUMNS = dict(islice(_PEAK_COLUMNS.items(), 6))
-_HEADINGS = {
-    "chromosome": "chr chrom chromosome seqname seqnames seqid sequence contig",
-    "start": "start chromstart",
-    "end": "end chromend stop",
-    "name": "name id peakid peakname",
-    "score": "score log10pvalue",
-    "strand": "strand",
-    "signal": "signal signalvalue foldenrichment",
-    "summit": "peak summit",
-    "absolute summit": "abssummit",  # MACS's table, which counts from 1
-}
-_COLUMN_OF = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
-_SUMMARY_ROW = re.compile(r'(?i)"?((grand |sub)?totals?|sum|average|mean):?"?($|[\s,;|])')  # a spreadsheet's
 _LONGEST_PREAMBLE = 20  # lines of title, besides comments
+_SAMPLE_ROWS = 200  # by which the dialect is told
+_BROWSER_LINE = re.compile(r'"?(track|browser)\s+[^\d\s]')
+_GFF_NAME = re.compile(r'(?:^|;) *(?:Name|ID|gene_id)[= ]"?([^;"]+)')
 
 
 class Interval(NamedTuple):
@@ -38,54 +29,112 @@ class Interval(NamedTuple):
     start: int  # 0-based
     end: int  # exclusive
     name: str = ""
-    score: float | None = None
     strand: int = 1
-    signal: float | None = None
-    summit: int | None = None  # on the chromosome
+    summit: int | None = None  # on the chromosome, 0-based
 
 
-def read_intervals(path: Path | str) -> list[Interval]:
-    intervals = list(islice(parse_intervals(read_text(path, LARGEST_FILE), str(path)), MOST_INTERVALS + 1))
-    if len(intervals) > MOST_INTERVALS:
-        raise InputError(f"{path} has too many intervals: the limit is {MOST_INTERVALS:,}.")
-    return intervals
+@dataclass(frozen=True)
+class IntervalTable:
+    intervals: list[Interval]
+    dialect: Dialect | None = None  # None for a file with no rows. Its origin is None where 0 was assumed.
+    ranks: dict[str, list[str]] | None = None  # the cells of the columns that rank it, the first before the others
+    measures: dict[str, list[str]] | None = None  # where the dialect has none of those, every column of numbers
+    stranded: bool = False
 
 
-def parse_intervals(text: str, source: str = "The text") -> Iterator[Interval]:
-    columns: dict[str, int] = {}
-    titles: list[tuple[int, str]] = []
-    started = False
-    for number, line in enumerate(normalise_text(text, source).split("\n"), 1):
-        line = line.strip()
-        if not line.strip(',;"\t ') or re.match(r'"?(track|browser)\s+[^\d\s]', line):
-            continue
-        if started and _SUMMARY_ROW.match(line):
-            continue
-        cells = _split_cells(line)
-        comment = cells[0].startswith("#")
-        if comment or not any(cell.isdigit() for cell in cells):
-            if named := _parse_heading(cells):
-                columns = named
-                continue
-            if comment:
-                continue
+def read_intervals(path: Path | str, origin: int | None = None, rank_by: str | None = None) -> IntervalTable:
+    return parse_intervals(read_text(path, LARGEST_FILE), str(path), origin, rank_by)
+
+
+def parse_intervals(
+    text: str, source: str = "The text", origin: int | None = None, rank_by: str | None = None
+) -> IntervalTable:
+    """`origin` and `rank_by` override the dialect's."""
+    lines = _read_lines(normalise_text(text, source).partition("\n##FASTA")[0])
+    heading, first = _skip_preamble(lines, source)
+    if first is None:
+        return IntervalTable([])
+    rows = (row for row in chain([first], lines) if _is_data(row[1], row[2]))
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    if not sample:
+        return IntervalTable([])
+    layout = detect_layout(heading, [cells for _, _, cells in sample], source)
+    if origin is not None:
+        layout = replace(layout, dialect=replace(layout.dialect, origin=origin))
+    ranks = [find_column(layout.headings, rank_by, "rank_by")] if rank_by else _find_ranks(layout)
+    kept: dict[int, list[str]] = {column: [] for column in ranks or _find_measures(layout, sample)}
+    summit = layout.dialect.summit
+    summit_columns = [column for name in (summit.columns if summit else ()) if (column := layout.find(name))]
+    intervals, strands = [], set()
+    for number, line, cells in chain(sample, rows):
+        cells += [""] * (len(layout.headings) - len(cells))
         try:
-            yield _parse_interval(cells, columns or _infer_columns(cells))
-            started = True
+            intervals.append(_parse_interval(cells, layout, summit_columns))
         except ValueError as error:
-            # Before the first interval, a line is a title unless it looks like a damaged one.
-            numeric_cells = sum(cell.lstrip("-")[:1].isdigit() for cell in cells[1:3])
-            damaged = numeric_cells == 2 or ("\t" in line and any(map(str.isdigit, cells[1:3])))
+            raise InputError(f"{source}, line {number}: {error}, in {line[:60]!r}.") from None
+        for column, values in kept.items():
+            values.append(cells[column])
+        if "strand" in layout.roles:
+            strands.add(cells[layout.roles["strand"]])
+        if len(intervals) > MOST_INTERVALS:
+            raise InputError(f"{source} has too many intervals: the limit is {MOST_INTERVALS:,}.")
+    columns = {layout.headings[column]: values for column, values in kept.items()}
+    stranded = "+" in strands or any(each.strand < 0 for each in intervals)
+    return IntervalTable(intervals, layout.dialect, columns if ranks else None, None if ranks else columns, stranded)
+
+
+def _read_lines(text: str) -> Iterator[tuple[int, str, list[str]]]:
+    """The number, text and cells of each line that holds anything."""
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.strip()
+        if line.strip(',;"\t ') and not _BROWSER_LINE.match(line):
+            cells = _split_cells(line)
+            while len(cells) > 1 and not cells[-1]:
+                cells.pop()
+            yield number, line, cells
+
+
+def _skip_preamble(
+    lines: Iterator[tuple[int, str, list[str]]], source: str
+) -> tuple[Row | None, tuple[int, str, list[str]] | None]:
+    """The heading, if any, and the first row. A line is a title unless it looks like a row, if only a damaged one."""
+    heading: Row | None = None
+    titles: list[tuple[int, str]] = []
+    for number, line, cells in lines:
+        is_comment, is_headed = cells[0].startswith("#"), bool(heading and names_places(heading))
+        if names_places(cells):
+            heading = cells
+        elif is_comment:
+            continue
+        elif _looks_like_row(line, cells) or (is_headed and any(map(str.isdigit, cells))):
+            return heading, (number, line, cells)
+        else:
+            heading = heading if is_headed else cells
             titles.append((number, line))
-            if started or damaged:
-                raise InputError(f"{source}, line {number}: {error}, in {line[:60]!r}.") from None
             if len(titles) > _LONGEST_PREAMBLE:
                 break
-    if titles and not started:
+    if titles and not (heading and names_places(heading)):
         number, line = titles[0]
-        raise InputError(
-            f"{source} is not BED: line {number} should be a chromosome, start and end, not {line[:60]!r}."
-        )
+        raise InputError(f"{source} is not BED: line {number} should be a chromosome, start and end, not {line[:60]!r}.")
+    return heading, None
+
+
+def _looks_like_row(line: str, cells: Row) -> bool:
+    numeric = [cell.lstrip("-")[:1].isdigit() for cell in cells[:5]]
+    if any(LOCUS.fullmatch(cell) and (":" in cell or cell.startswith("chr")) for cell in cells[:2]):
+        return True
+    if any(re.fullmatch(r"\d+[-/.]\d+[-/.]\d+", cell) for cell in cells[1:3]):  # a title's date
+        return False
+    if sum(numeric[1:3]) == 2 or ("\t" in line and any(map(str.isdigit, cells[1:3]))):
+        return True
+    return (len(cells) >= 4 and all(map(str.isdigit, cells[2:4]))) or (len(cells) >= 8 and all(numeric[3:5]))
+
+
+def _is_data(line: str, cells: Row) -> bool:
+    """Not a comment, a spreadsheet's total, or a heading that came with a second file."""
+    if cells[0].startswith("#") or SUMMARY_ROW.match(line):
+        return False
+    return any(map(str.isdigit, cells)) or not names_places(cells)
 
 
 def _split_cells(line: str) -> list[str]:
@@ -97,44 +146,61 @@ def _split_cells(line: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     else:
         cells = line.split(separator)
-    if len(cells) > 2 and not (" " in cells[0].strip() and words[1].isdigit()):
-        return [cell.strip() for cell in cells]
-    return words  # spaces, with a stray tab
+    if len(words) > 2 and words[1].isdigit() and (len(cells) <= 2 or " " in cells[0].strip()):
+        return words  # spaces, with a stray tab
+    return [cell.strip() for cell in cells]
 
 
-def _parse_heading(cells: list[str]) -> dict[str, int]:
-    """From a header that names at least the first three columns. Empty for any other line."""
-    headings = [re.sub(r"[^a-z0-9]", "", cell.lower()) for cell in cells if cell != "#"]
-    named = {_COLUMN_OF[heading]: index for index, heading in reversed([*enumerate(headings)]) if heading in _COLUMN_OF}
-    return named if {"chromosome", "start", "end"} <= named.keys() else {}
+def _find_ranks(layout: Layout) -> list[int]:
+    return [column for name in layout.dialect.ranks if (column := layout.find(name)) is not None]
 
 
-def _infer_columns(cells: list[str]) -> dict[str, int]:
-    used = len(cells) - next((index for index, cell in enumerate(reversed(cells)) if cell), 0)
-    # Past the sixth column, only narrowPeak and broadPeak are known. BED9 has positions and a colour there.
-    peaks = used in (9, 10) and cells[5] in ".+-*" and cells[6] != cells[1] and cells[8].count(",") < 2
-    return _PEAK_COLUMNS if peaks else _BED_COLUMNS
+def _find_measures(layout: Layout, sample: list[tuple[int, str, list[str]]]) -> list[int]:
+    summit = layout.dialect.summit
+    taken = {*layout.roles.values(), *map(layout.find, summit.columns if summit else ())}
+    if layout.headings[0] == "column 1":  # row names
+        taken.add(0)
+    others = [column for column in range(len(layout.headings)) if column not in taken]
+    return [column for column in others if is_numeric(["".join(row[2][column : column + 1]) for row in sample])]
 
 
-def _parse_interval(cells: list[str], columns: dict[str, int]) -> Interval:
-    row = {column: cells[index] for column, index in columns.items() if index < len(cells)}
-    if not (row.get("chromosome") and "start" in row and "end" in row):
+def _parse_interval(cells: Row, layout: Layout, summit_columns: list[int]) -> Interval:
+    dialect, row = layout.dialect, {role: cells[column] for role, column in layout.roles.items()}
+    if locus := LOCUS.fullmatch(row.get("locus", "")):
+        row = {"chromosome": locus[1], "start": locus[2], "end": locus[3], "strand": locus[4], **row}
+    if not (row.get("chromosome") and row.get("start") and row.get("end")):
         raise ValueError("expected a chromosome, a start and an end")
     start, end = _parse_position(row["start"]), _parse_position(row["end"])
-    summit = None
-    if "absolute summit" in row:
-        start, summit = max(start - 1, 0), _parse_position(row["absolute summit"]) - 1
-    elif (offset := _parse_number(row.get("summit", ""))) is not None and offset.is_integer():
-        if 0 <= offset <= end - start:
-            summit = start + int(offset)
-        elif start <= offset <= end:  # a position on the chromosome, not an offset
-            summit = int(offset)
     if end < start:
         raise ValueError("the end comes before the start")
-    name = "_".join(row.get("name", "").split())
-    strand = -1 if row.get("strand") in ("-", "-1", "\N{MINUS SIGN}", "\N{EN DASH}") else 1
-    score, signal = _parse_number(row.get("score", "")), _parse_number(row.get("signal", ""))
-    return Interval(row["chromosome"], start, end, "" if name == "." else name, score, strand, signal, summit)
+    start = max(start - (dialect.origin or 0), 0)
+    if dialect.in_bins and (end - start) % 10 == 9:
+        end += 1
+    summit = None
+    if summit_columns:
+        summit = _parse_summit(" ".join(cells[column] for column in summit_columns), dialect, start, end)
+    name = row.get("name", "")
+    if named := _GFF_NAME.search(row.get("attributes", "")):
+        name = unquote(named[1])
+    name = "" if name == "." else "_".join(name.split())
+    return Interval(row["chromosome"], start, end, name, -1 if row.get("strand") in dialect.minus else 1, summit)
+
+
+def _parse_summit(text: str, dialect: Dialect, start: int, end: int) -> int | None:
+    """None where there is none within the peak; narrowPeak then has -1."""
+    assert dialect.summit
+    form = dialect.summit.form
+    try:
+        numbers = list(map(_parse_position, re.split("[ -]", text.rpartition(":")[2])))
+    except ValueError:
+        return None
+    if form == "range":
+        summit = sum(numbers) // len(numbers)
+    elif form == "position" or numbers[0] > end - start:  # some tables have a position where an offset belongs
+        summit = numbers[0] - (dialect.origin or 0)
+    else:
+        summit = start + max(numbers[0] - (form == "offset from 1"), 0)
+    return summit if start <= summit <= end else None
 
 
 def _parse_position(cell: str) -> int:
@@ -146,15 +212,6 @@ def _parse_position(cell: str) -> int:
     if re.fullmatch(r"\d{1,12}\.00?|\d(\.\d+)?e\+(0?\d|1[01])", cell) and float(cell).is_integer():
         return int(float(cell))
     raise ValueError(f"a position must be a whole number from 0 up, written in full, not {cell[:20]!r}")
-
-
-def _parse_number(cell: str) -> float | None:
-    grouped = re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d*)?", cell) if "," in cell else None
-    try:
-        value = float(cell.replace(",", "" if grouped else "."))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
 
 
 class ChromosomeNames:

@@ -20,7 +20,7 @@ def read_known_sites(
 
     A site in the genome is given to every record that it overlaps, cut to fit. Sites elsewhere are left out.
     """
-    intervals = read_intervals(path)
+    intervals = read_intervals(path).intervals
     index_of = {name: index for index, name in enumerate(names)}
     records_on: dict[str, list[tuple[int, int]]] = {}
     for index, origin in enumerate(origins or ()):

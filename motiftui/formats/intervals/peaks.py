@@ -3,86 +3,153 @@
 import re
 from pathlib import Path
 
-from motiftui.formats.intervals.bed import ChromosomeNames, Interval, parse_intervals, read_intervals
-from motiftui.formats.sequences.genome import Window, open_genome
-from motiftui.formats.sequences.records import LARGEST_FILE, deduplicate_names, detect_alphabet
+import numpy as np
+
+from motiftui.formats.intervals.bed import ChromosomeNames, Interval, IntervalTable, parse_intervals
+from motiftui.formats.intervals.cutting import cut_windows, orient
+from motiftui.formats.intervals.layout import has_bed_suffix
+from motiftui.formats.sequences.genome import Genome, Window
+from motiftui.formats.sequences.plain import TABLE_HEADING
+from motiftui.formats.sequences.records import deduplicate_names, detect_alphabet
+from motiftui.formats.tables import Scores, choose_scores, explain_unusable, parse_scores
 from motiftui.formats.text import open_text
-from motiftui.model.errors import InputError
+from motiftui.model.alphabet import RNA, Alphabet
+from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.history import Step
 from motiftui.model.records import Origin, Records
 from motiftui.units import format_count
 
 SUMMIT_FLANK = 50
 
+_SEQUENCE_FILE = r"(?m)^\s*(>|@|LOCUS |ID   |CLUSTAL|#NEXUS|# STOCKHOLM)|MSF:|\A\s*\d+ +\d+ *\n"
+
 
 def is_peak_file(path: Path | str) -> bool:
-    """By its name, or else by how it starts. False for a file that cannot be read."""
-    if {".bed", ".narrowpeak", ".broadpeak"} & set(map(str.lower, Path(path).suffixes[-2:])):
+    """By its name, or else by how it starts. False for a file that cannot be read, or that has its sequences."""
+    if has_bed_suffix(str(path)):
         return True
     try:
         if not Path(path).expanduser().is_file():  # a look at a pipe would use it up
             return False
         with open_text(path) as handle:
-            head = "".join(handle.readline(10_000) for _ in range(200))
-        others = r"(?m)^\s*(>|@|LOCUS |ID   |CLUSTAL|#NEXUS|# STOCKHOLM)|MSF:|\A\s*\d+ +\d+ *\n"
-        return not re.search(others, head) and next(parse_intervals(head), None) is not None
+            head = "".join(handle.readline(10_000) for _ in range(200)).partition("\n##FASTA")[0]
+        has_sequences = re.search(TABLE_HEADING, head) and re.search(r'[\t,;"\n][A-Z_a-z]{7,}["\t,;\n]', head[200:])
+        return not (has_sequences or re.search(_SEQUENCE_FILE, head)) and bool(parse_intervals(head).intervals)
     except InputError:
         return False
 
 
-def read_peaks(path: Path | str, genome: Path | str, *, flank: int | None = None, top: int | None = None) -> Records:
-    """The peaks' sequences, best score first, or in the file's order where it has no scores.
+def cut_peaks(
+    table: IntervalTable,
+    source: Path,
+    genome: Genome,
+    *,
+    flank: int | None = None,
+    top: int | None = None,
+    alphabet: Alphabet | None = None,
+) -> Records:
+    """The peaks' sequences, best first, or in the file's order where nothing ranks them.
 
     With `flank`, each is the summit, or the middle where none is given, and that many letters on either side.
     """
-    for option, value in (("flank", flank), ("top", top)):
-        if value is not None and value < 1:
-            raise InputError(f"{option} must be 1 or more, not {value}.")
-    peaks = read_intervals(path)
-    if not peaks:
-        raise InputError(f"{path} holds no peaks.")
-    source = open_genome(genome)
-    notes: list[str] = []
+    if not (table.dialect and (peaks := table.intervals)):
+        raise InputError(f"{source} holds no peaks.")
+    if table.dialect.origin is None:
+        raise ParameterError(
+            "origin",
+            f"{source.name} does not show where its starts count from. Give --origin 0 if they count from 0, as in "
+            "BED, or --origin 1 if from 1, as in R, GFF and genome browsers",
+        )
+    ranks, why_unscored = _parse_ranks(table)
+    if top and not ranks and len(table.measures or ()) > 1:
+        raise ParameterError("rank_by", f"is needed with --top: choose one of {', '.join(table.measures or ())}")
+    ranking = f"ranked by {ranks[0].name}, highest first" if ranks else "kept in the file's order"
+    notes = [f"Read as {table.dialect.name}: starts count from {table.dialect.origin}; {ranking}."]
     if flank is None and all(peak.end - peak.start <= 1 for peak in peaks):
         flank = SUMMIT_FLANK  # a file of summits, which alone would be of no use
-    placed = _place_peaks(peaks, source.lengths, flank, notes)
-    if not placed:
-        example = next(iter(source.lengths))
+    windows = _place_peaks(peaks, genome.lengths, flank, notes)
+    if not windows:
+        example = next(iter(genome.lengths))
         raise InputError(
-            f"No peak of {path} lies in {genome}. Are they of one assembly? The first peak is at "
+            f"No peak of {source} lies in {genome.path}. Are they of one assembly? The first peak is at "
             f"{peaks[0].chromosome}:{peaks[0].start + 1}, and the genome starts with {example}, "
-            f"of {format_count(source.lengths[example], 'letter')}."
+            f"of {format_count(genome.lengths[example], 'letter')}."
         )
-    placed = _select_top(placed, top, notes)
-    if flank:
-        summits = sum(peak.summit is not None for peak, _ in placed)
-        centres = []
-        if summits:
-            centres.append(f"the summit of {format_count(summits, 'peak')}")
-        if summits < len(placed):
-            centres.append(f"the middle of {format_count(len(placed) - summits, 'peak')}")
-        notes.append(f"Took {format_count(flank, 'letter')} on either side of {' and '.join(centres)}.")
-    if clipped := sum(window[1:] != _window_bounds(peak, flank) for peak, window in placed):
-        notes.append(f"Cut {format_count(clipped, 'window')} short at the end of a chromosome.")
-    windows = [window for _, window in placed]
-    if sum(end - start for _, start, end in windows) > LARGEST_FILE:
-        raise InputError(f"The peaks cover too much: the limit is {LARGEST_FILE:,} letters. Give a smaller flank.")
-    letters = source.cut(windows)
-    alphabet = detect_alphabet(letters)
-    origins = [
-        Origin(window.chromosome, window.start, peak.strand if alphabet.has_complement else 1)
-        for peak, window in placed
-    ]
-    for index, origin in enumerate(origins):
-        if origin.strand < 0:
-            letters[index] = alphabet.reverse_complement(letters[index].decode()).encode()
-    if reversed_count := sum(origin.strand < 0 for origin in origins):
+    order = np.lexsort([-scores.values for scores in reversed(ranks)]).tolist() if ranks else range(len(peaks))
+    kept = [index for index in order if index in windows][:top]
+    text = f"Peaks were read from {source.name} ({table.dialect.name})"
+    if len(kept) < len(windows):
+        which = f"the {top:,} with the highest {ranks[0].name}" if ranks else f"the first {top:,}"
+        notes.append(f"Of {format_count(len(windows), 'peak')}, kept {which}.")
+        text += f"; of {len(windows):,}, {which} were kept"
+    placed = [(peaks[index], windows[index]) for index in kept]
+    taken = _describe_flanks(placed, flank, notes)
+    records = _cut(placed, genome, alphabet, notes)
+    if records.alphabet == RNA and not table.stranded:
+        notes.append("The peaks have no strand, so all were read from the plus strand.")
+    on_strand = ", on each peak's strand" if any(origin.strand < 0 for origin in records.origins or ()) else ""
+    step = Step(
+        "peaks",
+        f"{text}. {taken} cut from {genome.path.name}{on_strand}.",
+        {
+            "file": str(source.absolute()),
+            "dialect": table.dialect.name,
+            "origin": table.dialect.origin,
+            "rank_by": ranks[0].name if ranks else None,
+            "genome": str(genome.path),
+            "flank": flank,
+            "top": top,
+        },
+    )
+    if ranks and not np.isnan(ranks[0].values[kept]).all():
+        return records.with_scores(ranks[0].name, ranks[0].values[kept]).after(step, *notes)
+    return records.without_scores(why_unscored).after(step, *notes)
+
+
+def _parse_ranks(table: IntervalTable) -> tuple[list[Scores], str]:
+    """The columns that tell the peaks apart, or why there are none. Callers cap a score, or fill a column with -1."""
+    if not table.ranks:
+        chosen = choose_scores(table.measures or {}, None)
+        if isinstance(chosen, Scores):
+            return [chosen], ""
+        return [], chosen.replace("--scores", "--rank-by") if table.measures else ""
+    columns = [parse_scores(heading, cells) for heading, cells in table.ranks.items()]
+    if usable := [scores for scores in columns if not explain_unusable(scores)]:
+        return usable, ""
+    return [], f"the column {explain_unusable(columns[0])}; --rank-by COLUMN names another at import"
+
+
+def _cut(placed: list[tuple[Interval, Window]], genome: Genome, alphabet: Alphabet | None, notes: list[str]) -> Records:
+    letters = cut_windows(genome, [window for _, window in placed])
+    alphabet = alphabet or detect_alphabet(letters)
+    strands = [peak.strand if alphabet.has_complement else 1 for peak, _ in placed]
+    if reversed_count := strands.count(-1):
         notes.append(f"Read {format_count(reversed_count, 'peak')} on the minus strand.")
-    places = [f"{chromosome}:{start}-{end}" for chromosome, start, end in windows]
-    names = [peak.name or place for (peak, _), place in zip(placed, places, strict=True)]
+    names, descriptions, origins = [], [], []
+    for (peak, (chromosome, start, end)), strand in zip(placed, strands, strict=True):
+        place = f"{chromosome}:{start}-{end}"
+        names.append(peak.name or place)
+        descriptions.append(f"{place if peak.name else ''}{' strand=-' if strand < 0 else ''}".strip())
+        origins.append(Origin(chromosome, start, strand))
     if renamed := deduplicate_names(names):
         notes.append(f"Added a number to {format_count(renamed, 'repeated id')}.")
-    descriptions = [place if peak.name else "" for (peak, _), place in zip(placed, places, strict=True)]
-    return Records(alphabet, names, descriptions, letters, origins=origins, notes=notes)
+    return Records(alphabet, names, descriptions, orient(letters, strands, alphabet), origins=origins, kind="peaks")
+
+
+def _describe_flanks(placed: list[tuple[Interval, Window]], flank: int | None, notes: list[str]) -> str:
+    """Adds the notes, and returns the start of a sentence for the methods."""
+    if clipped := sum(window[1:] != _window_bounds(peak, flank) for peak, window in placed):
+        notes.append(f"Cut {format_count(clipped, 'window')} short at the end of a chromosome.")
+    if not flank:
+        return "Each whole peak was"
+    summits = sum(peak.summit is not None for peak, _ in placed)
+    centres = []
+    if summits:
+        centres.append(f"the summit of {format_count(summits, 'peak')}")
+    if summits < len(placed):
+        centres.append(f"the middle of {format_count(len(placed) - summits, 'peak')}")
+    notes.append(f"Took {format_count(flank, 'letter')} on either side of {' and '.join(centres)}.")
+    return f"Windows of {2 * flank + 1:,} letters, centred on {' and '.join(centres)}, were"
 
 
 def _window_bounds(peak: Interval, flank: int | None) -> tuple[int, int]:
@@ -94,12 +161,12 @@ def _window_bounds(peak: Interval, flank: int | None) -> tuple[int, int]:
 
 def _place_peaks(
     peaks: list[Interval], lengths: dict[str, int], flank: int | None, notes: list[str]
-) -> list[tuple[Interval, Window]]:
-    """The peaks that lie in the genome, each with its window."""
+) -> dict[int, Window]:
+    """The window of each peak that lies in the genome, by the peak's index."""
     names = ChromosomeNames(lengths)
     found = {name: names.find(name) for name in dict.fromkeys(peak.chromosome for peak in peaks)}
-    placed, absent, renamed, outside = [], [], [], 0
-    for peak in peaks:
+    windows, absent, renamed, outside = {}, [], [], 0
+    for index, peak in enumerate(peaks):
         if (chromosome := found[peak.chromosome]) is None:
             absent.append(peak.chromosome)
             continue
@@ -108,7 +175,7 @@ def _place_peaks(
         if window.start >= window.end or peak.start >= lengths[chromosome]:
             outside += 1
             continue
-        placed.append((peak, window))
+        windows[index] = window
         if chromosome != peak.chromosome:
             renamed.append(peak.chromosome)
     if renamed:
@@ -122,20 +189,4 @@ def _place_peaks(
         )
     if outside:
         notes.append(f"Left out {format_count(outside, 'peak')} of no length or past the end of a chromosome.")
-    return placed
-
-
-def _select_top(
-    placed: list[tuple[Interval, Window]], top: int | None, notes: list[str]
-) -> list[tuple[Interval, Window]]:
-    def rank(each: tuple[Interval, Window]) -> tuple[float, ...]:
-        """Peak callers cap the score, or leave it at 0, so the signal breaks ties."""
-        return tuple(float("inf") if value is None else -value for value in (each[0].score, each[0].signal))
-
-    scores_differ = len(set(map(rank, placed))) > 1
-    if top and top < len(placed):
-        which = "with the best scores" if scores_differ else "that come first, as no scores tell them apart"
-        notes.append(f"Of {format_count(len(placed), 'peak')}, kept the {top:,} {which}.")
-    elif scores_differ:
-        notes.append("Put the peaks in order of score, best first.")
-    return sorted(placed, key=rank)[:top]
+    return windows

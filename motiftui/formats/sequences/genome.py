@@ -1,17 +1,21 @@
-"""Cutting windows from a genome in FASTA, which is never held whole."""
+"""Cutting windows from a genome: by random access in 2bit, plain FASTA and bgzip, and otherwise by reading through."""
 
-import hashlib
 import re
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from motiftui.formats.sequences.faidx import find_or_build_index
 from motiftui.formats.sequences.stream import read_pieces
+from motiftui.formats.text import open_bytes
 from motiftui.model.errors import InputError
-from motiftui.runtime.cache import cache_folder
+from motiftui.runtime.cores import allowed_cores
 
 _BLOCK = 1 << 22
+_HELD_LETTERS = 200_000_000  # a genome that must be read through is kept in memory up to this size
+_WINDOWS_A_THREAD = 1000
+_TWO_BIT_SIGNATURES = (b"\x43\x27\x41\x1a", b"\x1a\x41\x27\x43")
 
 
 class Window(NamedTuple):
@@ -21,6 +25,7 @@ class Window(NamedTuple):
 
 
 class Genome(Protocol):
+    path: Path
     lengths: dict[str, int]
 
     def cut(self, windows: Sequence[Window]) -> list[bytes]:
@@ -28,64 +33,88 @@ class Genome(Protocol):
 
 
 def open_genome(path: Path | str) -> Genome:
-    """Through an index where the file allows one. A compressed or raggedly wrapped file is read through instead."""
-    import pyfaidx  # slow to import
-
-    path = Path(path).expanduser()
+    path = Path(path).expanduser().absolute()
     if path.is_fifo():
         raise InputError(f"The genome is read more than once, so it must be a file, not the pipe {path}.")
-    try:
-        with path.open("rb") as handle:
-            # An index counts bytes, so it would take spaces, digits or comments for letters.
-            if re.fullmatch(rb"(?:>[^\r\n]*+\r?\n[A-Za-z\r\n]*+)++(?:>[^\r\n]*+)?", handle.read(1 << 16)):
-                return _IndexedGenome(path)
-    except (OSError, ValueError, pyfaidx.FastaIndexingError, pyfaidx.UnsupportedCompressionFormat):
-        pass  # reading through either copes, or names the cause
+    with open_bytes(path) as text, path.open("rb") as stored:
+        head, magic = text.read(1 << 16), stored.read(16)
+    if magic.startswith(_TWO_BIT_SIGNATURES):
+        return _TwoBitGenome(path)
+    is_bgzip = magic[:4] == b"\x1f\x8b\x08\x04" and magic[12:14] == b"BC"
+    # An index counts bytes, so it would take spaces, position numbers or comments for letters.
+    if (is_bgzip or magic[:1] == b">") and re.fullmatch(
+        rb"(?:>[^\r\n]*+\r?\n[A-Za-z0-9\r\n]*+)++(?:>[^\r\n]*+\r?)?", head
+    ):
+        import pysam
+
+        pysam.set_verbosity(0)
+        try:
+            return _IndexedGenome(path, is_bgzip)
+        except (OSError, ValueError, pysam.SamtoolsError):
+            pass  # as with ragged lines: reading through either copes, or names the cause
     return _StreamedGenome(path)
 
 
-class _IndexedGenome:
+class _TwoBitGenome:
     def __init__(self, path: Path) -> None:
-        import pyfaidx
-
-        self._path = path
-        index = _find_or_build_index(path)
-        self._open = lambda: pyfaidx.Faidx(str(path), str(index), as_raw=True, rebuild=False, build_index=False)
-        with self._open() as fasta:
-            self.lengths = {name: entry.rlen for name, entry in fasta.index.items()}
+        self.path = path
+        self.lengths = {}
+        self.cut([])
 
     def cut(self, windows: Sequence[Window]) -> list[bytes]:
+        from Bio.SeqIO.TwoBitIO import TwoBitIterator  # slow to import
+
+        try:
+            with self.path.open("rb") as handle:
+                chromosomes = {record.id: record.seq for record in TwoBitIterator(handle)}
+                self.lengths = {name: len(letters) for name, letters in chromosomes.items()}
+                return [bytes(chromosomes[name][start:end]) for name, start, end in windows]
+        except Exception as error:  # it raises many kinds
+            raise InputError(f"Cannot read {self.path} as 2bit; it may be damaged or cut short: {error}") from error
+
+
+class _IndexedGenome:
+    def __init__(self, path: Path, is_bgzip: bool) -> None:
+        import pysam
+
+        self.path = path
+        fai, gzi = find_or_build_index(path, is_bgzip)
+        self._open = lambda: pysam.FastaFile(str(path), str(fai), str(gzi) if gzi else None)
         with self._open() as fasta:
-            pieces = [fasta.fetch(name, start + 1, end).encode() for name, start, end in windows]
-        if all(
-            piece.isalpha() and len(piece) == end - start
-            for piece, (_, start, end) in zip(pieces, windows, strict=True)
-        ):
-            return pieces
-        raise InputError(f"{self._path} holds other things than letters, or its .fai index is not its own.")
+            self.lengths = dict(zip(fasta.references, fasta.lengths, strict=True))
 
+    def cut(self, windows: Sequence[Window]) -> list[bytes]:
+        """In the file's order, so that each compressed block is inflated once; htslib does that without the GIL."""
+        ordered = sorted(set(windows))
+        parts = [ordered[first : first + _WINDOWS_A_THREAD] for first in range(0, len(ordered), _WINDOWS_A_THREAD)]
+        threads = max(min(allowed_cores(), len(parts)), 1)
+        letters: dict[Window, bytes] = {}
+        with ThreadPoolExecutor(threads) as pool:
+            for fetched in pool.map(self._fetch, [parts[thread::threads] for thread in range(threads)]):
+                letters |= fetched
+        return [letters[window] for window in windows]
 
-def _find_or_build_index(path: Path) -> Path:
-    """The index beside the genome if it is up to date, or else one in our cache: the genome's folder is left alone."""
-    import pyfaidx
-
-    status, beside = path.stat(), Path(f"{path}.fai")
-    if beside.exists() and beside.stat().st_mtime >= status.st_mtime:
-        return beside
-    key = hashlib.sha256(repr((path.resolve(), status.st_size, status.st_mtime_ns)).encode()).hexdigest()[:24]
-    index = cache_folder("genomes", f"{key}.fai")
-    if not index.exists():
-        index.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=index.parent) as scratch:  # no one may see half an index
-            pyfaidx.Faidx(str(path), f"{scratch}/index").close()
-            Path(scratch, "index").replace(index)
-    return index
+    def _fetch(self, parts: list[list[Window]]) -> dict[Window, bytes]:
+        try:
+            with self._open() as fasta:
+                letters = {window: fasta.fetch(*window).encode() for part in parts for window in part}
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot read {self.path}: it is damaged or cut short.") from error
+        if not all(piece.isalnum() and len(piece) == end - start for (_, start, end), piece in letters.items()):
+            raise InputError(f"{self.path} holds other things than letters, or its .fai index is not its own.")
+        return letters
 
 
 class _StreamedGenome:
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self.lengths = {name: offset + len(letters) for name, offset, letters in read_pieces(self._path, _BLOCK)}
+        self.path, self.lengths = path, {}
+        self._held: list[tuple[str, int, bytes]] = []
+        total = 0
+        for name, offset, letters in read_pieces(path, _BLOCK):
+            self.lengths[name] = offset + len(letters)
+            self._held.append((name, offset, letters))
+            if (total := total + len(letters)) > _HELD_LETTERS:
+                self._held.clear()
 
     def cut(self, windows: Sequence[Window]) -> list[bytes]:
         waiting: dict[str, list[int]] = {}  # for each chromosome, its windows, by falling start
@@ -93,7 +122,8 @@ class _StreamedGenome:
             waiting.setdefault(windows[index].chromosome, []).append(index)
         parts: list[list[bytes]] = [[] for _ in windows]
         unfinished: list[int] = []
-        for name, offset, letters in read_pieces(self._path, _BLOCK):
+        pieces: Iterable[tuple[str, int, bytes]] = self._held or read_pieces(self.path, _BLOCK)
+        for name, offset, letters in pieces:
             piece_end = offset + len(letters)
             while waiting.get(name) and windows[waiting[name][-1]].start < piece_end:
                 unfinished.append(waiting[name].pop())

@@ -13,7 +13,7 @@ def set_document(info: SetInfo) -> Document:
         "id": info.id,
         "name": info.name,
         "alphabet": info.alphabet.name,
-        "letters": summary.letters,
+        "letters": info.alphabet.letters,
         "sequences": summary.sequences,
         "total_length": summary.total_length,
         "shortest": summary.shortest,

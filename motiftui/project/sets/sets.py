@@ -58,8 +58,7 @@ class SetInfo:
     @property
     def genome(self) -> str | None:
         """The path of the genome that it was cut from."""
-        path = find_last_value(self.history, "genome")
-        return None if path is None else str(path)
+        return find_last_value(self.history, "genome")
 
     @property
     def alphabet(self) -> Alphabet:

@@ -28,7 +28,7 @@ class ScoreSummary:
 
 @dataclass(frozen=True)
 class Summary:
-    letters: str  # of the alphabet
+    letters: str  # the alphabet's definition
     sequences: int
     total_length: int
     shortest: int
@@ -43,6 +43,7 @@ class Summary:
     overlapping: int = 0  # sequences that overlap another in the genome
     scores: ScoreSummary | None = None
     why_unscored: str = ""
+    unknown_letters: str = ""  # those, besides the wildcard, that are not in the alphabet
     controls: int = 0  # sequences in the default control
 
     @property
@@ -65,15 +66,18 @@ class Summary:
         masked = self._format_share(self.masked)
         if self.masked:
             masked += " in lower case, searched like the rest"
+        unknown = self._format_share(self.unknown)
+        if self.unknown_letters:
+            unknown += f", with {' '.join(self.unknown_letters)}, which the alphabet lacks"
         facts = {
             "Holds": f"{format_count(self.sequences, f'{self.shape.alphabet.name} sequence')}, "
             f"{format_count(self.total_length, 'letter')}",
             "Lengths": f"all {self.longest:,}" if self.shortest == self.longest else length_range,
             "GC": "" if self.gc is None else f"{self.gc:.1%}",
-            "Unknown": self._format_share(self.unknown),
+            "Unknown": unknown,
             "Masked": masked,
             "Duplicates": format_count(self.duplicates, "sequence") if self.duplicates else "none",
-            "Overlaps": f"{format_count(self.overlapping, 'sequence')} overlap" if self.overlapping else "",
+            "Overlaps": f"{self.overlapping:,} sequences overlap another in the genome" if self.overlapping else "",
             "Groups": self._describe_groups(),
             "Scores": self.scores.describe() if self.scores else self.why_unscored and f"none: {self.why_unscored}",
         }
@@ -92,14 +96,20 @@ class Summary:
 
 def summarise(records: Records, lengths: np.ndarray) -> Summary:
     counts, lower, upper = np.zeros(records.alphabet.size, np.int64), 0, False
+    strange: set[int] = set()
+    expected = bytes(byte for byte, code in enumerate(records.alphabet.encoding()) if code != records.alphabet.unknown)
+    expected += (records.alphabet.wildcard + records.alphabet.wildcard.lower()).encode()
     for block in _join_in_blocks(records.letters, lengths):
+        strange.update(block.translate(None, expected))
         codes = np.frombuffer(block.translate(records.alphabet.encoding()), np.uint8)
         counts += [np.count_nonzero(codes == code) for code in range(len(counts))]
         lower += int(np.count_nonzero(np.frombuffer(block, np.uint8) >= ord("a")))
         upper = upper or bool(block.lstrip(string.ascii_lowercase.encode() + b"NX*?"))
+    if records.alphabet.case_sensitive:
+        lower = 0
     distinct = len(set(map(bytes.upper, records.letters) if lower else records.letters))
     return Summary(
-        records.alphabet.letters,
+        records.alphabet.definition,
         len(records),
         int(lengths.sum()),
         int(lengths.min()),
@@ -114,6 +124,7 @@ def summarise(records: Records, lengths: np.ndarray) -> Summary:
         overlapping=_count_overlapping(records.origins, lengths) if records.origins else 0,
         scores=None if records.scores is None else _summarise_scores(records.scores, records.score_name),
         why_unscored=records.why_unscored,
+        unknown_letters=bytes(sorted(strange)).decode(),
         controls=len(records.default_control or ()),
     )
 
@@ -140,7 +151,7 @@ def checksum(records: Records) -> str:
     for block in _join_in_blocks(records.letters, lengths):
         digest.update(block)
     origins = [f"{chromosome} {start} {strand}" for chromosome, start, strand in records.origins or ()]
-    for part in ([records.alphabet.letters], records.names, records.descriptions, records.aligned or (), origins):
+    for part in ([records.alphabet.definition], records.names, records.descriptions, records.aligned or (), origins):
         digest.update(b"\0" + "\n".join(part).encode())
     if records.scores is not None:
         digest.update(records.score_name.encode() + records.scores.astype("<f8").tobytes())

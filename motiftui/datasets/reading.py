@@ -1,0 +1,205 @@
+"""A set from any file that holds or names one: sequences, peaks or a list of genes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from motiftui.datasets.derive import keep_top
+from motiftui.formats.alphabets import load_alphabet
+from motiftui.formats.intervals.bed import read_intervals
+from motiftui.formats.intervals.cutting import orient
+from motiftui.formats.intervals.peaks import cut_peaks, is_peak_file
+from motiftui.formats.sequences.genome import Genome, open_genome
+from motiftui.formats.sequences.records import parse_records, read_records
+from motiftui.model.alphabet import Alphabet
+from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.history import Step
+from motiftui.model.records import Records
+from motiftui.parameters import Form, Option
+
+_UPSTREAM, _DOWNSTREAM = 500, 100
+_CONTROL_LETTERS = 2_000_000  # that a small set's control has, where the genome allows
+_MOST_CONTROL_LETTERS = 10_000_000
+_FEWEST_CONTROLS = 3000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions(Form):
+    alphabet: Annotated[
+        str | None,
+        Option("dna, rna, protein, your own letters, or a MEME alphabet file.", empty="recognised", source="file"),
+    ] = None
+    genome: Annotated[
+        str | None,
+        Option("For peaks and genes: the genome, as FASTA or 2bit.", empty="the project's last", source="file"),
+    ] = None
+    flank: Annotated[
+        int | None, Option("Letters to take on each side of a peak's summit or centre.", 1, 10**6, "the whole peak")
+    ] = None
+    top: Annotated[int | None, Option("Keep only this many peaks or sequences, the best by score.", 1, empty="all")] = (
+        None
+    )
+    rank_by: Annotated[
+        str | None, Option("The column that ranks the peaks: its heading, or its number.", empty="the format's own")
+    ] = None
+    scores: Annotated[
+        str | None,
+        Option("The column of a table to keep with each sequence: its heading, or its number.", empty="the only one"),
+    ] = None
+    annotation: Annotated[
+        str | None,
+        Option("GTF, GFF3 or BED12. The file is then a list of genes or transcripts.", empty="none", source="file"),
+    ] = None
+    region: Annotated[Literal["promoter", "utr5", "utr3"], Option("The part of each gene to take.")] = "promoter"
+    upstream: Annotated[
+        int | None, Option("Letters of a promoter before the transcription start.", 0, 10**6, str(_UPSTREAM))
+    ] = None
+    downstream: Annotated[
+        int | None, Option("Letters of a promoter from the transcription start on.", 0, 10**6, str(_DOWNSTREAM))
+    ] = None
+    origin: Annotated[
+        int | None,
+        Option("Whether peaks' starts count from 0, as in BED, or from 1.", 0, 1, "the format's own", advanced=True),
+    ] = None
+    format: Annotated[
+        str | None,
+        Option("A format as Biopython names it; or wrapped, to join bare lines.", empty="recognised", advanced=True),
+    ] = None
+
+    def refuse(self, names: str, reason: str) -> None:
+        """If any of these options was given."""
+        for parameter in self.parameters():
+            if parameter.name in names.split() and getattr(self, parameter.name) != parameter.default:
+                raise ParameterError(parameter.name, reason)
+
+
+def read_set(
+    path: Path,
+    options: ReadOptions,
+    fallback: ReadOptions | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Records:
+    """`fallback` has the genome for peaks or genes that come without one, and how such peaks are to be cut."""
+    fallback = fallback or ReadOptions()
+    if options.annotation:
+        return _read_genes(path, replace(options, genome=options.genome or fallback.genome))
+    options.refuse("region upstream downstream", "applies to a list of genes, which needs --annotation")
+    # A pipe cannot be looked into, and a damaged table of peaks is better refused as one.
+    if not options.format and (is_peak_file(path) or (options.genome and not _is_sequence_file(path))):
+        if not options.genome:
+            flank, alphabet = options.flank or fallback.flank, options.alphabet or fallback.alphabet
+            options = replace(options, genome=fallback.genome, flank=flank, alphabet=alphabet)
+        return _read_peaks(path, options)
+    options.refuse("flank origin", "applies to peaks, and this file holds sequences")
+    alphabet, aliases = _load_alphabet(options)
+    records = read_records(path, alphabet, options.format, progress, options.scores or options.rank_by)
+    records = _finish(records, Step("file", f"Sequences were read from {path.name}", {"file": str(path.absolute())}))
+    if options.genome:
+        if not records.origins:
+            raise ParameterError("genome", f"{path.name} holds sequences, and their names give no genome coordinates")
+        genome = open_genome(options.genome)
+        step = replace(records.history[0], values={**records.history[0].values, "genome": str(genome.path)})
+        records = _add_genome_control(replace(records, kind="peaks", history=(step,)), genome)
+    return _keep_top(_resolve_aliases(records, aliases), options)
+
+
+def parse_set(text: str, options: ReadOptions) -> Records:
+    alphabet, aliases = _load_alphabet(options)
+    records = parse_records(text, "The text", alphabet, options.format, None, options.scores)
+    return _resolve_aliases(_finish(records, Step("paste", "Sequences were pasted in")), aliases)
+
+
+def _finish(records: Records, step: Step) -> Records:
+    scored = "" if records.scores is None else f", each with its {records.score_name}"
+    return records.after(replace(step, text=f"{step.text}{scored}."))
+
+
+def _is_sequence_file(path: Path) -> bool:
+    """Raises for a list of gene names, which is what a genome without an annotation most often comes with."""
+    from motiftui.formats.sequences.registry import detect_format
+    from motiftui.formats.text import open_text
+
+    if not path.is_file():
+        return False
+    with open_text(path) as handle:
+        head = handle.read(20_000)
+    return detect_format(head) is not None or all(len(line.split()) == 1 for line in head.strip().split("\n"))
+
+
+def _read_peaks(path: Path, options: ReadOptions) -> Records:
+    table = read_intervals(path, options.origin, options.rank_by or options.scores)
+    genome = _open_genome(options, f"{path.name} holds peaks; give the genome that they lie in")
+    alphabet, aliases = _load_alphabet(options)
+    records = cut_peaks(table, path, genome, flank=options.flank, top=options.top, alphabet=alphabet)
+    if (options.rank_by or options.scores) and records.scores is None and len(table.intervals) > 1:
+        raise ParameterError("rank_by" if options.rank_by else "scores", records.why_unscored.partition(";")[0])
+    return _add_genome_control(_resolve_aliases(records, aliases), genome)
+
+
+def _read_genes(path: Path, options: ReadOptions) -> Records:
+    from motiftui.datasets.promoters import Region, cut_gene_regions
+    from motiftui.formats.genes.lists import read_gene_list
+
+    options.refuse("flank origin format", "does not apply to a list of genes")
+    if options.region != "promoter":
+        options.refuse("upstream downstream", "applies to promoters, not to UTRs")
+    upstream = _UPSTREAM if options.upstream is None else options.upstream
+    downstream = _DOWNSTREAM if options.downstream is None else options.downstream
+    if upstream + downstream == 0:
+        raise ParameterError("upstream", "cannot be 0 if downstream is")
+    genes = read_gene_list(path, options.scores or options.rank_by)
+    genome = _open_genome(options, "is needed to cut the genes' sequences from")
+    alphabet, aliases = _load_alphabet(options)
+    annotation, region = Path(options.annotation or "").expanduser(), Region(options.region, upstream, downstream)
+    records = cut_gene_regions(genes, path, annotation, genome, region, alphabet)
+    return _keep_top(_resolve_aliases(records, aliases), options)
+
+
+def _open_genome(options: ReadOptions, why_needed: str) -> Genome:
+    if not options.genome:
+        raise ParameterError("genome", f"{why_needed} (import with --genome FASTA; the project then remembers it)")
+    try:
+        return open_genome(options.genome)
+    except InputError as error:
+        raise ParameterError("genome", str(error)) from error
+
+
+def _add_genome_control(records: Records, genome: Genome) -> Records:
+    """So that the genome's common words are not taken for motifs. More controls than targets add power."""
+    from motiftui.datasets.genome_controls import draw_gc_matched  # imports numba
+
+    if not records.alphabet.nucleic:
+        return records
+    mean_length = sum(map(len, records.letters)) / len(records)
+    fewest = max(_FEWEST_CONTROLS, 2 * len(records), min(round(_CONTROL_LETTERS / mean_length), 20_000))
+    with suppress(InputError):  # the genome has no room outside the peaks
+        control = draw_gc_matched(records, genome, 1, fewest=fewest, max_letters=_MOST_CONTROL_LETTERS)
+        if 2 * len(control) >= min(len(records), _FEWEST_CONTROLS):
+            letters = orient(control.letters, [1] * len(control), records.alphabet)
+            return replace(records, default_control=replace(control, letters=letters, notes=[]))
+    return replace(records, notes=[*records.notes, "The genome has too little room for a control; shuffles will serve."])
+
+
+def _keep_top(records: Records, options: ReadOptions) -> Records:
+    if options.top and records.scores is None:
+        raise ParameterError("top", f"needs peaks or scores: {records.why_unscored or 'the file has neither'}")
+    return keep_top(records, options.top) if options.top else records
+
+
+def _load_alphabet(options: ReadOptions) -> tuple[Alphabet | None, dict[str, str]]:
+    try:
+        return load_alphabet(options.alphabet) if options.alphabet else (None, {})
+    except InputError as error:
+        raise ParameterError("alphabet", str(error).removeprefix("The alphabet ")) from error
+
+
+def _resolve_aliases(records: Records, aliases: dict[str, str]) -> Records:
+    if not aliases:
+        return records
+    symbols, letters = "".join(aliases), "".join(aliases.values())
+    if not records.alphabet.case_sensitive:
+        symbols, letters = symbols.upper() + symbols.lower(), letters.upper() + letters.lower()
+    table = bytes.maketrans(symbols.encode(), letters.encode())
+    return replace(records, letters=[each.translate(table) for each in records.letters])

@@ -1,0 +1,1 @@
+"""Gene annotations, and lists of genes."""
