@@ -1,5 +1,7 @@
 """Commands that make and list sets."""
 
+import os
+import signal
 from typing import Any
 
 import click
@@ -11,7 +13,7 @@ from motiftui.project.documents.sets import answer_document, set_document
 from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.sets.deriving import derive_set
-from motiftui.project.sets.importing import find_or_import_set, import_file
+from motiftui.project.sets.importing import expand_patterns, find_or_import_set, import_files
 from motiftui.project.sets.sets import SetInfo
 from motiftui.views.sets import SET_COLUMNS, format_set_row, render_set
 from motiftui.views.text import blank_controls, render_table
@@ -20,17 +22,29 @@ commands = click.Group()
 
 
 @command(commands, "import")
-@click.argument("file")
+@click.argument("words", metavar="FILE...", nargs=-1, required=True)
 @flags(ImportOptions)
-def import_(session: Session, file: str, **values: Any) -> None:
-    """Store sequences, or peaks with their genome, as a set.
+def import_(session: Session, words: tuple[str, ...], **values: Any) -> None:
+    """Store sequences, peaks or genes' promoters as a set.
 
-    FILE may be compressed; - reads standard input.
+    Each FILE makes one set. It may be compressed, or a pattern such as "peaks/*.bed"; - reads standard input.
     """
+    files = expand_patterns(["/dev/stdin" if word == "-" else word for word in words])
+    options = ImportOptions.parse(given(values))
     with session.progress("Importing") as progress:
-        file = "/dev/stdin" if file == "-" else file
-        info = import_file(session.project.sets, file, ImportOptions.parse(given(values)), progress)
-    _summarise(session, info)
+        added = import_files(session.project.sets, files, options, progress, _ignore_interrupts)
+    if len(words) == 1 and (words[0] == "-" or files[0] == os.path.expanduser(words[0])):
+        _summarise(session, added[0])
+    else:
+        session.answer(
+            lambda: list(map(set_document, added)),
+            lambda canvas: [line for info in added for line in [*_render_summary(info, canvas.width), Text()]][:-1],
+        )
+
+
+def _ignore_interrupts() -> None:
+    """Once the sets are being committed it is too late to stop, and the command must not say that it was stopped."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 @command(commands, "sets")
@@ -79,6 +93,8 @@ def _summarise(session: Session, info: SetInfo) -> None:
     def document() -> dict[str, Any]:
         return set_document(info) | answer_document(session.project, info)
 
-    session.answer(
-        document, lambda canvas: [Text(blank_controls(f"Set {info.name}"), "bold"), *render_set(info, canvas.width)]
-    )
+    session.answer(document, lambda canvas: _render_summary(info, canvas.width))
+
+
+def _render_summary(info: SetInfo, width: int) -> list[Text]:
+    return [Text(blank_controls(f"Set {info.name}"), "bold"), *render_set(info, width)]

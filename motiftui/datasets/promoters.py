@@ -16,7 +16,7 @@ from motiftui.formats.intervals.bed import ChromosomeNames
 from motiftui.formats.intervals.cutting import cut_windows, orient
 from motiftui.formats.sequences.genome import Genome, Window
 from motiftui.formats.sequences.records import deduplicate_names
-from motiftui.formats.tables import Scores, list_some
+from motiftui.formats.spreadsheets import Scores, list_some
 from motiftui.model.alphabet import DNA, RNA, Alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.history import Step

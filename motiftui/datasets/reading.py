@@ -13,7 +13,9 @@ from motiftui.formats.intervals.cutting import orient
 from motiftui.formats.intervals.peaks import cut_peaks, is_peak_file
 from motiftui.formats.sequences.genome import Genome, open_genome
 from motiftui.formats.sequences.records import parse_records, read_records
-from motiftui.model.alphabet import Alphabet
+from motiftui.formats.sequences.registry import detect_format
+from motiftui.formats.text import open_text
+from motiftui.model.alphabet import Alphabet, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.history import Step
 from motiftui.model.records import Records
@@ -81,18 +83,20 @@ def read_set(
     fallback: ReadOptions | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Records:
-    """`fallback` has the genome for peaks or genes that come without one, and how such peaks are to be cut."""
+    """`fallback` has the genome for peaks or genes that come without one, and a control's flank and alphabet."""
     fallback = fallback or ReadOptions()
     if options.annotation:
         return _read_genes(path, replace(options, genome=options.genome or fallback.genome))
     options.refuse("region upstream downstream", "applies to a list of genes, which needs --annotation")
     # A pipe cannot be looked into, and a damaged table of peaks is better refused as one.
     if not options.format and (is_peak_file(path) or (options.genome and not _is_sequence_file(path))):
-        if not options.genome:
-            flank, alphabet = options.flank or fallback.flank, options.alphabet or fallback.alphabet
-            options = replace(options, genome=fallback.genome, flank=flank, alphabet=alphabet)
-        return _read_peaks(path, options)
+        options = replace(
+            options, flank=options.flank or fallback.flank, alphabet=options.alphabet or fallback.alphabet
+        )
+        return _read_peaks(path, replace(options, genome=options.genome or fallback.genome))
     options.refuse("flank origin", "applies to peaks, and this file holds sequences")
+    if not options.alphabet and fallback.alphabet and parse_alphabet(fallback.alphabet).name == "custom":
+        options = replace(options, alphabet=fallback.alphabet)  # which cannot be recognised
     alphabet, aliases = _load_alphabet(options)
     records = read_records(path, alphabet, options.format, progress, options.scores or options.rank_by)
     records = _finish(records, Step("file", f"Sequences were read from {path.name}", {"file": str(path.absolute())}))
@@ -117,10 +121,7 @@ def _finish(records: Records, step: Step) -> Records:
 
 
 def _is_sequence_file(path: Path) -> bool:
-    """Raises for a list of gene names, which is what a genome without an annotation most often comes with."""
-    from motiftui.formats.sequences.registry import detect_format
-    from motiftui.formats.text import open_text
-
+    """Or a list of single words, for which the reader of sequences has the better advice."""
     if not path.is_file():
         return False
     with open_text(path) as handle:
@@ -179,7 +180,9 @@ def _add_genome_control(records: Records, genome: Genome) -> Records:
         if 2 * len(control) >= min(len(records), _FEWEST_CONTROLS):
             letters = orient(control.letters, [1] * len(control), records.alphabet)
             return replace(records, default_control=replace(control, letters=letters, notes=[]))
-    return replace(records, notes=[*records.notes, "The genome has too little room for a control; shuffles will serve."])
+    return replace(
+        records, notes=[*records.notes, "The genome has too little room for a control; shuffles will serve."]
+    )
 
 
 def _keep_top(records: Records, options: ReadOptions) -> Records:

@@ -37,11 +37,15 @@ def parse_alphabet_definition(text: str, source: str) -> tuple[Alphabet, dict[st
             if len(ambiguous[2]) == 1:
                 aliases[ambiguous[1]] = ambiguous[2]
         elif line:
-            raise InputError(f"{source}, line {number}: expected a symbol, as in A, A ~ T or N = ACGT, not {line[:40]!r}.")
+            raise InputError(
+                f"{source}, line {number}: expected a symbol, as in A, A ~ T or N = ACGT, not {line[:40]!r}."
+            )
     if not started:
         raise InputError(f"{source} is not a MEME alphabet definition: it has no ALPHABET line.")
     if alone and pairs:
-        raise InputError(f"{source} gives {pairs[0][0]} a complement, but not {alone[0]}. Give all of them one, or none.")
+        raise InputError(
+            f"{source} gives {pairs[0][0]} a complement, but not {alone[0]}. Give all of them one, or none."
+        )
     pairs.sort(key=lambda pair: order_as_meme(pair[0]))
     letters = "".join(sorted(alone, key=order_as_meme))
     if pairs:

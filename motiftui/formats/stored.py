@@ -80,6 +80,7 @@ class PackedMotif:
         return _naming_from_json(naming) if naming else None
 
     def unpack(self) -> Motif:
+        alphabet = parse_alphabet(self.letters)
         rule, score, gap = self.fields["rule"], self.fields["score"], self.fields.get("gap")
         return Motif(
             self.consensus,

@@ -35,7 +35,7 @@ class _CheckedReader(io.RawIOBase):
 def open_bytes(path: Path | str) -> Iterator[BinaryIO]:
     """A plain or compressed file. xopen gets it without its name, which it would trust above its content."""
     try:
-        file = Path(path).expanduser().open("rb")  # noqa: SIM115
+        file = Path(path).expanduser().open("rb")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     with file, open(file.fileno(), "rb", closefd=False) as unnamed, xopen(unnamed, "rb", threads=0) as source:

@@ -30,7 +30,7 @@ def save(project: Project, pieces: Iterable[bytes], file: str, inputs: Iterable[
 
 
 def protected_files(project: Project, inputs: Iterable[str]) -> list[str]:
-    return [*inputs, *(info.source for info in project.sets.all())]
+    return [*inputs, *(file for info in project.sets.all() for file in info.files)]
 
 
 def save_as(project: Project, make: Callable[[str], Iterable[bytes]], format: str, file: str) -> Path:

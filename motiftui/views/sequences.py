@@ -6,6 +6,7 @@ from rich.text import Text
 from motiftui.logos.geometry import letter_colours
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sequences import offsets_of
+from motiftui.views.sets import format_score
 from motiftui.views.sites import SitesInSet
 from motiftui.views.text import (
     QUIET,
@@ -19,6 +20,7 @@ class SequenceLines(LazyLines):
 
     def __init__(self, in_set: SitesInSet, width: int) -> None:
         self._in_set = in_set
+        self._scores = in_set.sets.scores(in_set.info)
         self._gutter = len(f"{in_set.info.summary.longest:,}")
         self._per_row = max((width - self._gutter - 1) // 10 * 10, 10)
         self._first_lines = offsets_of((in_set.lengths + self._per_row - 1) // self._per_row + 1)
@@ -46,9 +48,15 @@ class SequenceLines(LazyLines):
             spans, in_set.sets.names(in_set.info, indices), in_set.sets.subsequences(in_set.info, spans), strict=False
         )
         return [
-            self._render_letters(index, start, text) if start >= 0 else Text(f">{blank_controls(name)}", "bold")
+            self._render_letters(index, start, text) if start >= 0 else self._render_name(index, name)
             for (index, start, _), name, text in rows
         ]
+
+    def _render_name(self, index: int, name: str) -> Text:
+        text = Text(f">{blank_controls(name)}", "bold")
+        if self._scores is not None and (summary := self._in_set.info.summary.scores):
+            text.append(f"  {blank_controls(summary.name)} {format_score(self._scores[index])}", f"not bold {QUIET}")
+        return text
 
     def _render_letters(self, index: int, start: int, letters: str) -> Text:
         in_set = self._in_set

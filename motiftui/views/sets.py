@@ -1,17 +1,21 @@
 """Sequence sets."""
 
+import math
+
 from rich.text import Text
 
 from motiftui.project.sets.sets import SetInfo
-from motiftui.units import format_count, format_probability
+from motiftui.units import format_count, format_probability, format_value
 from motiftui.views.text import WARNING, Cell, Column, render_facts, wrap_text
 
 SET_COLUMNS = (
     Column("Name", max_width=40),
     Column("Type"),
     Column("Sequences", right=True),
+    Column("Groups", right=True, priority=1),
     Column("Length", right=True),
     Column("GC", right=True, priority=1),
+    Column("Scores", max_width=24, priority=2),
     Column("Answer", max_width=24, priority=2),
 )
 _DEFAULT_CONTROLS = {
@@ -29,10 +33,18 @@ def format_set_row(info: SetInfo) -> list[Cell]:
         info.name,
         info.alphabet.name,
         f"{summary.sequences:,}",
+        format_value(summary.groups),
         lengths if summary.shortest == summary.longest else f"{summary.shortest:,}-{lengths}",
         "" if summary.gc is None else f"{summary.gc:.0%}",
+        summary.scores.name if summary.scores else "",
         "known" if info.answer else "",
     ]
+
+
+def format_score(score: float) -> str:
+    if math.isnan(score):
+        return "-"
+    return f"{score:,.0f}" if 1000 <= abs(score) < 1e9 else format_value(score)
 
 
 def describe_chance_motifs(log10_expected: float) -> str:

@@ -8,13 +8,13 @@ import numpy as np
 from Bio import SeqIO
 
 from motiftui.datasets.genome_controls import draw_gc_matched
-from motiftui.formats.intervals.peaks import read_peaks
 from motiftui.formats.sequences.records import read_records
 from motiftui.logos.terminal import render_logo
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.reports.export import export
 from tests.benchmarks.timing import print_row, timed
 from tests.formats.reports import random_motif, report_of, with_random_sites
+from tests.formats.saving import read_peaks
 
 
 def write_random(path, count, length, header):
@@ -42,9 +42,7 @@ def fasta(folder):
 def peaks_and_sites(genome):
     path = genome.with_suffix(".bed")
     path.write_text("".join(f"{n % 10}\t{n * 90}\t{n * 90 + 200}\tp{n}\t{n % 997}\n" for n in range(50_000)))
-    print_row("50,000 peaks from 50 Mb, building the index", timed(read_peaks, path, genome)[0])
-    seconds, records = timed(read_peaks, path, genome)
-    print_row("The same, indexed", seconds)
+    records = read_peaks(path, genome)
     print_row("GC-matched controls for them", timed(draw_gc_matched, records, genome, 1)[0])
     report = report_of(records, [with_random_sites(random_motif(1, 15), records, 1, 10**6)])
     for format in ("bed", "gff", "tsv", "html", "pdf"):

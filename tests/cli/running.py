@@ -1,6 +1,7 @@
 """Calling the command line in this process. Searches still run in real workers."""
 
 import json
+import signal
 
 from click.testing import CliRunner
 
@@ -13,7 +14,9 @@ class Cli:
 
     def __call__(self, *words, status=0):
         arguments = ["--project", str(self.project.path), *map(str, words)]
+        on_interrupt = signal.getsignal(signal.SIGINT)  # `import` ignores it to the end of its process
         result = CliRunner(env={"LC_ALL": "C.UTF-8"}).invoke(root, arguments, catch_exceptions=False)
+        signal.signal(signal.SIGINT, on_interrupt)
         assert result.exit_code == status, result.output
         return result
 

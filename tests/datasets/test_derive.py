@@ -6,12 +6,11 @@ import pytest
 
 from motiftui.datasets import derive
 from motiftui.datasets.genome_controls import draw_gc_matched
-from motiftui.formats.intervals.peaks import read_peaks
 from motiftui.formats.sequences.records import parse_records
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from tests.data import random_strings
-from tests.formats.saving import saved
+from tests.formats.saving import read_peaks, saved
 
 # Stretches of rising GC, with a gap after each.
 CHROMOSOME = ("N" * 100).join(

@@ -4,6 +4,9 @@ import gzip
 
 import numpy as np
 
+from motiftui.formats.intervals.bed import read_intervals
+from motiftui.formats.intervals.peaks import cut_peaks
+from motiftui.formats.sequences.genome import open_genome
 from motiftui.model.errors import InputError
 
 WAYS = {
@@ -37,3 +40,8 @@ def survivors(parse, text, seed, count=300):
             yield parse(damaged)
         except InputError:
             continue
+
+
+def read_peaks(path, genome, **options):
+    """With no default control."""
+    return cut_peaks(read_intervals(path), path, open_genome(genome), **options)

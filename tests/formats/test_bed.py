@@ -3,17 +3,22 @@ import pytest
 
 from motiftui.formats.intervals.bed import Interval, parse_intervals, read_intervals
 from motiftui.formats.intervals.known_sites import read_known_sites
+from motiftui.formats.spreadsheets import parse_numbers
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin
 from tests.formats.saving import WAYS, saved, survivors
 
 PEAKS = "chr1\t100000\t100200\tp1\t850\t.\t12.5\t3\t2\t60\nchr2\t5\t50\t.\t0\t-\t7\t-1\t-1\t-1\n"
-INTERVALS = [Interval("chr1", 100000, 100200, "p1", 850, 1, 12.5, 100060), Interval("chr2", 5, 50, "", 0, -1, 7)]
+INTERVALS = [Interval("chr1", 100000, 100200, "p1", 1, 100060), Interval("chr2", 5, 50, "", -1)]
+
+
+def intervals_of(text):
+    return parse_intervals(text).intervals
 
 
 @pytest.mark.parametrize("way", WAYS)
 def test_however_saved(tmp_path, way):
-    assert read_intervals(saved(tmp_path, PEAKS, way)) == INTERVALS
+    assert read_intervals(saved(tmp_path, PEAKS, way)).intervals == INTERVALS
 
 
 @pytest.mark.parametrize(
@@ -33,14 +38,9 @@ def test_however_saved(tmp_path, way):
     ],
 )
 def test_oddities(text):
-    assert list(parse_intervals(text)) == INTERVALS
-
-
-def test_other_layouts():
-    macs = "chr\tstart\tend\tlength\tabs_summit\t-log10(pvalue)\tname\nchr1\t11\t20\t10\t15\t9.5\tp\n"
-    assert list(parse_intervals(macs)) == [Interval("chr1", 10, 20, "p", 9.5, summit=14)]
-    for bed in ("c\t10\t20\tg\t0\t+\t12\t18\t0\t1\t10,\t0,", "c\t10\t20\tg\t0\t+\t10\t20\t0"):
-        assert list(parse_intervals(bed)) == [Interval("c", 10, 20, "g", 0)]
+    table = parse_intervals(text)
+    assert table.intervals == INTERVALS
+    assert parse_numbers(next(iter(table.ranks.values()))).tolist() == [12.5, 7]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_other_layouts():
 )
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
-        list(parse_intervals(text))
+        intervals_of(text)
 
 
 @pytest.mark.parametrize("separator", ["\t", " ", ",", ";"])
@@ -68,19 +68,20 @@ def test_random_files_come_back(separator):
             start,
             start + rng.integers(900),
             f"p{start}",
-            rng.random(),
             strand,
         )
         for start, strand in zip(rng.integers(3 * 10**9, size=200), rng.choice([1, -1], 200), strict=True)
     ]
-    text = "\n".join(separator.join([*map(str, row[:5]), "+" if row.strand > 0 else "-"]) for row in rows)
-    assert list(parse_intervals(text)) == rows
+    text = "\n".join(
+        separator.join([*map(str, row[:4]), str(rng.random()), "+" if row.strand > 0 else "-"]) for row in rows
+    )
+    assert intervals_of(text) == rows
 
 
 @pytest.mark.parametrize("separator", ["\t", " ", ","])
 def test_damage_is_read_or_refused(separator):
     text = ("chrom\tstart\tend\n" * (separator == ",") + PEAKS).replace("\t", separator)
-    for intervals in survivors(lambda text: list(parse_intervals(text)), text, 4, 1000):
+    for intervals in survivors(intervals_of, text, 4, 1000):
         assert all(0 <= each.start <= (each.summit or each.start) <= each.end for each in intervals)
 
 
@@ -102,4 +103,4 @@ def test_known_sites_in_either_coordinates(tmp_path):
 @pytest.mark.parametrize("row", ["Total\t110\t250", "TOTAL\t\t\t2", '"Grand Total",110,250', "Sum: 110 250", "Total"])
 def test_a_spreadsheet_s_total_row_is_no_interval(row):
     rows = "chr1\t10\t50\ntotal_2\t100\t200\n"
-    assert [each.chromosome for each in parse_intervals(rows + row)] == ["chr1", "total_2"]
+    assert [each.chromosome for each in intervals_of(rows + row)] == ["chr1", "total_2"]

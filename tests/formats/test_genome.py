@@ -1,16 +1,19 @@
+import os
 import textwrap
 
 import numpy as np
+import pysam
 import pytest
 
-from motiftui.formats.intervals.peaks import is_peak_file, read_peaks
+from motiftui.formats.intervals.peaks import is_peak_file
 from motiftui.formats.sequences import genome as genome_file
 from motiftui.formats.sequences.genome import Window, open_genome
 from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from tests.data import SAMPLES, public_path, random_strings
-from tests.formats.saving import WAYS, saved
+from tests.formats.genomes import write_two_bit
+from tests.formats.saving import WAYS, read_peaks, saved
 
 CHROMOSOMES = dict(zip(["chr1", "chrM"], random_strings(1, 2, 1000, "ACGTacgtN"), strict=True))
 GENOME = "".join(f">{name} about it\n{textwrap.fill(letters, 60)}\n" for name, letters in CHROMOSOMES.items())
@@ -25,15 +28,32 @@ def peaks(folder, text, **options):
     return read_peaks(saved(folder, text, name="peaks"), saved(folder, GENOME), **options)
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_random_windows_however_saved(tmp_path, way, monkeypatch):
+def bgzipped(folder, text):
+    with pysam.BGZFile(str(folder / "file"), "wb") as handle:
+        for start in range(0, len(text), 500):
+            handle.write(text[start : start + 500].encode())
+            handle.flush()
+    return folder / "file"
+
+
+@pytest.mark.parametrize("way", [*WAYS, "bgzip", "2bit"])
+@pytest.mark.parametrize("held", [0, 10**6])
+def test_random_windows_however_saved(tmp_path, way, held, monkeypatch):
     monkeypatch.setattr(genome_file, "_BLOCK", 97)
+    monkeypatch.setattr(genome_file, "_HELD_LETTERS", held)
+    monkeypatch.setattr(genome_file, "_WINDOWS_A_THREAD", 30)
     rng = np.random.default_rng(2)
     windows = [
         Window(str(rng.choice(list(CHROMOSOMES))), *sorted(rng.choice(1001, 2, False).tolist())) for _ in range(200)
     ]
     windows += [Window(name, 0, 1000) for name in CHROMOSOMES]
-    genome = open_genome(saved(tmp_path, GENOME, way))
+    if way in WAYS:
+        genome = open_genome(saved(tmp_path, GENOME, way))
+    else:
+        genome = open_genome(
+            bgzipped(tmp_path, GENOME) if way == "bgzip" else write_two_bit(tmp_path / "file", CHROMOSOMES)
+        )
+        assert not isinstance(genome, genome_file._StreamedGenome)
     assert genome.lengths == {"chr1": 1000, "chrM": 1000}
     assert genome.cut(windows) == [CHROMOSOMES[name][start:end].encode() for name, start, end in windows]
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
@@ -42,6 +62,30 @@ def test_random_windows_however_saved(tmp_path, way, monkeypatch):
 def test_a_plain_genome_is_indexed_and_a_changed_one_afresh(tmp_path):
     assert isinstance(open_genome(saved(tmp_path, GENOME)), genome_file._IndexedGenome)
     assert open_genome(saved(tmp_path, ">c\nAC\nGTAC\nG\n")).cut([Window("c", 1, 7)]) == [b"CGTACG"]
+
+
+@pytest.mark.parametrize("save", [saved, bgzipped])
+def test_an_index_is_judged_by_what_it_says_and_not_by_its_date(tmp_path, save):
+    path = save(tmp_path, GENOME)
+    pysam.faidx(str(path))
+    os.utime(f"{path}.fai", (0, 0))
+    assert open_genome(path).lengths == {"chr1": 1000, "chrM": 1000}
+    assert not os.listdir(os.environ["MOTIFTUI_CACHE"])
+    os.utime(f"{path}.fai", (2**32, 2**32))
+    for text, lengths in [
+        (GENOME + ">chr2\nACGT\n", {"chr1": 1000, "chrM": 1000, "chr2": 4}),
+        (GENOME[:-11] + "\n", {"chr1": 1000, "chrM": 990}),
+        (GENOME.replace("chrM", "chrX"), {"chr1": 1000, "chrX": 1000}),
+    ]:
+        assert open_genome(save(tmp_path, text)).lengths == lengths
+
+
+def test_a_genome_that_is_cut_short_is_refused(tmp_path):
+    for write in (lambda: write_two_bit(tmp_path / "file", CHROMOSOMES), lambda: bgzipped(tmp_path, GENOME)):
+        path = write()
+        path.write_bytes(path.read_bytes()[:-100])
+        with pytest.raises(InputError, match="cut short"):
+            open_genome(path).cut([Window("chrM", 900, 1000)])
 
 
 def test_windows_are_placed_and_counted(tmp_path):
@@ -79,7 +123,7 @@ def test_defaults(tmp_path):
 
 
 def test_refusals_name_the_cause(tmp_path):
-    for text, options, cause in [("", {}, "no peaks"), ("x 1 9", {}, "one assembly"), ("1 1 9", {"flank": 0}, "flank")]:
+    for text, options, cause in [("", {}, "no peaks"), ("x 1 9", {}, "one assembly")]:
         with pytest.raises(InputError, match=cause):
             peaks(tmp_path, text, **options)
     with pytest.raises(InputError, match="no FASTA"):

@@ -1,10 +1,12 @@
 import gzip
+import re
 
 import numpy as np
 import pytest
 from Bio import SeqIO
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
+from xopen import xopen
 
 from motiftui.formats.sequences import fasta
 from motiftui.formats.sequences import records as sequences
@@ -140,3 +142,70 @@ def test_public_files():
     paths = [*public_path("classic").glob("*.s"), *public_path("classic").glob("*.fa")]
     for path in [*paths, public_path("formats/At.s"), public_path("formats/MCM1.fasta")]:
         assert len(read_records(path)) == sum(line.startswith(b">") for line in path.read_bytes().splitlines()), path
+
+
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
+def test_compression_is_told_by_content_and_its_damage_is_named(tmp_path, suffix):
+    path = tmp_path / f"file.{suffix}"
+    with xopen(path, "wt", threads=0) as handle:
+        handle.write("".join(f">s{number}\n{each}\n" for number, each in enumerate(random_strings(1, 200, 100))))
+    whole = path.read_bytes()
+    assert len(read_records(path.rename(tmp_path / "file.fa"))) == 200
+    for damaged in (whole[:-40], whole[:12] + b"\xff" * 400 + whole[412:]):
+        path.write_bytes(damaged)
+        with pytest.raises(InputError, match="damaged or cut short"):
+            read_records(path)
+    path.write_text(FASTA)
+    assert read_records(path).letters == LETTERS
+
+
+def test_bare_lines_are_joined_only_if_asked_or_numbered():
+    lines = [*random_strings(1, 3, 50), "ACGTACGT"]
+    reads = parse_records("\n".join(lines))
+    assert len(reads) == 4 and "--format wrapped" in reads.notes[0]
+    numbered = "\n".join(f"{50 * number + 1} {line}" for number, line in enumerate(lines[:1] * 2))
+    assert parse_records("\n".join(lines), format="wrapped").letters == ["".join(lines).encode()]
+    assert parse_records(re.sub("([ACGT]{10})", r"\1 ", numbered)).letters == [lines[0].encode() * 2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["TP53\nMYC\nSERPINA\n", "MYC\nFOS\nEGFR\n", "lacZ\naraB\n", "ENSG0001\tMYC\nENSG0002\tEGFR\n", "7157\n4609\n",
+     "wingless\nhedgehog\nbrother\n", "gene\tfold\nGAPDH\t2.5\nSTATB\t3\n", "TP53, MYC, FOS"],
+)  # fmt: skip
+def test_gene_names_are_not_taken_for_proteins(text):
+    with pytest.raises(InputError, match="--annotation"):
+        parse_records(text)
+
+
+def test_peptides_and_words_are_not_taken_for_gene_names():
+    assert parse_records("SIINFEKL\nRYPSNLQLF\n").alphabet == parse_records("RRAS\nKRGS\n", alphabet=PROTEIN).alphabet
+    assert parse_records("TATA\nCACGTG\nTGASTCA\n").alphabet == DNA
+
+
+@pytest.mark.parametrize("pad", "_-")
+def test_padding_keeps_the_positions(pad):
+    records = parse_records("__KRRASLPE\nWKKRRLSEP_\nFEDRRPSIQE\n".replace("_", pad))
+    assert (records.letters, records.aligned) == ([b"XXKRRASLPE", b"WKKRRLSEPX", b"FEDRRPSIQE"], None)
+
+
+def test_a_digit_is_never_dropped_in_silence():
+    with pytest.raises(InputError, match=r"'1' among its letters.*--alphabet"):
+        parse_records(">a\nACm1GT\n")
+    assert "position numbers" in parse_records(">a\nACGTACGT8\n").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "origin"),
+    [
+        ("chr1:100-108", ("chr1", 100, 1)),
+        ("chr1:101-108", ("chr1", 100, 1)),
+        ("peak_1::chr1:100-108(-)", ("chr1", 100, -1)),
+        ("chr1:101-108/rc", ("chr1", 100, -1)),
+        ("hg38_dna range=chr1:101-108 5'pad=0 3'pad=0 strand=- repeatMasking=none", ("chr1", 100, -1)),
+        ("chr1:100-200", None),
+    ],
+)
+def test_headers_give_coordinates(header, origin):
+    assert parse_records(f">{header}\nACGTACGT\n").origins == (origin and [origin])
+    assert parse_records(f">{header}\nACGTACGT\n>other\nACGT\n").origins is None

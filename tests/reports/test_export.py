@@ -13,7 +13,6 @@ import pytest
 from motiftui.datasets.derive import trim
 from motiftui.formats.intervals import site_writers
 from motiftui.formats.intervals.known_sites import read_known_sites
-from motiftui.formats.intervals.peaks import read_peaks
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.formats.numbers import format_scientific
 from motiftui.formats.sequences.records import parse_records
@@ -25,7 +24,7 @@ from motiftui.reports.export import EXPORTERS, export
 from motiftui.reports.html import comparison_html
 from tests.data import ROOT, random_strings, sample_set
 from tests.formats.reports import random_motif, report_of, with_random_sites
-from tests.formats.saving import saved
+from tests.formats.saving import read_peaks, saved
 
 [CHROMOSOME] = random_strings(1, 1, 2000)
 
@@ -146,4 +145,4 @@ def test_light_modules_stay_light():
     modules = modules.replace(" ", ", motiftui.")
     code = f"import sys, motiftui.{modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT).split()
-    assert not {"matplotlib", "numba", "scipy", "Bio", "jinja2", "pyfaidx"} & set(loaded)
+    assert not {"matplotlib", "numba", "scipy", "Bio", "jinja2", "pysam"} & set(loaded)

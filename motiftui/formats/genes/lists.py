@@ -1,10 +1,19 @@
 """A list of genes or transcripts: one on each line, all on one line, or a column of a table."""
 
 import re
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from motiftui.formats.tables import Scores, choose_scores, collect_columns, heads_numbers, simplify_heading, split_rows
+from motiftui.formats.spreadsheets import (
+    Scores,
+    choose_scores,
+    collect_columns,
+    heads_numbers,
+    is_numeric,
+    simplify_heading,
+    split_rows,
+)
 from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.errors import InputError
 
@@ -26,21 +35,17 @@ def read_gene_list(path: Path | str, score_column: str | None = None) -> GeneLis
     lines = [line for line in lines if line.strip('\t,;" ') and not line.lstrip().startswith("#")]
     if any(line.startswith(">") for line in lines):
         raise InputError(f"{path} is FASTA. With an annotation, the file must list genes or transcripts.")
-    rows = split_rows(lines, str(path))
-    headings = None
-    for number, row in enumerate(rows[:_LONGEST_PREAMBLE]):
-        if _is_heading(row, rows[number + 1 :]):
-            headings, rows = row, rows[number + 1 :]
-            break
-    if not headings and len(rows) == 1:
-        rows = [[cell] for cell in rows[0]]
-    columns = collect_columns(headings, rows)
+    headings, rows = _split_heading(lines, split_rows(lines, str(path)))
     if not rows:
         raise InputError(f"{path} lists no genes.")
-    # R's row names are the genes, unless they are only the rows' numbers.
+    columns = collect_columns(headings, rows)
+    is_table = headings or any("\t" in line for line in lines[:20]) or any(map(is_numeric, [*columns.values()][1:]))
+    if not is_table or (len(rows) == 1 and not headings):
+        columns = {"column 1": [cell for row in rows for cell in row]}
     first = next(iter(columns))
-    title = next((each for each in columns if _names_genes(each)), first)
-    if first == "column 1" and not columns[first][0].isdecimal():
+    worded = [title for title, cells in columns.items() if not is_numeric(cells)]
+    title = next(chain(filter(_names_genes, columns), worded), first)
+    if first == "column 1" and first in worded:  # R's row names
         title = first
     row_of = {name: row for row, name in reversed(list(enumerate(columns[title]))) if name}
     kept = sorted(row_of.values())
@@ -56,9 +61,16 @@ def _names_genes(heading: str) -> bool:
     return bool((simple := simplify_heading(heading)) and len(simple) > 1 and _GENE_HEADING.fullmatch(simple))
 
 
-def _is_heading(row: list[str], below: list[list[str]]) -> bool:
-    if not below:
-        return False
-    if len(row) == 1 or len(below[0]) == 1:
-        return _names_genes("".join(row)) or row == ["x"]  # R heads a vector with x
-    return len(row) >= len(below[0]) - 1 and (any(map(_names_genes, row)) or heads_numbers([row, *below[:200]]))
+def _split_heading(lines: list[str], rows: list[list[str]]) -> tuple[list[str] | None, list[list[str]]]:
+    """The heading, if there is one, and the rows below it."""
+    for number, row in enumerate(rows[:_LONGEST_PREAMBLE]):
+        below = rows[number + 1 :]
+        if below and len(below[-1]) == 1:
+            if _names_genes(lines[number]) or row == ["x"]:  # R heads a vector with x
+                return [lines[number]], below
+        elif below and len(row) >= len(below[0]) - 1:
+            has_row_names = len(row) < len(below[0]) and is_numeric(below[0][1:])
+            is_named = any(map(_names_genes, row)) or row in (["x"], ["", "x"])
+            if is_named or heads_numbers([[""] * has_row_names + row, *below[:200]]):
+                return row, below
+    return None, rows

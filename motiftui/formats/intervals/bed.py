@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from motiftui.formats.intervals.dialects import Dialect, Row
 from motiftui.formats.intervals.layout import LOCUS, Layout, detect_layout, names_places
-from motiftui.formats.tables import SUMMARY_ROW, find_column, is_numeric
+from motiftui.formats.spreadsheets import SUMMARY_ROW, find_column, is_numeric
 from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.errors import InputError
 
@@ -115,7 +115,9 @@ def _skip_preamble(
                 break
     if titles and not (heading and names_places(heading)):
         number, line = titles[0]
-        raise InputError(f"{source} is not BED: line {number} should be a chromosome, start and end, not {line[:60]!r}.")
+        raise InputError(
+            f"{source} is not BED: line {number} should be a chromosome, start and end, not {line[:60]!r}."
+        )
     return heading, None
 
 

@@ -29,7 +29,8 @@ class Dialect:
 
     def matches_rows(self, rows: Sequence[Row]) -> bool:
         pattern = re.compile(self.cells.format(**_CELL_PATTERNS).replace(" ", "\t"))
-        return all(pattern.fullmatch("\t".join(row)) for row in rows) and self.fits(rows)
+        lines = ("\t".join(cell.replace("\t", " ") for cell in row) for row in rows)
+        return all(map(pattern.fullmatch, lines)) and self.fits(rows)
 
 
 _POSITION = r"[\d.,]+(?:[eE]\+\d+)?"
@@ -81,8 +82,8 @@ _BED12 = (*_BED, "thickStart", "thickEnd", "itemRgb", "blockCount", "blockSizes"
 _SICER = ("ChIP_island_read_count", "CONTROL_island_read_count", "p_value", "fold_change", "FDR")
 _EPIC2 = ("PValue", "Score", "Strand", "ChIPCount", "InputCount", "FDR", "log2FoldChange")
 _PEAK_OFFSET = Summit(("peak",), "offset")
-_USUAL_RANKS = ("signalValue", "signal", "score", "log10pvalue", "pvalue", "pval", "padj", "FDR", "qvalue")
-_USUAL_RANKS += ("fold_enrichment", "log2FoldChange", "logFC", "Fold")
+_FOLDS = ("fold_enrichment", "log2FoldChange", "logFC", "Fold")
+_USUAL_RANKS = ("signalValue", "signal", "score", "log10pvalue", "pvalue", "pval", "padj", "FDR", "qvalue", *_FOLDS)
 
 BED = Dialect("BED", 0, ("score",), columns=_BED)
 BROAD_PEAK = Dialect("broadPeak", 0, _ENCODE_RANKS, columns=_ENCODE, cells=_ENCODE_CELLS + "{more}")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from statistics import median_high
 
 from motiftui.formats.intervals.dialects import BED, BROAD_PEAK, HEADED_DIALECTS, UNHEADED_DIALECTS, Dialect, Row
-from motiftui.formats.tables import simplify_heading
+from motiftui.formats.spreadsheets import simplify_heading
 
 LOCUS = re.compile(r"(\S+?)[:_.-]([\d,]+)[-_.:]([\d,]+)(?:[:(]([-+*.])\)?)?")  # as in chr1:100-200 or chr1_100_200
 
@@ -47,13 +48,14 @@ def detect_layout(heading: Row | None, rows: Sequence[Row], source: str) -> Layo
     if heading and names_places(heading):
         headings = _with_row_names(heading, rows)
         return _detect_headed(headings, _assign_roles(headings), rows, heading[0][:1] == "#" or has_bed_suffix(source))
-    if (locus := _find_locus(rows)) is not None:
+    if (locus := _find_locus(heading, rows)) is not None:
         headings = _with_row_names(heading, rows) if heading else []
         roles = {role: column for role, column in _assign_roles(headings).items() if role in ("name", "strand")}
         return _detect_headed(headings, {**roles, "locus": locus}, rows, False)
     # R writes V1, V2 and so on above a BED file that it has read, and may put row names before it.
     has_row_names = bool(heading and "V1" in heading[:2] and _with_row_names(heading, rows)[0] == "")
-    cells = [row[has_row_names:] for row in rows]
+    usual_width = median_high(map(len, rows))  # a row that is cut short does not change the dialect
+    cells = [row[has_row_names:] for row in rows if len(row) >= usual_width]
     dialect = next(each for each in UNHEADED_DIALECTS if each is BED or each.matches_rows(cells))
     if dialect.name == "narrowPeak" and ".broadpeak" in source.lower():  # its tenth column is some tool's addition
         dialect = BROAD_PEAK
@@ -87,7 +89,9 @@ def _deduce_origin(roles: dict[str, int], rows: Sequence[Row]) -> int | None:
 def _assign_roles(headings: Row) -> dict[str, int]:
     # HOMER puts its command line in the first heading.
     simple = [simplify_heading(heading.partition("(cmd")[0]) for heading in headings]
-    found = {role: [simple.index(each) for each in names.split() if each in simple] for role, names in _HEADINGS.items()}
+    found = {
+        role: [simple.index(each) for each in names.split() if each in simple] for role, names in _HEADINGS.items()
+    }
     return {role: columns[0] for role, columns in found.items() if columns}
 
 
@@ -107,10 +111,11 @@ def _number_unheaded(headings: list[str], rows: Sequence[Row]) -> list[str]:
     return [heading or f"column {number}" for number, heading in enumerate(padded, 1)]
 
 
-def _find_locus(rows: Sequence[Row]) -> int | None:
+def _find_locus(heading: Row | None, rows: Sequence[Row]) -> int | None:
     """The first or second column, if it holds whole places and the rows are not BED or SAF."""
     first = rows[0]
-    if len(first) >= 3 and first[2].isdecimal() and (first[1].isdecimal() or first[3:4] and first[3].isdecimal()):
-        if not re.fullmatch(r"\S+:[\d,]+-[\d,]+", first[0]) or first[4:5] in (["+"], ["-"], ["."]):
-            return None
+    is_saf = len(first) >= 5 and first[2].isdecimal() and first[3].isdecimal() and first[4] in ("+", "-", ".")
+    is_bed = len(first) >= 3 and first[1].isdecimal() and first[2].isdecimal() and not heading
+    if is_saf or is_bed:
+        return None
     return next((column for column, cell in enumerate(first[:2]) if LOCUS.fullmatch(cell)), None)

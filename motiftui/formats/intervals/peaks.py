@@ -11,7 +11,7 @@ from motiftui.formats.intervals.layout import has_bed_suffix
 from motiftui.formats.sequences.genome import Genome, Window
 from motiftui.formats.sequences.plain import TABLE_HEADING
 from motiftui.formats.sequences.records import deduplicate_names, detect_alphabet
-from motiftui.formats.tables import Scores, choose_scores, explain_unusable, parse_scores
+from motiftui.formats.spreadsheets import Scores, choose_scores, explain_unusable, parse_scores
 from motiftui.formats.text import open_text
 from motiftui.model.alphabet import RNA, Alphabet
 from motiftui.model.errors import InputError, ParameterError

@@ -4,7 +4,7 @@ import re
 import string
 from typing import NamedTuple
 
-from motiftui.formats.tables import Columns
+from motiftui.formats.spreadsheets import Columns
 from motiftui.model.errors import InputError
 
 _WHITE_SPACE = string.whitespace.encode()

@@ -43,7 +43,7 @@ def open_genome(path: Path | str) -> Genome:
     is_bgzip = magic[:4] == b"\x1f\x8b\x08\x04" and magic[12:14] == b"BC"
     # An index counts bytes, so it would take spaces, position numbers or comments for letters.
     if (is_bgzip or magic[:1] == b">") and re.fullmatch(
-        rb"(?:>[^\r\n]*+\r?\n[A-Za-z0-9\r\n]*+)++(?:>[^\r\n]*+\r?)?", head
+        rb"(?:>[\t -~]*+\r?\n[A-Za-z0-9\r\n]*+)++(?:>[^\r\n]*+\r?)?", head
     ):
         import pysam
 
@@ -58,8 +58,8 @@ def open_genome(path: Path | str) -> Genome:
 class _TwoBitGenome:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.lengths = {}
-        self.cut([])
+        self.lengths: dict[str, int] = {}
+        self.cut([])  # finds the lengths
 
     def cut(self, windows: Sequence[Window]) -> list[bytes]:
         from Bio.SeqIO.TwoBitIO import TwoBitIterator  # slow to import

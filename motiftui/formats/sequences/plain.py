@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from motiftui.formats.sequences.batch import Batch
-from motiftui.formats.tables import (
+from motiftui.formats.spreadsheets import (
     SUMMARY_ROW,
     Columns,
     collect_columns,
@@ -120,7 +120,8 @@ def refuse_gene_names(texts: Sequence[str], source: str) -> None:
     words = [word for text in texts[:1000] for word in re.split(r"[,;]\s*", text) if word]
     short = [word for word in words if len(word) <= 30 and " " not in word and word.upper().strip("ACGTUN-_")]
     with_digits = any(re.search(r"\d", word) for word in short)
-    tiny = sum(len(word) <= 6 and bool(word.upper().strip("ACGTUNRYSWKM")) for word in short)
+    is_iupac = not "".join(short).upper().strip("ACGTUNRYSWKMBDHV")
+    tiny = 0 if is_iupac else sum(len(word) <= 6 for word in short)
     not_protein = sum(bool(re.search("(?i)[BJOUZ]", word) and re.search("(?i)[EFILOPQJZ]", word)) for word in short)
     if with_digits or tiny > len(words) / 2 or not_protein > len(words) / 5:
         raise InputError(

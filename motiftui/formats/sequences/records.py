@@ -9,11 +9,11 @@ import numpy as np
 
 from motiftui.formats.sequences.batch import Batch, parse_row, strip_layout
 from motiftui.formats.sequences.biopython import parse_with_biopython, read_with_biopython
+from motiftui.formats.sequences.coordinates import parse_origins
 from motiftui.formats.sequences.fasta import parse_fasta
 from motiftui.formats.sequences.plain import TABLE_HEADING, parse_lines, parse_table, parse_wrapped, refuse_gene_names
-from motiftui.formats.sequences.coordinates import parse_origins
-from motiftui.formats.tables import Scores, choose_scores
 from motiftui.formats.sequences.registry import BINARY_FORMATS, BINARY_SUFFIXES, SEQUENCE_FORMATS, detect_format
+from motiftui.formats.spreadsheets import Scores, choose_scores
 from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, Alphabet
 from motiftui.model.errors import InputError, ParameterError
@@ -70,7 +70,9 @@ def parse_records(
     return _build_records(batches, source, alphabet, score_column)
 
 
-def _build_records(batches: Iterable[Batch], source: str, alphabet: Alphabet | None, score_column: str | None) -> Records:
+def _build_records(
+    batches: Iterable[Batch], source: str, alphabet: Alphabet | None, score_column: str | None
+) -> Records:
     names: list[str] = []
     descriptions: list[str] = []
     rows: list[bytes] = []
@@ -79,13 +81,13 @@ def _build_records(batches: Iterable[Batch], source: str, alphabet: Alphabet | N
     digits_are_letters = bool(alphabet and not alphabet.letters.isalpha())
     is_clean, numbered = True, 0
     for batch in batches:
-        batch_names, batch_descriptions = _split_headers(batch.headers, len(names))
+        batch_names, batch_descriptions = _split_headers(batch.headers)
         batch_rows = strip_layout(batch.texts)
         if not all(map(bytes.isalpha, batch_rows)):
             is_clean = False
             for index, (name, text) in enumerate(zip(batch_names, batch.texts, strict=True)):
                 if not batch_rows[index].isalpha():
-                    row = parse_row(text, f"{source}: record {name}", digits_are_letters)
+                    row = parse_row(text, f"{source}: record {name or len(names) + index + 1}", digits_are_letters)
                     batch_rows[index] = row.rstrip(b"*")  # a closing stop is no residue
                     numbered += not digits_are_letters and bool(_DIGIT_BESIDE_LETTER.search(text))
         names += batch_names
@@ -107,6 +109,8 @@ def _build_records(batches: Iterable[Batch], source: str, alphabet: Alphabet | N
         records = _close_gaps(_mark_padding(_drop_empty(records)))
     if not len(records):
         raise InputError(f"{source} holds no sequences.")
+    if not all(records.names):
+        records = replace(records, names=[name or f"seq_{number}" for number, name in enumerate(records.names, 1)])
     records = _report_missing_scores(records, leave_out=bool(score_column))
     if records.alphabet.has_complement and (origins := parse_origins(records)):
         records = replace(records, origins=origins, notes=[*records.notes, "Took genome coordinates from the names."])
@@ -158,15 +162,15 @@ def _report_missing_scores(records: Records, leave_out: bool) -> Records:
     return replace(kept, notes=[*records.notes, f"Left out {lacking}."])
 
 
-def _split_headers(headers: list[str], before: int) -> tuple[list[str], list[str]]:
-    """Names and descriptions. A record with no name is named by its number."""
+def _split_headers(headers: list[str]) -> tuple[list[str], list[str]]:
+    """Names and descriptions."""
     joined = "".join(headers)
     if all(headers) and joined.split(None, 1) == [joined]:
         return headers, [""] * len(headers)
     names, descriptions = [], []
-    for number, header in enumerate(headers, before + 1):
+    for header in headers:
         words = header.split(None, 1)
-        names.append(words[0] if words else f"seq_{number}")
+        names.append(words[0] if words else "")
         descriptions.append(words[1].rstrip() if len(words) > 1 else "")
     return names, descriptions
 

@@ -7,11 +7,11 @@ from typing import Any
 from motiftui.analyses.inputs import InputRun, Inputs, InputSet, Output, SetContents
 from motiftui.analyses.registry import part_of
 from motiftui.analyses.spec import AnalysisSpec
-from motiftui.formats.sequences.records import read_records
+from motiftui.datasets.reading import ReadOptions, read_set
 from motiftui.model.labelled import LabelledMotif
 from motiftui.project.project import Project
 from motiftui.project.results.references import resolve_motifs
-from motiftui.project.sets.importing import locate
+from motiftui.project.sets.importing import locate, options_for_file
 from motiftui.project.sets.sets import SetInfo
 from motiftui.project.sets.summary import checksum
 from motiftui.runtime.context import Context
@@ -20,6 +20,7 @@ from motiftui.runtime.cores import allowed_cores
 
 def analyse(project: Project, kind: str, options: AnalysisSpec, output: Output | None = None) -> Any:
     inputs = Inputs(history=project.motifs.history() if options.reads_history else [], output=output)
+    targets: SetInfo | None = None  # a control's file is read as they were
     for parameter in options.parameters():
         name, source, value = parameter.name, parameter.option.source, getattr(options, parameter.name)
         if not (source and value) or str(value).lower() in parameter.option.keywords:
@@ -28,7 +29,9 @@ def analyse(project: Project, kind: str, options: AnalysisSpec, output: Output |
         if source == "motifs":
             inputs.motifs[name] = [each for word in words for each in resolve_motifs(project, word)]
         elif source == "set":
-            inputs.sets[name] = [_input_set(project, locate(project.sets, word)) for word in words]
+            found = [locate(project.sets, word) for word in words]
+            inputs.sets[name] = [_input_set(project, each, targets) for each in found]
+            targets = targets or next((each for each in found if isinstance(each, SetInfo)), None)
         elif source == "run":
             inputs.runs[name] = _input_run(project, value)
         else:
@@ -36,9 +39,9 @@ def analyse(project: Project, kind: str, options: AnalysisSpec, output: Output |
     return part_of(kind, "run").run(options, inputs, Context(allowed_cores()))
 
 
-def _input_set(project: Project, found: SetInfo | Path) -> InputSet:
+def _input_set(project: Project, found: SetInfo | Path, like: SetInfo | None = None) -> InputSet:
     if isinstance(found, Path):
-        return InputSet(found.name, partial(_read_file, found), path=found)
+        return InputSet(found.name, partial(_read_file, found, options_for_file(project.sets, like)), path=found)
     return InputSet(
         found.name,
         lambda: SetContents(project.sets.sequences(found), project.sets.origins(found), found.checksum),
@@ -46,8 +49,8 @@ def _input_set(project: Project, found: SetInfo | Path) -> InputSet:
     )
 
 
-def _read_file(path: Path) -> SetContents:
-    records = read_records(path)
+def _read_file(path: Path, fallback: ReadOptions) -> SetContents:
+    records = read_set(path, ReadOptions(), fallback)
     return SetContents(records.encoded(), records.origins, checksum(records))
 
 

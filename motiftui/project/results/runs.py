@@ -14,7 +14,6 @@ from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.formats.motifs.libraries import JASPAR, check_library
 from motiftui.formats.stored import PackedMotif, pack_motifs
 from motiftui.formats.text import read_text
-from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.layouts import accuracy_from_json, slurm_from_json, slurm_to_json
@@ -242,7 +241,7 @@ class Runs:
             "slurm": slurm_to_json(slurm) if slurm else None,
         }
 
-    def _inputs(self, request: Request, read: Callable[[str, str, Alphabet], Row]) -> Iterator[Row]:
+    def _inputs(self, request: Request, read: Callable[[str, str, SetInfo], Row]) -> Iterator[Row]:
         like = request.like
         kept = {row["parameter"]: row for row in run_queries.inputs(self._store, like.id)} if like else {}
         for parameter in request.parameters.parameters():
@@ -250,12 +249,12 @@ class Runs:
             if parameter.option.source and value is not None:
                 unchanged = like and name in kept and like.parameters.get(name) == value
                 try:
-                    row = kept[name] if unchanged else read(parameter.option.source, value, request.target.alphabet)
+                    row = kept[name] if unchanged else read(parameter.option.source, value, request.target)
                 except InputError as error:
                     raise ParameterError(name, str(error)) from error
                 yield {**row, "parameter": name}
 
-    def _input(self, source: str, value: str, alphabet: Alphabet) -> Row:
+    def _input(self, source: str, value: str, target: SetInfo) -> Row:
         if source == "file":
             return {"content": read_text(value, LARGEST_EXTRA_FILE).encode()}
         if source == "run":
@@ -263,7 +262,7 @@ class Runs:
             if not motifs:
                 raise InputError(f"Run {value} has no motifs.")
             return {"content": pack_motifs([PackedMotif.of(stored.motif) for stored in motifs])}
-        return {"set_id": load_control_set(self._sets, value, alphabet).id}
+        return {"set_id": load_control_set(self._sets, value, target).id}
 
 
 def _run_from_row(row: Row) -> Run:

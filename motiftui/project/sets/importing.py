@@ -1,48 +1,88 @@
-"""Making a set from a file, from pasted text or from another set."""
+"""Making sets from files and from pasted text."""
 
+import glob
 import os
-from contextlib import suppress
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from motiftui.formats.sequences.records import parse_records, read_records
-from motiftui.model.alphabet import Alphabet, parse_alphabet
+from motiftui.datasets.reading import ReadOptions, parse_set, read_set
+from motiftui.formats.motifs.libraries import check_library
 from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.history import find_last_value
+from motiftui.model.records import Records
 from motiftui.model.sequences import SequenceSet
 from motiftui.project.forms import ImportOptions
 from motiftui.project.sets.sets import NewSet, Progress, SetInfo, Sets
 
+MOST_FILES = 1000
+
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".bgz")
+_READING_SHARE = 0.5  # of the progress bar
+
+
+def expand_patterns(words: Sequence[str]) -> list[str]:
+    """Each word that is no file's name, but a pattern such as peaks/*.bed, gives the files that match it."""
+    files = []
+    for word in map(os.path.expanduser, words):
+        if os.path.exists(word) or not any(mark in word for mark in "*?["):
+            files.append(word)
+        elif matches := sorted(filter(os.path.isfile, glob.glob(word, recursive=True))):
+            files += matches
+        else:
+            raise InputError(f"No file matches {word}.")
+    if len(files) > MOST_FILES:
+        raise InputError(f"That is {len(files):,} files: the limit is {MOST_FILES:,} at once.")
+    return list(dict.fromkeys(files))
+
+
+def import_files(
+    sets: Sets,
+    files: Sequence[str],
+    options: ImportOptions,
+    progress: Progress | None = None,
+    committing: Callable[[], Any] | None = None,
+    like: SetInfo | None = None,
+) -> list[SetInfo]:
+    """A set for each file; or none at all, if one cannot be read. `committing` is as in `Sets.add_all`."""
+    if options.name and len(files) > 1:
+        raise ParameterError("name", "applies to one file; several are named after their files")
+    paths, fallback = [Path(file).expanduser() for file in files], options_for_file(sets, like)
+    new_sets: list[NewSet] = []
+
+    def report_reading(fraction: float) -> None:
+        if progress:
+            progress(_READING_SHARE * (len(new_sets) + fraction) / len(paths))
+
+    def report_storing(fraction: float) -> None:
+        if progress:
+            progress(_READING_SHARE + (1 - _READING_SHARE) * fraction)
+
+    for path, default_name in zip(paths, _name_after_files(paths), strict=True):
+        report_reading(0)
+        records = read_set(path, options, fallback, report_reading)
+        new_sets.append(_make_new_set(records, options, default_name, _describe_source(path)))
+    return sets.add_all(new_sets, report_storing, committing)
 
 
 def import_file(sets: Sets, file: str, options: ImportOptions, progress: Progress | None = None) -> SetInfo:
-    """Sequences, or peaks with their genome."""
-    from motiftui.datasets.genome_controls import draw_gc_matched
-    from motiftui.formats.intervals.peaks import is_peak_file, read_peaks  # its library is slow to import
-
-    path, report = Path(file).expanduser(), progress or (lambda fraction: None)
-    if options.genome:
-        records = read_peaks(path, options.genome, flank=options.flank, top=options.top)
-        records = replace(records, kind="peaks")
-        with suppress(InputError):  # the genome has no room for controls
-            control = draw_gc_matched(records, options.genome, 1, fewest=3000, max_letters=5_000_000)
-            records = replace(records, default_control=control)
-    elif not options.format and is_peak_file(path):
-        raise ParameterError("genome", f"{path.name} holds peaks; give the genome that they lie in (--genome FASTA)")
-    elif options.flank or options.top:
-        raise ParameterError("flank" if options.flank else "top", "applies to peaks, which need a genome")
-    else:
-        records = read_records(
-            path, _parse_alphabet_option(options), options.format, lambda fraction: report(fraction / 2)
-        )
-    stem = Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name).stem
-    new = NewSet(records, options.name, stem, _describe_source(path), library=options.library)
-    return sets.add_all([new], lambda part: report(0.5 + part / 2))[0]
+    return import_files(sets, [file], options, progress)[0]
 
 
 def import_text(sets: Sets, text: str, options: ImportOptions) -> SetInfo:
-    records = parse_records(text, "The text", _parse_alphabet_option(options), options.format)
-    return sets.add(NewSet(records, options.name, "pasted", "pasted", library=options.library))
+    return sets.add(_make_new_set(parse_set(text, options), options, "pasted", "pasted"))
+
+
+def options_for_file(sets: Sets, like: SetInfo | None = None) -> ReadOptions:
+    """The `fallback` of `read_set`: the project's genome, or for a control, how its targets were read."""
+    if like is None:
+        return ReadOptions(genome=sets.remembered_genome())
+    return ReadOptions(
+        genome=like.genome or sets.remembered_genome(),
+        flank=find_last_value(like.history, "flank"),
+        alphabet=like.alphabet.definition,
+    )
 
 
 def locate(sets: Sets, reference: str) -> SetInfo | Path:
@@ -60,30 +100,45 @@ def locate(sets: Sets, reference: str) -> SetInfo | Path:
     return path
 
 
-def find_or_import_set(sets: Sets, reference: str, progress: Progress | None = None) -> SetInfo:
+def find_or_import_set(
+    sets: Sets, reference: str, progress: Progress | None = None, like: SetInfo | None = None
+) -> SetInfo:
     """A file is imported, unless the project has what it holds now."""
     found = locate(sets, reference)
-    return import_file(sets, str(found), ImportOptions(), progress) if isinstance(found, Path) else found
+    if isinstance(found, Path):
+        return import_files(sets, [str(found)], ImportOptions(), progress, like=like)[0]
+    return found
 
 
 def load_sequences(sets: Sets, reference: str) -> SequenceSet:
-    """Without changing the project."""
+    """Without importing a file."""
     found = locate(sets, reference)
-    return read_records(found).encoded() if isinstance(found, Path) else sets.sequences(found)
+    if isinstance(found, Path):
+        return read_set(found, ReadOptions(), options_for_file(sets)).encoded()
+    return sets.sequences(found)
 
 
-def load_control_set(sets: Sets, reference: str, alphabet: Alphabet) -> SetInfo:
-    control = find_or_import_set(sets, reference)
-    if not control.alphabet.suits(alphabet):
-        raise InputError(f"{control.name} is {control.alphabet.name}, but the targets are {alphabet.name}.")
+def load_control_set(sets: Sets, reference: str, targets: SetInfo) -> SetInfo:
+    control = find_or_import_set(sets, reference, like=targets)
+    if not control.alphabet.suits(targets.alphabet):
+        raise InputError(f"{control.name} is {control.alphabet.name}, but the targets are {targets.alphabet.name}.")
     return control
 
 
-def _parse_alphabet_option(options: ImportOptions) -> Alphabet | None:
-    try:
-        return parse_alphabet(options.alphabet) if options.alphabet else None
-    except InputError as error:
-        raise ParameterError("alphabet", str(error).removeprefix("The alphabet ")) from error
+def _make_new_set(records: Records, options: ImportOptions, default_name: str, source: str) -> NewSet:
+    if options.library:
+        check_library(options.library, records.alphabet)
+    return NewSet(records, options.name, default_name, source, library=options.library)
+
+
+def _name_after_files(paths: Sequence[Path]) -> list[str]:
+    """Files of one name, as a pipeline leaves in each sample's folder, take the folder's too."""
+    stems = [Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name).stem for path in paths]
+    folders = Counter(stem for stem, _ in {(stem, path.parent) for stem, path in zip(stems, paths, strict=True)})
+    return [
+        f"{path.absolute().parent.name}-{stem}" if folders[stem] > 1 else stem
+        for stem, path in zip(stems, paths, strict=True)
+    ]
 
 
 def _describe_source(path: Path) -> str:

@@ -61,6 +61,12 @@ class SetInfo:
         return find_last_value(self.history, "genome")
 
     @property
+    def files(self) -> list[str]:
+        """All that it was made from."""
+        options = ("file", "genome", "annotation")
+        return [self.source, *(step.values[each] for step in self.history for each in options if each in step.values)]
+
+    @property
     def alphabet(self) -> Alphabet:
         return parse_alphabet(self.summary.letters)
 
@@ -114,10 +120,15 @@ class Sets:
             if not self._find_same(new, digest):  # grouping is slow, so it is done before the project is locked
                 new = replace(new, records=group_records(new.records))
             checked.append((new, digest))
-        added = []
+        added: list[SetInfo] = []
+
+        def report(fraction: float) -> None:
+            if progress:
+                progress((len(added) + fraction) / len(checked))
+
         with self._store.writing():
             for new, digest in checked:
-                info = self._find_same(new, digest) or self._insert(new, digest, progress)
+                info = self._find_same(new, digest) or self._insert(new, digest, report)
                 if new.library:
                     self.set_library(info, new.library)
                 if genome := find_last_value(new.records.history[:1], "genome"):
@@ -140,7 +151,7 @@ class Sets:
                 raise ParameterError("name", f"another set is called {new.name!r}")
         return None
 
-    def _insert(self, new: NewSet, digest: str, progress: Progress | None) -> SetInfo:
+    def _insert(self, new: NewSet, digest: str, progress: Progress) -> SetInfo:
         records = group_records(new.records)
         lengths = np.fromiter(map(len, records.letters), "<i8", len(records))
         row: Row = {
@@ -161,8 +172,7 @@ class Sets:
         for first in range(0, len(records), _ROWS_AT_ONCE):
             columns = _stored_columns(records, slice(first, first + _ROWS_AT_ONCE))
             set_queries.add_records(self._store, id, first, columns)
-            if progress:
-                progress(first / len(records))
+            progress(first / len(records))
         return self.get(id)
 
     def rename(self, info: SetInfo, name: str) -> None:

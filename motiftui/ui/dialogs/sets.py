@@ -1,5 +1,8 @@
 """The forms that make a set."""
 
+import glob
+import os
+import shlex
 from functools import partial
 from typing import Any, ClassVar
 
@@ -11,7 +14,7 @@ from motiftui.model.errors import ParameterError
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.project import Project
 from motiftui.project.sets.deriving import derive_set
-from motiftui.project.sets.importing import import_file, import_text
+from motiftui.project.sets.importing import expand_patterns, import_files, import_text
 from motiftui.project.sets.sets import SetInfo
 from motiftui.project.sets.truth import log10_chance, plant_set
 from motiftui.ui.dialogs.base import Dialog
@@ -21,7 +24,7 @@ from motiftui.views.sets import describe_chance_motifs
 from motiftui.views.text import WARNING
 
 _FILE = text_parameter(
-    "file", "Sequences (FASTA, GenBank and more; gzip too), or peaks (BED, narrowPeak).", source="file"
+    "file", "Sequences, peaks, or a list of genes. For several, part them by spaces or give a pattern.", source="file"
 )
 
 
@@ -29,22 +32,37 @@ def build_import_form(project: Project) -> FormDialog:
     def options(values: Values) -> ImportOptions:
         return ImportOptions.parse({name: value for name, value in values.items() if name != "file"})
 
-    def check(values: Values) -> None:
+    def check(values: Values) -> list[tuple[str, str]]:
         options(values)
+        genome = project.sets.remembered_genome()
+        return [(f"The project's last genome is {genome}.", "")] if genome and "genome" not in values else []
 
     def submit(values: Values) -> Busy:
         if "file" not in values:
             raise ParameterError("file", "needs a value")
-        return Busy("Importing", partial(import_file, project.sets, values["file"], options(values)), True)
+        files = expand_patterns(_split_files(values["file"]))
+        return Busy("Importing", partial(import_files, project.sets, files, options(values)), True)
 
     return FormDialog("Import", "import", [_FILE, *ImportOptions.parameters()], submit, check)
+
+
+def _split_files(text: str) -> list[str]:
+    """As a shell would, unless the text is one name or pattern with spaces in it."""
+    path = os.path.expanduser(text)
+    if os.path.exists(path) or next(glob.iglob(path), None):
+        return [text]
+    try:
+        return shlex.split(text)
+    except ValueError:  # a lone quote
+        return [text]
 
 
 def build_paste_form(project: Project, text: str) -> FormDialog:
     def submit(values: Values) -> Busy:
         return Busy("Importing", partial(import_text, project.sets, text, ImportOptions.parse(values)))
 
-    parameters = [each for each in ImportOptions.parameters() if each.name in ("name", "alphabet", "format")]
+    known = {each.name: each for each in ImportOptions.parameters()}
+    parameters = [known[name] for name in ("name", "alphabet", "scores", "library", "format")]
     return FormDialog(f"Import {len(text):,} pasted characters", "import", parameters, submit)
 
 

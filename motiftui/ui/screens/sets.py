@@ -22,7 +22,7 @@ from motiftui.ui.screens.analyses import offer_analyses
 from motiftui.ui.screens.base import ListPage, matches_filter
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.units import format_count
-from motiftui.views.sets import SET_COLUMNS, format_set_row, render_set
+from motiftui.views.sets import SET_COLUMNS, format_score, format_set_row, render_set
 from motiftui.views.sites import SitesInSet
 from motiftui.views.text import Canvas, Cell, Column, fit_cell
 
@@ -32,14 +32,14 @@ class SetsScreen(ListPage):
     FIRST_KEYS = "esc n i enter p t a"
     EMPTY = (
         "This project has no sequences yet.\n\n"
-        "i   imports a file of sequences, or of peaks\n"
+        "i   imports files of sequences, peaks or genes\n"
         "v   takes sequences that you paste\n"
         "p   plants a motif in random sequences, to try things out"
     )
     ROWLESS_ACTIONS = ("import", "paste", "plant")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "view", tooltip="View the sequences"),
-        Binding("i", "import", "import", tooltip="Import a file of sequences or peaks"),
+        Binding("i", "import", "import", tooltip="Import files of sequences, peaks or genes"),
         Binding("v", "paste", "paste", tooltip="Import pasted sequences"),
         Binding("p", "plant", "plant", tooltip="Make a set with a planted motif"),
         Binding("t", "derive", "transform", tooltip="Derive a set: top N, trim, mask, shuffle, controls"),
@@ -77,6 +77,13 @@ class SetsScreen(ListPage):
         indices = list(range(min(info.summary.sequences, canvas.height - len(lines))))
         names = self.project.sets.names(info, indices)
         indent = min(max(map(cell_len, names), default=0), 20)
+        if (scores := self.project.sets.scores(info)) is not None:
+            shown = [format_score(score) for score in scores[: len(names)].tolist()]
+            room = max(map(len, shown), default=0)
+            names = [
+                f"{fit_cell(name, indent).plain} {score:>{room}}" for name, score in zip(names, shown, strict=True)
+            ]
+            indent += room + 1
         starts = self.project.sets.subsequences(info, [(index, 0, canvas.width) for index in indices])
         return lines + [
             fit_cell(Text.assemble(fit_cell(name, indent), " ", colour_letters(letters, info.alphabet)), canvas.width)
@@ -89,7 +96,7 @@ class SetsScreen(ListPage):
         self.app.push_screen(SequencesScreen(self.info.name, in_set))
 
     def action_import(self) -> None:
-        self.app.push_screen(build_import_form(self.project), self._select_new_set)
+        self.app.push_screen(build_import_form(self.project), self._select_new_sets)
 
     def action_paste(self) -> None:
         self.app.push_screen(Paste(), self._import_pasted)
@@ -110,6 +117,10 @@ class SetsScreen(ListPage):
     def _select_new_set(self, info: SetInfo | None) -> None:
         if info:
             self.select(info.id)
+
+    def _select_new_sets(self, added: list[SetInfo] | None) -> None:
+        if added:
+            self.select(added[0].id)
 
     def action_analyse(self) -> None:
         offer_analyses(self, Subject(self.info.name))
