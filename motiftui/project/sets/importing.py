@@ -8,10 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from motiftui.datasets.reading import ReadOptions, parse_set, read_set
-from motiftui.formats.motifs.libraries import check_library
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.history import find_last_value
-from motiftui.model.records import Records
 from motiftui.model.sequences import SequenceSet
 from motiftui.project.forms import ImportOptions
 from motiftui.project.sets.sets import NewSet, Progress, SetInfo, Sets
@@ -62,7 +60,7 @@ def import_files(
     for path, default_name in zip(paths, _name_after_files(paths), strict=True):
         report_reading(0)
         records = read_set(path, options, fallback, report_reading)
-        new_sets.append(_make_new_set(records, options, default_name, _describe_source(path)))
+        new_sets.append(NewSet(records, options.name, default_name, _describe_source(path), library=options.library))
     return sets.add_all(new_sets, report_storing, committing)
 
 
@@ -71,7 +69,7 @@ def import_file(sets: Sets, file: str, options: ImportOptions, progress: Progres
 
 
 def import_text(sets: Sets, text: str, options: ImportOptions) -> SetInfo:
-    return sets.add(_make_new_set(parse_set(text, options), options, "pasted", "pasted"))
+    return sets.add(NewSet(parse_set(text, options), options.name, "pasted", "pasted", library=options.library))
 
 
 def options_for_file(sets: Sets, like: SetInfo | None = None) -> ReadOptions:
@@ -123,12 +121,6 @@ def load_control_set(sets: Sets, reference: str, targets: SetInfo) -> SetInfo:
     if not control.alphabet.suits(targets.alphabet):
         raise InputError(f"{control.name} is {control.alphabet.name}, but the targets are {targets.alphabet.name}.")
     return control
-
-
-def _make_new_set(records: Records, options: ImportOptions, default_name: str, source: str) -> NewSet:
-    if options.library:
-        check_library(options.library, records.alphabet)
-    return NewSet(records, options.name, default_name, source, library=options.library)
 
 
 def _name_after_files(paths: Sequence[Path]) -> list[str]:

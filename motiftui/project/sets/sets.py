@@ -55,6 +55,9 @@ class SetInfo:
     library: str | None = None  # that names its motifs; None leaves the choice open
     history: tuple[Step, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     @property
     def genome(self) -> str | None:
         """The path of the genome that it was cut from."""
