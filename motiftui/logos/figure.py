@@ -1,17 +1,18 @@
 """Logos as SVG, PNG and PDF, which need no fonts where they are opened."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import matplotlib as mpl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Transform
 
 from motiftui.logos.geometry import Layout, choose_ticks, lay_out, letter_colours, max_information
 from motiftui.model.alphabet import Alphabet
@@ -68,43 +69,75 @@ def draw_logos(panels: Sequence[Panel], format: str, span: int = 0) -> bytes:
     longest_title = max(len(panel.title) for panel in panels)
     step = _BELOW + _STACK + _ABOVE + (_TITLE if longest_title else 0)
     width, height = _LEFT + max(span * pitch, longest_title * _DIGIT_WIDTH) + _RIGHT, step * len(panels)
+
+    def draw(figure: Figure) -> None:
+        for index, panel in enumerate(panels):
+            _draw_panel(figure, panel, pitch, height - (index + 1) * step + _BELOW)
+
+    return draw_figure(width, height, draw, format)
+
+
+def draw_figure(width: float, height: float, draw: Callable[[Figure], object], format: str) -> bytes:
+    """What `draw` puts on a figure of this size in points, in the house style."""
     output = io.BytesIO()
     with mpl.rc_context():
         mpl.rcdefaults()  # a user's own settings must not change the layout
         mpl.rcParams.update(_STYLE)  # type: ignore[arg-type]
         figure = Figure(figsize=(width / 72, height / 72))
-        for index, panel in enumerate(panels):
-            _draw_panel(figure, panel, pitch, height - (index + 1) * step + _BELOW)
+        draw(figure)
         dpi = min(_PNG_DPI, 72 * _MAX_PIXELS / max(width, height))
         figure.savefig(output, format=format, dpi=dpi, metadata=_METADATA[format], transparent=format != "png")
     return output.getvalue()
 
 
-def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None:
-    """Straight onto the figure, in points: Axes would take most of the time."""
-    points = Affine2D().scale(1 / 72) + figure.dpi_scale_trans
-    top, left = max_information(panel.alphabet), _LEFT + panel.offset * pitch
+def in_points(figure: Figure) -> Transform:
+    return Affine2D().scale(1 / 72) + figure.dpi_scale_trans
 
-    def write(x: float, y: float, text: str, align: str = "center", rotation: int = 0) -> None:
-        figure.text(x, y, text, transform=points, ha=align, va="center", rotation=rotation, parse_math=False)
 
-    palette, layout = letter_colours(panel.alphabet), panel.layout
+def add_axes(figure: Figure, left: float, base: float, width: float, height: float) -> Axes:
+    """At a place given in points, with a rule on the left and below only."""
+    across, down = 72 * figure.get_size_inches()
+    axes = figure.add_axes((left / across, base / down, width / across, height / down))
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def draw_letters(figure: Figure, panel: Panel, left: float, base: float, pitch: float, height: float) -> None:
+    """A logo without its axes. All lengths are in points."""
+    palette, top = letter_colours(panel.alphabet), max_information(panel.alphabet)
     shapes: dict[str, list[Path]] = {}
-    for position, stack in enumerate(layout.stacks):
+    for position, stack in enumerate(panel.layout.stacks):
         bottom = base
         for letter, bits in stack:
-            size = bits / top * _STACK
+            size = bits / top * height
             if size > 0.05:
                 gap = min(0.4, size / 4)
                 place = Affine2D().scale(0.94 * pitch, size - gap).translate(left + (position + 0.03) * pitch, bottom)
                 shapes.setdefault(palette[letter], []).append(_outline_letter(letter).transformed(place))
             bottom += size
+    for colour, paths in shapes.items():
+        _fill(figure, paths, colour)
+
+
+def _fill(figure: Figure, paths: list[Path], colour: str) -> None:
+    outline = Path.make_compound_path(*paths)
+    figure.add_artist(PathPatch(outline, transform=in_points(figure), facecolor=colour, linewidth=0))
+
+
+def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None:
+    """Straight onto the figure, in points: Axes would take most of the time."""
+    points = in_points(figure)
+    top, left = max_information(panel.alphabet), _LEFT + panel.offset * pitch
+
+    def write(x: float, y: float, text: str, align: str = "center", rotation: int = 0) -> None:
+        figure.text(x, y, text, transform=points, ha=align, va="center", rotation=rotation, parse_math=False)
+
+    layout = panel.layout
+    draw_letters(figure, panel, left, base, pitch, _STACK)
     if panel.gap:
         gap_left, gap_width = left + (layout.gap_slots.start + 0.25) * pitch, (_GAP_SLOTS - 0.5) * pitch
-        shapes[_GAP_COLOUR] = _outline_gap_lengths(panel.gap, gap_left, base, gap_width)
+        _fill(figure, _outline_gap_lengths(panel.gap, gap_left, base, gap_width), _GAP_COLOUR)
         write(gap_left + gap_width / 2, base + _GAP_BARS * _STACK + 8, panel.gap.label(panel.alphabet.wildcard))
-    for colour, paths in shapes.items():
-        figure.add_artist(PathPatch(Path.make_compound_path(*paths), transform=points, facecolor=colour, linewidth=0))
 
     axis, floor = _LEFT - 3, base - 2
     rules = [((axis, base), (axis, base + _STACK)), ((left, floor), (left + len(layout.stacks) * pitch, floor))]

@@ -12,7 +12,7 @@ from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_site_kernels import PADDING, find_lowest_cost_windows
+from motiftui.scanning.best_site_kernels import PADDING, find_best_sites
 
 _BLOCK = 1 << 17  # letters in one call of the kernel
 
@@ -27,7 +27,7 @@ class BestSites(NamedTuple):
 
 class _CostTables(NamedTuple):
     costs: NDArray[np.uint16]  # shape (words in a window, possible words, LANES)
-    scales: NDArray[np.float32]  # shape (2, matrices, 1): the highest score, and the bits in a unit of cost
+    scales: NDArray[np.float32]  # shape (2, matrices): the highest score, and the bits in a unit of cost
     min_width: int
 
 
@@ -38,11 +38,16 @@ def best_sites(
     context: Context | None = None,
     *,
     gaps: Sequence[Gap | None] = (),
+    fair: bool = False,
 ) -> BestSites:
-    """Weights are rounded to one part in 60,000 of a matrix's range of scores. `gaps` has each matrix's, if any."""
+    """Weights are rounded to one part in 60,000 of a matrix's range of scores. `gaps` has each matrix's, if any.
+
+    Of equal sites the first is kept; if `fair`, the first after a pseudo-random place, so that positions are unbiased.
+    """
     if any(gaps):
         expanded = [expand_gap(each, gap) for each, gap in zip(weights, gaps, strict=True)]
-        plain = best_sites([each for lengths in expanded for each in lengths], sequences, both_strands, context)
+        matrices = [each for lengths in expanded for each in lengths]
+        plain = best_sites(matrices, sequences, both_strands, context, fair=fair)
         bounds = pairwise(np.cumsum([0, *map(len, expanded)]))
         rows = np.array([first + plain.scores[first:last].argmax(axis=0) for first, last in bounds])
         chosen = rows, np.arange(len(sequences))
@@ -56,25 +61,19 @@ def best_sites(
     def scan(job: tuple[slice, slice, _CostTables]) -> None:
         rows, columns, (tables, scales, min_width) = job
         offsets = sequences.offsets[columns.start : columns.stop + 1]
-        words = np.empty(sequences.lengths[columns].max() + len(tables) * step + PADDING, np.uint8)
-        costs, starts = (np.empty((len(offsets) - 1, LANES), kind) for kind in (np.uint16, np.int32))
+        scratch = np.empty((2, sequences.lengths[columns].max() + len(tables) * step + PADDING), np.uint8)
+        lanes = np.empty((2, LANES), np.uint16), np.empty((2, LANES), np.int32)
+        batch = tables, scales, step, min_width, both_strands, fair
+        outputs = (field[rows] for field in found)
         unknown = sequences.alphabet.unknown
-        find_lowest_cost_windows(sequences.codes, offsets, unknown, tables, step, min_width, words, costs, starts)
-        count = scales.shape[1]
-        cost, start = costs.T[:count], starts.T[:count]
-        if both_strands:
-            reverse = found.reverse[rows, columns] = costs.T[batch_size : batch_size + count] < cost
-            cost = np.minimum(cost, costs.T[batch_size : batch_size + count])
-            start = np.where(reverse, starts.T[batch_size : batch_size + count], start)
-        found.scores[rows, columns] = np.where(cost == NO_SITE, -np.inf, scales[0] - cost * scales[1])
-        found.starts[rows, columns] = start
+        find_best_sites(sequences.codes, offsets, unknown, *batch, scratch, *lanes, columns.start, *outputs)
 
     def list_jobs() -> Iterator[tuple[slice, slice, _CostTables]]:
         for first_row in range(0, len(weights), batch_size):
             rows = slice(first_row, first_row + batch_size)
             tables = _build_cost_tables(weights[rows], both_strands, step)
             for first, last in pairwise(cuts):
-                yield rows, slice(first, last), tables
+                yield rows, slice(int(first), int(last)), tables
 
     if context and len(sequences.codes) > _BLOCK:
         list(context.map(scan, list_jobs()))
@@ -88,12 +87,12 @@ def _build_cost_tables(weights: Sequence[WeightMatrix], both_strands: bool, step
     widths = [len(each) for each in weights]
     letters = weights[0].shape[1]
     costs = np.zeros((-(-max(widths) // step) * step, letters + 1, LANES), np.uint32)
-    scales = np.empty((2, len(weights), 1), np.float32)
+    scales = np.empty((2, len(weights)), np.float32)
     for lane, each in enumerate(weights):
         column_maxima = each.max(axis=1, keepdims=True)
         shortfall = column_maxima - each
         unit = max(shortfall.max(axis=1).sum(), 1.0) / 60_000
-        scales[:, lane, 0] = column_maxima.sum(), unit
+        scales[:, lane] = column_maxima.sum(), unit
         rounded = shortfall / unit + 0.5
         costs[: len(each), :letters, lane] = rounded
         costs[: len(each), letters, lane] = NO_SITE

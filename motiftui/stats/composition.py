@@ -19,7 +19,7 @@ _SEQUENCES_PER_STRATUM = 30
 _MAX_LOG_ODDS = 7.0
 _RIDGE = 0.1  # on standardised covariates
 _MAX_FITTED = 30_000  # sequences
-_STRUCTURED = 1.5  # chi-square for each degree of freedom
+_STRUCTURED = 1.25  # chi-square for each degree of freedom
 _WORDS_COMPARED = 256
 
 

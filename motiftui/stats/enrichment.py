@@ -20,6 +20,11 @@ class ThresholdTest(NamedTuple):
     auroc: NDArray[np.float64]
 
 
+def ladder_ranks(total: int) -> NDArray[np.int64]:
+    """How many of the sequences each threshold admits."""
+    return np.unique((_THRESHOLD_RATIO ** np.arange(np.log(total) / np.log(_THRESHOLD_RATIO))).astype(np.int64))
+
+
 def optimize_thresholds(targets: NDArray[np.float32], controls: NDArray[np.float32]) -> ThresholdTest:
     """The most significant threshold of each motif, from best scores of shape (motifs, sequences).
 
@@ -41,8 +46,7 @@ def optimize_thresholds(targets: NDArray[np.float32], controls: NDArray[np.float
     rank_sums = ((first_tied + last_tied) * is_target).sum(axis=1) / 2
     auroc = 1 - (rank_sums - count * (count - 1) / 2) / (count * control_count)
 
-    steps = np.arange(np.log(total) / np.log(_THRESHOLD_RATIO))
-    cuts = last_tied[:, np.unique((_THRESHOLD_RATIO**steps).astype(int)) - 1]
+    cuts = last_tied[:, ladder_ranks(total) - 1]
     thresholds = np.take_along_axis(ranked, cuts, axis=1)
     usable = np.isfinite(thresholds)
     hits = np.where(usable, np.take_along_axis(is_target.cumsum(axis=1), cuts, axis=1), 0)

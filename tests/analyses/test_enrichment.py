@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, fisher_exact
 
-from motiftui.analyses.central.run import measure_centrality
+from motiftui.analyses.central.run import CentralityTest, measure_centrality
 from motiftui.analyses.enrich.run import measure_enrichment
 from motiftui.analyses.spacing.run import measure_spacing
 from motiftui.model.alphabet import DNA, PROTEIN
@@ -70,7 +70,8 @@ def test_masked_flanks_and_short_sequences_are_not_central_enrichment():
 
 
 def test_tied_sites_fall_evenly():
-    [found] = measure_centrality([word_motif("AAAAAA")], as_set(["A" * 60] * 2000, flip=False), bins=5)
+    sequences = as_set(["A" * 60] * 2000, flip=False)
+    [found] = CentralityTest([word_motif("AAAAAA")], sequences, bins=5).run(None, Context())
     assert found.log10_pvalue > -2
     assert found.counts[0] == pytest.approx(found.counts[-1], rel=0.25)
 
@@ -101,10 +102,11 @@ def test_a_planted_spacing_is_found(pair, expected):
     assert sum(sum(each.counts) for each in found.arrangements) == found.pairs
 
 
-def test_chance_palindromes_and_copies_give_no_spacing():
+def test_chance_sites_and_copies_give_no_spacing():
     strings = [inserted(text, WORD, 5 + index % 30) for index, text in enumerate(random_strings(7, 6000, 50))]
-    found = measure_spacing(word_motif(WORD), word_motif("TGCA"), as_set(strings + strings[:4] * 200), max_gap=10)
-    assert found.pairs > 300
+    second = word_motif("TGGAA")
+    found = measure_spacing(word_motif(WORD), second, as_set(strings + strings[:4] * 200), max_gap=10)
+    assert found.pairs > 100
     assert found.gaps[0].log10_pvalue > -2
     same, opposite = (
         sum(sum(each.counts) for each in found.arrangements if each.strand == strand) for strand in ("same", "opposite")

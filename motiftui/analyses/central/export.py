@@ -22,6 +22,7 @@ def document(result: Result) -> list[Document]:
             "log10_evalue": row.log10_evalue,
             "positions": row.positions,
             "counts": row.counts,
+            "expected_counts": row.curve,
             "consensus": result.motifs[row.index].motif.consensus,
             "enrichment": row.enrichment,
         }

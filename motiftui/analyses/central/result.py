@@ -1,6 +1,6 @@
 """A motif's central enrichment. The app reads this, so it imports no kernels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from motiftui.model.labelled import LabelledMotif
 
@@ -19,6 +19,7 @@ class Centrality:
     # A histogram of where the sites' centres lie, in letters from their sequences' centres.
     positions: tuple[int, ...]  # the middle of each bin
     counts: tuple[int, ...]
+    curve: tuple[float, ...] = ()  # the counts that are expected by chance
 
     @property
     def enrichment(self) -> float:
@@ -29,3 +30,4 @@ class Centrality:
 class Result:
     motifs: list[LabelledMotif]  # as they were given
     rows: list[Centrality]  # the most significant first
+    notes: list[str] = field(default_factory=list)

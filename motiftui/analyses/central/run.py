@@ -1,37 +1,36 @@
 """Whether a motif's sites gather at the sequences' centres, as a bound factor's do in peaks (after CentriMo)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.analyses.central.expectation import Expectation
 from motiftui.analyses.central.result import Centrality, Result
 from motiftui.analyses.central.spec import Options
 from motiftui.analyses.inputs import Inputs
+from motiftui.analyses.site_pass import Batch, measure_batches
 from motiftui.analyses.spec import asks_both_strands
-from motiftui.model.matrices import log_odds
+from motiftui.datasets.groups.sampling import representatives
+from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.masks import valid_windows
-from motiftui.scanning.scan import check_alphabet
-from motiftui.scanning.windows import find_best_windows, reaches_threshold
 from motiftui.stats.similarity import id_and_name
 from motiftui.stats.tails import log10_binomial_tails
 
 _RADIUS_RATIO = 1.25
+_ROUNDING = 1e-3  # bits
+# Strata are coarse at the extremes of composition, so the test allows for a correction this much larger, in log-odds.
+_CORRECTION_MARGIN = 0.2
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:
-    found = measure_centrality(
-        inputs.plain_motifs(),
-        inputs.set().sequences,
-        threshold=options.bits,
-        both_strands=asks_both_strands(options.strands),
-        context=context,
-    )
-    return Result(inputs.motifs["motifs"], found)
+    sequences = inputs.set().sequences
+    test = CentralityTest(inputs.plain_motifs(), representatives(sequences), options.bits)
+    rows = test.run(asks_both_strands(options.strands), context)
+    return test.summarise(inputs.motifs["motifs"], rows, len(sequences))
 
 
 def measure_centrality(
@@ -43,71 +42,96 @@ def measure_centrality(
     bins: int = 61,
     context: Context | None = None,
 ) -> list[Centrality]:
-    """Every motif, the most central first. Each sequence's best site counts if it scores `threshold` bits.
+    """Every motif, the most central first. Each independent sequence's best site counts if it has `threshold` bits."""
+    return CentralityTest(motifs, representatives(sequences), threshold, bins).run(both_strands, context or Context())
 
-    For each central window, the p-value is the binomial tail of the sites inside it, given the share of valid
-    positions there (Bailey and Machanick 2012). The least is multiplied by the number of windows tried.
+
+class CentralityTest:
+    """`measure` takes each batch of a pass that begins with these independent sequences, and `collect` the outcomes.
+
+    For each central window, the p-value is the binomial tail of the sites inside it (Bailey and Machanick 2012), given
+    their `Expectation`. The least is multiplied by the number of windows tried.
     """
-    context = context or Context()
-    for motif in motifs:
-        check_alphabet(motif, sequences.alphabet)
-    both_strands = sequences.alphabet.uses_both_strands(both_strands)
-    background = sequences.frequencies(both_strands)
-    max_radius = sequences.shape.longest // 2
-    radii = np.unique((_RADIUS_RATIO ** np.arange(math.log(max(max_radius, 2), _RADIUS_RATIO))).astype(np.int64))
-    bin_width = math.ceil((2 * max_radius + 1) / bins) | 1  # odd, so that one bin is centred
-    bins_each_side = (max_radius + bin_width // 2) // bin_width
-    positions = tuple(range(-bins_each_side * bin_width, bins_each_side * bin_width + 1, bin_width))
 
-    def measure(index: int, central_shares: NDArray[np.float32]) -> Centrality:
-        motif = motifs[index]
-        weights = log_odds(motif.matrix, background)
-        best = find_best_windows(weights, sequences, both_strands, seed=1)
-        has_site = reaches_threshold(best, weights, threshold)
-        offsets = (best.start - _central_starts(sequences, motif.width))[has_site]
-        inside = np.searchsorted(np.sort(abs(offsets)), radii, side="right")
-        expected = central_shares @ has_site.astype(np.float32)
+    def __init__(self, motifs: Sequence[Motif], sequences: SequenceSet, threshold: float = 5.0, bins: int = 61) -> None:
+        self._motifs, self._sequences, self._threshold = motifs, sequences, threshold
+        reach = sequences.shape.longest // 2
+        self._radii = np.unique((_RADIUS_RATIO ** np.arange(math.log(max(reach, 2), _RADIUS_RATIO))).astype(np.int64))
+        bin_width = math.ceil((2 * reach + 1) / bins) | 1  # odd, so that one bin is centred
+        each_side = (reach + bin_width // 2) // bin_width
+        middles = np.arange(-each_side, each_side + 2) * bin_width
+        self._positions = tuple(middles[:-1].tolist())
+        bin_edges = middles - bin_width // 2
+        self._edges = np.unique(np.concatenate([bin_edges, -self._radii, self._radii + 1, [bin_edges[-1] + 2]]))
+        self._bin_cells, self._left_cells, self._right_cells = (
+            np.searchsorted(self._edges, each) for each in (bin_edges, -self._radii, self._radii + 1)
+        )
+        self._expectation = Expectation(sequences, self._edges)
+
+    def run(self, both_strands: bool | None, context: Context) -> list[Centrality]:
+        sequences = self._sequences
+        return self.collect(
+            measure_batches(self._motifs, sequences, sequences.frequencies, both_strands, context, self.measure)
+        )
+
+    def measure(self, batch: Batch) -> list[Centrality]:
+        found = []
+        for row, (index, weights) in enumerate(zip(batch.indices, batch.weights, strict=True)):
+            # Where no word can reach the threshold, the best word is a site.
+            threshold = min(self._threshold, weights.max(axis=1).sum()) - _ROUNDING
+            holders = np.flatnonzero(batch.sites.scores[row, : len(self._sequences)] >= threshold)
+            found.append(self._test(index, holders, batch.sites.starts[row, holders]))
+        return found
+
+    def collect(self, outcomes: Iterable[list[Centrality]]) -> list[Centrality]:
+        return sorted((row for rows in outcomes for row in rows), key=lambda row: (row.log10_pvalue, row.index))
+
+    def summarise(self, motifs: list[LabelledMotif], rows: list[Centrality], given: int) -> Result:
+        notes = []
+        if len(self._sequences) < given:
+            notes.append(f"Counted {len(self._sequences):,} independent sequences, of {given:,}.")
+        if self._expectation.corrected:
+            notes.append("Composition changes along these sequences, and the expected counts follow it.")
+        return Result(motifs, rows, notes)
+
+    def _test(self, index: int, holders: NDArray[np.int64], starts: NDArray[np.int32]) -> Centrality:
+        motif, sites = self._motifs[index], len(holders)
+        width = motif.width - (motif.gap.commonest - motif.gap.shortest if motif.gap else 0)
+        offsets = starts - (self._sequences.lengths[holders] - width) // 2
+        observed = np.bincount(np.searchsorted(self._edges, offsets, "right") - 1, minlength=len(self._edges) - 1)
+        inside, counts = self._sum_cells(observed)
+        expected, curve = self._sum_cells(self._expectation.by_room(holders, starts, width))
         # The shares differ between sequences; a binomial with their mean is conservative.
-        tails = log10_binomial_tails(inside, len(offsets), np.minimum(expected / max(len(offsets), 1), 1))
-        best_radius = int(tails.argmin())
-        log10_pvalue = min(float(tails[best_radius]) + math.log10(len(radii)), 0.0)
-        counts = np.bincount((offsets + bin_width // 2) // bin_width + bins_each_side, minlength=len(positions))
+        shares = np.clip(expected / max(sites, 1), 1e-12, 1 - 1e-12)
+        if self._expectation.corrected and sites:
+            expected, curve = self._sum_cells(self._expectation.by_composition(holders, starts, width))
+            shares = self._correct(shares, np.clip(expected / sites, 1e-12, 1 - 1e-12))
+        tails = log10_binomial_tails(inside, sites, shares)
+        best = int(tails.argmin())
+        log10_pvalue = min(float(tails[best]) + math.log10(len(self._radii)), 0.0)
         return Centrality(
             index,
             *id_and_name(motif),
-            sites=len(offsets),
-            window=2 * int(radii[best_radius]) + 1,
-            inside=int(inside[best_radius]),
-            expected=float(expected[best_radius]),
+            sites=sites,
+            window=2 * int(self._radii[best]) + 1,
+            inside=int(inside[best]),
+            expected=float(expected[best]),
             log10_pvalue=log10_pvalue,
-            log10_evalue=log10_pvalue + math.log10(len(motifs)),
-            positions=positions,
-            counts=tuple(counts.tolist()),
+            log10_evalue=log10_pvalue + math.log10(len(self._motifs)),
+            positions=self._positions,
+            counts=tuple(counts.astype(np.int64).tolist()),
+            curve=tuple(curve.round(2).tolist()),
         )
 
-    found: list[Centrality] = []
-    for width in {motif.width for motif in motifs}:
-        central_shares = _central_shares(sequences, width, radii)
-        jobs = [(index, central_shares) for index, motif in enumerate(motifs) if motif.width == width]
-        for each in context.map(lambda job: measure(*job), jobs):
-            found.append(each)
-            context.report.progress(len(found) / len(motifs), "placing sites")
-    return sorted(found, key=lambda each: (each.log10_pvalue, each.index))
+    def _sum_cells(self, cells: NDArray[np.number]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Within each radius, and in each bin of the histogram."""
+        before = np.concatenate([[0.0], np.cumsum(cells)])
+        return before[self._right_cells] - before[self._left_cells], np.diff(before[self._bin_cells])
 
-
-def _central_starts(sequences: SequenceSet, width: int) -> NDArray[np.int64]:
-    return sequences.offsets[:-1] + np.maximum(sequences.lengths - width, 0) // 2
-
-
-def _central_shares(sequences: SequenceSet, width: int, radii: NDArray[np.int64]) -> NDArray[np.float32]:
-    """The share of valid windows within each radius, so that masked flanks are no signal; (radii, sequences)."""
-    valid_before = np.zeros(len(sequences.codes) + 1, np.int32)
-    valid_before[1:] = valid_windows(sequences, width)
-    np.cumsum(valid_before, out=valid_before)
-    starts, ends, centres = sequences.offsets[:-1], sequences.offsets[1:], _central_starts(sequences, width)
-    windows = np.maximum(valid_before[ends] - valid_before[starts], 1)
-    shares = np.empty((len(radii), len(sequences)), np.float32)
-    for row, radius in zip(shares, radii, strict=True):
-        left, right = np.maximum(centres - radius, starts), np.minimum(centres + radius + 1, ends)
-        row[:] = (valid_before[right] - valid_before[left]) / windows
-    return shares
+    def _correct(self, by_room: NDArray[np.float64], by_composition: NDArray[np.float64]) -> NDArray[np.float64]:
+        plain_odds = by_room / (1 - by_room)
+        shift = np.log(by_composition / (1 - by_composition) / plain_odds)
+        shift += _CORRECTION_MARGIN * abs(shift)
+        if self._expectation.uneven:  # the flanks may differ only because the long sequences do
+            shift = np.maximum(shift, 0.0)
+        return 1 / (1 + np.exp(-shift) / plain_odds)

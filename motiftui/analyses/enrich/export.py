@@ -1,14 +1,15 @@
 """The result of enrich, for scripts, tables and the history."""
 
-from motiftui.analyses.enrich.result import Result
+from motiftui.analyses.enrich.notes import describe_correction
+from motiftui.analyses.enrich.result import Enrichment, Result
 from motiftui.formats.documents import Document
 from motiftui.formats.stored import to_json_values
 from motiftui.model.table import Table, tabulate
-from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count
 
 
 def document(result: Result) -> list[Document]:
+    corrections = [describe_correction(each) for each in result.comparisons]
     rows = [
         {
             "index": row.index,
@@ -27,6 +28,9 @@ def document(result: Result) -> list[Document]:
             "consensus": result.motifs[row.index].motif.consensus,
             "target_share": row.target_share,
             "control_share": row.control_share,
+            "set": result.comparisons[row.set].name,
+            "family": _family_name(result, row),
+            "corrected": corrections[row.set],
         }
         for row in result.rows
     ]
@@ -37,8 +41,10 @@ def table(result: Result) -> Table:
     return tabulate(
         result.rows,
         [
+            ("set", "Set", "text", lambda row: result.comparisons[row.set].name),
             ("id", "Motif", "text", lambda row: result.motifs[row.index].label),
             ("name", "Name", "text", lambda row: row.name),
+            ("family", "Family", "text", lambda row: _family_name(result, row)),
             ("consensus", "Consensus", "text", lambda row: result.motifs[row.index].motif.consensus),
             ("hits", "Hits", "count", lambda row: row.hits),
             ("target_share", "Targets", "share", lambda row: row.target_share),
@@ -56,6 +62,13 @@ def table(result: Result) -> Table:
 
 
 def headline(result: Result) -> str:
-    found = [row for row in result.rows if row.log10_evalue < LOG10_SIGNIFICANT]
-    summary = f"{len(found):,} of {format_count(len(result.rows), 'motif')} enriched"
+    found = [row for row in result.rows if row.significant]
+    summary = f"{len({row.index for row in found}):,} of {format_count(len(result.motifs), 'motif')} enriched"
+    if len(result.comparisons) > 1:
+        summary += f" in {len({row.set for row in found})} of {len(result.comparisons)} sets"
     return f"{summary}, led by {found[0].name or found[0].id}" if found else summary
+
+
+def _family_name(result: Result, row: Enrichment) -> str | None:
+    family = result.family_of.get(row.index)
+    return family.name if family else None

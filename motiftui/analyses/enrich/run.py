@@ -1,99 +1,175 @@
-"""Which known motifs are commoner in a set than in its control."""
+"""Which known motifs are commoner in each set than in its control."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from motiftui.analyses.enrich.result import Enrichment, Result
+from motiftui.analyses.enrich.comparisons import MAX_LETTERS, Design, Plan, Target
+from motiftui.analyses.enrich.notes import describe_comparisons
+from motiftui.analyses.enrich.result import Enrichment, Family, Result
 from motiftui.analyses.enrich.spec import Options
 from motiftui.analyses.inputs import Inputs
+from motiftui.analyses.site_pass import Batch, measure_batches
 from motiftui.analyses.spec import asks_both_strands
-from motiftui.datasets.controls import build_controls, sample_sequences
-from motiftui.model.errors import InputError
-from motiftui.model.matrices import log_odds
+from motiftui.datasets.controls import sample_sequences
+from motiftui.datasets.groups.sampling import representatives
+from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_sites import best_sites
-from motiftui.scanning.scan import check_alphabet
-from motiftui.stats.enrichment import ThresholdTest, fold_enrichment, optimize_thresholds
+from motiftui.stats.families import cluster
 from motiftui.stats.pvalues import log10_qvalues
 from motiftui.stats.similarity import id_and_name
+from motiftui.stats.strata import ScoreLevels, StratifiedTest, round_scores
 
-MAX_LETTERS = 20_000_000  # of each set; a larger one is sampled
-_WANTED_CONTROLS = 500
-_BATCH = 16  # motifs that one pass scans on both strands
-_MAX_SCORES = 1 << 21  # held at once by a thread, motifs times sequences
+_LOG10_IN_CONTROLS = -2.0  # the p-value at which a motif is more than chance in the controls
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:
-    found = measure_enrichment(
-        inputs.plain_motifs(),
-        inputs.set().sequences,
-        inputs.optional_sequences("control"),
-        seed=options.seed,
-        both_strands=asks_both_strands(options.strands),
-        context=context,
+    sets: dict[str, SequenceSet] = {}
+    for number, each in enumerate(inputs.sets["set"], 1):
+        sets[f"{each.name} ({number})" if each.name in sets else each.name] = each.sequences
+    if options.bins:
+        targets = cut_into_bins(inputs.set().name, inputs.set().sequences, options.bins, options.seed)
+    else:
+        targets = choose_targets(sets, options.seed)
+    test = EnrichmentTest(inputs.plain_motifs(), targets, inputs.optional_sequences("control"), options.seed)
+    rows = test.run(asks_both_strands(options.strands), context)
+    return replace(
+        test.summarise(inputs.motifs["motifs"], rows), folded=not options.all_motifs, binned=bool(options.bins)
     )
-    return Result(inputs.motifs["motifs"], found)
 
 
 def measure_enrichment(
     motifs: Sequence[Motif],
-    targets: SequenceSet,
+    targets: SequenceSet | Mapping[str, SequenceSet],
     controls: SequenceSet | None = None,
     *,
     both_strands: bool | None = None,
     seed: int = 1,
     context: Context | None = None,
 ) -> list[Enrichment]:
-    """Every motif's test by `optimize_thresholds`, the most significant first. No controls means shuffled targets."""
-    context = context or Context()
-    if len(targets) < 2:
-        raise InputError("Enrichment counts the sequences that hold a motif, so it needs several. Try a scan.")
-    for motif in motifs:
-        check_alphabet(motif, targets.alphabet)
-    both_strands = targets.alphabet.uses_both_strands(both_strands)
-    targets = sample_sequences(targets, MAX_LETTERS, seed)
-    if controls is None:
-        controls = build_controls(targets, None, seed, min_sequences=_WANTED_CONTROLS, max_letters=MAX_LETTERS)
-    controls = build_controls(targets, controls, seed, max_letters=MAX_LETTERS)
-    # The mean of the two sets' frequencies favours neither.
-    background = (targets.frequencies(both_strands) + controls.frequencies(both_strands)) / 2
-    batch_size = min(max(_MAX_SCORES // (len(targets) + len(controls)), 1), _BATCH)
-    order = sorted(range(len(motifs)), key=lambda index: motifs[index].width)  # a batch costs what its widest does
+    """Every motif in each set, the most significant first.
 
-    def test_batch(first: int) -> ThresholdTest:
-        weights = [log_odds(motifs[index].matrix, background) for index in order[first : first + batch_size]]
-        target_scores = best_sites(weights, targets, both_strands).scores
-        control_scores = best_sites(weights, controls, both_strands).scores
-        return optimize_thresholds(target_scores, control_scores)
+    With no controls, several sets are each compared with the others, and one with its default control or its shuffles.
+    """
+    sets = targets if isinstance(targets, Mapping) else {"": targets}
+    return EnrichmentTest(motifs, choose_targets(sets, seed), controls, seed).run(both_strands, context or Context())
 
-    tests = []
-    for test in context.map(test_batch, range(0, len(motifs), batch_size)):
-        tests.append(test)
-        context.report.progress(min(len(tests) * batch_size / len(motifs), 1.0), "counting sites")
-    if not tests:
-        return []
-    test = ThresholdTest(*map(np.concatenate, zip(*tests, strict=True)))
-    qvalues = log10_qvalues(test.log10_pvalue, len(motifs))
-    ratios = fold_enrichment(test, len(targets), len(controls))
-    found = [
-        Enrichment(
-            index,
-            *id_and_name(motifs[index]),
-            hits=int(test.hits[row]),
-            targets=len(targets),
-            control_hits=int(test.control_hits[row]),
-            controls=len(controls),
-            enrichment=float(ratios[row]),
-            log10_pvalue=float(test.log10_pvalue[row]),
-            log10_evalue=float(test.log10_pvalue[row]) + math.log10(len(motifs)),
-            log10_qvalue=float(qvalues[row]),
-            auroc=float(test.auroc[row]),
-            threshold=float(test.threshold[row]),
-        )
-        for row, index in enumerate(order)
+
+def choose_targets(sets: Mapping[str, SequenceSet], seed: int) -> list[Target]:
+    """Each set's independent sequences."""
+    first = next(iter(sets.values())).alphabet
+    targets = []
+    for name, sequences in sets.items():
+        if not sequences.alphabet.suits(first):
+            raise InputError(f"{name} is {sequences.alphabet.name}, but the first set is {first.name}.")
+        if len(sequences) < 2:
+            raise InputError("Enrichment counts the sequences that hold a motif, so it needs several. Try a scan.")
+        sample = sample_sequences(sequences, MAX_LETTERS, seed)
+        targets.append(Target(name, representatives(sample), len(sequences), sample is not sequences))
+    return targets
+
+
+def cut_into_bins(name: str, sequences: SequenceSet, bins: int, seed: int) -> list[Target]:
+    """Equal numbers of independent sequences, from the highest scores down. Equal scores share a bin."""
+    if sequences.scores is None:
+        raise ParameterError("bins", f"needs a score for each sequence, and {name} has none (see import --scores)")
+    chosen = choose_targets({name: sequences}, seed)[0].sequences
+    scores = np.asarray(chosen.scores)
+    scored = np.flatnonzero(np.isfinite(scores))
+    if len(scored) < 2 * bins:
+        raise ParameterError("bins", f"is too many for {len(scored):,} independent sequences with a score")
+    ranked = np.sort(scores[scored])
+    middle_ranks = (np.searchsorted(ranked, scores[scored]) + np.searchsorted(ranked, scores[scored], "right")) / 2
+    numbers = (middle_ranks * bins // len(scored)).astype(np.int64)
+    members = [scored[numbers == number] for number in np.unique(numbers)[::-1]]
+    if len(members) < 2:
+        raise ParameterError("bins", f"needs scores that differ, and those of {name} are all {ranked[0]:g}")
+    return [
+        Target(f"{scores[each].min():.4g} to {scores[each].max():.4g}", chosen.subset(each), len(each))
+        for each in members
     ]
-    return sorted(found, key=lambda each: (each.log10_pvalue, -each.auroc, each.index))
+
+
+class EnrichmentTest:
+    """`measure` takes each batch of a pass over `sequences`, and `collect` the outcomes."""
+
+    def __init__(
+        self, motifs: Sequence[Motif], targets: Sequence[Target], controls: SequenceSet | None, seed: int
+    ) -> None:
+        self._motifs, self._targets = motifs, targets
+        design = Design(targets, controls, seed)
+        self.sequences, self._plans = design.sequences, design.plans
+
+    def frequencies(self, both_strands: bool) -> NDArray[np.float64]:
+        return np.mean([each.sequences.frequencies(both_strands) for each in self._targets], axis=0)
+
+    def run(self, both_strands: bool | None, context: Context) -> list[Enrichment]:
+        return self.collect(
+            measure_batches(self._motifs, self.sequences, self.frequencies, both_strands, context, self.measure)
+        )
+
+    def measure(self, batch: Batch) -> NDArray[np.float64]:
+        """A row for each set and motif: the set, the motif, the number of controls, then a `StratifiedTest`."""
+        scores = round_scores(batch.sites.scores)
+        return np.vstack(
+            [
+                np.column_stack([np.full(len(batch.indices), number), batch.indices, _test(plan, scores)])
+                for number, plan in enumerate(self._plans)
+            ]
+        )
+
+    def collect(self, outcomes: Sequence[NDArray[np.float64]]) -> list[Enrichment]:
+        if not outcomes:
+            return []
+        figures = np.vstack(outcomes)
+        qvalues = log10_qvalues(StratifiedTest(*figures[:, 3:].T).log10_pvalue, len(figures))
+        names = [id_and_name(motif) for motif in self._motifs]
+        rows = []
+        for (number, index, controls, *values), qvalue in zip(figures.tolist(), qvalues.tolist(), strict=True):
+            threshold, hits, control_hits, fold, log10_pvalue, auroc = values
+            row = Enrichment(
+                int(index),
+                *names[int(index)],
+                hits=int(hits),
+                targets=self._plans[int(number)].comparison.targets,
+                control_hits=int(control_hits),
+                controls=int(controls),
+                enrichment=fold,
+                log10_pvalue=log10_pvalue,
+                log10_evalue=log10_pvalue + math.log10(len(figures)),
+                log10_qvalue=qvalue,
+                auroc=auroc,
+                threshold=threshold,
+                set=int(number),
+            )
+            rows.append(row)
+        return sorted(rows, key=lambda row: (row.log10_pvalue, -row.auroc, row.index, row.set))
+
+    def summarise(self, motifs: list[LabelledMotif], rows: list[Enrichment]) -> Result:
+        indices = list(dict.fromkeys(row.index for row in rows if row.significant))
+        families = [
+            Family(family.name, tuple(indices[member.index] for member in family.members))
+            for family in cluster([self._motifs[index] for index in indices])
+        ]
+        comparisons = [plan.comparison for plan in self._plans]
+        return Result(motifs, rows, comparisons, families, folded=True, notes=describe_comparisons(comparisons))
+
+
+def _test(plan: Plan, scores: ScoreLevels) -> NDArray[np.float64]:
+    """Where shuffles may stand in, the better of the two tests counts, at twice its p-value."""
+    test = plan.strata.optimize_thresholds(scores)
+    controls = np.full(len(test.hits), plan.comparison.controls)
+    if plan.stand_in:
+        other = plan.stand_in.targets.optimize_thresholds(scores)
+        by_chance = plan.stand_in.controls.optimize_thresholds(scores).log10_pvalue > _LOG10_IN_CONTROLS
+        better = by_chance & (other.log10_pvalue < test.log10_pvalue)
+        controls[better] = plan.stand_in.shuffles
+        test = StratifiedTest(*np.where(better, other, test))
+        test = test._replace(log10_pvalue=np.minimum(test.log10_pvalue + math.log10(2), 0.0))
+    return np.column_stack([controls, *test])

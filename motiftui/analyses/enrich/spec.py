@@ -1,23 +1,36 @@
 """The options of enrich."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from motiftui.algorithms.common.options import Control, Strands
-from motiftui.analyses.spec import AnalysisSpec, MotifSource, Seed, Subject, Target
+from motiftui.algorithms.common.options import Strands
+from motiftui.analyses.spec import AnalysisSpec, MotifSource, Seed, Subject
+from motiftui.model.errors import ParameterError
+from motiftui.parameters import Option
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Rank known motifs by their enrichment over a control."
+    summary = "Rank known motifs by their enrichment over a control, in one set or in several."
     arguments = ("motifs", "set")
 
     motifs: MotifSource = ""
-    set: Target = ""
-    control: Control = None
+    set: Annotated[tuple[str, ...], Option("One set or file; or several, to compare them.", source="set")] = ()
+    control: Annotated[
+        str | None,
+        Option("The negative set.", empty="the other sets, the set's own control, or shuffles", source="set"),
+    ] = None
+    bins: Annotated[
+        int | None, Option("Cut one scored set into this many bins, and compare them.", 2, 50, empty="no bins")
+    ] = None
+    all_motifs: Annotated[bool, Option("Show every motif, not just the best of each significant family.")] = False
     strands: Strands = None
     seed: Seed = 1
 
+    def check(self) -> None:
+        if self.bins and len(self.set) > 1:
+            raise ParameterError("bins", "cuts up one set, but several were given")
+
     @classmethod
     def suggest(cls, subject: Subject) -> dict[str, Any]:
-        return {"motifs": "jaspar", "set": subject.set}
+        return {"motifs": "jaspar", "set": (subject.set,) if subject.set else ()}

@@ -5,7 +5,7 @@ from motiftui.formats.documents import Document, query_document
 from motiftui.formats.stored import to_json_values
 from motiftui.model.table import Table, tabulate
 from motiftui.stats.significance import LOG10_SIGNIFICANT
-from motiftui.units import format_probability
+from motiftui.units import format_count, format_probability
 
 
 def document(result: Result) -> Document:
@@ -19,16 +19,30 @@ def document(result: Result) -> Document:
             {"side": each.side, "strand": each.strand, "counts": each.counts} for each in spacing.arrangements
         ],
         "gaps": [_gap_document(gap) for gap in spacing.gaps],
+        "palindromes": spacing.palindromes,
     }
+    if result.partners:
+        fields["partners"] = [
+            {
+                "motif": result.candidates[partner.index].label,
+                "name": result.candidates[partner.index].name,
+                "pairs": partner.spacing.pairs,
+                "log10_evalue": partner.log10_evalue,
+                "gaps": [_gap_document(gap) for gap in partner.spacing.gaps],
+            }
+            for partner in result.partners
+        ]
     return to_json_values(fields)
 
 
 def table(result: Result) -> Table:
+    if result.partners:
+        return _tabulate_partners(result)
     return tabulate(
         result.spacing.gaps,
         [
-            ("side", "Side", "text", lambda row: row.side),
-            ("strand", "Strand", "text", lambda row: row.strand),
+            ("side", "Side", "text", result.spacing.describe_side),
+            ("strand", "Strand", "text", result.spacing.describe_strand),
             ("gap", "Gap", "count", lambda row: row.gap),
             ("count", "Pairs", "count", lambda row: row.count),
             ("expected", "Expected", "number", lambda row: row.expected),
@@ -39,10 +53,33 @@ def table(result: Result) -> Table:
 
 
 def headline(result: Result) -> str:
+    if result.partners:
+        found = sum(partner.log10_evalue < LOG10_SIGNIFICANT for partner in result.partners)
+        summary = f"{found:,} of {format_count(len(result.partners), 'motif')} at a fixed distance"
+        return f"{summary}, led by {result.second.name}" if found else summary
     gaps = result.spacing.gaps
     if not gaps or gaps[0].log10_pvalue >= LOG10_SIGNIFICANT:
         return "no preferred spacing"
-    return f"gap of {gaps[0].gap} {gaps[0].side}, p = {format_probability(gaps[0].log10_pvalue)}"
+    side = "" if result.spacing.has_one_side(gaps[0].strand) else f" {gaps[0].side}"
+    return f"gap of {gaps[0].gap}{side}, p = {format_probability(gaps[0].log10_pvalue)}"
+
+
+def _tabulate_partners(result: Result) -> Table:
+    """Each motif's best gap."""
+    return tabulate(
+        [partner for partner in result.partners if partner.spacing.gaps],
+        [
+            ("id", "Motif", "text", lambda row: result.candidates[row.index].label),
+            ("name", "Name", "text", lambda row: result.candidates[row.index].name),
+            ("side", "Side", "text", lambda row: row.spacing.describe_side(row.spacing.gaps[0])),
+            ("strand", "Strand", "text", lambda row: row.spacing.describe_strand(row.spacing.gaps[0])),
+            ("gap", "Gap", "count", lambda row: row.spacing.gaps[0].gap),
+            ("count", "Pairs", "count", lambda row: row.spacing.gaps[0].count),
+            ("expected", "Expected", "number", lambda row: row.spacing.gaps[0].expected),
+            ("log10_evalue", "E-value", "log10", lambda row: row.log10_evalue),
+        ],
+        lambda row: result.candidates[row.index],
+    )
 
 
 def _gap_document(gap: Gap) -> Document:

@@ -1,6 +1,6 @@
 """The spacing of two motifs. The app reads this, so it imports no kernels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from motiftui.model.labelled import LabelledMotif
 
@@ -26,10 +26,36 @@ class Gap:
 
 @dataclass(frozen=True)
 class Spacing:
-    anchors: int  # sequences with a site of the first motif, without repeats
+    anchors: int  # independent sequences with a site of the first motif
     pairs: int  # those with a site of the second nearby
     arrangements: tuple[Arrangement, ...]
     gaps: tuple[Gap, ...]  # the best, whatever its p-value, then the others below 0.05; none if there are no pairs
+    # Arrangements that cannot be told apart are counted as one, on the same strand and downstream where possible.
+    palindromes: tuple[bool, bool] = (False, False)  # whether each motif is one
+    same_motif: bool = False
+
+    @property
+    def log10_pvalue(self) -> float:
+        return self.gaps[0].log10_pvalue if self.gaps else 0.0
+
+    def has_one_side(self, strand: str) -> bool:
+        """Whether upstream and downstream are the same thing on this strand."""
+        return all(self.palindromes) or (self.same_motif and strand == "same")
+
+    def describe_side(self, gap: Gap) -> str:
+        return "either" if self.has_one_side(gap.strand) else gap.side
+
+    def describe_strand(self, gap: Gap) -> str:
+        return "either" if any(self.palindromes) else gap.strand
+
+
+@dataclass(frozen=True)
+class Partner:
+    """One of many motifs that were each tried as the second."""
+
+    index: int  # among those given
+    spacing: Spacing
+    log10_evalue: float  # allows for the number of motifs
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +63,6 @@ class Result:
     first: LabelledMotif
     second: LabelledMotif
     spacing: Spacing
+    # Of a screen, whose best is `second`:
+    candidates: list[LabelledMotif] = field(default_factory=list)
+    partners: list[Partner] = field(default_factory=list)  # the most significant first

@@ -17,6 +17,10 @@ class Options(AnalysisSpec):
         str, Option("Two motifs, such as 3.1,3.2; of a run or a file, the first two; or one, twice.", source="motifs")
     ] = ""
     set: Target = ""
+    against: Annotated[
+        str | None,
+        Option("Try each of these as the second motif, such as jaspar.", empty="only the two motifs", source="motifs"),
+    ] = None
     max_gap: Annotated[int, Option("The most letters between the two sites.", 0, 1000)] = 50
     bits: Annotated[float, Option("The least score that counts as a site.", -100, 1000)] = 7.0
     strands: Strands = None

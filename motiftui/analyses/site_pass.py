@@ -1,0 +1,58 @@
+"""One pass over a set for many motifs' best sites, which the tests of enrichment and centrality both read."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.model.matrices import WeightMatrix, log_odds
+from motiftui.model.motif import Motif
+from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.best_sites import BestSites, best_sites
+from motiftui.scanning.scan import check_alphabet
+
+Outcome = TypeVar("Outcome")
+
+_BATCH_SIZES = (8, 32)
+_MAX_SITES = 1 << 20  # held at once by a thread, motifs times sequences
+
+
+class Batch(NamedTuple):
+    indices: list[int]  # of the motifs, among those given
+    weights: list[WeightMatrix]
+    sites: BestSites
+
+
+def measure_batches(
+    motifs: Sequence[Motif],
+    sequences: SequenceSet,
+    frequencies: Callable[[bool], NDArray[np.float64]],
+    asked: bool | None,
+    context: Context,
+    measure: Callable[[Batch], Outcome],
+) -> list[Outcome]:
+    """`measure` of each batch of motifs. `frequencies(both_strands)` is the background, and `asked` the strands."""
+    for motif in motifs:
+        check_alphabet(motif, sequences.alphabet)
+    size = int(np.clip(_MAX_SITES // len(sequences) // 8 * 8, *_BATCH_SIZES))
+    strands = [motif.uses_both_strands(sequences.alphabet, asked) for motif in motifs]
+    backgrounds = {both: frequencies(both) for both in set(strands)}
+    # A batch costs what its widest motif does.
+    order = sorted(range(len(motifs)), key=lambda index: (strands[index], motifs[index].width))
+    alike = [list(indices) for _, indices in groupby(order, strands.__getitem__)]
+    batches = [indices[first : first + size] for indices in alike for first in range(0, len(indices), size)]
+
+    def scan(indices: list[int]) -> Outcome:
+        both, gaps = strands[indices[0]], [motifs[index].gap for index in indices]
+        weights = [log_odds(motifs[index].matrix, backgrounds[both]) for index in indices]
+        sites = best_sites(weights, sequences, both, context if len(batches) == 1 else None, gaps=gaps, fair=True)
+        return measure(Batch(indices, weights, sites))
+
+    outcomes = []
+    for outcome in context.map(scan, batches):
+        outcomes.append(outcome)
+        context.report.progress(len(outcomes) / len(batches), "finding sites")
+    return outcomes
