@@ -116,7 +116,7 @@ def match_composition(controls: SequenceSet, targets: SequenceSet, seed: int) ->
         return controls
     of_targets, of_controls = strata[is_target], strata[~is_target]
     needed, available = (np.bincount(each, minlength=strata.max() + 1) for each in (of_targets, of_controls))
-    ratio = np.quantile(available[of_targets] / needed[of_targets], 1 - _COVERED_SHARE)
+    ratio = float(np.quantile(available[of_targets] / needed[of_targets], 1 - _COVERED_SHARE))
     ratio = max(ratio, _LEAST_KEPT * min(len(controls) / len(targets), 1))
     rng = np.random.default_rng(seed)
     wanted = np.diff(np.ceil(ratio * offsets_of(needed))).astype(np.int64)

@@ -77,3 +77,9 @@ def normalise_text(text: str, source: str) -> str:
     if "\x1b" in text:
         text = re.sub(r"\x1b(\[[\d;]*[A-Za-z])?", "", text)
     return text.replace("\ufeff", "").replace("\xa0", " ")
+
+
+def name_after_file(path: Path) -> str:
+    """Its name without the suffixes of its format and compression."""
+    compressed = path.suffix.lower() in (".gz", ".bz2", ".xz", ".zst", ".bgz")
+    return Path(path.stem if compressed else path.name).stem

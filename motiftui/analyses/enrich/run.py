@@ -11,11 +11,12 @@ from motiftui.analyses.enrich.comparisons import MAX_LETTERS, Design, Plan, Targ
 from motiftui.analyses.enrich.notes import describe_comparisons
 from motiftui.analyses.enrich.result import Enrichment, Family, Result
 from motiftui.analyses.enrich.spec import Options
-from motiftui.analyses.inputs import Inputs
+from motiftui.analyses.inputs import Inputs, InputSet
 from motiftui.analyses.site_pass import Batch, measure_batches
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.datasets.controls import sample_sequences
 from motiftui.datasets.groups.sampling import representatives
+from motiftui.formats.text import name_after_file
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
@@ -30,13 +31,10 @@ _LOG10_IN_CONTROLS = -2.0  # the p-value at which a motif is more than chance in
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:
-    sets: dict[str, SequenceSet] = {}
-    for number, each in enumerate(inputs.sets["set"], 1):
-        sets[f"{each.name} ({number})" if each.name in sets else each.name] = each.sequences
     if options.bins:
         targets = cut_into_bins(inputs.set().name, inputs.set().sequences, options.bins, options.seed)
     else:
-        targets = choose_targets(sets, options.seed)
+        targets = choose_targets(_name_sets(inputs.sets["set"]), options.seed)
     test = EnrichmentTest(inputs.plain_motifs(), targets, inputs.optional_sequences("control"), options.seed)
     rows = test.run(asks_both_strands(options.strands), context)
     return replace(
@@ -159,6 +157,15 @@ class EnrichmentTest:
         ]
         comparisons = [plan.comparison for plan in self._plans]
         return Result(motifs, rows, comparisons, families, folded=True, notes=describe_comparisons(comparisons))
+
+
+def _name_sets(given: Sequence[InputSet]) -> dict[str, SequenceSet]:
+    """A file is named as it would be if imported. Where names clash, each gets its place in the list."""
+    names = [name_after_file(each.path) if each.path else each.name for each in given]
+    return {
+        f"{name} ({number})" if names.count(name) > 1 else name: each.sequences
+        for number, (name, each) in enumerate(zip(names, given, strict=True), 1)
+    }
 
 
 def _test(plan: Plan, scores: ScoreLevels) -> NDArray[np.float64]:

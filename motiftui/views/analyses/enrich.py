@@ -44,7 +44,7 @@ def render(result: Result, canvas: Canvas) -> Sequence[Text]:
         by_set = [[row for row in rows if row.set == number] for number in range(len(result.comparisons))]
         rows = [row for own in by_set for row in (own[:_ROWS_FOR_EACH_SET] if result.folded else own)]
     table = _render_rows(result, rows, len(rows) < len(result.rows), canvas.width)
-    return LazyLines(len(table), lambda page: table[page.start : page.stop], head)
+    return LazyLines(len(table), lambda page: [table[line] for line in page], head)
 
 
 def _render_rows(result: Result, rows: Sequence[Enrichment], folded: bool, width: int) -> Sequence[Text]:

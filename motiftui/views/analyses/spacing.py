@@ -68,6 +68,6 @@ def _render_partners(result: Result, canvas: Canvas) -> list[Text]:
     for partner in found:
         motif, spacing, gap = result.candidates[partner.index], partner.spacing, partner.spacing.gaps[0]
         place = [spacing.describe_side(gap), spacing.describe_strand(gap), str(gap.gap)]
-        figures = [f"{gap.count:,}", format_decimal(gap.expected, 1), render_evalue(partner.log10_evalue)]
+        figures: list[Cell] = [f"{gap.count:,}", format_decimal(gap.expected, 1), render_evalue(partner.log10_evalue)]
         cells.append([motif.label, motif.name, *place, *figures])
     return [*wrap_text(about, canvas.width), *(render_table(columns, cells, canvas.width) if found else []), Text()]
