@@ -9,6 +9,13 @@ from motiftui.model.matches import Naming
 
 _MAX_FACTORS = 10
 
+# The large families of RNA-binding proteins.
+_RNA_BINDING = re.compile(
+    r"HNRNP|SRSF|RBM\d|RBMS|RBFOX|ELAV|CELF|PTBP|PCBP|PABP|PUM|IGF2BP|KHDRBS|MBNL|NOVA|QKI|TIAL?1|CPEB|MSI\d|TRA2|U2AF",
+    re.IGNORECASE,
+)
+_MIN_COLLECTION, _MIN_RNA_SHARE = 5, 0.1
+
 # Each finds the factor in a motif's name.
 _FACTOR_PATTERNS = [
     r"([^()/]+)\([^/]*\)/.*",  # HOMER: GATA3(Zf)/iTreg-Gata3-ChIP-Seq/Homer
@@ -44,6 +51,12 @@ def factor_name(name: str) -> str:
         if found := re.fullmatch(pattern, name):
             return found[1]
     return name
+
+
+def are_rna_binding(names: Sequence[str]) -> bool:
+    """Whether these are the names of a collection of RNA-binding proteins."""
+    count = sum(bool(_RNA_BINDING.match(name)) for name in names)
+    return len(names) >= _MIN_COLLECTION and count >= _MIN_RNA_SHARE * len(names)
 
 
 @cache

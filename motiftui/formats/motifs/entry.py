@@ -20,16 +20,23 @@ class MotifEntry:
     sites: str | None = None
     evalue: str | None = None
     probabilities: bool = False
+    strands: int | None = None  # 1 or 2, where the file says how many it was found on
+    family: str = ""
+    pattern: str = ""  # that its sites match, where the matrix is only a likeness
 
 
 def content_lines(text: str) -> list[str]:
-    """Stripped, and without blank lines and comments."""
-    return [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
+    """Without blank lines and comments, or the empty cells that a spreadsheet adds."""
+    return [line for each in text.split("\n") if (line := each.strip().strip(",;").strip()) and line[0] != "#"]
 
 
 def parse_numbers(text: str, line: str) -> list[float]:
+    """Semicolons may part them; or commas, unless there are too few to tell from decimal commas."""
+    cells = text.replace(";", " ").split()
+    if len(cells) == 1 and ";" not in text and text.count(",") >= 3:
+        cells = text.strip(", ").split(",")
     try:
-        return [float(word) for word in text.split()]
+        return [float(cell) for cell in cells]
     except ValueError:
         advice = ", with a point for decimals and spaces between" if "," in text else ""
         raise ValueError(f"the line {line[:50]!r} should hold numbers{advice}") from None

@@ -40,7 +40,8 @@ class Library:
         if not chosen and "*" in wanted:
             chosen = [motif for motif in motifs if any(fnmatchcase(name, wanted) for name in _names_of(motif))]
         if not chosen and (named := [motif for motif in motifs if wanted in _names_of(motif)]):
-            chosen = [min(named, key=lambda motif: motif.taxon not in ("", "vertebrates"))]
+            first = min(named, key=lambda motif: motif.taxon not in ("", "vertebrates"))
+            chosen = [motif for motif in named if motif.id == first.id]  # a pattern's alternatives share an id
         if not chosen:
             raise InputError(f"The library {self.name} has no motif, factor or group {key!r}.{self._advise(wanted)}")
         return replace(self, name=f"{self.name}:{key}", motifs=chosen)

@@ -1,4 +1,4 @@
-"""The motifs of MEME and STREME: minimal format, text output and XML."""
+"""The motifs of MEME, STREME and DREME: minimal format, text output and XML."""
 
 import math
 import re
@@ -22,7 +22,7 @@ def is_xml(text: str) -> bool:
 def parse_meme(text: str) -> Iterator[MotifEntry]:
     letters, section = "", ""
     background: dict[str, float] = {}
-    entry = None
+    entry, strands = None, None
     for line in [*content_lines(text), "MOTIF"]:
         words = line.split()
         if section == "matrix" and entry and ROW_START.match(line):
@@ -37,6 +37,7 @@ def parse_meme(text: str) -> Iterator[MotifEntry]:
                 yield entry
             identifier, name = [*re.sub(r"\swidth\s*=.*", "", line).split(None, 2)[1:], "", ""][:2]
             entry, section = MotifEntry(identifier, name, letters, background=background, probabilities=True), ""
+            entry.strands = strands
         elif words[0] == "letter-probability":
             if entry is None or entry.rows:
                 raise ValueError("a letter-probability matrix has no MOTIF line before it")
@@ -45,6 +46,8 @@ def parse_meme(text: str) -> Iterator[MotifEntry]:
             section = "matrix"
         elif given := re.match(r"ALPHABET\s*=\s*(\S+)", line):
             letters, section = given[1], ""
+        elif words[0] == "strands:":
+            strands, section = 2 if "-" in line else 1, ""
         elif words[0] == "ALPHABET":
             letters, section = "", "alphabet"
         elif line.startswith("Background letter"):
@@ -62,29 +65,30 @@ def parse_meme_xml(text: str) -> Iterator[MotifEntry]:
     symbols = {letter.get("id", ""): letter.get("symbol", "") for letter in core}
 
     def read_frequencies(array: ElementTree.Element) -> dict[str, float]:
-        """MEME has an element for each letter, and STREME an attribute."""
+        """MEME has an element for each letter, and STREME and DREME an attribute."""
         pairs = [(value.get("letter_id", ""), value.text or "") for value in array] or array.items()
-        return {symbols.get(key, key): float(share) for key, share in pairs}
+        return {symbols.get(key, key): float(share) for key, share in pairs if key in symbols or len(key) == 1}
 
-    frequencies = root.find(".//background_frequencies/alphabet_array")
-    if frequencies is None:
-        frequencies = root.find(".//background_frequencies")
-    background = {} if frequencies is None else read_frequencies(frequencies)
+    paths = ("background_frequencies/alphabet_array", "background_frequencies", "model/background")
+    frequencies = [found for path in paths for found in root.iterfind(f".//{path}")]
+    background = read_frequencies(frequencies[0]) if frequencies else {}
+    strands = root.findtext("model/strands", "").strip()
     for motif in root.iterfind("motifs/motif"):
         rows = [
             read_frequencies(array) for array in motif.findall("probabilities/*/alphabet_array") or motif.findall("pos")
         ]
         letters = list(rows[0]) if rows else []
         yield MotifEntry(
-            motif.get("name") or motif.get("id", ""),
+            motif.get("name") or motif.get("seq") or motif.get("id", ""),
             motif.get("alt", ""),
             "".join(letters),
             [[row.get(letter, math.nan) for letter in letters] for row in rows],
             background,
-            motif.get("width"),
-            motif.get("sites") or motif.get("total_sites"),
-            motif.get("e_value") or motif.get("test_evalue"),
+            motif.get("width") or motif.get("length"),
+            motif.get("sites") or motif.get("nsites") or motif.get("total_sites"),
+            motif.get("e_value") or motif.get("test_evalue") or motif.get("evalue"),
             probabilities=True,
+            strands=(2 if strands == "both" else 1) if strands else None,
         )
 
 
@@ -100,7 +104,7 @@ def write_meme(motifs: Sequence[Motif]) -> Iterator[str]:
     else:
         yield f"ALPHABET= {letters}\n\n"
     if alphabet.has_complement:
-        both = alphabet.double_stranded and any(motif.rule is None or motif.rule.both_strands for motif in motifs)
+        both = alphabet.double_stranded and any(motif.uses_both_strands(alphabet) for motif in motifs)
         yield "strands: + -\n\n" if both else "strands: +\n\n"
     frequencies = " ".join(f"{alphabet.letters[code]} {motifs[0].background[code]:.6f}" for code in order)
     yield f"Background letter frequencies\n{frequencies}\n\n"

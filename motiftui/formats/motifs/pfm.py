@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,34 +17,69 @@ _HOMER_FLOOR = 0.001  # the least probability that HOMER scores with
 
 
 def parse_pfm(text: str) -> Iterator[MotifEntry]:
-    """JASPAR has a line for each letter, and HOMER one for each position. A lone matrix may lack its header."""
+    """JASPAR has a line for each letter; HOMER and HOCOMOCO, for each position. A lone matrix needs no header."""
     lines = content_lines(text)
     starts = [index for index, line in enumerate(lines) if line[0] == ">"]
     if lines and not starts:
         lines, starts = [">", *lines], [0]
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        header, letters = lines[start][1:].strip(), ""
-        rows: list[list[float]] = []
-        for line in lines[start + 1 : end]:
-            label = re.match(r"([A-Za-z])[\s\[|:]", line)
-            if not rows and len(line) >= 20 and line.isalpha():
-                raise ValueError("it holds sequences, not matrices")
-            if not (label or ROW_START.match(line.lstrip("[ "))):
-                raise ValueError(f"the line {line[:50]!r} is not in the format of MEME, JASPAR, HOMER or TRANSFAC")
-            cells = line
-            if label:
-                letters += label[1]
-                cells = line[1:]
-            rows.append(parse_numbers(re.sub(r"[\[\]|:]", " ", cells), line))
-        homer = re.match(rf"\S+\s+([^\t]+?)\s+{NUMBER}(\s|$)", header[:1000])
-        identifier, name = [*header.split(None, 1), "", ""][:2]
-        sums_to_one = all(abs(sum(row) - 1) < 0.02 for row in rows)
-        if not letters and all(len(row) == 4 for row in rows) and (len(rows) != 4 or sums_to_one):
-            yield MotifEntry(homer[1] if homer else identifier, "" if homer else name, rows=rows)
-        elif len(set(map(len, rows))) > 1:
-            raise ValueError(f"motif {identifier} has lines of different lengths")
+    entries = [_parse_block(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
+    layouts = {_lines_are_positions(entry) for entry in entries if not entry.letters and not _is_square(entry)}
+    for entry in entries:
+        if entry.letters:
+            by_position = False
+        elif entry.probabilities or not _is_square(entry):
+            by_position = _lines_are_positions(entry)
         else:
-            yield MotifEntry(identifier, name, letters, [list(column) for column in zip(*rows, strict=True)])
+            by_position = _orient_square(entry, layouts)
+        if not by_position:
+            entry.rows = [list(column) for column in zip(*entry.rows, strict=True)]
+        yield entry
+
+
+def _parse_block(lines: list[str]) -> MotifEntry:
+    """A header and its lines, which become rows as they stand."""
+    header, letters = lines[0][1:].strip(), ""
+    rows: list[list[float]] = []
+    for line in lines[1:]:
+        label = re.match(r"([A-Za-z])[\s\[|:,;]", line)
+        if not rows and len(line) >= 20 and line.isalpha():
+            raise ValueError("it holds sequences, not matrices")
+        if not (label or ROW_START.match(line.lstrip("[ "))):
+            raise ValueError(f"the line {line[:50]!r} is not in the format of any motif file that is known")
+        cells = line
+        if label:
+            letters += label[1]
+            cells = line[1:]
+        rows.append(parse_numbers(re.sub(r"[\[\]|:]", " ", cells), line))
+    identifier, name = [*header.split(None, 1), "", ""][:2]
+    if len(set(map(len, rows))) > 1:
+        raise ValueError(f"motif {identifier} has lines of different lengths")
+    homer = re.match(rf"\S+\s+([^\t]+?)\s+{NUMBER}(\s|$)", header[:1000])
+    if homer and not letters and all(len(row) == 4 and abs(sum(row) - 1) < 0.1 for row in rows):
+        return MotifEntry(homer[1], rows=rows, probabilities=True)
+    return MotifEntry(identifier, name, letters, rows)
+
+
+def _lines_are_positions(entry: MotifEntry) -> bool:
+    return all(len(row) == 4 for row in entry.rows)
+
+
+def _is_square(entry: MotifEntry) -> bool:
+    return len(entry.rows) == 4 and _lines_are_positions(entry)
+
+
+def _orient_square(entry: MotifEntry, layouts: set[bool]) -> bool:
+    """Whether the lines of a 4 x 4 matrix are positions: as in the file's other matrices, or else by their sums."""
+    if len(layouts) == 1:
+        return next(iter(layouts))
+    matrix = np.nan_to_num(entry.rows, posinf=0, neginf=0).clip(0, 1e15)
+    across, down = np.ptp(matrix.sum(axis=1)), np.ptp(matrix.sum(axis=0))
+    if abs(across - down) > max(min(across, down), 0.02 * matrix.sum() / 4) or (matrix == matrix.T).all():
+        return bool(across < down)
+    raise ValueError(
+        f"motif {entry.id} is 4 x 4, and its sums do not show whether its lines are letters or positions. "
+        "Start the lines with A, C, G and T, or put the header A C G T above them"
+    )
 
 
 def write_jaspar(motifs: Sequence[Motif]) -> Iterator[str]:

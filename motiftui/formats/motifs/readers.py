@@ -1,10 +1,12 @@
-"""Reading motifs: MEME (minimal, text and XML), STREME, JASPAR, HOMER and TRANSFAC.
+"""Reading motifs, in any of the formats of registry.py.
 
-Not on Biopython's parsers, which round MEME's probabilities to whole counts and stop at small departures of layout.
+Only JASPAR's sites are left to Biopython. Its other readers round MEME's probabilities to whole counts, drop names, or
+stop at small departures of layout.
 """
 
 import math
 import re
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,15 +15,20 @@ import numpy as np
 from motiftui.formats.motifs.entry import MotifEntry
 from motiftui.formats.motifs.registry import MOTIF_READERS
 from motiftui.formats.text import normalise_text, read_text
-from motiftui.model.alphabet import DNA, PROTEIN, Alphabet, parse_alphabet
+from motiftui.model.alphabet import DNA, PROTEIN, RNA, Alphabet, parse_alphabet
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
+from motiftui.model.factors import are_rna_binding
 from motiftui.model.matrices import ProbabilityMatrix
-from motiftui.model.motif import Motif
+from motiftui.model.motif import Motif, Rule
 
 LARGEST_FILE = 100_000_000
 MOST_MOTIFS = 100_000
 WIDEST_MOTIF = 5_000
+
+
+class NoMotifsError(InputError):
+    """A file is well formed, but empty."""
 
 
 def read_motifs(path: Path | str) -> list[Motif]:
@@ -33,14 +40,22 @@ def parse_motifs(text: str, source: str = "The text") -> list[Motif]:
     text = normalise_text(text, source)
     reader = next(reader for reader in MOTIF_READERS if reader.detect(text))
     try:
-        motifs = [_build_motif(entry) for entry in islice(reader.parse(text), MOST_MOTIFS + 1)]
+        entries = list(islice(reader.parse(text), MOST_MOTIFS + 1))
+        motifs = list(map(_build_motif, entries))
     except ValueError as error:
         raise InputError(f"Cannot read {source} as motifs: {str(error).rstrip('.')}.") from error
     if not motifs:
-        raise InputError(f"{source} holds no motifs in the format of MEME, STREME, JASPAR, HOMER or TRANSFAC.")
+        raise NoMotifsError(f"{source} holds no motifs.")
     if len(motifs) > MOST_MOTIFS:
         raise InputError(f"{source} has too many motifs: the limit is {MOST_MOTIFS:,}.")
+    if all(entry.strands != 2 for entry in entries) and are_rna_binding([motif.name for motif in motifs]):
+        return [with_alphabet(motif, RNA) if motif.alphabet == DNA else motif for motif in motifs]
     return motifs
+
+
+def with_alphabet(motif: Motif, alphabet: Alphabet) -> Motif:
+    """A DNA motif as RNA, or the reverse. Most collections of RNA motifs are spelt with T."""
+    return replace(motif, alphabet=alphabet, consensus=spell_consensus(motif.matrix, alphabet), single_strand=False)
 
 
 def _build_motif(entry: MotifEntry) -> Motif:
@@ -68,7 +83,7 @@ def _build_motif(entry: MotifEntry) -> Motif:
         sites = float(entry.sites)
     elif totals.max() > 1.5:  # counts, not probabilities
         sites = totals.max()
-    consensus = spell_consensus(matrix, alphabet)
+    consensus = entry.pattern or spell_consensus(matrix, alphabet)
     return Motif(
         consensus,
         alphabet,
@@ -77,6 +92,9 @@ def _build_motif(entry: MotifEntry) -> Motif:
         log10_evalue=_parse_log10(entry.evalue or ""),
         name=" ".join((entry.name or entry.id or consensus).split()),
         id=entry.id or consensus,
+        rule=Rule("pattern") if entry.pattern else None,
+        single_strand=entry.strands == 1 and alphabet.double_stranded,
+        family=entry.family,
         source_sites=round(sites) if 1 <= sites < math.inf else None,
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from motiftui.formats.motifs import meme, pfm, transfac
+from motiftui.formats.motifs import elm, meme, meme_html, pfm, sites, tables, transfac
 from motiftui.formats.motifs.entry import MotifEntry
 from motiftui.formats.writer import Writer
 
@@ -15,9 +15,14 @@ class MotifReader(NamedTuple):
 
 # The first to detect a text reads it.
 MOTIF_READERS = [
+    MotifReader(meme_html.is_html, meme_html.parse_meme_html),
     MotifReader(meme.is_xml, meme.parse_meme_xml),
     MotifReader(meme.is_meme, meme.parse_meme),
     MotifReader(transfac.is_transfac, transfac.parse_transfac),
+    MotifReader(elm.is_elm, elm.parse_elm),
+    MotifReader(tables.is_cisbp, tables.parse_cisbp),
+    MotifReader(tables.is_uniprobe, tables.parse_uniprobe),
+    MotifReader(sites.is_sites, sites.parse_sites),
     MotifReader(lambda text: True, pfm.parse_pfm),  # a bare matrix has nothing to detect
 ]
 
