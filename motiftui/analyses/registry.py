@@ -26,6 +26,7 @@ NAMES = (
     "enrich",
     "central",
     "spacing",
+    "cluster",
     "similar",
     "evaluate",
 )

@@ -7,7 +7,7 @@ import click
 
 from motiftui.cli.options import command, flags, given
 from motiftui.cli.output import Session
-from motiftui.formats.motifs.libraries import load_library
+from motiftui.formats.motifs.libraries import AUTOMATIC, load_library
 from motiftui.project.documents.libraries import library_contents_document, library_document
 from motiftui.project.documents.sets import set_document
 from motiftui.project.libraries import LibraryOptions, add_library, list_libraries, remove_library

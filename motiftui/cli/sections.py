@@ -9,6 +9,7 @@ SECTIONS = {
     "launch": ("algorithms", "run", "rerun", "sweep", "resume"),
     "runs": ("runs", "sweeps", "show", "wait", "cancel", "log", "compare", "export"),
     "analyses": ANALYSES,
+    "libraries": ("library",),
     "upkeep": ("rename", "note", "delete"),
 }
 TITLES = {
@@ -17,6 +18,7 @@ TITLES = {
     "launch": "Searching",
     "runs": "Results",
     "analyses": "Questions about motifs",
+    "libraries": "Known motifs",
     "upkeep": "Tidying",
 }
 MODULES = {command: module for module, commands in SECTIONS.items() for command in commands}

@@ -21,7 +21,8 @@ from motiftui.model.motif import Motif, Rule, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE
 
-_PLAIN_FIELDS = ("seeded", "single_strand", "id", "source_sites", "family", "taxon")  # of a motif; stored where set
+# Of a motif, and stored only where they are set.
+_PLAIN_FIELDS = ("seeded", "single_strand", "id", "source_sites", "family", "collection", "taxon")
 
 
 def to_json_values(value: Any) -> Any:

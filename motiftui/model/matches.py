@@ -10,7 +10,8 @@ MIN_SIMILARITY = 0.7
 _MAX_LOG10_EVALUE = -2.3
 _SHORT_LIMITS = (-1.5, 0.95)  # log10 E-value, similarity
 _SHORT_LIMITS_ONE_STRAND = (-1.0, 0.93)  # RNA libraries repeat a few short words, so their E-values are too high
-_FACTORS_SHOWN = 3
+FACTORS_SHOWN = 3
+WIDEST = 300  # positions, of a motif that is matched
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class Naming:
     @property
     def label(self) -> str:
         """Such as "bHLH-ZIP: MAX, MYC"."""
-        factors = ", ".join(self.factors[:_FACTORS_SHOWN])
+        factors = ", ".join(self.factors[:FACTORS_SHOWN])
         return f"{self.family}: {factors}" if self.family and self.family.upper() != factors.upper() else factors
 
 

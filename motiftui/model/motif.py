@@ -62,6 +62,7 @@ class Motif:
     id: str = ""
     source_sites: int | None = None  # how many sites its matrix was made from
     family: str = ""  # of the factor
+    collection: str = ""  # the library, or the large file, that it is one of
     taxon: str = ""  # such as vertebrates
     single_strand: bool = False  # its file says that it was found on the given strand alone
 

@@ -52,7 +52,9 @@ def add_library(files: Sequence[str], options: LibraryOptions) -> Library:
     name = options.name or Path(files[0]).name.partition(".")[0]
     path = library_path(name)
     if path is None or ":" in name:
-        raise ParameterError("name", f"must start with a letter, hold only letters, digits, - and _, and not be {JASPAR}")
+        raise ParameterError(
+            "name", f"must start with a letter, hold only letters, digits, - and _, and not be {JASPAR}"
+        )
     if path.exists() and not options.replace:
         raise ParameterError("name", f"is taken: there is a library {path.stem}. Choose another, or use --replace")
     motifs = _read_files([Path(file).expanduser() for file in files])
@@ -67,7 +69,7 @@ def add_library(files: Sequence[str], options: LibraryOptions) -> Library:
     except OSError as error:
         raise InputError(f"Cannot make {path.parent}: {error.strerror}. MOTIFTUI_DATA can name another.") from error
     with open_output(path) as handle:
-        handle.write(pack_library(motifs, source))
+        handle.write(pack_library([replace(motif, collection=path.stem) for motif in motifs], source))
     return load_library(name)
 
 
@@ -142,7 +144,11 @@ def _settle_alphabet(motifs: list[Motif], asked: str | None) -> list[Motif]:
         if asked:
             raise ParameterError("alphabet", f"does not apply to {first.name} motifs")
         return motifs
-    is_rna = any(motif.alphabet == RNA for motif in motifs) or are_rna_binding([motif.name for motif in motifs])
+    is_rna = (
+        any(motif.alphabet == RNA for motif in motifs)
+        or all(motif.single_strand for motif in motifs)
+        or are_rna_binding([motif.name for motif in motifs])
+    )
     alphabet = RNA if asked == "rna" or (not asked and is_rna) else DNA
     return [motif if motif.alphabet == alphabet else with_alphabet(motif, alphabet) for motif in motifs]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from motiftui.formats.motifs.libraries import check_known_motifs
 from motiftui.formats.motifs.patterns import parse_pattern
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
@@ -149,6 +150,8 @@ def windows_to_sites(windows: Windows, sequences: SequenceSet, log10_pvalues: Ar
 
 
 def check_alphabet(motif: Motif, alphabet: Alphabet) -> None:
+    if motif.collection:
+        check_known_motifs(motif.collection, motif.alphabet, alphabet)
     if not motif.alphabet.suits(alphabet):
         name = motif.name or motif.consensus
         raise InputError(f"The motif {name} is {motif.alphabet.name}, but the sequences are {alphabet.name}.")

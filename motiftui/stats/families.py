@@ -3,6 +3,7 @@
 This needs numpy alone, so the app can import it.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,10 @@ from motiftui.model.motif import Motif
 from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, Alignment, Neighbour, align, similarity_matrix
 
 MOST_CLUSTERED = 15_000  # their similarities take 900 MB
+
+_SERIAL_NAME = re.compile(
+    r"(MEME|STREME|DREME|motif)[-_]?\d+(-.*)?|\d+-[A-Z]+(,BestGuess.*)?"
+)  # as searches number them
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +121,6 @@ def _name_family(members: Sequence[Motif]) -> Naming | None:
     for member in sorted(members, key=lambda each: each.taxon not in ("", "vertebrates")):
         if member.naming:
             namings.append(member.naming)
-        elif member.name and member.name != member.consensus:
+        elif member.name not in ("", member.consensus) and not _SERIAL_NAME.fullmatch(member.name):
             namings.append(Naming(family_name(member.family), (factor_name(member.name),)))
     return merge_namings(namings) if namings else None

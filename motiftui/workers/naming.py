@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from motiftui.analyses.identify.run import find_matches
-from motiftui.analyses.identify.tomtom import WIDEST
 from motiftui.formats.motifs.libraries import JASPAR, Library, load_library
 from motiftui.model.alphabet import DNA
 from motiftui.model.factors import factor_name
-from motiftui.model.matches import Match
+from motiftui.model.matches import FACTORS_SHOWN, WIDEST, Match
 from motiftui.model.motif import Motif
 from motiftui.runtime.context import Context, Reporter
 from motiftui.stats.naming import name_run_motifs
@@ -35,5 +34,5 @@ def name_motifs(
 
 def _choose_kept(motif: Motif, matches: Sequence[Match]) -> list[Match]:
     """The best, and any others that its name shows."""
-    shown = motif.naming.factors[:3] if motif.naming else ()
+    shown = motif.naming.factors[:FACTORS_SHOWN] if motif.naming else ()
     return [*matches[:_MATCHES_KEPT], *(each for each in matches[_MATCHES_KEPT:] if factor_name(each.name) in shown)]

@@ -6,6 +6,7 @@ from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.cli.root import root
 from motiftui.ui.app import MotifApp
 from motiftui.ui.bindings import format_keys
+from motiftui.ui.screens.libraries import LibrariesScreen
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.ui.screens.sweep import SweepScreen
@@ -22,8 +23,14 @@ def table(titles, rows):
 
 def commands():
     parent = click.Context(root, info_name="motiftui")
+    found = {}
     for name in root.list_commands(parent):
         command = root.get_command(parent, name)
+        if isinstance(command, click.Group):
+            found |= {f"{name} {each.name}": each for each in command.commands.values()}
+        else:
+            found[name] = command
+    for name, command in found.items():
         context = click.Context(command, parent, name)
         usage = " ".join(["motiftui", name, *command.collect_usage_pieces(context)[1:]])
         about = " ".join(f"{command.help} {command.epilog or ''}".split())
@@ -50,7 +57,7 @@ def parameter_row(parameter):
 
 def algorithms():
     titles = ("Flag", "Values", "Default", "Meaning")
-    shared = [each for each in spec_of(NAMES[0]).parameters() if each.name in ("seed", "threads")]
+    shared = [each for each in spec_of(NAMES[0]).parameters() if each.name in ("library", "seed", "threads")]
     yield from ("Every algorithm takes these.", "", *table(titles, map(parameter_row, shared)))
     for name in NAMES:
         spec = spec_of(name)
@@ -60,6 +67,7 @@ def algorithms():
 
 def keys():
     screens = MotifApp.MODES | {"A motif": MotifScreen, "A sweep": SweepScreen, "Sequences": SequencesScreen}
+    screens["Libraries"] = LibrariesScreen
     for title, owner in {"Everywhere": MotifApp, **screens}.items():
         ours = [base for base in owner.__mro__[::-1] if base.__module__.startswith("motiftui")]
         bindings = {binding.key: binding for base in ours for binding in vars(base).get("BINDINGS", ())}

@@ -1,4 +1,5 @@
 import io
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -22,6 +23,13 @@ MEME_ROWS = "".join(
     + "</alphabet_array>"
     for row in MATRIX
 )
+SITES = ["AT", "AT", "AT", "AT", "CT", "CT", "GT", "GG"]
+PAGE = {
+    "alphabet": {"ncore": 4, "symbols": [{"symbol": letter} for letter in "ACGTN"]},
+    "background": {"freqs": [0.3, 0.2, 0.2, 0.3]},
+    "motifs": [{"id": "M1", "alt": "Abc", "nsites": 8, "evalue": "0", "pwm": MATRIX}],
+}
+UNIPROBE_ROWS = "A:\t.5\t0\nC:\t.25\t0\nG:\t.25\t.125\nT:\t0\t.875\n"
 DIALECTS = {
     "streme": "MEME version 5\nALPHABET= ACGT\nMOTIF M1 Abc\nletter-probability matrix: alength= 4 w= 2 "
     "nsites= 8 P= 1e-9\n.5 .25 .25 0\n0 0 .125 .875\nURL x\n",
@@ -38,6 +46,16 @@ DIALECTS = {
     "jaspar without letters": "# a comment\n>M1\tAbc\n4 0\n2 0\n2 1\n0 7\n",
     "jaspar with bars": ">M1 Abc\nA|4 0\nC|2 0\nG|2 1\nT|0 7\n",
     "transfac": "VV  x\n//\nAC  M1\nXX\nID  V$X\nNA  Abc\nPO A C G T\n01 1 0.5 0.5 0 V\n02 0 0 0.25 1.75 T\nXX\n",
+    "mcross": "AC\tM1\nXX\nID\tAbc\nXX\nP0\tA\tC\tG\tT\n01\t4\t2\t2\t0\tN\n02\t0\t0\t1\t7\tT\nXX\nXL\n00\t3\n01\t5\nXX\n//",
+    "swissregulon": "//\nAC M1\nNA Abc\nP0 A C G T cons inf\n01 4 2 2 0 N 0.5\n02 0 0 1 7 T 1.46\n//\n",
+    "cis-bp": "TF\tT1\nTF Name\tUnpublished\nMotif\tM0\nPos\tA\tC\tG\tT\n\nTF\tT2\nTF Name\tAbc\nGene\tG2\nMotif\tM1\n"
+    "Family\tbZIP\nPos\tA\tC\tG\tT\n1\t.5\t.25\t.25\t0\n2\t0\t0\t.125\t.875\n",
+    "columns in another order": ">M1 Abc\nT A G C\n0 4 2 2\n7 0 1 0\n",
+    "jaspar sites": "".join(f">M1\tAbc\t{n}\nac{site}g\n" for n, site in enumerate(SITES, 1)),
+    "dreme xml": f'<dreme><model><alphabet>{XML_LETTERS}</alphabet><background A=".3" C=".2" G=".2" T=".3" from="x"/>'
+    '</model><motifs><motif id="m01" seq="M1" alt="Abc" length="2" nsites="8">'
+    '<pos A=".5" C=".25" G=".25" T="0"/><pos A="0" C="0" G=".125" T=".875"/></motif></motifs></dreme>',
+    "html": f"<!DOCTYPE HTML>\n<html><script>\n// @JSON_VAR data\nvar data = {json.dumps(PAGE)};\n</script></html>",
 }
 
 
@@ -88,6 +106,54 @@ def test_dialects(dialect):
     [motif] = parse_motifs(DIALECTS[dialect])
     assert (motif.id, motif.name, motif.matrix.tolist()) == ("M1", "Abc", MATRIX)
     assert motif.log10_evalue is None  # STREME's P= is no E-value
+
+
+@pytest.mark.parametrize("dialect", ["dreme xml", "html", "jaspar sites", "mcross"])
+def test_site_counts_are_kept(dialect):
+    assert parse_motifs(DIALECTS[dialect])[0].source_sites == 8
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (f"Abc_primary\n{UNIPROBE_ROWS}", "Abc_primary"),
+        (f"Protein: Abc\tSeed k-mer: AT\tEnrichment Score: 0.49\n{UNIPROBE_ROWS}", "Abc"),
+        (
+            f"1\tAT\t0.49\nEnrichment score matrix\n{UNIPROBE_ROWS.replace('.5', '-.5')}Energy matrix for enoLOGOS\n"
+            f"PO\t1\t2\n{UNIPROBE_ROWS.replace('.5', '3')}Probability matrix\n{UNIPROBE_ROWS}",
+            "AT",
+        ),
+    ],
+)
+def test_uniprobe(text, name):
+    assert [(motif.name, motif.matrix.tolist()) for motif in parse_motifs(text * 2)] == [(name, MATRIX)] * 2
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+def test_a_table_from_a_spreadsheet(separator):
+    text = "My motif|||\n|||\npos|a|c|g|t\n1|4|2|2|0\n2|0|0|1|7\n".replace("|", separator)
+    assert parse_motifs(text)[0].matrix.tolist() == MATRIX
+
+
+def test_a_motif_of_one_strand_stays_so():
+    [motif] = parse_motifs(DIALECTS["streme"].replace("MOTIF", "strands: +\nMOTIF"))
+    assert motif.single_strand and parse_motifs(written("meme", [motif]))[0].single_strand
+    assert not parse_motifs(written("meme"))[0].single_strand
+
+
+def test_a_square_matrix_is_read_by_its_sums_or_by_its_neighbours():
+    by_position = np.array([[1, 0, 19, 0], [20, 0, 0, 0], [0, 0, 0, 20], [18, 1, 0, 1]])
+    ambiguous = 20 * np.eye(4)[[2, 0, 3, 1]]
+
+    def text(*matrices):
+        return "".join(">x\n" + "".join(" ".join(map(str, row)) + "\n" for row in each) for each in matrices)
+
+    for matrix in (by_position, by_position.T, by_position / 20, by_position.T / 20):
+        assert parse_motifs(text(matrix))[0].consensus == "GATA"
+    assert parse_motifs(text(ambiguous, np.ones((6, 4))))[0].consensus == "GATC"
+    assert parse_motifs(text(ambiguous.T, np.ones((4, 6))))[0].consensus == "GATC"
+    with pytest.raises(InputError, match="letters or positions"):
+        parse_motifs(text(ambiguous))
 
 
 def test_homer_names_and_square_matrices():

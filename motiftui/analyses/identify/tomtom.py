@@ -27,14 +27,13 @@ from motiftui.analyses.identify.kernels import (
     target_pvalues,
 )
 from motiftui.model.errors import InputError
-from motiftui.model.matches import MIN_SIMILARITY, Match
+from motiftui.model.matches import MIN_SIMILARITY, WIDEST, Match
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import offsets_of
 from motiftui.stats.naming import is_near_tie
 from motiftui.stats.similarity import id_and_name
 
-WIDEST = 300
 _MIN_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
 _FLAT_RADIUS = 0.25  # |q - u| that a genome's GC share, or the noise of twenty sites, gives a flat column
 _MOST_TIED = 200  # with the last match; a flat motif ties with the whole database

@@ -48,6 +48,7 @@ def _load_core() -> list[Motif]:
             id=row.id,
             source_sites=round(size),
             family=row.family,
+            collection="JASPAR",
             taxon=row.taxon,
         )
         for row, span, size in zip(rows, spans, sizes.tolist(), strict=True)

@@ -18,8 +18,9 @@ from motiftui.model.factors import factor_name
 from motiftui.model.motif import Motif
 
 JASPAR = "jaspar"
+AUTOMATIC = "automatic"  # as the name of a set's library, no choice
 
-_NAME = re.compile(r"[a-z][a-z0-9_.-]{0,39}")
+_NAME = re.compile(r"[a-z][a-z0-9_-]{0,59}")
 _SUFFIX = ".motifs"
 
 
@@ -81,7 +82,7 @@ def library_names() -> list[str]:
 def library_path(reference: str) -> Path | None:
     """Where NAME or NAME:KEY is, or would be, kept. None for JASPAR, and for what cannot be a library's name."""
     name = _library_name(reference)
-    return library_folder() / f"{name}{_SUFFIX}" if name != JASPAR and _NAME.fullmatch(name) else None
+    return library_folder() / f"{name}{_SUFFIX}" if name not in (JASPAR, AUTOMATIC) and _NAME.fullmatch(name) else None
 
 
 def is_library(reference: str) -> bool:

@@ -3,7 +3,6 @@
 import re
 
 from motiftui.formats.motifs.references import load_motifs, names_file
-from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.labelled import LabelledMotif
 from motiftui.project.project import Project
@@ -11,12 +10,12 @@ from motiftui.project.project import Project
 _RUN = re.compile(r"(\d{1,15})(?:\.(\d{1,9}))?")
 
 
-def resolve_motifs(project: Project, reference: str, alphabet: Alphabet | None = None) -> list[LabelledMotif]:
-    """As in `3,4.2,mine.meme,jaspar:CTCF`. A library must suit `alphabet`, that of the sequences, where it is given."""
+def resolve_motifs(project: Project, reference: str) -> list[LabelledMotif]:
+    """As in `3,4.2,mine.meme,jaspar:CTCF`."""
     motifs = []
     for part in split_references(project, reference):
         of_run = resolve_run_motifs(project, part)
-        motifs += load_motifs(part, alphabet) if of_run is None else of_run
+        motifs += load_motifs(part) if of_run is None else of_run
     return motifs
 
 

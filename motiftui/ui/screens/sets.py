@@ -20,6 +20,7 @@ from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.dialogs.sets import Paste, build_derive_form, build_import_form, build_paste_form, build_plant_form
 from motiftui.ui.screens.analyses import offer_analyses
 from motiftui.ui.screens.base import ListPage, matches_filter
+from motiftui.ui.screens.libraries import LibrariesScreen
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.units import format_count
 from motiftui.views.sets import SET_COLUMNS, format_score, format_set_row, render_set
@@ -36,7 +37,7 @@ class SetsScreen(ListPage):
         "v   takes sequences that you paste\n"
         "p   plants a motif in random sequences, to try things out"
     )
-    ROWLESS_ACTIONS = ("import", "paste", "plant")
+    ROWLESS_ACTIONS = ("import", "paste", "plant", "libraries")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "view", tooltip="View the sequences"),
         Binding("i", "import", "import", tooltip="Import files of sequences, peaks or genes"),
@@ -45,6 +46,7 @@ class SetsScreen(ListPage):
         Binding("t", "derive", "transform", tooltip="Derive a set: top N, trim, mask, shuffle, controls"),
         Binding("a", "analyse", "analyse", tooltip="Scan the set, or test it for known motifs"),
         Binding("e", "export", "export", tooltip="Save the set as FASTA"),
+        Binding("L", "libraries", "library", tooltip="Add motif libraries, and choose the one that names its motifs"),
         Binding("R", "rename", "rename", tooltip="Rename the set"),
         Binding("d", "delete", "delete", tooltip="Delete the set and its runs"),
     ]
@@ -128,6 +130,9 @@ class SetsScreen(ListPage):
     def action_export(self) -> None:
         make = partial(export_set, self.project, self.info)
         self.app.push_screen(Save(f"Save {self.info.name} as FASTA", self.info.name, {"fa": "FASTA"}, make))
+
+    def action_libraries(self) -> None:
+        self.app.push_screen(LibrariesScreen(None if self.table.key is None else self.info))
 
     def action_rename(self) -> None:
         rename = partial(self.project.sets.rename, self.info)

@@ -1,0 +1,1 @@
+"""Merging motifs into families."""

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from motiftui.analyses.identify.run import identify
+from motiftui.formats.motifs.jaspar import jaspar_core
+from motiftui.formats.motifs.libraries import load_library
+from motiftui.model.factors import factor_name, family_name
+from motiftui.model.matches import Match
+from motiftui.stats.naming import guess_group, name_matches, name_run_motifs
+from tests.naive.scan import random_motif
+from tests.null_motifs import NULL_MOTIFS, null_motifs
+
+
+def match(name, taxon, similarity=0.95, log10_evalue=-6.0, family="SOX-related factors"):
+    return Match(name, name, log10_evalue - 3, log10_evalue, 0, 1, similarity, False, family, np.eye(4), taxon)
+
+
+SOX = [match("D", "insects", 0.96), match("SOX2", "vertebrates"), match("Sox2", "vertebrates", 0.94)]
+
+
+def as_found(name, seed=0):
+    """A JASPAR motif as a search would find it: from 200 sites, with flat flanks."""
+    [motif] = load_library(f"jaspar:{name}").motifs
+    rng, flank = np.random.default_rng(seed), np.full((3, 4), 0.25)
+    matrix = np.array([rng.dirichlet(200 * row + 1) for row in (*flank, *motif.matrix, *flank)])
+    return replace(random_motif(0, 4), matrix=matrix)
+
+
+@pytest.mark.parametrize("generator", NULL_MOTIFS)
+def test_motifs_of_no_factor_are_seldom_named(generator):
+    found = identify(null_motifs(generator, 7, 300), jaspar_core(), most=1)
+    assert np.mean([each.naming is not None for each in found]) < 0.02
+    assert np.mean([each.matches[0].log10_evalue < -2 for each in found]) < 0.04
+
+
+@pytest.mark.parametrize(
+    ("factor", "family"),
+    [("FOXA1", "FOX"), ("GABPA", "Ets"), ("MYC", "bHLH-ZIP"), ("SOX2", "SOX"), ("TP73", "p53"), ("CTCF", "")],
+)
+def test_a_known_motif_is_named_by_its_family_and_vertebrate_members(factor, family):
+    [found] = identify([as_found(factor)], jaspar_core())
+    assert found.naming.family == family
+    assert factor in map(str.upper, found.naming.factors)
+    assert set(found.naming.factors) <= {motif.name for motif in jaspar_core("vertebrates")}
+
+
+def test_near_ties_go_to_vertebrates_unless_the_genome_or_other_motifs_point_elsewhere():
+    zelda = [match("zld", "insects", 0.97, family="")]
+    assert name_matches([SOX])[0].label == "SOX: SOX2"
+    assert name_matches([SOX], "insects")[0].label == "SOX: D"
+    assert [each.label for each in name_matches([SOX, zelda])] == ["SOX: D", "zld"]
+    assert [each.label for each in name_matches([SOX, zelda], "vertebrates")] == ["SOX: SOX2", "zld"]
+
+
+def test_a_distant_match_does_not_win_by_its_group():
+    assert name_matches([[SOX[0], match("SOX9", "vertebrates", 0.8, -2.5)]])[0].factors == ("D",)
+
+
+def test_a_motif_that_may_be_chance_gets_no_name():
+    motifs = [replace(random_motif(0, 4), log10_evalue=each) for each in (-9.0, 1.0, -9.0)]
+    assert [each.naming is not None for each in name_run_motifs(motifs, [SOX, SOX])] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("file", "chromosomes", "group"),
+    [
+        ("hg38.2bit", ["chr1"], "vertebrates"),
+        ("Drosophila_melanogaster.BDGP6.dna.fa.gz", [], "insects"),
+        ("TAIR10_chr_all.fas", ["Chr1"], "plants"),
+        ("ce11.fa", ["chrI", "chrX"], "nematodes"),
+        ("genome.fa", ["chr2L", "chrX"], "insects"),
+        ("genome.fa", ["chrI", "chrXIV"], "fungi"),
+        ("reference1.fa", ["chr1", "chrX"], None),
+    ],
+)
+def test_a_genome_points_to_a_group(file, chromosomes, group):
+    assert guess_group(file, chromosomes) == group
+
+
+def test_names_are_as_people_say_them():
+    names = ["AHR_HUMAN", "AHR.H12CORE.0.P.B", "PUM2_AB", "GATA3(Zf)/iTreg-Gata3-ChIP-Seq/Homer", "LIG_WW_1", "su(Hw)"]
+    assert list(map(factor_name, names)) == ["AHR", "AHR", "PUM2", "GATA3", "LIG_WW_1", "su(Hw)"]
+    families = ["Ets-related", "More than 3 adjacent zinc fingers", "POU domain factors::SOX-related factors"]
+    assert list(map(family_name, families)) == ["Ets", "", "POU::SOX"]
