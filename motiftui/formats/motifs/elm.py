@@ -67,8 +67,9 @@ def expand_alternatives(expression: str) -> list[str]:
             groups[-1][-1] = _join(groups[-1][-1], choices)
     if len(groups) > 1:
         raise ValueError("a bracket is not closed")
+    expansions = (re.sub(r"([$^])\1+", r"\1", each) for each in _close(groups[0]))
     # An end of the protein cannot lie between two letters.
-    return [each for each in _close(groups[0]) if not re.search(r"[^\[]\^|\$.", each)]
+    return [each for each in expansions if not re.search(r"[^\[]\^|\$.", each)]
 
 
 def _close(branches: list[list[str]]) -> list[str]:
