@@ -16,7 +16,7 @@ from motiftui.scanning.scan import check_alphabet
 
 Outcome = TypeVar("Outcome")
 
-_BATCH_SIZES = (8, 32)
+_BATCH_SIZES = (8, 64)
 _MAX_SITES = 1 << 20  # held at once by a thread, motifs times sequences
 
 
@@ -37,7 +37,7 @@ def measure_batches(
     """`measure` of each batch of motifs. `frequencies(both_strands)` is the background, and `asked` the strands."""
     for motif in motifs:
         check_alphabet(motif, sequences.alphabet)
-    size = int(np.clip(_MAX_SITES // len(sequences) // 8 * 8, *_BATCH_SIZES))
+    size = int(np.clip(_MAX_SITES // len(sequences) // 16 * 16, *_BATCH_SIZES))
     strands = [motif.uses_both_strands(sequences.alphabet, asked) for motif in motifs]
     backgrounds = {both: frequencies(both) for both in set(strands)}
     # A batch costs what its widest motif does.

@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.kernels.simd.matrix_lanes import LANES, NO_SITE
+from motiftui.kernels.simd.matrix_lanes import FEW_LANES, MANY_LANES, NO_SITE
 from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_site_kernels import PADDING, find_best_sites
+from motiftui.scanning.best_site_kernels import PADDING, choose_strands, find_lowest_cost_windows, spell_words
 
+_CACHE_LINE = 64  # bytes
 _BLOCK = 1 << 17  # letters in one call of the kernel
+_BATCHES = 4  # of matrices, that share the spelling of a block's words
 
 
 class BestSites(NamedTuple):
@@ -26,7 +28,7 @@ class BestSites(NamedTuple):
 
 
 class _CostTables(NamedTuple):
-    costs: NDArray[np.uint16]  # shape (words in a window, possible words, LANES)
+    costs: NDArray[np.uint16]  # shape (words in a window, possible words, lanes)
     scales: NDArray[np.float32]  # shape (2, matrices): the highest score, and the bits in a unit of cost
     min_width: int
 
@@ -55,25 +57,29 @@ def best_sites(
     shape = (len(weights), len(sequences))
     found = BestSites(np.empty(shape, np.float32), np.empty(shape, np.int32), np.zeros(shape, bool))
     step = 3 if sequences.alphabet.size <= 5 else 1
-    batch_size = LANES // 2 if both_strands else LANES
+    batch_size = MANY_LANES // 2 if both_strands else MANY_LANES
     cuts = np.unique([0, *np.searchsorted(sequences.offsets, range(0, len(sequences.codes), _BLOCK)), len(sequences)])
+    reach, unknown = max(map(len, weights), default=0) + 2 * step, sequences.alphabet.unknown
 
-    def scan(job: tuple[slice, slice, _CostTables]) -> None:
-        rows, columns, (tables, scales, min_width) = job
-        offsets = sequences.offsets[columns.start : columns.stop + 1]
-        scratch = np.empty((2, sequences.lengths[columns].max() + len(tables) * step + PADDING), np.uint8)
-        lanes = np.empty((2, LANES), np.uint16), np.empty((2, LANES), np.int32)
-        batch = tables, scales, step, min_width, both_strands, fair
-        outputs = (field[rows] for field in found)
-        unknown = sequences.alphabet.unknown
-        find_best_sites(sequences.codes, offsets, unknown, *batch, scratch, *lanes, columns.start, *outputs)
+    def scan(job: tuple[int, int, list[tuple[slice, _CostTables]]]) -> None:
+        first, last, batches = job
+        offsets = sequences.offsets[first : last + 1]
+        padded = np.full(offsets[-1] - offsets[0] + (last - first) * PADDING + reach + 2, unknown, np.uint8)
+        words = np.empty(len(padded) - 2, np.uint8)
+        spell_words(sequences.codes, offsets, unknown, step, padded, words)
+        for rows, (tables, scales, min_width) in batches:
+            costs = np.full((last - first, tables.shape[2]), NO_SITE, np.uint16)
+            places = np.zeros(costs.shape, np.int32)
+            find_lowest_cost_windows(words, offsets, tables, step, min_width, fair, first, costs, places)
+            choose_strands(costs, places, scales, both_strands, fair, first, *(field[rows] for field in found))
 
-    def list_jobs() -> Iterator[tuple[slice, slice, _CostTables]]:
-        for first_row in range(0, len(weights), batch_size):
-            rows = slice(first_row, first_row + batch_size)
-            tables = _build_cost_tables(weights[rows], both_strands, step)
-            for first, last in pairwise(cuts):
-                yield rows, slice(int(first), int(last)), tables
+    def list_jobs() -> Iterator[tuple[int, int, list[tuple[slice, _CostTables]]]]:
+        slices = [slice(first, first + batch_size) for first in range(0, len(weights), batch_size)]
+        for group in range(0, len(slices), _BATCHES):
+            chosen = slices[group : group + _BATCHES]
+            batches = [(rows, _build_cost_tables(weights[rows], both_strands, step)) for rows in chosen]
+            for first, last in pairwise(cuts.tolist()):
+                yield first, last, batches
 
     if context and len(sequences.codes) > _BLOCK:
         list(context.map(scan, list_jobs()))
@@ -86,7 +92,8 @@ def best_sites(
 def _build_cost_tables(weights: Sequence[WeightMatrix], both_strands: bool, step: int) -> _CostTables:
     widths = [len(each) for each in weights]
     letters = weights[0].shape[1]
-    costs = np.zeros((-(-max(widths) // step) * step, letters + 1, LANES), np.uint32)
+    lanes = FEW_LANES if len(weights) * (1 + both_strands) <= FEW_LANES else MANY_LANES
+    costs = np.zeros((-(-max(widths) // step) * step, letters + 1, lanes), np.uint32)
     scales = np.empty((2, len(weights)), np.float32)
     for lane, each in enumerate(weights):
         column_maxima = each.max(axis=1, keepdims=True)
@@ -97,9 +104,17 @@ def _build_cost_tables(weights: Sequence[WeightMatrix], both_strands: bool, step
         costs[: len(each), :letters, lane] = rounded
         costs[: len(each), letters, lane] = NO_SITE
         if both_strands:
-            costs[: len(each), :letters, LANES // 2 + lane] = rounded[::-1, ::-1]
-            costs[: len(each), letters, LANES // 2 + lane] = NO_SITE
+            costs[: len(each), :letters, lanes // 2 + lane] = rounded[::-1, ::-1]
+            costs[: len(each), letters, lanes // 2 + lane] = NO_SITE
     if step == 3:
         sums = costs[0::3, :, None, None] + costs[1::3, None, :, None] + costs[2::3, None, None, :]
-        costs = np.minimum(sums, NO_SITE).reshape(len(sums), -1, LANES)
-    return _CostTables(costs.astype(np.uint16), scales, min(widths))
+        costs = np.minimum(sums, NO_SITE).reshape(len(sums), -1, lanes)
+    return _CostTables(_align(costs), scales, min(widths))
+
+
+def _align(costs: NDArray[np.uint32]) -> NDArray[np.uint16]:
+    """A copy that starts on a cache line, so that no row of lanes straddles two."""
+    room = np.empty(costs.size + _CACHE_LINE // 2, np.uint16)
+    aligned = room[-room.ctypes.data % _CACHE_LINE // 2 :][: costs.size].reshape(costs.shape)
+    aligned[...] = costs
+    return aligned

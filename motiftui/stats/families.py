@@ -39,6 +39,11 @@ class MotifFamily:
 
 def cluster(motifs: Sequence[Motif], least: float = SAME_MOTIF_SIMILARITY) -> list[MotifFamily]:
     """Families in order of their first member. Two merge while their members' mean similarity is `least` or more."""
+    return [_merge_members(motifs, indices) for indices in group_motifs(motifs, least)]
+
+
+def group_motifs(motifs: Sequence[Motif], least: float = SAME_MOTIF_SIMILARITY) -> list[list[int]]:
+    """The indices of each family's members, for where its mean matrix is not needed."""
     if len(motifs) > MOST_CLUSTERED:
         raise InputError(f"There are {len(motifs):,} motifs to cluster: the limit is {MOST_CLUSTERED:,}.")
     kinds: dict[str, list[int]] = {}
@@ -49,8 +54,8 @@ def cluster(motifs: Sequence[Motif], least: float = SAME_MOTIF_SIMILARITY) -> li
         matrices = [motifs[index].matrix for index in indices]
         both_strands = np.array([motifs[index].alphabet.double_stranded for index in indices])
         for group in link_average(similarity_matrix(matrices, matrices, both_strands), least):
-            families.append(_merge_members(motifs, [indices[each] for each in group]))
-    return sorted(families, key=lambda family: family.members[0].index)
+            families.append([indices[each] for each in group])
+    return sorted(families)
 
 
 def link_average(similarities: NDArray[np.float32], least: float) -> list[list[int]]:
@@ -100,7 +105,7 @@ def _merge_members(motifs: Sequence[Motif], indices: list[int]) -> MotifFamily:
         Neighbour(each.similarity, each.offset, each.strand, index)
         for each, index in zip(alignments, indices, strict=True)
     )
-    return MotifFamily(tuple(aligned), matrix, spell_consensus(matrix, members[0].alphabet), _name_family(members))
+    return MotifFamily(tuple(aligned), matrix, spell_consensus(matrix, members[0].alphabet), name_family(members))
 
 
 def _average_matrices(members: Sequence[Motif], alignments: Sequence[Alignment]) -> ProbabilityMatrix:
@@ -116,7 +121,7 @@ def _average_matrices(members: Sequence[Motif], alignments: Sequence[Alignment])
     return ProbabilityMatrix(sums[kept] / coverage[kept, None])
 
 
-def _name_family(members: Sequence[Motif]) -> Naming | None:
+def name_family(members: Sequence[Motif]) -> Naming | None:
     namings = []
     for member in sorted(members, key=lambda each: each.taxon not in ("", "vertebrates")):
         if member.naming:

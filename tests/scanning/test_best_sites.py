@@ -28,3 +28,12 @@ def test_best_sites_agree_with_scoring_every_window(alphabet, both_strands):
             assert found.scores[row, column] == pytest.approx(best, abs=0.02)
             chosen = strands[int(found.reverse[row, column])], windows[found.starts[row, column]]
             assert window_score(*chosen) == pytest.approx(best, abs=0.02)
+
+
+@pytest.mark.parametrize("fair", [False, True])
+def test_a_site_far_into_a_long_sequence_keeps_its_place(fair):
+    word = "GATTACAGGCTTAGCA"
+    [text] = random_strings(1, 1, 100_000)
+    sequences = SequenceSet.from_strings([text[:99_000] + word + text[99_000:], "", text[:40_000] + word])
+    weights = np.array([[float(letter == each) for each in "ACGT"] for letter in word])
+    assert best_sites([weights], sequences, True, fair=fair).starts[0, ::2].tolist() == [99_000, 40_000]

@@ -22,7 +22,7 @@ from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.families import cluster
+from motiftui.stats.families import group_motifs, name_family
 from motiftui.stats.pvalues import log10_qvalues
 from motiftui.stats.similarity import id_and_name
 from motiftui.stats.strata import ScoreLevels, StratifiedTest, round_scores
@@ -151,10 +151,11 @@ class EnrichmentTest:
 
     def summarise(self, motifs: list[LabelledMotif], rows: list[Enrichment]) -> Result:
         indices = list(dict.fromkeys(row.index for row in rows if row.significant))
-        families = [
-            Family(family.name, tuple(indices[member.index] for member in family.members))
-            for family in cluster([self._motifs[index] for index in indices])
-        ]
+        enriched, families = [self._motifs[index] for index in indices], []
+        for members in group_motifs(enriched):
+            naming = name_family([enriched[each] for each in members])
+            name = naming.label if naming else enriched[members[0]].consensus
+            families.append(Family(name, tuple(indices[each] for each in members)))
         comparisons = [plan.comparison for plan in self._plans]
         return Result(motifs, rows, comparisons, families, folded=True, notes=describe_comparisons(comparisons))
 
