@@ -19,7 +19,7 @@ def exact_tail(hits, sizes):
 @pytest.mark.parametrize(("share", "fold"), [(0.002, 20), (0.02, 4), (0.3, 1.6), (0.1, 10)])
 def test_the_tail_agrees_with_the_exact_one(strata, share, fold):
     rng = np.random.default_rng(strata)
-    sizes = rng.integers(0, 600 // strata, (strata, 2)) + [1, 5]
+    sizes = rng.integers([1, 5], [1 + 600 // strata, 5 + 600 // strata], (strata, 2))
     hits = rng.binomial(sizes, [share, share * fold])
     found = log10_stratified_tail(hits.ravel().astype(float), sizes.astype(float))
     assert found == pytest.approx(exact_tail(hits, sizes), abs=0.1, rel=0.005)

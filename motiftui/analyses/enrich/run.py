@@ -170,7 +170,7 @@ def _name_sets(given: Sequence[InputSet]) -> dict[str, SequenceSet]:
 
 
 def _test(plan: Plan, scores: ScoreLevels) -> NDArray[np.float64]:
-    """Where shuffles may stand in, the better of the two tests counts, at twice its p-value."""
+    """The p-value is two-sided, by doubling. Where shuffles may stand in, the better test counts, doubled again."""
     test = plan.strata.optimize_thresholds(scores)
     controls = np.full(len(test.hits), plan.comparison.controls)
     if plan.stand_in:
@@ -179,5 +179,5 @@ def _test(plan: Plan, scores: ScoreLevels) -> NDArray[np.float64]:
         better = by_chance & (other.log10_pvalue < test.log10_pvalue)
         controls[better] = plan.stand_in.shuffles
         test = StratifiedTest(*np.where(better, other, test))
-        test = test._replace(log10_pvalue=np.minimum(test.log10_pvalue + math.log10(2), 0.0))
+    test = test._replace(log10_pvalue=np.minimum(test.log10_pvalue + math.log10(4 if plan.stand_in else 2), 0.0))
     return np.column_stack([controls, *test])
