@@ -23,7 +23,7 @@ from motiftui.parameters import Form, Option
 
 _UPSTREAM, _DOWNSTREAM = 500, 100
 _CONTROL_LETTERS = 2_000_000  # that a small set's control has, where the genome allows
-_MOST_CONTROL_LETTERS = 10_000_000
+_MOST_CONTROL_LETTERS = 5_000_000
 _FEWEST_CONTROLS = 3000
 
 

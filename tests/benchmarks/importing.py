@@ -21,7 +21,7 @@ from tests.formats.genomes import two_bit_record, write_two_bit_records
 CHROMOSOMES = [f"chr{number}" for number in range(1, 25)]
 BLOCK_LINES, BLOCKS = 1070, 1948  # of 60 letters in a bgzip block; blocks in a chromosome
 LENGTH = 60 * BLOCK_LINES * BLOCKS  # 125 Mb
-GENES, TRANSCRIPTS, EXONS = 60_000, 4, 7
+GENES, TRANSCRIPTS, EXONS = 64_000, 4, 7
 PEAKS, LISTED = 50_000, 20_000
 
 
@@ -65,11 +65,11 @@ def write_bgzip(path, rng):
 
 
 def write_gtf(path, rng):
-    """Shaped like GENCODE's: 3.5 million lines of about 430 bytes."""
+    """Shaped like GENCODE's: 3.6 million lines of about 430 bytes."""
     with path.open("w") as handle:
         for gene in range(GENES):
-            start, strand = 20_000 + gene % 2500 * 49_000, "+-"[rng.integers(2)]
-            row = f"{CHROMOSOMES[gene // 2500]}\tHAVANA\t%s\t%d\t%d\t.\t{strand}\t.\t%s\n"
+            start, strand = 20_000 + gene % 2700 * 45_000, "+-"[rng.integers(2)]
+            row = f"{CHROMOSOMES[gene // 2700]}\tHAVANA\t%s\t%d\t%d\t.\t{strand}\t.\t%s\n"
             of_gene = f'gene_id "ENSG{gene:011}.7"; gene_type "protein_coding"; gene_name "GENE{gene}"; level 2;'
             lines = [row % ("gene", start, start + 14_400, of_gene)]
             for number in range(TRANSCRIPTS):
@@ -119,8 +119,9 @@ def measure(folder, arguments):
     """Wall seconds, CPU seconds and peak megabytes."""
     with tempfile.TemporaryDirectory() as scratch:
         command = [sys.executable, "-m", "motiftui", "import", *arguments, "--project", f"{scratch}/motifs.db"]
+        alone = os.environ | {"MOTIFTUI_WARM_SECONDS": "0"}  # or the work would be done in another process
         start = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env=alone) as process:
             _, status, usage = os.wait4(process.pid, 0)
         assert status == 0
         return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024

@@ -53,7 +53,7 @@ class _Reader:
     genes: dict[tuple[str, str], Transcript] = field(default_factory=dict)  # by chromosome and id, as are the next
     transcripts: dict[tuple[str, str], Transcript] = field(default_factory=dict)
     orphans: list[tuple[tuple[str, str], str, int, int]] = field(default_factory=list)  # parts before their parents
-    dialect: dict[str, object] | None = None
+    dialects: dict[tuple[bool, bool], object] = field(default_factory=dict)  # how attributes are parted and ended
 
     def read_bed(self, cells: list[str]) -> None:
         start, end, name = int(cells[1]), int(cells[2]), cells[3]
@@ -102,10 +102,11 @@ class _Reader:
         """And its GFF3 ID, as its children's lines spell it."""
         from gffutils.feature import feature_from_line  # slow to import
 
-        feature = feature_from_line("\t".join(cells).rstrip(), dialect=self.dialect)
+        style = "; " in cells[8], cells[8].endswith(";")
+        feature = feature_from_line("\t".join(cells), dialect=self.dialects.get(style))
         attributes = dict(feature.attributes.items())
         if len(attributes) > 2:  # enough to show how the file parts them; telling that again triples the time
-            self.dialect = feature.dialect
+            self.dialects[style] = feature.dialect
         # Ensembl's GFF3 has ID=gene:ENSG01, and NCBI's ID=rna-NM_01.
         ids = [re.sub(r"^(gene|transcript|rna)[:-]", "", each) for key in _ID_KEYS for each in attributes.get(key, ())]
         ids += re.findall(r"GeneID:(\d+)", cells[8]) if "GeneID:" in cells[8] else []
