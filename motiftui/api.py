@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from motiftui.algorithms.registry import NAMES, spec_of
+from motiftui.formats.alphabets import load_alphabet
 from motiftui.formats.documents import site_documents
 from motiftui.formats.sequences.records import parse_records, read_records
 from motiftui.formats.text import read_text
-from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
@@ -58,7 +58,7 @@ def find_motifs(
     context = Context(min(parameters.threads or allowed_cores(), allowed_cores()))
     for name, value in inputs.items():
         if sources[name] == "set":
-            context.sets[name] = _encode_sequences(value, targets.alphabet.letters)
+            context.sets[name] = _encode_sequences(value, targets.alphabet.definition)
         elif sources[name] == "file":
             context.texts[name] = read_text(value, LARGEST_EXTRA_FILE)
         elif isinstance(value, Found):
@@ -97,7 +97,7 @@ def _open_existing(path: str | PathLike[str] | None) -> Project:
 
 
 def _encode_sequences(sequences: Sequences, alphabet: str | None) -> SequenceSet:
-    chosen = parse_alphabet(alphabet) if alphabet else None
+    chosen = load_alphabet(alphabet)[0] if alphabet else None
     if isinstance(sequences, str | PathLike):
         return read_records(Path(sequences), chosen).encoded()
     pairs = (

@@ -35,6 +35,7 @@ class Spec(Form):
     # Which sequences it is given: one of each group of related ones; or all of them, where its answer is defined by
     # all and its E-values count `independent_sequences`; or all of them, with nothing done to its motifs afterwards.
     searches: ClassVar[Literal["representatives", "all", "own choice"]] = "representatives"
+    complements_modified_bases: ClassVar[bool] = False  # it can search both strands of a custom alphabet
 
     library: Annotated[
         str | None,
@@ -53,11 +54,18 @@ class Spec(Form):
         if not any(shape.letter_counts):
             raise InputError(f"The sequences hold no known {shape.alphabet.name} letter.")
         ready = self
+        can_complement = shape.alphabet.nucleic or (shape.alphabet.paired and self.complements_modified_bases)
         if (strands := getattr(self, "strands", "given")) is None:
-            changes: dict[str, Any] = {"strands": "both" if shape.alphabet.name == "DNA" else "given"}
+            changes: dict[str, Any] = {
+                "strands": "both" if shape.alphabet.double_stranded and can_complement else "given"
+            }
             ready = dataclasses.replace(self, **changes)
-        elif strands == "both" and not shape.alphabet.nucleic:
+        elif strands == "both" and not shape.alphabet.has_complement:
             raise ParameterError("strands", f"{shape.alphabet.name} sequences have only one strand")
+        elif strands == "both" and not can_complement:
+            raise ParameterError(
+                "strands", "this method reads modified bases on one strand; discover and meme read both"
+            )
         ready.check(shape)
         if not getattr(ready, "force", True):
             _refuse_if_costly(ready.estimate(shape))

@@ -75,7 +75,7 @@ def plant(
     starts = rng.integers(length - width + 1, size=count)
     strand = rng.choice([1, -1] if strands == "both" else [1], count)
     if strands == "both":
-        copies[strand < 0] = complement(copies[strand < 0, ::-1])
+        copies[strand < 0] = complement(copies[strand < 0, ::-1], alphabet.size)
     for column in range(width):
         rows[with_site, starts + column] = copies[:, column]
 

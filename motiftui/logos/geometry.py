@@ -15,6 +15,7 @@ PURPLE, TEAL, ORANGE = "#b83fc4", "#10a5b0", "#e07b10"
 
 _NUCLEOTIDES = {"A": GREEN, "C": BLUE, "G": AMBER, "TU": RED}
 _AMINO_ACIDS = {"ACFILMVW": BLUE, "NQST": GREEN, "DE": PURPLE, "KR": RED, "HY": TEAL, "G": ORANGE, "P": AMBER}
+_MODIFIED = (TEAL, ORANGE, PURPLE)
 _CYCLE = (GREEN, BLUE, AMBER, RED, PURPLE, TEAL)
 
 
@@ -28,6 +29,10 @@ def letter_colours(alphabet: Alphabet) -> dict[str, str]:
     if alphabet.nucleic or alphabet == PROTEIN:
         groups = _NUCLEOTIDES if alphabet.nucleic else _AMINO_ACIDS
         return {letter: colour for letters, colour in groups.items() for letter in letters}
+    if alphabet.paired:  # the usual bases keep their colours, and a modified one shares its own with its complement
+        usual = {letter: colour for letters, colour in _NUCLEOTIDES.items() for letter in letters}
+        pairs = {letter: min(code, alphabet.size - 1 - code) for code, letter in enumerate(alphabet.letters)}
+        return {letter: usual.get(letter, _MODIFIED[pair % len(_MODIFIED)]) for letter, pair in pairs.items()}
     return {letter: _CYCLE[code % len(_CYCLE)] for code, letter in enumerate(alphabet.letters)}
 
 

@@ -37,6 +37,21 @@ _STROKES = {
     "X": "00 88, 80 08",
     "Y": "00 44 80, 44 48",
     "Z": "00 80 08 88",
+    # For modified bases. Any other lower-case letter is drawn as its capital.
+    "c": "83 03~ 08~ 88",
+    "f": "80 30~ 38, 03 73",
+    "h": "00 08, 03 83~ 88",
+    "m": "08 02 82~ 88, 42 48",
+    "0": "04 00~ 80~ 88~ 08~ 04, 80 08",
+    "1": "12 40 48, 18 78",
+    "2": "02 00~ 80~ 84~ 08 88",
+    "3": "00 80~ 84~ 24 84~ 88~ 08",
+    "4": "68 60 06 86",
+    "5": "80 00 04 84~ 88~ 08",
+    "6": "80 00~ 08~ 88~ 84~ 04",
+    "7": "00 80 38",
+    "8": "44 04~ 00~ 80~ 84~ 44 04~ 08~ 88~ 84~ 44",
+    "9": "84 04~ 00~ 80~ 88~ 08",
 }
 # Below this many pixels across, slanted strokes run together, and upright ones take their place.
 _NARROW = 7
@@ -55,6 +70,8 @@ _STEPS = np.linspace(0, 1, 33)[:, None]
 @lru_cache(maxsize=4096)
 def draw_glyph(letter: str, width: int, height: int, pen: tuple[int, int]) -> NDArray[np.bool_]:
     """The letter's pixels, top row first, drawn with a pen of this width and height."""
+    if letter not in _STROKES:
+        letter = letter.upper()
     cramped = height < 4 * pen[1] + 4 or width <= 3
     upright = width < _NARROW or (letter == "A" and 3 < height < 7 and width < 5 * pen[0])  # or its eye would close
     strokes = (_STROKES | (_UPRIGHT if upright else {}) | (_UNHOOKED if cramped else {}))[letter]

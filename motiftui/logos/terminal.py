@@ -5,6 +5,7 @@ positions outnumber columns, wrapped onto bands, or as a last resort as a bar ch
 """
 
 import math
+import string
 from functools import lru_cache
 from itertools import groupby
 
@@ -30,6 +31,7 @@ _FINE_BLOCK_FONTS = _BLOCK_FONTS | {2: None, 4: (6, 1)}
 _FINE_ASCII_FONTS = _ASCII_FONTS | {4: None, 5: None}
 # The fewest pixels of height in which a letter keeps its shape.
 _MIN_HEIGHT = dict.fromkeys("ACJLTUV", 3) | dict.fromkeys("DFGHIKMNOPWXY", 4) | dict.fromkeys("BEQRSZ", 5)
+_MIN_HEIGHT |= dict.fromkeys(string.ascii_lowercase + string.digits, 5)
 
 Piece = tuple[str, str]  # what one position shows in one row, and the letter whose colour it takes
 
@@ -37,7 +39,7 @@ Piece = tuple[str, str]  # what one position shows in one row, and the letter wh
 def colour_letters(letters: str, alphabet: Alphabet) -> Text:
     """Letters of either case in their logo colours. Wildcards and punctuation stay plain."""
     palette = letter_colours(alphabet)
-    runs = groupby(letters, lambda letter: palette.get(letter.upper(), ""))
+    runs = groupby(letters, lambda letter: palette.get(alphabet.normalise_case(letter), ""))
     return Text.assemble(*(("".join(run), colour) for colour, run in runs))
 
 

@@ -63,6 +63,9 @@ class Alphabet:
             return "N"
         return "?" if "X" in self.letters else "X"
 
+    def normalise_case(self, text: str) -> str:
+        return text if self.case_sensitive else text.upper()
+
     def suits(self, other: "Alphabet") -> bool:
         """Whether motifs and sequences of the two can meet. DNA and RNA share their codes."""
         return self == other or (self.nucleic and other.nucleic)

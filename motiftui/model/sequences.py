@@ -129,6 +129,6 @@ def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
-def complement(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Of nucleotide codes; unknown stays unknown."""
-    return np.array([3, 2, 1, 0, 4], np.uint8)[codes]
+def complement(codes: NDArray[np.uint8], size: int = DNA.size) -> NDArray[np.uint8]:
+    """In an alphabet of `size` letters; unknown stays unknown."""
+    return np.array([*reversed(range(size)), size], np.uint8)[codes]

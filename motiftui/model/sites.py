@@ -43,7 +43,7 @@ def site_codes(sequences: SequenceSet, sites: Sites, width: int) -> NDArray[np.u
     windows = np.lib.stride_tricks.sliding_window_view(sequences.codes, width)
     rows = windows[sequences.offsets[sites["sequence"]] + sites["start"]]
     reverse = sites["strand"] < 0
-    rows[reverse] = complement(rows[reverse, ::-1])
+    rows[reverse] = complement(rows[reverse, ::-1], sequences.alphabet.size)
     return rows
 
 

@@ -46,7 +46,7 @@ def match_approximately(
     keys, found = np.empty(len(sequences.codes), np.int64), []
     strands = (1, -1) if both_strands else (1,)
     for strand in strands:
-        oriented = pattern if strand > 0 else pattern.reverse_complement()
+        oriented = pattern if strand > 0 else pattern.reverse_complement(sequences.alphabet)
         allowed = np.repeat(_allowed_letters(oriented, sequences), [each.most for each in oriented.elements], axis=0)
         substitutions = np.ascontiguousarray(np.where(allowed.T, 1, _ERROR + 1))
         deletions = np.array(
@@ -94,7 +94,10 @@ def _match_strands(pattern: Pattern, sequences: SequenceSet, both_strands: bool)
     if both_strands:
         total = len(sequences.codes)
         reverse_strand = SequenceSet(
-            sequences.alphabet, complement(sequences.codes[::-1]), total - sequences.offsets[::-1], ()
+            sequences.alphabet,
+            complement(sequences.codes[::-1], sequences.alphabet.size),
+            total - sequences.offsets[::-1],
+            (),
         )
         reverse_matches = _match_flexible(pattern, reverse_strand)
         found.append(

@@ -48,7 +48,7 @@ def group_motifs(motifs: Sequence[Motif], least: float = SAME_MOTIF_SIMILARITY) 
         raise InputError(f"There are {len(motifs):,} motifs to cluster: the limit is {MOST_CLUSTERED:,}.")
     kinds: dict[str, list[int]] = {}
     for index, motif in enumerate(motifs):
-        kinds.setdefault("" if motif.alphabet.nucleic else motif.alphabet.letters, []).append(index)
+        kinds.setdefault("" if motif.alphabet.nucleic else motif.alphabet.definition, []).append(index)
     families = []
     for indices in kinds.values():
         matrices = [motifs[index].matrix for index in indices]

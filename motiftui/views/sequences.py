@@ -67,5 +67,9 @@ class SequenceLines(LazyLines):
         for _, first, last, strand, _ in near.tolist():
             style = "bold reverse underline" if strand < 0 else "bold reverse"
             for column in range(max(first - start, 0), min(last - start, len(letters))):
-                text.stylize(f"{style} {palette.get(letters[column].upper(), '')}", column, column + 1)
+                text.stylize(
+                    f"{style} {palette.get(in_set.info.alphabet.normalise_case(letters[column]), '')}",
+                    column,
+                    column + 1,
+                )
         return Text.assemble((f"{start + 1:>{self._gutter},} ", QUIET), text)

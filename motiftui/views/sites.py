@@ -105,7 +105,7 @@ def render_sites(in_set: SitesInSet, width: int, reverse: bool = False) -> LazyL
                 Text.assemble(
                     render_table_row(cells, _SITE_COLUMNS, widths),
                     (f"  {text[:flank].lower()} ", QUIET),
-                    colour_letters(text[flank : len(text) - flank].upper(), alphabet),
+                    colour_letters(alphabet.normalise_case(text[flank : len(text) - flank]), alphabet),
                     (" " * (widest - end + start + 1) + text[len(text) - flank :].lower(), QUIET),
                 )
             )

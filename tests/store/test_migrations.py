@@ -68,3 +68,22 @@ def test_an_old_project_is_brought_to_the_schema_of_a_new_one(old, sample):
     old.runs.rename(old.runs.get(1), "renamed")
     assert schema(old.path) == schema(sample.path)
     assert is_sound(old.path)
+
+
+def test_an_old_set_gets_its_kind_at_once_and_its_groups_when_they_are_needed(old):
+    with (
+        closing(sqlite3.connect(old.path)) as connection,
+        connection,
+    ):  # as if cut from a genome, two of them overlapping
+        (id,) = connection.execute("SELECT id FROM sets WHERE name = 'crp'").fetchone()
+        connection.execute(
+            "UPDATE sets SET summary = json_set(summary, '$.in_genome', json('true')) WHERE id = ?", [id]
+        )
+        places = "chromosome = 'c', strand = 1, start = max((id & 255) * 1000 - 990, 0)"
+        connection.execute(f"UPDATE records SET {places} WHERE id >> 32 = ?", [id])
+    crp = old.sets.get("crp")
+    assert (crp.kind, old.sets.get("planted").kind, crp.summary.groups) == ("peaks", "sequences", None)
+    assert crp.source in crp.history[0].text
+    assert old.sets.sequences(crp).groups.tolist() == [0, *range(17)]
+    again = old.sets.get("crp")
+    assert (again.summary.groups, again.summary.overlapping, again.checksum) == (17, 2, crp.checksum)

@@ -56,7 +56,7 @@ def refit_matrices(
     places = np.where(flipped[:, None], length - 1 - places, places)
     letters = targets.codes.take(starts[rows, sequences, None] + places, mode="clip")
     if both_strands:
-        letters[flipped] = complement(letters[flipped])
+        letters[flipped] = complement(letters[flipped], size)
     cells = ((folds[sequences] * len(motifs) + rows)[:, None] * width + columns) * (size + 1) + letters
     shape = (fold_count, len(motifs), width, size + 1)
     counts = np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)[..., :size].astype(float)

@@ -26,7 +26,7 @@ class StrandText:
         self.codes[letters + np.repeat(self.bounds[:-1] - sequences.offsets[:-1], sequences.lengths)] = sequences.codes
         if both_strands:
             mirrored = np.repeat(self.bounds[1:] - 2 + sequences.offsets[:-1], sequences.lengths) - letters
-            self.codes[mirrored] = complement(sequences.codes)
+            self.codes[mirrored] = complement(sequences.codes, sequences.alphabet.size)
 
     @cached_property
     def segments(self) -> NDArray[np.int32]:

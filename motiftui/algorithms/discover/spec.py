@@ -13,6 +13,7 @@ from motiftui.parameters import Option
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
     summary = "Start here: finds what is enriched, in a set of any size"
+    complements_modified_bases = True
     method = (
         "Motifs were found with motiftui's discover, which fits matrices that tell the sequences from controls and "
         "tests them on held-out sequences or, in a small set, ranks candidates from words, MEME and JASPAR by "

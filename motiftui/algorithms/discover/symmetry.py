@@ -11,8 +11,8 @@ def make_palindrome(matrix: ProbabilityMatrix) -> ProbabilityMatrix | None:
 
     The overhang is kept, which restores a missing end.
     """
-    centred = matrix - 0.25
-    correlations = sum(np.convolve(centred[:, letter], centred[:, 3 - letter]) for letter in range(4))
+    centred = matrix - 1 / matrix.shape[1]
+    correlations = sum(np.convolve(centred[:, letter], centred[:, -1 - letter]) for letter in range(matrix.shape[1]))
     if np.max(correlations) <= SHARED.min_palindrome_correlation * (centred**2).sum():
         return None
     offset = int(np.argmax(correlations)) - (len(centred) - 1)

@@ -18,6 +18,7 @@ _DEFAULT_WIDTH, _DEFAULT_BLOCK_WIDTH = 12, 6
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
     summary = "One site per sequence; constrained columns, or two blocks and a gap"
+    complements_modified_bases = True
     method = (
         "Motifs were found by expectation maximisation with one site in each sequence (Lawrence and Reilly 1990), "
         "from starting points screened among the input's substrings."

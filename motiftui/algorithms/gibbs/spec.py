@@ -16,6 +16,7 @@ SAMPLE_MIN_SEQUENCES = 30
 @dataclass(frozen=True, kw_only=True)
 class Parameters(SiteSpec):
     summary = "Gibbs sampling: quick on small DNA sets and protein families"
+    complements_modified_bases = True
     method = "Motifs were found by Gibbs site sampling (Lawrence et al. 1993, Science 262:208-214)."
 
     motifs: Motifs = 3

@@ -17,6 +17,7 @@ SAMPLE_POSITIONS, SAMPLE_MIN_SEQUENCES = 100_000, 30
 @dataclass(frozen=True, kw_only=True)
 class Parameters(SiteSpec):
     summary = "CONSENSUS: builds alignments greedily, one sequence at a time"
+    complements_modified_bases = True
     method = (
         "Motifs were found by greedy beam search for the alignment of greatest relative entropy "
         "(CONSENSUS; Hertz and Stormo 1999, Bioinformatics 15:563-577)."

@@ -16,6 +16,7 @@ from motiftui.parameters import Option
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
     summary = "Profiles by expectation maximisation; finds width and site count"
+    complements_modified_bases = True
     method = (
         "Motifs were found with the MEME algorithm (Bailey and Elkan 1995), which fits a mixture model by "
         "expectation maximisation from substrings of the input and ranks motifs by E-value."

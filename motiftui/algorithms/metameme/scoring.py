@@ -67,7 +67,7 @@ class LinearHmm:
                 codes = sequences[index]
                 paths.scores[index] = viterbi(codes, *model, paths.starts[index])
                 if self.both_strands:
-                    score = viterbi(complement(codes[::-1]), *model, reverse_starts)
+                    score = viterbi(complement(codes[::-1], sequences.alphabet.size), *model, reverse_starts)
                     if score > paths.scores[index] + 1e-9:
                         paths.scores[index], paths.strands[index] = score, -1
                         paths.starts[index] = np.where(

@@ -15,6 +15,7 @@ MOST_ELEMENTS = 30
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
     summary = "Join motifs into one model of a family, and rank sequences by it"
+    complements_modified_bases = True
     method = (
         "Motifs were joined, in their usual order and spacing, into a linear hidden Markov model as in Meta-MEME "
         "(Grundy, Bailey, Elkan and Baker 1997), and sequences were ranked by Viterbi log-odds."

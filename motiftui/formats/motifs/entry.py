@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from motiftui.model.alphabet import Alphabet
+
 NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 ROW_START = re.compile(r"[-+]?\.?\d")
 
@@ -21,6 +23,7 @@ class MotifEntry:
     evalue: str | None = None
     probabilities: bool = False
     strands: int | None = None  # 1 or 2, where the file says how many it was found on
+    alphabet: Alphabet | None = None  # where the file defines one; `letters` then has its case
     family: str = ""
     pattern: str = ""  # that its sites match, where the matrix is only a likeness
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
+from motiftui.formats.alphabets import order_as_meme, parse_alphabet_definition, write_alphabet_definition
 from motiftui.formats.motifs.entry import NUMBER, ROW_START, MotifEntry, content_lines, parse_numbers
 from motiftui.formats.motifs.writers import FINE_TOTAL, label_motifs
 from motiftui.formats.numbers import format_scientific
@@ -22,22 +23,27 @@ def is_xml(text: str) -> bool:
 def parse_meme(text: str) -> Iterator[MotifEntry]:
     letters, section = "", ""
     background: dict[str, float] = {}
-    entry, strands = None, None
+    entry, strands, alphabet = None, None, None
+    definition: list[str] = []
     for line in [*content_lines(text), "MOTIF"]:
         words = line.split()
         if section == "matrix" and entry and ROW_START.match(line):
             entry.rows.append(parse_numbers(line, line))
-        elif section == "background" and (pairs := re.findall(rf"(?<!\S)([A-Za-z])\s+({NUMBER})(?!\S)", line)):
-            background |= {letter.upper(): float(share) for letter, share in pairs}
-        elif section == "alphabet" and words[0] != "END":
-            if "=" not in re.sub(r'".*?"', "", line):  # not an ambiguity code
-                letters = "".join(sorted(letters + "".join(re.findall(r"(?:^|~ ?)([A-Za-z])\b", line))))
+        elif section == "background" and (pairs := re.findall(rf"(?<!\S)([A-Za-z0-9])\s+({NUMBER})(?!\S)", line)):
+            background |= {letter if letter in letters else letter.upper(): float(share) for letter, share in pairs}
+        elif section == "alphabet" and line.startswith("***") and len(definition) == 1:
+            continue
+        elif section == "alphabet":
+            if words[0] == "END" or line.startswith("***"):  # MEME's own output closes it with a rule
+                alphabet, section = parse_alphabet_definition("\n".join(definition), "its alphabet")[0], ""
+                letters = "".join(sorted(alphabet.letters, key=order_as_meme))
+            definition.append(line)
         elif words[0] == "MOTIF":
             if entry:
                 yield entry
             identifier, name = [*re.sub(r"\swidth\s*=.*", "", line).split(None, 2)[1:], "", ""][:2]
             entry, section = MotifEntry(identifier, name, letters, background=background, probabilities=True), ""
-            entry.strands = strands
+            entry.strands, entry.alphabet = strands, alphabet
         elif words[0] == "letter-probability":
             if entry is None or entry.rows:
                 raise ValueError("a letter-probability matrix has no MOTIF line before it")
@@ -49,7 +55,7 @@ def parse_meme(text: str) -> Iterator[MotifEntry]:
         elif words[0] == "strands:":
             strands, section = 2 if "-" in line else 1, ""
         elif words[0] == "ALPHABET":
-            letters, section = "", "alphabet"
+            definition, section = [line], "alphabet"
         elif line.startswith("Background letter"):
             background, section = {}, "background"
         else:
@@ -63,6 +69,12 @@ def parse_meme_xml(text: str) -> Iterator[MotifEntry]:
         raise ValueError(str(error)) from error
     core = [letter for letter in root.iterfind(".//alphabet/letter") if not letter.get("equals")]
     symbols = {letter.get("id", ""): letter.get("symbol", "") for letter in core}
+
+    pairs = {tuple(sorted((each.get("symbol", ""), each.get("complement", "")), key=order_as_meme)) for each in core}
+    alphabet = None
+    if core and all(letter.get("complement") for letter in core):
+        definition = "\n".join(["ALPHABET", *map(" ~ ".join, pairs)])
+        alphabet = parse_alphabet_definition(definition, "its alphabet")[0]
 
     def read_frequencies(array: ElementTree.Element) -> dict[str, float]:
         """MEME has an element for each letter, and STREME and DREME an attribute."""
@@ -88,6 +100,7 @@ def parse_meme_xml(text: str) -> Iterator[MotifEntry]:
             motif.get("sites") or motif.get("nsites") or motif.get("total_sites"),
             motif.get("e_value") or motif.get("test_evalue") or motif.get("evalue"),
             probabilities=True,
+            alphabet=alphabet,
             strands=(2 if strands == "both" else 1) if strands else None,
         )
 
@@ -97,10 +110,12 @@ def write_meme(motifs: Sequence[Motif]) -> Iterator[str]:
     if not motifs:
         return
     alphabet = motifs[0].alphabet
-    letters = "".join(sorted(alphabet.letters))  # MEME's columns are in this order, whatever the definition's
+    letters = "".join(
+        sorted(alphabet.letters, key=order_as_meme)
+    )  # MEME's columns are in this order, whatever the definition's
     order = [alphabet.letters.index(letter) for letter in letters]
     if alphabet.name == "custom":
-        yield "\n".join(['ALPHABET "custom"', *letters, "END ALPHABET\n\n"])
+        yield write_alphabet_definition(alphabet) + "\n\n"
     else:
         yield f"ALPHABET= {letters}\n\n"
     if alphabet.has_complement:

@@ -11,11 +11,10 @@ LONGEST_PATTERN = 10_000
 UNBOUNDED = 2**31 - 1
 
 _AMBIGUOUS_RESIDUES = {"B": "DN", "Z": "EQ", "J": "IL"}
-_ELEMENT = re.compile(
-    r"""(?: \[ (?P<any_of>[A-Z]+) \] | (?: \{ | \[\^ ) (?P<none_of>[A-Z]+) [\]}] | (?P<letter>[A-Z.?]) | \* )
-        (?: [({] (?P<least>[0-9]{1,9}) (?: [,-] (?P<most>[0-9]{1,9}) )? [)}] | (?P<times>[0-9]{1,9}) )? -*""",
-    re.VERBOSE,
-)
+_ELEMENT = r"""
+    (?: \[ (?P<any_of>[LETTERS]+) \] | (?: \{ | \[\^ ) (?P<none_of>[LETTERS]+) [\]}]
+        | (?P<letter>[LETTERS.?]) | \* )
+    (?: [({] (?P<least>[0-9]{1,9}) (?: [,-] (?P<most>[0-9]{1,9}) )? [)}] | (?P<times>(?:COUNT){1,9}) )? -*"""
 
 
 class Element(NamedTuple):
@@ -45,14 +44,16 @@ class Pattern:
         """Of one length, and free to match anywhere."""
         return self.shortest == self.longest and not (self.at_start or self.at_end)
 
-    def reverse_complement(self) -> "Pattern":
-        elements = [each._replace(codes=frozenset(3 - code for code in each.codes)) for each in self.elements[::-1]]
+    def reverse_complement(self, alphabet: Alphabet) -> "Pattern":
+        last = alphabet.size - 1
+        elements = [each._replace(codes=frozenset(last - code for code in each.codes)) for each in self.elements[::-1]]
         return Pattern(tuple(elements), self.at_end, self.at_start)
 
 
 def parse_pattern(text: str, alphabet: Alphabet) -> Pattern:
-    """Case and spaces do not matter. `*` is a gap of any length."""
-    body = re.sub("[\u2010-\u2015\u2212]", "-", "".join(text.split())).upper()  # dashes, as pasted from a paper
+    """Spaces do not matter, nor does case unless the alphabet says so. `*` is a gap of any length."""
+    body = re.sub("[\u2010-\u2015\u2212]", "-", "".join(text.split()))  # dashes, as pasted from a paper
+    body = alphabet.normalise_case(body)
     if "-" in body:
         body = body.removesuffix(".")  # PROSITE's full stop, not a wildcard
     at_start, at_end = body.startswith(("<", "^")), body.endswith((">", "$"))
@@ -61,10 +62,13 @@ def parse_pattern(text: str, alphabet: Alphabet) -> Pattern:
     if at_end:
         body = body[:-1]
     body = body.strip("-").replace(".*", "*")
+    # Where digits are letters, as for modified bases, a count needs its brackets.
+    letters, count = ("A-Za-z", "[0-9]") if alphabet.letters.isalpha() else ("A-Za-z0-9", "(?!)")
+    element = re.compile(_ELEMENT.replace("LETTERS", letters).replace("COUNT", count), re.VERBOSE)
     elements: list[Element] = []
     position = 0
     while position < len(body) and len(elements) <= LONGEST_PATTERN:
-        match = _ELEMENT.match(body, position)
+        match = element.match(body, position)
         if not match:
             raise InputError(f"Cannot read the pattern from {body[position : position + 12]!r} on.")
         elements.append(_parse_element(match, alphabet))
@@ -93,7 +97,7 @@ def _parse_element(match: re.Match[str], alphabet: Alphabet) -> Element:
 def _expand_letter(letter: str, alphabet: Alphabet) -> str:
     if letter in alphabet.letters:
         return letter
-    if letter in ".?X":
+    if letter in f".?Xx{alphabet.wildcard}":
         return alphabet.letters
     if alphabet.nucleic and (group := IUPAC.get(letter.replace("U", "T"))):
         return group.replace("T", alphabet.letters[3])

@@ -66,8 +66,9 @@ def _build_motif(entry: MotifEntry) -> Motif:
         raise ValueError(f"{label} is too wide: the limit is {WIDEST_MOTIF:,} positions")
     if entry.width and float(entry.width) != len(entry.rows):
         raise ValueError(f"{label} should have {entry.width} positions but has {len(entry.rows)}, as if cut short")
-    letters = entry.letters.upper() or (PROTEIN if len(entry.rows[0]) == PROTEIN.size else DNA).letters
-    alphabet = parse_alphabet(letters)
+    letters = entry.letters or (PROTEIN if len(entry.rows[0]) == PROTEIN.size else DNA).letters
+    alphabet = entry.alphabet or parse_alphabet(letters)
+    letters = alphabet.normalise_case(letters)
     if any(len(row) != alphabet.size for row in entry.rows) or len(letters) != alphabet.size:
         raise ValueError(f"{label} needs {alphabet.size} numbers at each position, for {letters}")
     counts = np.array(entry.rows)[:, [letters.index(letter) for letter in alphabet.letters]]

@@ -42,7 +42,7 @@ def plant_set(project: Project, options: PlantOptions) -> SetInfo:
     answer = PlantedAnswer(planted.consensus, len(planted.consensus), len(planted.sites))
     name = "planted"
     if not options.matrix:
-        chance = log10_chance(replace(options, alphabet=planted.records.alphabet.letters))
+        chance = log10_chance(replace(options, alphabet=planted.records.alphabet.definition))
         answer = replace(answer, mismatches=options.mismatches, log10_chance_motifs=chance)
         name = f"planted-{options.width}-{options.mismatches}"
     source = f"planted with seed {options.seed}"

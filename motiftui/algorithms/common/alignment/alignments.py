@@ -83,7 +83,7 @@ class PaddedSequences:
         sizes = (spans // BLOCK + 1) * BLOCK
         unknown = bytes([self.letters])
         given = sequences.codes.tobytes()
-        other = complement(sequences.codes).tobytes() if both_strands else b""
+        other = complement(sequences.codes, sequences.alphabet.size).tobytes() if both_strands else b""
         rows = (
             (given[start : start + length] + unknown + other[start : start + length][::-1]).ljust(size, unknown)
             for start, length, size in np.stack([sequences.offsets[self.order], self.lengths, sizes], 1).tolist()

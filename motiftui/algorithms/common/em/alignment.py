@@ -139,7 +139,7 @@ class Aligner:
         if windows.erasing_factors is not None:
             usable &= windows.erasing_factors.take(positions, mode="clip") > 0
         letters = np.where(usable, sequences.codes.take(positions, mode="clip"), np.uint8(size))
-        letters[reverse] = complement(letters[reverse])
+        letters[reverse] = complement(letters[reverse], size)
         cells = np.searchsorted(sites, np.arange(len(places)), "right")[:, None] * span + np.arange(span)
         counts = np.bincount((cells * (size + 1) + letters).ravel(), minlength=len(sites) * span * (size + 1))
         markov_log_ratios = np.zeros(len(sites) * span)

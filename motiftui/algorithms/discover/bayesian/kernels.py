@@ -129,7 +129,7 @@ def count_sites(
                     position = starts[window] - margin + step
                     column = span - 1 - step if strand else step
                     if offsets[sequence] <= position < offsets[sequence + 1] and codes[position] < unknown:
-                        counts[column, 3 - codes[position] if strand else codes[position]] += probability
+                        counts[column, unknown - 1 - codes[position] if strand else codes[position]] += probability
                         counts[column, unknown + 1] -= probability * background_log_probabilities[position]
                     else:
                         counts[column, unknown] += probability

@@ -17,7 +17,7 @@ def mask_repeats(sequences: SequenceSet, min_length: int) -> SequenceSet:
     """
     unknown, reach, word_length = sequences.alphabet.unknown, SETTINGS.repeat_reach, SETTINGS.repeat_word
     forward = np.insert(sequences.codes, np.repeat(sequences.offsets, reach), unknown)  # spaced, so none is overrun
-    codes = np.concatenate([forward, complement(forward[::-1])])
+    codes = np.concatenate([forward, complement(forward[::-1], unknown)])
     windows = sliding_window_view(codes, word_length)
     positions = np.flatnonzero(windows.max(axis=1) < unknown)
     words = windows[positions] @ 4 ** np.arange(word_length)

@@ -25,7 +25,7 @@ def read_sites(
         for column in range(span):
             position = first + (span - 1 - column if reverse[sequence] else column)
             letter = letters[position] if 0 <= position < len(letters) else unknown
-            rows[row, column] = 3 - letter if reverse[sequence] and letter != unknown else letter
+            rows[row, column] = unknown - 1 - letter if reverse[sequence] and letter != unknown else letter
 
 
 @kernel
