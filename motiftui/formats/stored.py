@@ -7,6 +7,7 @@ import dataclasses
 import io
 import json
 import math
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,6 +24,8 @@ from motiftui.model.sites import SITE
 
 # Of a motif, and stored only where they are set.
 _PLAIN_FIELDS = ("seeded", "single_strand", "id", "source_sites", "family", "collection", "taxon")
+
+_DEFLATED = b"\xff" * 8  # a NaN, which no plain matrix starts with
 
 
 def to_json_values(value: Any) -> Any:
@@ -66,7 +69,7 @@ class PackedMotif:
             motif.alphabet.definition,
             to_json_values(motif.log10_evalue),
             to_json_values(fields),
-            motif.matrix.astype("<f8").tobytes(),
+            pack_matrix(motif.matrix),
             motif.sites.astype(SITE, copy=False).tobytes(),
         )
 
@@ -86,7 +89,7 @@ class PackedMotif:
         return Motif(
             self.consensus,
             alphabet,
-            ProbabilityMatrix(np.frombuffer(self.matrix, "<f8").reshape(-1, alphabet.size).copy()),
+            unpack_matrix(self.matrix, alphabet.size),
             np.array(self.fields["background"], np.float64),
             np.frombuffer(self.sites, SITE),
             self.log10_evalue,
@@ -98,6 +101,20 @@ class PackedMotif:
             naming=self.naming,
             **{key: self.fields[key] for key in _PLAIN_FIELDS if key in self.fields},
         )
+
+
+def pack_matrix(matrix: ProbabilityMatrix) -> bytes:
+    """Little-endian doubles. A pattern's wide matrix is mostly zeros, and a run may list 100,000, so it is deflated."""
+    data = matrix.astype("<f8").tobytes()
+    if len(data) < 1024 or 2 * np.count_nonzero(matrix) > matrix.size:
+        return data
+    return _DEFLATED + zlib.compress(data, 1)
+
+
+def unpack_matrix(data: bytes, letters: int) -> ProbabilityMatrix:
+    if data.startswith(_DEFLATED):
+        data = zlib.decompress(data[len(_DEFLATED) :])
+    return ProbabilityMatrix(np.frombuffer(data, "<f8").reshape(-1, letters).copy())
 
 
 def _gap_to_json(gap: Gap) -> dict[str, Any]:

@@ -24,3 +24,12 @@ def test_a_flag_takes_a_value_everywhere_or_nowhere():
     for parameter in (each for name in NAMES for each in spec_of(name).parameters()):
         switches[parameter.name].add(parameter.kind is bool)
     assert [name for name, kinds in switches.items() if len(kinds) > 1] == []
+
+
+def test_a_methods_text_names_only_the_search_that_ran():
+    anneal, median = spec_of("anneal"), spec_of("median")
+    assert "word" not in anneal.describe_search({}, {})
+    assert "tabu search" in anneal.describe_search({"found as a word": True}, {})
+    assert "zero or one" in anneal.describe_search({"refitted under zoops": True}, {})
+    assert "total" not in median.describe_search({}, {"objective": "greatest"})
+    assert "MEME algorithm" not in spec_of("metameme").describe_search({}, {"run": "3"})

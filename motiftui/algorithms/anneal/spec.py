@@ -1,5 +1,6 @@
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.options import Force
@@ -18,7 +19,7 @@ class Parameters(SiteSpec):
     summary = "A stronger local search than Gibbs; finds subtle planted motifs"
     method = (
         "Motifs were found by simulated annealing (Kirkpatrick et al. 1983, Science 220:671-680) of a population of "
-        "alignments for relative entropy, with a local search over consensus words."
+        "alignments for relative entropy."
     )
 
     effort: Annotated[float, Option("How hard to search; 2 takes about twice as long as 1.", 0.01, 100_000)] = 1.0
@@ -30,6 +31,13 @@ class Parameters(SiteSpec):
         ),
     ] = "significance"
     force: Force = False
+
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        text = super().describe_search(details, values)
+        if details.get("found as a word"):
+            text += " A tabu search over consensus words gave a more significant motif, which was reported instead."
+        return text
 
     def population(self, positions: float) -> int:
         """For a sample of this size: more in a small one, and fewer where the sequences are very long."""

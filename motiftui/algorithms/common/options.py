@@ -1,7 +1,8 @@
 """Parameters that mean the same in several algorithms, and their checks."""
 
 import math
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from motiftui.model.errors import ParameterError
 from motiftui.model.shape import Shape
@@ -13,28 +14,28 @@ _MAX_MARKOV_CONTEXTS = 20_000
 
 OptionalWidth = Annotated[
     int | None,
-    Option("The motif's length, in place of a search from min-width to max-width.", 2, WIDEST, "searched"),
+    Option("A fixed motif width, instead of searching from min-width to max-width.", 2, WIDEST, "searched"),
 ]
-MinWidth = Annotated[int, Option("The shortest motif to try.", 2, WIDEST)]
+MinWidth = Annotated[int, Option("The minimum motif width.", 2, WIDEST)]
 TrimmedMinWidth = Annotated[
     int | None,
-    Option("The shortest motif to report.", 2, WIDEST, f"{_MIN_WIDTH}, before unconserved ends are trimmed"),
+    Option("The minimum motif width.", 2, WIDEST, f"{_MIN_WIDTH}, before unconserved ends are trimmed"),
 ]
-MaxWidth = Annotated[int, Option("The longest motif to try.", 2, WIDEST)]
-Motifs = Annotated[int, Option("The most motifs to report.", 1, 1000)]
-Quorum = Annotated[str, Option("Sequences that must hold the motif: a count, or a percentage such as 50%.")]
+MaxWidth = Annotated[int, Option("The maximum motif width.", 2, WIDEST)]
+Motifs = Annotated[int, Option("The maximum number of motifs to report.", 1, 1000)]
+Quorum = Annotated[str, Option("How many sequences must contain the motif: a count, or a percentage such as 50%.")]
 Strands = Annotated[
     Literal["both", "given"] | None,
     Option("Search both strands, or only the one given.", empty="both for DNA, else given"),
 ]
 Model = Annotated[
     Literal["oops", "zoops", "anr"],
-    Option("Sites in each sequence: one (oops), zero or one (zoops), any number (anr)."),
+    Option("The distribution of sites: one per sequence (oops), zero or one (zoops), or any number (anr)."),
 ]
 SiteModel = Annotated[
     Literal["oops", "zoops"] | None,
     Option(
-        "Sites in each sequence: exactly one (oops), or zero or one (zoops).",
+        "The distribution of sites: one per sequence (oops), or zero or one (zoops).",
         empty="oops, unless zoops is far more significant",
     ),
 ]
@@ -43,7 +44,7 @@ Control = Annotated[
 ]
 Tree = Annotated[str | None, Option("A Newick file that relates the sequences.", empty="required", source="file")]
 Force = Annotated[bool, Option("Start even if the search would take days or exhaust memory.", advanced=True)]
-Palindrome = Annotated[bool, Option("Find only motifs that read the same on both strands.")]
+Palindrome = Annotated[bool, Option("Find only palindromes: motifs that equal their reverse complement.")]
 MarkovOrder = Annotated[
     int | None,
     Option(
@@ -53,6 +54,13 @@ MarkovOrder = Annotated[
         "2 for large nucleotide sets, else 0",
     ),
 ]
+
+
+def describe_refit(details: Mapping[str, Any]) -> str:
+    """For a methods text, from a run's details."""
+    if not details.get("refitted under zoops"):
+        return ""
+    return " The motif was then refitted by EM, with zero or one site in each sequence (Bailey and Elkan 1995)."
 
 
 def width_range(width: int | None, min_width: int | None, max_width: int, shape: Shape) -> range:

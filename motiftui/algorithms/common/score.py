@@ -14,7 +14,7 @@ from motiftui.datasets.controls import build_controls
 from motiftui.datasets.groups.find import with_groups
 from motiftui.model.matrices import ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Score
-from motiftui.model.sequences import SequenceSet
+from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites
 from motiftui.scanning.masks import mask_sites
@@ -74,7 +74,9 @@ def score_motifs(
                     tests = math.log10(max(len(folds.targets.codes) / motif.width, 1))
                     motif = replace(motif, log10_evalue=max(motif.log10_evalue, score.log10_pvalue + tests))
                 pvalue = _valid_pvalue(motif, score, held_out) if independent else None
-                results[index] = replace(motif, score=replace(score, log10_pvalue=pvalue))
+                if pvalue != score.log10_pvalue:
+                    score = replace(score, log10_pvalue=pvalue)
+                results[index] = replace(motif, score=score)
     return results
 
 
@@ -120,8 +122,10 @@ class _Folds:
             if len(controls) < fold_count:
                 controls = controls.subset(np.resize(np.arange(len(controls)), fold_count))
             sets.insert(1, (controls, np.arange(len(controls)) % fold_count))
-        # For the targets, the given controls if any, and the shuffles: the sequences of each fold.
-        self._parts = [[each.subset(np.flatnonzero(of == fold)) for fold in range(fold_count)] for each, of in sets]
+        # A fold is one set: its targets, its given controls if any, and its shuffles, which start at its `_cuts`.
+        parts = [[each.subset(np.flatnonzero(of == fold)) for each, of in sets] for fold in range(fold_count)]
+        self._joined = [join_sets(each) for each in parts]
+        self._cuts = [np.cumsum([len(part) for part in each[:-1]]) for each in parts]
         self.batch_size = max(_MAX_SCORES // sum(len(each) for each, _ in sets), 8)
         self._searched: dict[tuple[int, bool], Score] = {}
 
@@ -134,7 +138,7 @@ class _Folds:
         else:
             scores = self.cross_validate(motifs, matrices, both_strands)
         flags = shape_flags(matrices)
-        return [replace(score, flag=flag or score.flag) for score, flag in zip(scores, flags, strict=True)]
+        return [replace(score, flag=flag) if flag else score for score, flag in zip(scores, flags, strict=True)]
 
     def cross_validate(self, motifs: list[Motif], matrices: NDArray[np.float64], both_strands: bool) -> list[Score]:
         """Each fold is scored by the matrix of the motif's sites in the other folds.
@@ -186,15 +190,11 @@ class _Folds:
         Without thresholds, the even folds choose those of the odd folds, and the odd folds those of the even.
         """
         backgrounds, gaps = np.array([motif.background for motif in motifs])[:, None], [motif.gap for motif in motifs]
-        weights = [list(log_odds(ProbabilityMatrix(each), backgrounds)) for each in matrices]
-        best = [
-            [
-                best_sites(each, part, both_strands, self._context, gaps=gaps).scores
-                for each, part in zip(weights, parts, strict=True)
-            ]
-            for parts in self._parts
-        ]
-        halves = [[np.hstack(scores[half::2]) for scores in best] for half in range(min(len(weights), 2))]
+        best = []  # for each fold and each of its parts, the best scores; shape (motifs, sequences)
+        for fold, sequences, cuts in zip(matrices, self._joined, self._cuts, strict=True):
+            weights = list(log_odds(ProbabilityMatrix(fold), backgrounds))
+            best.append(np.hsplit(best_sites(weights, sequences, both_strands, self._context, gaps=gaps).scores, cuts))
+        halves = [[np.hstack(parts) for parts in zip(*best[half::2], strict=True)] for half in range(min(len(best), 2))]
         optima = [optimize_thresholds(half[0], half[1]) for half in halves]
         cutoffs = [optimum.threshold for optimum in optima[::-1]] if thresholds is None else [thresholds]
         sizes = np.array([[scores.shape[1] for scores in half] for half in halves])

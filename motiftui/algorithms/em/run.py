@@ -58,7 +58,8 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         unmasked = mask_sites(unmasked, motif.sites)
         if "model" not in motif.details:  # under oops, a scan may prefer another copy to the one that was aligned
             unmasked = mask_sites(unmasked, place_sites(sequences, model.best_sites(estimates)[0], model.blocks[0]))
-    return Result(motifs, notes, null.details())
+    refitted = {"refitted under zoops": True} if any("model" in motif.details for motif in motifs) else {}
+    return Result(motifs, notes, null.details() | refitted)
 
 
 def _choose_motif(

@@ -1,11 +1,18 @@
 """The parameters of Lawrence and Reilly's EM."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from motiftui.algorithms.common import options
 from motiftui.algorithms.common.em.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
-from motiftui.algorithms.common.options import MarkovOrder, Palindrome, background_order, check_palindrome
+from motiftui.algorithms.common.options import (
+    MarkovOrder,
+    Palindrome,
+    background_order,
+    check_palindrome,
+    describe_refit,
+)
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import IUPAC, Alphabet
 from motiftui.model.errors import ParameterError
@@ -17,8 +24,8 @@ _DEFAULT_WIDTH, _DEFAULT_BLOCK_WIDTH = 12, 6
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
-    summary = "One site per sequence; constrained columns, or two blocks and a gap"
     complements_modified_bases = True
+    summary = "EM with known structure: fixed columns, or two blocks and a gap"
     method = (
         "Motifs were found by expectation maximisation with one site in each sequence (Lawrence and Reilly 1990), "
         "from starting points screened among the input's substrings."
@@ -27,7 +34,7 @@ class Parameters(Spec):
 
     width: Annotated[
         int | None,
-        Option("The motif's length; with a gap, the first block's.", 2, options.WIDEST, "12, or 6 with a gap"),
+        Option("The motif width; with a gap, the first block's.", 2, options.WIDEST, "12, or 6 with a gap"),
     ] = None
     motifs: options.Motifs = 1
     model: options.SiteModel = None
@@ -42,15 +49,15 @@ class Parameters(Spec):
         ),
     ] = None
     min_gap: Annotated[
-        int | None, Option("Find two blocks with at least this many letters between them.", 0, 200, "one block")
+        int | None, Option("The minimum gap; giving it finds two blocks with a spacer.", 0, 200, "one block")
     ] = None
-    max_gap: Annotated[int | None, Option("The most letters between the two blocks.", 0, 200, "min-gap")] = None
-    second_width: Annotated[
-        int | None, Option("The length of the block after the gap.", 2, options.WIDEST, "as the first")
-    ] = None
+    max_gap: Annotated[int | None, Option("The maximum gap between the two blocks.", 0, 200, "min-gap")] = None
+    second_width: Annotated[int | None, Option("The width of the second block.", 2, options.WIDEST, "as the first")] = (
+        None
+    )
     markov_order: MarkovOrder = None
     restarts: Annotated[int, Option("Starting points of each kind to refine.", 1, 10_000, advanced=True)] = 20
-    iterations: Annotated[int, Option("The most EM iterations from one start.", 1, 10_000, advanced=True)] = 100
+    iterations: Annotated[int, Option("The maximum number of EM iterations per start.", 1, 10_000, advanced=True)] = 100
     force: options.Force = False
 
     @property
@@ -75,6 +82,13 @@ class Parameters(Spec):
     def span(self) -> int:
         """The length of the shortest site."""
         return sum(self.blocks) + min(self.gaps, default=0)
+
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        text = cls.method
+        if values.get("min_gap") is not None or values.get("max_gap") is not None:
+            text += " Two blocks were separated by a gap of variable length (Cardon and Stormo 1992)."
+        return text + describe_refit(details)
 
     def narrowest(self) -> int:
         is_fixed = self.width or self.second_width or self.columns

@@ -34,7 +34,8 @@ class Parameters(Spec):
 
     width: WordWidth = 8
     mismatches: Annotated[
-        int | None, Option("Letters in which a site may differ from the motif.", 0, 31, "chosen from the data")
+        int | None,
+        Option("The maximum number of mismatches between a site and the motif.", 0, 31, "chosen from the data"),
     ] = None
     quorum: ChosenQuorum = None
     strands: Strands = None

@@ -44,7 +44,9 @@ class Parameters(Spec):
     ] = None
     indels: Annotated[bool, Option("Count a letter inserted or deleted as one mutation. Slower.")] = False
     strands: Strands = None
-    motifs: Annotated[int, Option(f"The most regions to report; 0 lists all, up to {MOST_LISTED:,}.", 0)] = 20
+    motifs: Annotated[
+        int, Option(f"The maximum number of regions to report; 0 lists all, up to {MOST_LISTED:,}.", 0)
+    ] = 20
     merge: Annotated[
         bool, Option("Merge overlapping solutions into regions, and drop variants of better ones.", advanced=True)
     ] = True

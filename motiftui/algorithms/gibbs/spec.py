@@ -1,6 +1,7 @@
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.options import Force, MarkovOrder, Motifs, background_order
@@ -28,23 +29,30 @@ class Parameters(SiteSpec):
         ),
     ] = "lawrence"
     restarts: Annotated[
-        int | None, Option("Runs from random sites, at each width tried.", 1, 1_000_000, "more for smaller sets")
+        int | None, Option("Restarts from random sites, at each width tried.", 1, 1_000_000, "more for smaller sets")
     ] = None
     iterations: Annotated[
-        int, Option("The most passes through the sequences in one run.", 1, 10_000_000, advanced=True)
+        int, Option("The maximum number of passes over the sequences per restart.", 1, 10_000_000, advanced=True)
     ] = 500
     plateau: Annotated[
-        int, Option("A run ends after this many passes that bring no better alignment.", 1, 10_000_000, advanced=True)
+        int, Option("End a restart after this many passes without improvement.", 1, 10_000_000, advanced=True)
     ] = 50
     shift_every: Annotated[
-        int, Option("Passes between tries at shifting all sites together; 0 never shifts.", 0, 1000, advanced=True)
+        int, Option("Passes between phase shifts of all sites; 0 turns them off.", 0, 1000, advanced=True)
     ] = 5
     pseudocounts: Annotated[
         float | None,
-        Option("Background letters added to each column.", 0.001, 10_000, "square root of the sites", advanced=True),
+        Option("Pseudocounts added to each column.", 0.001, 10_000, "square root of the sites", advanced=True),
     ] = None
     markov_order: MarkovOrder = None
     force: Force = False
+
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        text = super().describe_search(details, values)
+        if values.get("sampler") == "entropy":
+            text += " Sites were drawn in proportion to the alignment's relative entropy."
+        return text
 
     def check(self, shape: Shape) -> None:
         super().check(shape)

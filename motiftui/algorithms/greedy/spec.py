@@ -25,7 +25,11 @@ class Parameters(SiteSpec):
 
     beam: Annotated[
         int,
-        Option("Alignments to keep at each step. 0 keeps all, which is exact but suits only tiny sets.", 0, 10**12),
+        Option(
+            "The beam width: alignments kept at each step. 0 keeps all, which is exact but suits only tiny sets.",
+            0,
+            10**12,
+        ),
     ] = 1000
     order: Annotated[
         Literal["any", "fixed"] | None,

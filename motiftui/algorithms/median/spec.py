@@ -1,7 +1,8 @@
 """The parameters of the pattern-driven search."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from motiftui.algorithms.common.options import Force, Strands, check_width
 from motiftui.algorithms.common.words.options import (
@@ -32,12 +33,21 @@ class Parameters(Spec):
 
     width: Annotated[
         int | None,
-        Option("The motif's length.", 2, MAX_WORD_WIDTH, f"{_DEFAULT_WIDTH}, or less where that would be slow"),
+        Option("The motif width.", 2, MAX_WORD_WIDTH, f"{_DEFAULT_WIDTH}, or less where that would be slow"),
     ] = None
     objective: Objective = "total"
     strands: Strands = None
     motifs: ListedMotifs = 10
     force: Force = False
+
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        objective = values.get("objective", "total")
+        problem = "consensus pattern" if objective == "total" else "closest string"
+        return (
+            f"The words of least {objective} Hamming distance to the nearest window of every sequence (the {problem} "
+            "problem; Li et al. 1999) were found by exhaustive, pattern-driven search."
+        )
 
     def width_for(self, shape: Shape) -> int:
         quick = (

@@ -34,15 +34,15 @@ class Parameters(Spec):
     evalue: Annotated[
         float | None, Option("Stop at the first motif whose E-value is above this.", 1e-300, empty="no limit")
     ] = None
-    min_sites: Annotated[int, Option("The fewest sites that a motif may have.", 2, advanced=True)] = 2
+    min_sites: Annotated[int, Option("The minimum number of sites for a motif.", 2, advanced=True)] = 2
     max_sites: Annotated[
-        int | None, Option("The most sites that a motif may have.", 2, empty="no limit", advanced=True)
+        int | None, Option("The maximum number of sites for a motif.", 2, empty="no limit", advanced=True)
     ] = None
     substrings: Annotated[
         int | None,
         Option("Substrings tried as starting points at each width.", 10, 1_000_000, "by the set's size", advanced=True),
     ] = None
-    iterations: Annotated[int, Option("The most EM iterations from one start.", 1, 10_000, advanced=True)] = 50
+    iterations: Annotated[int, Option("The maximum number of EM iterations per start.", 1, 10_000, advanced=True)] = 50
     force: options.Force = False
 
     def widths(self, shape: Shape) -> range:

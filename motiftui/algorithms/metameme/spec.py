@@ -1,7 +1,8 @@
 """The parameters of Meta-MEME."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from motiftui.algorithms.common import options
 from motiftui.algorithms.meme.spec import Parameters as MemeParameters
@@ -32,7 +33,7 @@ class Parameters(Spec):
             source="run",
         ),
     ] = None
-    motifs: Annotated[int, Option("The most motifs in the model.", 1, MOST_ELEMENTS)] = 6
+    motifs: Annotated[int, Option("The maximum number of motifs in the model.", 1, MOST_ELEMENTS)] = 6
     width: options.OptionalWidth = None
     min_width: options.TrimmedMinWidth = None
     max_width: options.MaxWidth = 30
@@ -42,6 +43,10 @@ class Parameters(Spec):
     ] = None
     strands: options.Strands = None
     force: options.Force = False
+
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        return cls.method if values.get("run") else f"{MemeParameters.method} {cls.method}"
 
     def meme(self, shape: Shape) -> MemeParameters:
         """The search that finds the motifs, where no run is given."""

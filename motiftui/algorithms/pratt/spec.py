@@ -30,22 +30,23 @@ class Parameters(Spec):
     quorum: Annotated[
         str | None,
         Option(
-            "Sequences that must hold the pattern: a count, or a percentage such as 50%.", empty="the most significant"
+            "How many sequences must contain the pattern: a count, or a percentage such as 50%.",
+            empty="the most significant",
         ),
     ] = None
     max_gap: Annotated[
-        int | None, Option("The longest gap between two named letters.", 0, 60, "15 for protein, else 6")
+        int | None, Option("The maximum gap between two fixed positions.", 0, 60, "15 for protein, else 6")
     ] = None
     flexibility: Annotated[int, Option("How much one gap's length may vary: 2 allows x(2,4).", 0, 8)] = 2
     flexible_gaps: Annotated[
-        int | None, Option("The most gaps whose length varies.", 0, 4, "2 for protein, else 1")
+        int | None, Option("The maximum number of variable-length gaps.", 0, 4, "2 for protein, else 1")
     ] = None
-    max_width: Annotated[int, Option("The longest match.", 2, WIDEST)] = 50
+    max_width: Annotated[int, Option("The maximum length of a match.", 2, WIDEST)] = 50
     classes: Annotated[str, Option("Letters that may share a position, such as ILMV,FWY,DE; or standard, or none.")] = (
         "standard"
     )
     strands: Strands = None
-    motifs: Annotated[int, Option("The most patterns to report.", 1, 100)] = 3
+    motifs: Annotated[int, Option("The maximum number of patterns to report.", 1, 100)] = 3
     beam: Annotated[
         int, Option("Patterns to extend at first; more is slower and misses less.", 100, 10**6, advanced=True)
     ] = 10_000

@@ -43,7 +43,12 @@ class Parameters(Spec):
     width: WordWidth = 15
     mismatches: Annotated[
         int | None,
-        Option("Letters in which a site may differ from the motif.", 0, MAX_WORD_WIDTH, "as many as chance allows"),
+        Option(
+            "The maximum number of mismatches between a site and the motif.",
+            0,
+            MAX_WORD_WIDTH,
+            "as many as chance allows",
+        ),
     ] = None
     quorum: Quorum = "100%"
     strands: Strands = None
@@ -51,16 +56,20 @@ class Parameters(Spec):
     projection_size: Annotated[
         int | None,
         Option(
-            "Positions of a window that decide its bucket.", 1, MAX_WORD_WIDTH, "chosen from the data", advanced=True
+            "The number of positions hashed in each projection (k).",
+            1,
+            MAX_WORD_WIDTH,
+            "chosen from the data",
+            advanced=True,
         ),
     ] = None
     bucket_threshold: Annotated[
         int | None,
-        Option("Sequences that a bucket needs to be refined.", 1, empty="chosen from the data", advanced=True),
+        Option("Refine only buckets with this many sequences (s).", 1, empty="chosen from the data", advanced=True),
     ] = None
     trials: Annotated[
         int | None,
-        Option("The most projections to try.", 1, 10**12, "enough for the confidence", advanced=True),
+        Option("The maximum number of random projections.", 1, 10**12, "enough for the confidence", advanced=True),
     ] = None
     confidence: Annotated[
         float,

@@ -1,7 +1,8 @@
 """The parameters of the sample-driven search."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from motiftui.algorithms.common.options import Force, Strands, check_width
 from motiftui.algorithms.common.words.options import (
@@ -23,18 +24,22 @@ class Parameters(Spec):
     summary: ClassVar[str] = "Quick search that starts from the input's own words"
     method: ClassVar[str] = (
         "Each word of the input was scored by its Hamming distance to the nearest window of every sequence (the "
-        "sample-driven approach; Pevzner and Sze 2000), and the best words were optionally improved by local search."
+        "sample-driven approach; Pevzner and Sze 2000)."
     )
     score_label: ClassVar[str] = "distance"
     searches = "all"
 
     width: WordWidth = 8
     objective: Objective = "total"
-    improve: Annotated[bool, Option("Change the best words a letter at a time for as long as that helps.")] = True
+    improve: Annotated[bool, Option("Improve the best words by hill climbing, one letter at a time.")] = True
     strands: Strands = None
     motifs: ListedMotifs = 5
     starts: Annotated[int, Option("How many of the best words to improve.", 1, 1_000_000, advanced=True)] = 300
     force: Force = False
+
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        return cls.method + (" The best words were improved by local search." if values.get("improve", True) else "")
 
     def check(self, shape: Shape) -> None:
         check_width(self.width, shape)

@@ -23,10 +23,12 @@ class Parameters(Spec):
     score_label = "-log10 E-value"
     searches = "all"
 
-    width: Annotated[int | None, Option("The motif's length.", 2, MAX_WORD_WIDTH, "8; 6 for protein")] = None
+    width: Annotated[int | None, Option("The motif width.", 2, MAX_WORD_WIDTH, "8; 6 for protein")] = None
     mismatches: Annotated[
         int | None,
-        Option("Letters in which a site may differ from the motif.", 0, MAX_WORD_WIDTH, "chosen from the data"),
+        Option(
+            "The maximum number of mismatches between a site and the motif.", 0, MAX_WORD_WIDTH, "chosen from the data"
+        ),
     ] = None
     quorum: Annotated[
         str | None, Option(QUORUM_HELP, empty="all sequences, or chosen from the data with mismatches or occurrences")
@@ -34,7 +36,7 @@ class Parameters(Spec):
     count: Annotated[
         Literal["sequences", "occurrences"] | None,
         Option(
-            "What the quorum counts. Occurrences may overlap, and may all lie in one sequence.",
+            "What the quorum counts. Occurrences may all lie in one sequence.",
             empty="sequences, unless there is only one",
         ),
     ] = None

@@ -19,7 +19,7 @@ from motiftui.model.sequences import SequenceSet, offsets_of, ranges
 from motiftui.model.sites import Sites
 from motiftui.stats.tails import log10_binomial_tails
 
-MOST_SITES = 5_000_000
+MOST_SITES = 2_000_000
 MOST_CELLS = 60_000_000  # of all matrices together
 
 _PAIR_PSEUDOCOUNTS = 200  # pseudocounts, so that a small set's own motif does not become its background
@@ -157,6 +157,7 @@ class PatternSpace:
         matrices = np.zeros((patterns.rows[:, WIDTH].sum(), alphabet.size))
         fill_matrices(self.text.codes, patterns.rows, patterns.data, matrices)
         symbols = patterns.symbols().astype(np.uint8).tobytes().decode()
+        background = np.maximum(self.background.round(5), 1e-5)  # each of a long list stores it as text
         motifs, start = [], 0
         columns = patterns.rows[:, [COUNT, SUPPORT, DEPTH, WIDTH]].T.tolist()
         for sites, evalue, count, support, literals, width in zip(
@@ -170,7 +171,7 @@ class PatternSpace:
                     pattern_text,
                     alphabet,
                     ProbabilityMatrix(matrices[start:end]),
-                    self.background,
+                    background,
                     sites,
                     evalue,
                     rule,

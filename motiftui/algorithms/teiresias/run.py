@@ -40,7 +40,9 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         if parameters.motifs:
             advice = "Use --motifs 0 to list all."
         else:
-            advice = f"A run keeps {MOST_LISTED:,} patterns, {MOST_SITES:,} sites or {MOST_CELLS:,} matrix cells."
+            advice = (
+                f"A run keeps at most {MOST_LISTED:,} patterns, {MOST_SITES:,} sites or {MOST_CELLS:,} matrix cells."
+            )
         notes.append(f"{note}. {advice}")
     if parameters.strands == "both" and not parameters.motifs:
         notes.append("Matches on both strands count. Use --strands given for the patterns of one strand.")

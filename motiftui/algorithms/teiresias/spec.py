@@ -12,7 +12,7 @@ from motiftui.model.quorum import quorum_count
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
-MOST_LISTED = 200_000
+MOST_LISTED = 100_000
 CURE = "Raise the quorum or literals, or narrow the window"
 
 _STEP_SECONDS = 6e-9  # to look at one letter after one occurrence
@@ -39,25 +39,27 @@ class Parameters(Spec):
 
     literals: Annotated[
         int | None,
-        Option("L: the letters that every stretch of W positions must name.", 2, 32, "3 for protein, else 5"),
+        Option("L: the minimum number of fixed letters in any W positions.", 2, 32, "3 for protein, else 5"),
     ] = None
     window: Annotated[
         int | None,
-        Option("W: the longest stretch that L letters and their wildcards may span.", 2, WIDEST, "from L"),
+        Option("W: the maximum span of L fixed letters and their wildcards.", 2, WIDEST, "from L"),
     ] = None
     quorum: Annotated[
         str | None,
         Option("The support that a pattern needs: a count, or a percentage of the sequences.", empty="from the set"),
     ] = None
     support: Annotated[
-        Literal["sequences", "occurrences"], Option("Count the sequences that hold a pattern, or all its matches.")
+        Literal["sequences", "occurrences"], Option("Count the sequences that contain a pattern, or all its matches.")
     ] = "sequences"
     classes: Annotated[
         str | None,
         Option("Letters that may share a position, such as ILMV,FWY,DE; or standard.", empty="none"),
     ] = None
     strands: Strands = None
-    motifs: Annotated[int, Option(f"The most patterns to report; 0 lists all, up to {MOST_LISTED:,}.", 0)] = 10
+    motifs: Annotated[
+        int, Option(f"The maximum number of patterns to report; 0 lists all, up to {MOST_LISTED:,}.", 0)
+    ] = 10
     variants: Annotated[
         bool,
         Option("Also report patterns that lie mostly on the sites of a better one, as motifs 0 does.", advanced=True),

@@ -34,12 +34,12 @@ class Parameters(Spec):
 
     width: Annotated[
         int | None,
-        Option("The motif's length, in place of a search from min-width to max-width.", 2, MAX_WORD_WIDTH, "searched"),
+        Option("A fixed motif width, instead of searching from min-width to max-width.", 2, MAX_WORD_WIDTH, "searched"),
     ] = None
-    min_width: Annotated[int, Option("The shortest motif to try.", 2, MAX_WORD_WIDTH)] = 6
+    min_width: Annotated[int, Option("The minimum motif width.", 2, MAX_WORD_WIDTH)] = 6
     max_width: Annotated[
         int | None,
-        Option("The longest motif to try.", 2, MAX_WORD_WIDTH, f"{_DEFAULT_MAX_WIDTH}, or less if that is slow"),
+        Option("The maximum motif width.", 2, MAX_WORD_WIDTH, f"{_DEFAULT_MAX_WIDTH}, or less if that is slow"),
     ] = None
     error_ratio: Annotated[
         float | None,
@@ -52,7 +52,9 @@ class Parameters(Spec):
     ] = None
     mismatches: Annotated[
         int | None,
-        Option("Letters in which a site may differ from the motif.", 0, MAX_WORD_WIDTH, "error-ratio x width"),
+        Option(
+            "The maximum number of mismatches between a site and the motif.", 0, MAX_WORD_WIDTH, "error-ratio x width"
+        ),
     ] = None
     quorum: Annotated[str | None, Option(QUORUM_HELP, empty=f"50%, or 10% of more than {_LARGE_SET} sequences")] = None
     strands: Strands = None

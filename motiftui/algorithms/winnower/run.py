@@ -53,7 +53,9 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     motifs = scorer.motifs(best.rank()[0], max_sites=MAX_SITES, context=context)
     notes = listing_notes(best.total, len(motifs), parameters.motifs)
     if cliques is None:
-        notes.append("Winnowing left too dense a graph to search for cliques, so all that was left was verified.")
+        notes.append(
+            "Pruning left too many edges to search for cliques, so every remaining window was checked instead."
+        )
     if not motifs:
         reason = "The graph has cliques, but no word is near all the windows of one. " if cliques else ""
         notes.append(

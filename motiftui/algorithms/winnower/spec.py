@@ -27,7 +27,7 @@ _MAX_SECONDS = 2  # seconds that a small set may take for the sake of a lower qu
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
-    summary = "Every long word with mismatches that a few dozen sequences all hold"
+    summary = "Every long word with mismatches shared by a few dozen sequences"
     method = (
         "Motifs were found as verified cliques in a graph of similar windows, pruned with the WINNOWER algorithm "
         "(Pevzner and Sze 2000)."
@@ -35,19 +35,20 @@ class Parameters(Spec):
     score_label = "-log10 E-value"
     searches = "all"
 
-    width: Annotated[int | None, Option("The motif's length.", 2, MAX_WORD_WIDTH, "15; 8 for protein")] = None
+    width: Annotated[int | None, Option("The motif width.", 2, MAX_WORD_WIDTH, "15; 8 for protein")] = None
     mismatches: Annotated[
         int | None,
         Option(
-            "Letters in which a site may differ from the motif.", 0, MAX_WORD_WIDTH, "as many as winnowing can clear"
+            "The maximum number of mismatches between a site and the motif.",
+            0,
+            MAX_WORD_WIDTH,
+            "as many as pruning can handle",
         ),
     ] = None
     quorum: ChosenQuorum = None
     level: Annotated[
         int | None,
-        Option(
-            "How hard to prune: 1 tests windows, 2 pairs of them, 3 triples.", 1, 3, "3, or 2 where 3 would not pay"
-        ),
+        Option("How hard to prune: 1 tests windows, 2 pairs of them, 3 triples.", 1, 3, "3, or 2 for a dense graph"),
     ] = None
     strands: Strands = None
     motifs: ListedMotifs = 10

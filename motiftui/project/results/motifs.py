@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from motiftui.analyses.inputs import PastMotif
 from motiftui.formats.motifs.jaspar import jaspar_core
-from motiftui.formats.stored import PackedMotif, match_from_json
+from motiftui.formats.stored import PackedMotif, match_from_json, unpack_matrix
 from motiftui.model.errors import InputError
 from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
@@ -79,7 +77,7 @@ class Motifs:
                 set_name,
                 consensus,
                 letters,
-                np.frombuffer(matrix, "<f8").reshape(-1, len(letters)),
+                unpack_matrix(matrix, len(letters)),
             )
             for run_id, rank, algorithm, set_name, consensus, letters, matrix in motif_queries.history(self._store)
         ]

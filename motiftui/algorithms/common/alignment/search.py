@@ -138,7 +138,11 @@ def find_motifs(
         masked = mask_sites(masked, motif.sites)
         if motif.details.get("model") == "oops":  # a scan may prefer another copy to the one that was aligned
             masked = mask_sites(masked, found.sites)
-    details = null.details() | ({"found as a word": True} if used_words else {})
+    details: dict[str, Any] = {**null.details()}
+    if used_words:
+        details["found as a word"] = True
+    if any(motif.details.get("model") == "zoops" for motif in ranked):
+        details["refitted under zoops"] = True
     return Result(ranked, notes, details)
 
 

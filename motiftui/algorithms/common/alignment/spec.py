@@ -1,8 +1,9 @@
 """The parameters that gibbs, greedy and anneal share."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from motiftui.algorithms.common.options import (
     MaxWidth,
@@ -11,6 +12,7 @@ from motiftui.algorithms.common.options import (
     SiteModel,
     Strands,
     TrimmedMinWidth,
+    describe_refit,
     width_range,
 )
 from motiftui.algorithms.spec import Spec
@@ -35,6 +37,10 @@ class SiteSpec(Spec):
         Literal["input", "uniform"],
         Option("Measure motifs against the input's letter frequencies, or against equal ones.", advanced=True),
     ] = "input"
+
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        return cls.method + describe_refit(details)
 
     def widths(self, shape: Shape) -> range:
         return width_range(self.width, self.min_width, self.max_width, shape)

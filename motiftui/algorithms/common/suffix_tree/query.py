@@ -8,7 +8,7 @@ from motiftui.stats.chance import at_least_once, log10_binomial_tail, match_prob
 from motiftui.units import format_count
 
 QUORUM_HELP = (
-    "Sequences that must hold the motif, or occurrences if those are counted: a number, or a percentage of the "
+    "How many sequences must contain the motif (or occurrences, if counted): a number, or a percentage of the "
     "sequences such as 50%."
 )
 

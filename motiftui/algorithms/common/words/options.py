@@ -16,20 +16,23 @@ MAX_LISTED = 20_000
 MAX_SITES = 1_000_000
 DEFAULT_SEARCH_SECONDS = 10  # what a search may cost where its size was left open
 
-WordWidth = Annotated[int, Option("The motif's length.", 2, MAX_WORD_WIDTH)]
+WordWidth = Annotated[int, Option("The motif width.", 2, MAX_WORD_WIDTH)]
 ListedMotifs = Annotated[
-    int, Option(f"The most motifs to report; 0 lists all, up to {MAX_LISTED:,} motifs or {MAX_SITES:,} sites.", 0)
+    int,
+    Option(
+        f"The maximum number of motifs to report; 0 lists all, up to {MAX_LISTED:,} motifs or {MAX_SITES:,} sites.", 0
+    ),
 ]
 ChosenQuorum = Annotated[
     str | None,
     Option(
-        "Sequences that must hold the motif: a count, or a percentage such as 50%.",
+        "How many sequences must contain the motif: a count, or a percentage such as 50%.",
         empty="all, or chosen along with mismatches",
     ),
 ]
 Objective = Annotated[
     Literal["total", "greatest"],
-    Option("What to make least: the total of the mismatches to each sequence's best site, or the greatest of them."),
+    Option("What to minimise over the sequences' best sites: the total number of mismatches, or the greatest."),
 ]
 
 _LOG10_CAUTION_MOTIFS = -1.0  # warn from this expected number of chance motifs on
@@ -77,7 +80,7 @@ def chance_cautions(
         advice += " or the quorum"
     return [
         f"Random sequences like these hold about {number} ({width},{mismatches}) motifs by chance, so a real motif "
-        f"no stronger than that is drowned by chance motifs. {advice}."
+        f"no stronger than that cannot be told from chance. {advice}."
     ]
 
 
