@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.common.independent import independent_sequences
+from motiftui.algorithms.common.long_repeats import FLANK, is_long_repeat
 from motiftui.algorithms.common.profile import trim_flanks
 from motiftui.algorithms.common.relatives import add_relatives
 from motiftui.algorithms.common.score import score_motifs
@@ -20,11 +21,13 @@ from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.masks import mask_sites
 from motiftui.stats.significance import is_significant
 from motiftui.units import format_count
 
 Run = Callable[[SequenceSet, Spec, Context], Result]
 
+_MAX_SEARCHES = 3
 _VERDICT = re.compile("significant|chance|E-value", re.IGNORECASE)  # in a note that rests on the E-values
 
 
@@ -46,7 +49,7 @@ def run_method(
     independent = independent_sequences(sequences)[1]
     if len(independent) == 1 < len(sequences):
         result = _search_without_test(run, sequences, parameters, context)
-    elif parameters.searches == "all" or independent is sequences:
+    elif parameters.searches == "all":
         result = run(sequences, parameters, context)
     else:
         result = _search_representatives(run, sequences, parameters, context)
@@ -66,11 +69,18 @@ def run_method(
 
 def _search_representatives(run: Run, sequences: SequenceSet, parameters: Spec, context: Context) -> Result:
     indices, independent = independent_sequences(sequences)
+    scaled = parameters
     try:
-        scaled = parameters.for_subset(len(sequences)).prepared(independent.shape)
-        result = run(independent, scaled, replace(context, report=_SubsetReporter(context.report, indices)))
+        if independent is not sequences:
+            scaled = parameters.for_subset(len(sequences)).prepared(independent.shape)
+        subset_context = replace(context, report=_SubsetReporter(context.report, indices))
+        result, searched = _search_past_repeats(run, independent, scaled, subset_context)
     except InputError:  # such as fewer groups than --min-sites; the search of the whole set names any other cause
+        if independent is sequences:
+            raise
         return _search_without_test(run, sequences, parameters, context)
+    if searched is sequences:
+        return result
     may_be_oops = getattr(parameters, "model", "zoops") in ("oops", None)
     recount = not any(getattr(parameters, name, None) for name in ("palindrome", "columns", "gaps"))
     motifs = []
@@ -80,6 +90,25 @@ def _search_representatives(run: Run, sequences: SequenceSet, parameters: Spec, 
             add_relatives(motif, sequences, in_every_sequence=in_every_sequence, recount=recount, context=context)
         )
     return replace(result, motifs=motifs)
+
+
+def _search_past_repeats(
+    run: Run, sequences: SequenceSet, parameters: Spec, context: Context
+) -> tuple[Result, SequenceSet]:
+    """Where a motif proves to be a long repeat, search again with one copy left. Also returns the set last searched."""
+    masked = sequences
+    for searches in range(1, _MAX_SEARCHES + 1):
+        result = run(masked, parameters, context)
+        repeats = [each for each in result.motifs if is_significant(each.log10_evalue) and is_long_repeat(each, masked)]
+        if not repeats or searches == _MAX_SEARCHES:
+            break
+        for motif in repeats:
+            masked = mask_sites(replace(masked, groups=None), motif.sites[1:], FLANK)
+    notes = list(result.notes)
+    if masked is not sequences:
+        notes.append("Copies of a long repeat, such as a transposon, were masked in all but one sequence.")
+    untested = [replace(motif, log10_evalue=None) for motif in repeats]
+    return Result([motif for motif in result.motifs if motif not in repeats] + untested, notes, result.details), masked
 
 
 def _search_without_test(run: Run, sequences: SequenceSet, parameters: Spec, context: Context) -> Result:

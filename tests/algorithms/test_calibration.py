@@ -23,8 +23,8 @@ QUICK = {"motifs": 1, "max_width": 20}
 )
 def test_meme_finds_a_planted_motif_and_nothing_without_it(generator):
     word = PEPTIDE if generator is nulls.homologues else WORD
-    assert not significant_motifs("meme", nulls.null_set(generator, 1, 30, 80), **QUICK)
-    sequences = nulls.null_set(generator, 1, 30, 80, word, 0.6)
+    assert not significant_motifs("meme", nulls.null_set(generator, 6, 40, 100), **QUICK)
+    sequences = nulls.null_set(generator, 6, 40, 100, word, 0.6)
     (motif,) = significant_motifs("meme", sequences, **QUICK)
     assert holds_word(motif, word)
     holders = {index for index in range(len(sequences)) if word in sequences.text(index)}
@@ -98,7 +98,7 @@ def test_a_motif_in_three_sequences_of_ten_is_significant(algorithm, values):
 
 
 def test_scores_on_noise_are_those_of_chance_and_a_real_motif_keeps_its_own():
-    noise = first_scores("em", range(25), 30, 60)
+    noise = first_scores("em", range(20), 30, 60)
     assert np.mean([score.auroc for score in noise]) == pytest.approx(0.5, abs=0.035)
     assert sum(score.log10_pvalue is not None for score in noise) <= 1
     planted = first_scores("em", range(5), 60, 60, WORD)

@@ -60,7 +60,7 @@ def describe_refit(details: Mapping[str, Any]) -> str:
     """For a methods text, from a run's details."""
     if not details.get("refitted under zoops"):
         return ""
-    return " The motif was then refitted by EM, with zero or one site in each sequence (Bailey and Elkan 1995)."
+    return " Motifs were then refitted by EM, with zero or one site in each sequence (Bailey and Elkan 1995)."
 
 
 def width_range(width: int | None, min_width: int | None, max_width: int, shape: Shape) -> range:

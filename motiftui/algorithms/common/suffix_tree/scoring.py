@@ -36,7 +36,7 @@ class SupportScorer(WordScorer):
         if self.windows.counted is not self.windows:
             return self.log10_evalues(words)
         if self.occurrences:
-            overlapping = can_overlap(words, self.windows.both_strands)
+            overlapping = can_overlap(words, self.mismatches, self.windows.both_strands)
             tallies[overlapping] = self._tally(words[overlapping])
         return self.evalues_from_tallies(words, tallies, self.ball_probabilities(words))
 

@@ -125,7 +125,7 @@ class WordScorer:
             return tallies
         limits = np.full(len(counted.sequences), self.mismatches, np.uint8)
         for word, tally, overlaps in zip(
-            words, tallies, can_overlap(words, counted.both_strands).tolist(), strict=True
+            words, tallies, can_overlap(words, self.mismatches, counted.both_strands).tolist(), strict=True
         ):
             count_clumps(counted.find_within(word, limits, False), counted.width if overlaps else 0, tally)
         return tallies

@@ -26,6 +26,7 @@ _TILE_ROWS = 128  # a few levels of a tile then stay in the first cache
 _LETTERS_PER_PARAMETER = 50
 _MAX_PARAMETERS = 64
 _MAX_ORDER = 2
+_MAX_PERIOD = 3
 
 
 def reverse_words(words: Words) -> Words:
@@ -40,9 +41,15 @@ def is_canonical(words: Words) -> NDArray[np.bool_]:
     return words[rows, first] <= reverse[rows, first]
 
 
-def can_overlap(words: Words, both_strands: bool) -> NDArray[np.bool_]:
-    """Whether each word, shifted by up to half its width, matches itself in two thirds of the letters that overlap."""
+def can_overlap(words: Words, mismatches: int, both_strands: bool) -> NDArray[np.bool_]:
+    """Whether each word's occurrences tend to come in runs.
+
+    It then lies within the mismatches of a tandem repeat, or matches two thirds of itself after a small shift.
+    """
     width, found = words.shape[1], np.zeros(len(words), bool)
+    one_hot = words[..., None] == np.arange(words.max(initial=0) + 1)
+    for period in range(1, min(_MAX_PERIOD, width // 2) + 1):
+        found |= sum(one_hot[:, phase::period].sum(axis=1).max(axis=1) for phase in range(period)) >= width - mismatches
     pairs = [(words, words)]
     if both_strands:
         pairs += [(words, reverse_words(words)), (reverse_words(words), words)]

@@ -1,0 +1,34 @@
+"""Sites that are copies of one ancestor, such as a transposon, but too diverged to have been grouped."""
+
+import numpy as np
+
+from motiftui.model.motif import Motif
+from motiftui.model.sequences import SequenceSet, complement
+
+FLANK = 35  # letters looked at on each side
+_LONGEST_SITE = 30
+_FAMILY_SHARE = 2 / 3  # of the sequences; where more have it, what they share is the subject of the search
+_MIN_EXCESS = 0.04  # identity between two sites' flanks, beyond chance
+_MIN_Z = 5.0
+
+
+def is_long_repeat(motif: Motif, sequences: SequenceSet) -> bool:
+    """Whether nucleotide sites go on agreeing outside the best stretch around them that one binding site could fill."""
+    sites, size = motif.sites, sequences.alphabet.size
+    if not sequences.alphabet.nucleic or len(np.unique(sites["sequence"])) >= max(_FAMILY_SHARE * len(sequences), 2):
+        return False
+    columns, reverse = np.arange(-FLANK, motif.width + FLANK), sites["strand"][:, None] < 0
+    places = np.where(reverse, sites["end"][:, None] - 1 - columns, sites["start"][:, None] + columns)
+    inside = (places >= 0) & (places < sequences.lengths[sites["sequence"], None])
+    letters = sequences.codes.take(places + sequences.offsets[sites["sequence"], None], mode="clip")
+    letters = np.where(inside, np.where(reverse, complement(letters), letters), size)
+    counts = np.array([(letters == code).sum(axis=0) for code in range(size)])  # shape (letters, columns)
+    known = counts.sum(axis=0)
+    chance = ((counts.sum(axis=1) / max(known.sum(), 1)) ** 2).sum()
+    pairs = known * (known - 1) / 2
+    excess = (counts * (counts - 1) / 2).sum(axis=0) - chance * pairs
+
+    span = max(motif.width, _LONGEST_SITE)
+    first = max(range(FLANK + motif.width - span, FLANK + 1), key=lambda start: excess[start : start + span].sum())
+    outer_excess, outer_pairs = (np.delete(each, np.s_[first : first + span]).sum() for each in (excess, pairs))
+    return bool(outer_excess > max(_MIN_EXCESS * outer_pairs, _MIN_Z * np.sqrt(outer_pairs * chance * (1 - chance))))
