@@ -58,16 +58,19 @@ def resembles_shuffles(sequences: SequenceSet, shuffles: SequenceSet) -> bool:
     return bool(((own - shuffled) ** 2 / np.maximum(own + shuffled, 1)).mean() < _STRUCTURED)
 
 
-def stratify(covariates: Covariates, is_target: NDArray[np.bool_], *, composition: bool = True) -> NDArray[np.int64]:
+def stratify(
+    covariates: Covariates, is_target: NDArray[np.bool_], *, composition: bool = True, dinucleotides: bool = True
+) -> NDArray[np.int64]:
     """Each sequence's stratum, numbered from 0; shape (sequences,). Sets that differ only by chance have one stratum.
 
     Length, GC content and the rest of composition join the regression in turn, each if its gain in deviance exceeds
-    the degrees of freedom by 1.5 standard deviations.
+    the degrees of freedom by 1.5 standard deviations. Without `dinucleotides`, the rest is single letters and CpG, so
+    that a run of U or of UG is still a difference.
     """
     fitted = slice(None, None, math.ceil(len(is_target) / _MAX_FITTED))
     design, coefficients = np.ones((len(is_target), 1), np.float32), np.zeros(1)
     coefficients, deviance = _fit_logistic(design[fitted], is_target[fitted], coefficients)
-    for block in _covariate_blocks(covariates, composition):
+    for block in _covariate_blocks(covariates, composition, dinucleotides):
         wider = np.hstack([design, _standardise(block)])
         if added := wider.shape[1] - design.shape[1]:
             start = np.pad(coefficients, (0, added))
@@ -86,13 +89,13 @@ def measure_overlap(strata: NDArray[np.int64], is_target: NDArray[np.bool_]) -> 
     return float((targets * (1 - targets / sizes)).sum() / (targets.sum() * (1 - is_target.mean())))
 
 
-def _covariate_blocks(covariates: Covariates, composition: bool) -> list[NDArray[np.float32]]:
+def _covariate_blocks(covariates: Covariates, composition: bool, dinucleotides: bool) -> list[NDArray[np.float32]]:
     windows, letters, pairs = (each.astype(np.float32) for each in covariates)
     lengths = _standardise(np.log1p(windows))
     blocks = [np.hstack([lengths, lengths[:, :1] ** 2, lengths[:, :1] ** 3])]
     if not composition:
         return blocks
-    words = pairs if pairs.size else letters
+    words = pairs if pairs.size and dinucleotides else letters
     shares = words / np.maximum(words.sum(axis=1, keepdims=True), 1)
     # The same share says more in a longer sequence.
     known = letters.sum(axis=1, keepdims=True)
@@ -101,7 +104,8 @@ def _covariate_blocks(covariates: Covariates, composition: bool) -> list[NDArray
     if pairs.size:
         gc = _standardise(letters[:, 1:3].sum(axis=1, keepdims=True) / np.maximum(known, 1))
         blocks.append(np.hstack([gc, gc**2, gc**3, gc * extra_length]))
-        cpg = _standardise(shares[:, 6:7])
+        cpg = _standardise(pairs[:, 6:7] / np.maximum(pairs.sum(axis=1, keepdims=True), 1))
+        rest += [] if dinucleotides else [cpg]
         rest += [cpg**2, cpg * gc] if cpg.size and gc.size else []
     if extra_length.std() > 0.2:
         rest.append((shares - shares.mean(axis=0))[:, 1:] * extra_length)

@@ -71,7 +71,7 @@ REFUSALS = {
 
 # The cases in which a method finds nothing, and what its note must say. In all others it must find a motif.
 NOTHING_FOUND = {
-    "discover": ("No motif is significant", [*UNRELATED, "one letter"]),
+    "discover": ("No motif is significant", [*UNRELATED, "identical", "one letter"]),
     "exact": (r"No \(8,\d\) motif is in 2 sequences", ["mostly unknown", "protein"]),
     "winnower": (r"No \(\d+,\d\) motif is in \d sequences", ["one too short", "protein", "RNA"]),
     "speller": ("motif reaches the quorum", ["one sequence", "mostly unknown", "protein"]),

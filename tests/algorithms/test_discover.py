@@ -6,15 +6,14 @@ from scipy import special
 
 from motiftui.algorithms.discover.bayesian.kernels import score_columns
 from motiftui.algorithms.discover.bayesian.priors import Priors
-from motiftui.algorithms.discover.bayesian.repeats import mask_repeats
 from motiftui.algorithms.discover.bayesian.variational import Posterior, fit_step
 from motiftui.algorithms.discover.ranking import is_significant
-from motiftui.algorithms.discover.seeds import WordShape, count_words, index_words
+from motiftui.algorithms.discover.seeds import WordCounter, WordShape
+from motiftui.algorithms.discover.spec import Parameters
 from motiftui.algorithms.discover.symmetry import make_palindrome
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
-from motiftui.model.errors import InputError
 from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
@@ -35,7 +34,8 @@ def plant_words(seed, count, length, *words, alphabet=DNA, frequencies=None):
     for slot, (word, share) in enumerate(words):
         for row in rng.choice(count, int(share * count), replace=False):
             start = slot * room + rng.integers(room - len(word) + 1)
-            for column, letter in enumerate(word):
+            is_reversed = alphabet == DNA and rng.random() < 0.5
+            for column, letter in enumerate(DNA.reverse_complement(word) if is_reversed else word):
                 if letter != ".":
                     rows[row][start + column] = letter
     return SequenceSet.from_strings(map("".join, rows), alphabet)
@@ -55,7 +55,7 @@ def significant_motifs(result):
 def test_words_are_counted_once_in_a_sequence(shape):
     strings = ["ACG", *random_strings(1, 30, 60, "AAACCGTTN")]
     sequences = SequenceSet.from_strings(strings)
-    counts = count_words(sequences, index_words(sequences, 3), WordShape(*shape), both_strands=False)
+    counts = WordCounter(sequences, [WordShape(*shape)]).count(WordShape(*shape), both_strands=False)
     digits = str.maketrans("ACGT", "0123")
     expected = {int(word.translate(digits), 4): count for word, count in naive.count_words(strings, *shape).items()}
     assert {word: counts[word] for word in np.flatnonzero(counts)} == expected
@@ -68,15 +68,15 @@ def test_evidence_and_sites_agree_with_trying_every_placement():
     fit = fit_step(priors, Posterior.point_mass(matrix, ""))
     results = []
     for index in range(2):
-        starts = fit.starts[priors.sequence_indices[fit.starts] == index]
+        starts = fit.starts[(fit.starts >= sequences.offsets[1]) == index]
         windows = sequences.codes[starts[:, None] + np.arange(3)]
         probabilities = sum(each[np.arange(3), windows].prod(axis=1) for each in (matrix, matrix[::-1, ::-1]))
-        background = np.exp(priors.null.log_probabilities[starts[:, None] + np.arange(3)].sum(axis=1))
-        odds = probabilities * np.exp(priors.window_log_priors(3, 0)[starts])
-        assert (odds < probabilities / background / (2 * len(starts))).all()  # the prior over places sums to under 1
+        null = np.exp(priors.null.log_sums[starts + 3] - priors.null.log_sums[starts])
+        places = 2 * priors.count_windows(3)[index]
+        odds = probabilities / places / null / priors.null.weigh_alternatives(starts, 3)
         results.append(naive.sum_over_sites(starts, odds, 3, priors.count_priors))
     products = results[0][0] * results[1][0]
-    assert fit.evidence == pytest.approx(np.log(products.mean()) + priors.position_log_weights[0], abs=1e-5)
+    assert fit.evidence == pytest.approx(np.log(products.mean()), abs=1e-5)
     best = products.argmax()
     probabilities = np.concatenate([parts[best] / ratios[best] for ratios, parts in results])
     assert fit.site_probabilities.sum(axis=1) == pytest.approx(probabilities, rel=1e-4)
@@ -100,7 +100,7 @@ def test_finds_two_motifs_and_stops(count, shares):
     assert resembles(second, SECOND)
     for motif, share in zip((first, second), shares, strict=True):
         assert motif.width == pytest.approx(10, abs=1)
-        assert motif.score.held_out == (count == 600)
+        assert motif.score.held_out
         assert motif.details["sequences with a site"] == pytest.approx(share * count, rel=0.1)
         assert len(find_sites(motif, sequences)) == len(motif.sites)
         json.dumps(motif.details)
@@ -163,7 +163,7 @@ def test_codon_bias_is_no_motif():
     strings[:120] = [text[:70] + FIRST + text[80:] for text in strings[:120]]
     result = search("discover", SequenceSet.from_strings(strings))
     assert [resembles(motif, FIRST) for motif in result.motifs] == [True]
-    assert "reading frames" in result.notes[0]
+    assert "reading frames" in result.notes[-1]
 
 
 def test_the_threshold_admits_sites_that_the_fit_never_saw():
@@ -187,22 +187,10 @@ def test_skewed_tracts_are_no_motif():
     assert not significant_motifs(search("discover", sequences, known=False))
 
 
-def test_a_hopeless_candidate_is_only_named():
+def test_a_hopeless_candidate_is_not_listed():
     result = search("discover", plant_words(1, 6, 1000), known=False)
     assert result.motifs == []
-    assert "The best candidate" in result.notes[1]
-
-
-def test_a_motif_too_rare_for_the_held_out_test():
-    result = search("discover", plant_words(1, 200, 50, (FIRST + SECOND, 0.02)), known=False)
-    assert resembles(significant_motifs(result)[0], FIRST + SECOND)
-    assert not result.motifs[0].score.held_out
-    assert "the whole set was searched" in result.notes[0]
-
-
-def test_too_few_controls_are_refused():
-    with pytest.raises(InputError, match="control"):
-        search("discover", plant_words(1, 300, 50), Context(sets={"control": plant_words(2, 3, 50)}))
+    assert result.notes == ["No motif is significant at 0.05."]
 
 
 def test_a_known_motif_needs_fewer_sites_and_says_so():
@@ -210,16 +198,11 @@ def test_a_known_motif_needs_fewer_sites_and_says_so():
     helped, alone = (search("discover", sequences, motifs=1, known=known) for known in (True, False))
     assert resembles(helped.motifs[0], "TGACGTCATC")
     assert all(helped.motifs[0].log10_evalue < motif.log10_evalue for motif in alone.motifs)
-    assert helped.motifs[0].details["led by"].startswith("JASPAR MA")
-    assert any("JASPAR" in note for note in helped.notes)
-    assert not any("JASPAR" in note for note in alone.notes)
-
-
-def test_later_copies_of_a_long_repeat_are_masked():
-    repeat, *flanks = random_strings(1, 4, 80)
-    strings = [flanks[0] + repeat, DNA.reverse_complement(repeat) + flanks[1], flanks[2] + repeat[:25]]
-    masked = mask_repeats(SequenceSet.from_strings(strings), 45)
-    assert [masked.text(index).count("N") for index in range(3)] == pytest.approx([0, 80, 0], abs=3)
+    assert helped.motifs[0].seeded
+    assert helped.motifs[0].details["started from"].startswith("JASPAR MA")
+    assert not any(motif.seeded for motif in alone.motifs)
+    assert "JASPAR" in Parameters.describe_search(helped.details, {})
+    assert "JASPAR" not in Parameters.describe_search(alone.details, {})
 
 
 @pytest.mark.parametrize("count", [1500, 15])
@@ -237,7 +220,7 @@ def test_threads_change_nothing_and_progress_goes_forward(count):
     assert (alone.matrix == together.matrix).all()
     assert alone.log10_evalue == together.log10_evalue
     assert fractions == pytest.approx(sorted(fractions))
-    assert kept == [[together]]
+    assert [[motif.consensus for motif in motifs] for motifs in kept] == [[together.consensus]]
 
 
 @pytest.mark.parametrize("count", [300, 15])
@@ -247,9 +230,9 @@ def test_a_fixed_width_is_kept(count, width):
     assert [motif.width for motif in motifs] in ([[width], []] if width == 2 else [[width]])
 
 
-def test_empty_records_do_not_make_a_set_large():
+def test_empty_records_are_not_searched():
     result = search("discover", SequenceSet.from_strings([""] * 300 + random_strings(1, 2, 50)), known=False)
-    assert result.details["sequences held out"] == 0
+    assert result.details["sequences searched"] == 2
 
 
 def test_one_long_sequence_is_cut_into_pieces():
@@ -293,7 +276,7 @@ def test_both_lipocalin_motifs():
     consensuses = " ".join(
         motif.consensus for motif in significant_motifs(search("discover", sample_set("lipocalin.fa")))
     )
-    assert "GTW" in consensuses
+    assert "GxW" in consensuses
     assert "TDY" in consensuses
 
 
@@ -309,6 +292,6 @@ def test_symmetry_restores_the_end_of_a_palindrome_and_leaves_other_motifs():
 
 def test_only_sequences_with_a_valid_window_count():
     priors = Priors(SequenceSet.from_strings(["ACGT", "ACG", "ACGNACG", "NNACGTN"]), True, range(3, 6))
-    assert priors.has_valid_window(3).tolist() == [True, True, True, True]
-    assert priors.has_valid_window(4).tolist() == [True, False, False, True]
-    assert not priors.has_valid_window(5).any()
+    assert priors.count_windows(3).tolist() == [2, 1, 2, 2]
+    assert priors.count_windows(4).tolist() == [1, 0, 0, 1]
+    assert not priors.count_windows(5).any()

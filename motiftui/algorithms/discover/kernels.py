@@ -1,4 +1,4 @@
-"""Counting the sequences that contain each word."""
+"""Counting and listing words."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,21 +11,59 @@ def count_sequences_with_words(
     lefts: NDArray[np.int32],
     rights: NDArray[np.int32],
     offsets: NDArray[np.int64],
+    weights: NDArray[np.float32],
     shift: int,
     span: int,
     canonical: NDArray[np.int32],
-    tally: NDArray[np.int32],
+    tally: NDArray[np.float32],
 ) -> None:
-    """Count the sequences that contain each word, in `tally[word, 0]`; `tally[word, 1]` is scratch space.
+    """Sum the weights of the sequences that contain each word, in `tally[word, 0]`; `tally[word, 1]` is scratch space.
 
     The word at position i is `canonical[lefts[i] + rights[i + shift]]`. A half with an unknown letter is negative.
     """
     for sequence in range(len(offsets) - 1):
-        start = offsets[sequence]
+        start, weight, stamp = offsets[sequence], weights[sequence], np.float32(sequence + 1)
         left, right = lefts[start:], rights[start + shift :]
         for position in range(offsets[sequence + 1] - start - span + 1):
             word = left[position] + right[position]
             if word >= 0:
-                entry = np.uint32(canonical[word])
-                tally[entry, 0] += tally[entry, 1] != sequence + 1
-                tally[entry, 1] = sequence + 1
+                entry = np.uint32(canonical[np.uint32(word)])
+                tally[entry, 0] += weight * np.float32(tally[entry, 1] != stamp)
+                tally[entry, 1] = stamp
+
+
+@kernel
+def list_words(
+    codes: NDArray[np.uint8],
+    offsets: NDArray[np.int64],
+    unknown: int,
+    length: int,
+    both_strands: bool,
+    keys: NDArray[np.uint64],
+) -> int:
+    """List each known word as a key, with its letters in the high 32 bits and its start in the low; count them.
+
+    On both strands, that is the lesser of the word and its reverse complement.
+    """
+    bits = 1
+    while 1 << bits < unknown:
+        bits += 1
+    shift, top = np.uint64(bits), np.uint64(bits * (length - 1))
+    mask = np.uint64((1 << bits * length) - 1)
+    count = 0
+    for sequence in range(len(offsets) - 1):
+        forward = reverse = np.uint64(0)
+        run = 0
+        for position in range(offsets[sequence], offsets[sequence + 1]):
+            letter = codes[position]
+            if letter == unknown:
+                run = 0
+                continue
+            run += 1
+            forward = (forward << shift | np.uint64(letter)) & mask
+            reverse = reverse >> shift | np.uint64(unknown - 1 - letter) << top
+            if run >= length:
+                word = min(forward, reverse) if both_strands else forward
+                keys[count] = word << np.uint64(32) | np.uint64(position + 1 - length)
+                count += 1
+    return count

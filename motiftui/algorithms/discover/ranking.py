@@ -16,7 +16,12 @@ def is_flagged(motif: Motif) -> bool:
 
 
 def is_duplicate(matrix: ProbabilityMatrix, motifs: list[Motif], both_strands: bool) -> bool:
-    return any(align(matrix, motif.matrix, both_strands).similarity >= SHARED.duplicate_similarity for motif in motifs)
+    """Whether it is like one of the motifs, or like a block of one that has a gap."""
+    earlier = [motif.matrix for motif in motifs]
+    for motif in motifs:
+        if motif.gap:
+            earlier += map(ProbabilityMatrix, (motif.matrix[: motif.gap.start], motif.matrix[motif.gap.end :]))
+    return any(align(matrix, each, both_strands).similarity >= SHARED.duplicate_similarity for each in earlier)
 
 
 def count_remaining(motifs: list[Motif], requested: int) -> int:

@@ -1,4 +1,4 @@
-"""Starting points: the words and gapped words that are most enriched in the targets over the controls."""
+"""Starting points: short and gapped words that are enriched over controls, and long words that sequences share."""
 
 from functools import cache
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.kernels import count_sequences_with_words
+from motiftui.algorithms.discover.kernels import count_sequences_with_words, list_words
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.sequences import SequenceSet
@@ -15,7 +15,12 @@ from motiftui.stats.similarity import align
 
 _UNKNOWN = -(1 << 29)  # a half-word with an unknown letter; stays negative when any other half is added
 
-WordIndices = dict[int, NDArray[np.int32]]  # by word length, the index of the word at each position
+Weights = NDArray[np.float32]  # how much each sequence counts
+
+
+class Seed(NamedTuple):
+    matrix: ProbabilityMatrix
+    z_score: float  # of its word's share of the targets, against its share of the controls
 
 
 class WordShape(NamedTuple):
@@ -28,74 +33,107 @@ class WordShape(NamedTuple):
         return self.left + self.gap + self.right
 
 
+class WordCounter:
+    """Counts the words of any shape in one set. A word's index is its codes read as the digits of a number."""
+
+    def __init__(self, sequences: SequenceSet, shapes: list[WordShape], weights: Weights | None = None) -> None:
+        self._sequences, letters = sequences, sequences.alphabet.size
+        self._weights = np.ones(len(sequences), np.float32) if weights is None else weights
+        self.total = float(self._weights.sum())
+        codes = np.append(np.arange(letters), _UNKNOWN).astype(np.int32)[sequences.codes]
+        self._halves = halves = {1: codes}
+        for size in range(2, max(shape.right for shape in shapes) + 1):
+            halves[size] = np.maximum(self._shift(halves[size - 1][:-1], 1) + codes[size - 1 :], _UNKNOWN)
+        sizes = {(shape.left, shape.right) for shape in shapes}
+        self._lefts = {(left, right): self._shift(halves[left], right) for left, right in sizes}
+
+    def count(self, shape: WordShape, both_strands: bool) -> NDArray[np.float32]:
+        """The weight of the sequences that contain each word; shape (letters ** (left + right),)."""
+        canonical = _canonical_indices(self._sequences.alphabet.size, shape.left + shape.right, both_strands)
+        tally = np.zeros((len(canonical), 2), np.float32)
+        halves = self._lefts[shape.left, shape.right], self._halves[shape.right]
+        shift = shape.left + shape.gap
+        count_sequences_with_words(*halves, self._sequences.offsets, self._weights, shift, shape.span, canonical, tally)
+        return tally[:, 0]
+
+    def _shift(self, words: NDArray[np.int32], places: int) -> NDArray[np.int32]:
+        """Each word moved up, to make room for so many more letters."""
+        return words * np.int32(self._sequences.alphabet.size**places) | (words >> 31) & np.int32(_UNKNOWN)
+
+
 def find_seeds(
-    targets: SequenceSet, controls: list[SequenceSet], both_strands: bool, max_width: int, count: int, context: Context
-) -> list[ProbabilityMatrix]:
-    """Up to `count` dissimilar words, as matrices. A word is ranked by its lowest enrichment over any control."""
+    targets: SequenceSet,
+    controls: SequenceSet,
+    both_strands: bool,
+    max_width: int,
+    count: int,
+    context: Context,
+    weights: tuple[Weights | None, Weights | None] = (None, None),
+) -> list[Seed]:
+    """Up to `count` dissimilar words, as matrices, most enriched first. `weights` are the targets' and controls'."""
     letters = targets.alphabet.size
     shapes = _list_shapes(letters, min(max_width, int(targets.lengths.max())))
-    longest_half = max(max(shape.left, shape.right) for shape in shapes)
-    target_halves = index_words(targets, longest_half)
-    control_halves = [index_words(control, longest_half) for control in controls]
+    in_targets, in_controls = WordCounter(targets, shapes, weights[0]), WordCounter(controls, shapes, weights[1])
+    deviation = np.sqrt(1 / in_targets.total + 1 / in_controls.total) / 2
 
     def find_best_words(shape: WordShape) -> list[tuple[float, WordShape, int]]:
-        hits = count_words(targets, target_halves, shape, both_strands)
-        repeated = np.flatnonzero(hits > 1)
-        control_shares = [
-            _arcsine_transform(count_words(control, halves, shape, both_strands)[repeated], len(control))
-            for control, halves in zip(controls, control_halves, strict=True)
-        ]
-        enrichments = _arcsine_transform(hits[repeated], len(targets)) - np.max(control_shares, axis=0)
-        best = np.argsort(-enrichments, kind="stable")[: SHARED.words_per_shape]
-        return [(enrichments[index], shape, repeated[index]) for index in best if enrichments[index] > 0]
+        hits = in_targets.count(shape, both_strands)
+        repeated = np.flatnonzero(hits > in_targets.total / len(targets))
+        control_shares = _arcsine_transform(in_controls.count(shape, both_strands)[repeated], in_controls.total)
+        z_scores = (_arcsine_transform(hits[repeated], in_targets.total) - control_shares) / deviation
+        best = np.arange(len(z_scores))
+        if len(best) > SHARED.words_per_shape:
+            best = np.argpartition(-z_scores, SHARED.words_per_shape)[: SHARED.words_per_shape]
+        return [(float(z_scores[index]), shape, repeated[index]) for index in best if z_scores[index] > 0]
 
     words = []
     for done, best in enumerate(context.map(find_best_words, shapes), 1):
         words += best
         context.report.progress(done / len(shapes))
-    seeds: list[ProbabilityMatrix] = []
-    for _, shape, word in sorted(words, reverse=True):
+    seeds: list[Seed] = []
+    for z_score, shape, word in sorted(words, reverse=True):
         matrix = _word_to_matrix(shape, word, letters)
-        if all(align(matrix, other, both_strands).similarity < SHARED.duplicate_seed_similarity for other in seeds):
-            seeds.append(matrix)
+        if all(
+            align(matrix, seed.matrix, both_strands).similarity < SHARED.duplicate_seed_similarity for seed in seeds
+        ):
+            seeds.append(Seed(matrix, z_score))
             if len(seeds) == count:
                 break
     share, background = SHARED.seed_letter_share, targets.frequencies(both_strands)
-    return [share * seed + (1 - share * seed.sum(axis=1, keepdims=True)) * background for seed in seeds]
+    return [Seed(ProbabilityMatrix(share * matrix + (1 - share) * background), z_score) for matrix, z_score in seeds]
 
 
-def index_words(sequences: SequenceSet, max_length: int) -> WordIndices:
-    """A word's index is its codes read as the digits of a number."""
-    codes = sequences.codes.astype(np.int32)
-    codes[sequences.codes == sequences.alphabet.unknown] = _UNKNOWN
-    words = {1: codes}
-    for size in range(2, max_length + 1):
-        words[size] = np.maximum(words[size - 1][:-1], -1) * np.int32(sequences.alphabet.size) + codes[size - 1 :]
-        words[size][words[size] < 0] = _UNKNOWN
-    return words
+def find_shared_words(
+    sequences: SequenceSet, length: int, both_strands: bool
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For each word that several sequences contain, its first start in `codes`, and the number of those sequences.
+
+    The length is at most `longest_word`.
+    """
+    keys, unknown = np.empty(len(sequences.codes), np.uint64), sequences.alphabet.unknown
+    keys = keys[: list_words(sequences.codes, sequences.offsets, unknown, length, both_strands, keys)]
+    keys.sort()
+    is_repeat = np.flatnonzero((keys[1:] ^ keys[:-1]) < 1 << 32)  # of the word before
+    earlier, later = (keys[is_repeat + step].astype(np.uint32).astype(np.int64) for step in (0, 1))
+    owners = np.repeat(np.arange(len(sequences), dtype=np.int32), sequences.lengths)
+    is_first = np.diff(is_repeat, prepend=-2) > 1
+    counts = 1 + np.bincount(is_first.cumsum() - 1, owners[earlier] != owners[later]).astype(np.int64)
+    return earlier[is_first][counts > 1], counts[counts > 1]
 
 
-def count_words(sequences: SequenceSet, halves: WordIndices, shape: WordShape, both_strands: bool) -> NDArray[np.int32]:
-    """How many sequences contain each word of this shape; shape (letters ** (left + right),)."""
-    letters = sequences.alphabet.size
-    canonical = _canonical_indices(letters, shape.left + shape.right, both_strands)
-    tally = np.zeros((len(canonical), 2), np.int32)
-    lefts = halves[shape.left] * np.int32(letters**shape.right)
-    lefts[halves[shape.left] < 0] = _UNKNOWN
-    shift = shape.left + shape.gap
-    count_sequences_with_words(lefts, halves[shape.right], sequences.offsets, shift, shape.span, canonical, tally)
-    return tally[:, 0]
+def longest_word(letters: int) -> int:
+    """The most letters, of an alphabet of this size, that 32 bits hold."""
+    return 32 // (letters - 1).bit_length()
 
 
 def _list_shapes(letters: int, max_width: int) -> list[WordShape]:
-    """For nucleotides, words of 5 to 8 letters and pairs of 3; for proteins, words of 2 to 4 and gapped triples."""
+    """For nucleotides, words of 5 to 8 letters and pairs of 3. Larger alphabets have shorter words."""
     longest = max(int(np.log(SHARED.max_word_table) / np.log(letters)), 3)
-    gapped_size = max(longest * 3 // 4, 2)
-    shapes = {WordShape(size // 2, 0, size - size // 2) for size in range(max(gapped_size - 1, 2), longest + 1)}
-    for left in (gapped_size // 2, gapped_size - gapped_size // 2):
-        shapes |= {WordShape(left, gap, gapped_size - left) for gap in range(1, SHARED.max_gap + 1)}
+    half = max(longest * 3 // 8, 1)
+    shapes = {WordShape(size // 2, 0, size - size // 2) for size in range(max(2 * half - 1, 2), longest + 1)}
+    shapes |= {WordShape(half, gap, half) for gap in range(1, SHARED.max_gap + 1)}
     fitting = sorted(shape for shape in shapes if shape.span <= max_width)
-    return fitting or [WordShape(max_width // 2, 0, (max_width + 1) // 2)]
+    return fitting or [WordShape(max(max_width // 2, 1), 0, (max_width + 1) // 2)]
 
 
 @cache
@@ -108,11 +146,13 @@ def _canonical_indices(letters: int, size: int, both_strands: bool) -> NDArray[n
     return np.minimum(indices, reverse_complements)
 
 
-def _arcsine_transform(hits: NDArray[np.int32], count: int) -> NDArray[np.float64]:
-    """Anscombe's arcsin sqrt((hits + 3/8) / (count + 3/4)), on which scale every share has about the same variance."""
-    return np.arcsin(np.sqrt((hits + 0.375) / (count + 0.75)))
+def _arcsine_transform(hits: NDArray[np.float32], count: float) -> NDArray[np.float32]:
+    """Anscombe's arcsin sqrt((hits + 3/8) / (count + 3/4)), on which scale a share's variance is 1 / (4 count)."""
+    return np.arcsin(np.sqrt(np.minimum((hits + 0.375) / (count + 0.75), 1)))
 
 
 def _word_to_matrix(shape: WordShape, word: int, letters: int) -> ProbabilityMatrix:
-    columns = np.eye(letters)[list(np.unravel_index(word, [letters] * (shape.left + shape.right)))]
-    return ProbabilityMatrix(np.insert(columns, [shape.left] * shape.gap, 1 / letters, axis=0))
+    matrix = np.full((shape.span, letters), 1 / letters)
+    columns = [*range(shape.left), *range(shape.left + shape.gap, shape.span)]
+    matrix[columns] = np.eye(letters)[list(np.unravel_index(word, [letters] * len(columns)))]
+    return ProbabilityMatrix(matrix)

@@ -14,21 +14,33 @@ from dataclasses import dataclass
 class SharedSettings:
     """Chosen values are checked on planted motifs, ChIP-seq peaks and Tompa's promoter sets."""
 
-    # Which search runs
-    min_sequences_to_hold_out: int = 200  # Chosen
-    max_small_letters: int = 200_000  # Budget: above it, a few sequences are cut into pieces and some are held out
-    min_sequences_without_fallback: int = 500  # Chosen: with fewer, holding some out can lose a weak motif
-    fallback_log10_evalue: float = -4  # Chosen: without a motif below this, the Bayesian search runs too
-    max_training_letters: int = 4_000_000  # Budget
+    # What is searched
+    max_searched_letters: int = 6_000_000  # Budget
+    max_uncut_length: int = 3000  # Chosen: the number of sites in one sequence is limited
+    piece_length: int = 1000  # Chosen
+    repeat_letters: int = 1_000_000  # Budget: in which the commonest long repeat is looked for
+    max_control_ratio: int = 2  # Budget: real controls are sampled to this many times the targets' letters...
+    real_control_letters: tuple[int, int] = (2_000_000, 6_000_000)  # Budget: ...within these limits
+    control_letters: int = 400_000  # Budget: a smaller set is shuffled several times over
+    final_control_letters: int = 1_000_000  # Budget: likewise, for the final weights
+    max_shuffles: int = 16  # Budget
+    min_length_for_triplets: int = 300  # Chosen: shorter sequences' shuffles keep only pairs of letters
+
+    # How hard a round looks, by the evidence in nats of what it has found so far
+    clear_evidence: float = 120  # Chosen: with less, the thorough search runs too
+    firm_evidence: float = 14  # Chosen: a motif with less may be a poor view of a subtle word or a known motif
+    spacer_margin: float = 20  # Chosen: a gapped motif's evidence is that of its plain form, so may be this much less
 
     # The list of motifs
     spare_rounds: int = 8  # Budget: for artefacts and duplicates, which are masked but do not count
+    max_log10_evalue: float = 1  # Chosen: of a best guess
     duplicate_similarity: float = 0.75  # Chosen
     min_palindrome_correlation: float = 0.5  # Chosen: of a matrix with its own reverse complement
 
     # Seed words
     max_word_table: int = 200_000  # Budget: gives words of up to 8 nucleotides or 4 amino acids
     max_gap: int = 20  # Chosen: about two turns of the helix between a dimer's half-sites
+    seeds: int = 24  # Budget
     words_per_shape: int = 24  # Budget
     duplicate_seed_similarity: float = 0.7  # Chosen
     seed_letter_share: float = 0.8  # Chosen: the rest of a seed's column is background

@@ -1,7 +1,8 @@
 """The parameters of the default search."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Self
 
 from motiftui.algorithms.common import options
 from motiftui.algorithms.discover.settings import SHARED
@@ -9,15 +10,16 @@ from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
+BACKGROUND = "a background model"  # what a run without real controls says that it was compared with
+
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
     summary = "Start here: finds what is enriched, in a set of any size"
     complements_modified_bases = True
     method = (
-        "Motifs were found with motiftui's discover, which fits matrices that tell the sequences from controls and "
-        "tests them on held-out sequences or, in a small set, ranks candidates from words, MEME and JASPAR by "
-        "a Bayes factor against a Markov background."
+        "Motifs were found with motiftui's discover, which fits matrices to the sequences and gives each an E-value "
+        "that allows for the search."
     )
     score_label = "evidence (nats)"
     searches = "own choice"
@@ -33,6 +35,28 @@ class Parameters(Spec):
         Option("In a small DNA set, also try JASPAR's motifs, which need less evidence than a new one.", advanced=True),
     ] = True
 
+    @classmethod
+    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
+        if "compared with" not in details:
+            return cls.method
+        starts = "enriched words"
+        if "known motifs tried" in details:
+            starts += f" and {details['known motifs tried']}"
+        test = "the reciprocal of a Bayes factor against a Markov background"
+        if details["compared with"] != BACKGROUND:
+            test = (
+                f"from a test against {details['compared with']}, stratified by length and composition and "
+                "corrected for all possible motifs"
+            )
+        return (
+            f"Motifs were found with motiftui's discover, which refines matrices that start from {starts}. "
+            f"Related sequences counted once, and each E-value is {test}."
+        )
+
+    def prepared(self, shape: Shape) -> Self:
+        """Strands that were left open stay open: the search may find that the sites keep to one."""
+        return replace(super().prepared(shape), strands=self.strands)
+
     def widths(self, shape: Shape) -> range:
         return options.width_range(self.width, self.min_width, self.max_width, shape)
 
@@ -40,19 +64,6 @@ class Parameters(Spec):
         self.widths(shape)
 
     def estimate(self, shape: Shape) -> Estimate:
-        if is_small(shape):
-            return Estimate(0.5 + min(self.motifs, 2) * (0.4 + 4e-6 * shape.total_length), 3e8)
-        seconds_per_motif = (
-            0.1 + 5e-7 * min(shape.total_length, SHARED.max_training_letters) + 1e-8 * shape.total_length
-        )
-        return Estimate((min(self.motifs, 20) + 1) * seconds_per_motif, 4e8 + 4 * shape.total_length)
-
-    def cautions(self, shape: Shape) -> list[str]:
-        if is_small(shape):
-            return [f"With under {SHARED.min_sequences_to_hold_out} sequences none is held out: judge by the E-values."]
-        return []
-
-
-def is_small(shape: Shape) -> bool:
-    """Too few sequences to hold some out, and too few letters to cut into enough pieces."""
-    return shape.count < SHARED.min_sequences_to_hold_out and shape.total_length <= SHARED.max_small_letters
+        searched = min(shape.total_length, SHARED.max_searched_letters)
+        seconds_per_motif = 0.2 + 5e-7 * searched + 1e-8 * shape.total_length
+        return Estimate(0.5 + (min(self.motifs, 20) + 1) * seconds_per_motif, 4e8 + 4 * shape.total_length)

@@ -1,1 +1,1 @@
-"""The search of a small set: candidates from several sources are ranked by a Bayes factor against the background."""
+"""The evidence for a motif against a model of the background, and the thorough search that maximises it."""

@@ -1,6 +1,5 @@
-"""Fitting one motif: candidates from every source are refined together, and the one with the most evidence wins."""
+"""The thorough search: candidates from every source are refined together, by their evidence."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -9,34 +8,18 @@ from numpy.typing import NDArray
 from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.settings import SETTINGS
 from motiftui.algorithms.discover.bayesian.starts import find_de_novo_starts, find_known_starts, scale_to_set
-from motiftui.algorithms.discover.bayesian.variational import (
-    Fit,
-    Posterior,
-    estimate_evidence,
-    estimate_null_bias,
-    fit_step,
-)
+from motiftui.algorithms.discover.bayesian.variational import Fit, Posterior, fit_step
 from motiftui.algorithms.discover.symmetry import make_palindrome
-from motiftui.datasets.controls import build_controls
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
 
 
-def find_best_fit(priors: Priors, use_known: bool, rng: np.random.Generator, context: Context) -> Fit | None:
-    seed = int(rng.integers(2**32))
-    starts = find_de_novo_starts(priors, seed, staged(context, "", 0, 0.5))
-    known = _fit_known(priors, seed, staged(context, "JASPAR", 0.5, 0.7)) if use_known else []
-    starts += [fit.posterior._replace(source="a JASPAR matrix") for fit in known]
-    finalists = _beam_search(priors, starts, staged(context, "refining", 0.7, 0.9)) + known
-    shuffle_priors = Priors(build_controls(priors.sequences, None, seed), priors.both_strands, priors.widths)
-    fits = []
-    for fit in finalists:
-        evidence = estimate_evidence(priors, fit.posterior, rng) - estimate_null_bias(shuffle_priors, fit.posterior)
-        if use_known:
-            evidence -= math.log(2)  # known motifs and new ones each have half of the prior
-        fits.append(fit._replace(evidence=evidence))
-        context.report.progress(0.9 + 0.1 * len(fits) / len(finalists), "weighing the evidence")
-    return max(fits, key=lambda fit: fit.evidence, default=None)
+def find_finalists(priors: Priors, starts: list[Posterior], use_known: bool, seed: int, context: Context) -> list[Fit]:
+    """The fits with the most evidence, from these starts and others; then the best known matrices as they are."""
+    starts = starts + find_de_novo_starts(priors, seed, staged(context, "", 0, 0.4))
+    known = _fit_known(priors, seed, staged(context, "JASPAR", 0.4, 0.7)) if use_known else []
+    starts = [fit.posterior for fit in known] + starts  # of equal fits the last is kept, so a new one
+    return _beam_search(priors, starts, staged(context, "refining", 0.7, 1)) + known
 
 
 def select_sites(fit: Fit) -> NDArray[np.int64]:
@@ -52,11 +35,11 @@ def select_sites(fit: Fit) -> NDArray[np.int64]:
 
 
 def _fit_known(priors: Priors, seed: int, context: Context) -> list[Fit]:
-    """The best known matrices as they are, each with the positional prior that suits it."""
+    """The best known matrices as they are, each with the region that suits it."""
     starts = find_known_starts(priors, seed, staged(context, "", 0, 0.6))
     count = scale_to_set(SETTINGS.beam_widths[-1], priors.sequences)
     fits = _keep_best(_fit_all(priors, starts, staged(context, "", 0.6, 0.9)), count)
-    moved = [fit.posterior._replace(position_prior=fit.next_posterior.position_prior) for fit in fits]
+    moved = [fit.posterior._replace(region=fit.next_posterior.region) for fit in fits]
     return _keep_best(fits + _fit_all(priors, moved, staged(context, "", 0.9, 1)), count)
 
 
@@ -82,7 +65,7 @@ def _fit_palindromes(priors: Priors, posteriors: list[Posterior]) -> list[Poster
         matrix = make_palindrome(posterior.matrix)
         # A palindrome grows and shrinks at both ends, so an allowed width must have its parity.
         if matrix is not None and any(len(matrix) % 2 == width % 2 for width in priors.widths):
-            start = Posterior.point_mass(matrix, posterior.source, posterior.position_prior)
+            start = Posterior.point_mass(matrix, posterior.source, posterior.region)
             palindromes.append(fit_step(priors, start._replace(palindrome=True)).next_posterior)
     return palindromes
 

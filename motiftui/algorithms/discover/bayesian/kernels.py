@@ -14,7 +14,9 @@ def score_windows(
     offsets: NDArray[np.int64],
     tables: NDArray[np.float32],
     width: int,
-    log_priors: NDArray[np.float32],
+    null_sums: NDArray[np.float64],
+    regions: NDArray[np.int64],
+    log_priors: NDArray[np.float64],
     min_log_odds: float,
     max_log_odds: float,
     starts: NDArray[np.int64],
@@ -23,21 +25,25 @@ def score_windows(
 ) -> int:
     """List the windows that may be sites, with their odds on each strand; return how many there are.
 
-    `tables[j, pair, strand]` scores a window's j-th pair of letters, and `log_priors` is added for each start.
+    `tables[j, pair, strand]` scores a window's j-th pair of letters. From that is taken the window's share of
+    `null_sums`, and to it is added the sequence's `log_priors` for a start outside or inside its `regions`.
     Sequence i's windows are those from `bounds[i]` to `bounds[i + 1]`.
     """
     count = 0
     for sequence in range(len(offsets) - 1):
+        first, last = regions[sequence, 0], regions[sequence, 1]
+        outside, inside = log_priors[sequence, 0], log_priors[sequence, 1]
         for start in range(offsets[sequence], offsets[sequence + 1] - width + 1):
-            forward = reverse = log_priors[np.uint64(start)]
+            log_null = null_sums[np.uint64(start + width)] - null_sums[np.uint64(start)]
+            forward = reverse = np.float32((inside if first <= start < last else outside) - log_null)
             for group in range(len(tables)):
                 pair = pairs[np.uint64(start + 2 * group)]
                 forward += tables[group, pair, 0]
                 reverse += tables[group, pair, 1]
             if max(forward, reverse) > min_log_odds:
                 starts[count] = start
-                odds[count, 0] = math.exp(min(forward, max_log_odds))
-                odds[count, 1] = math.exp(min(reverse, max_log_odds))
+                odds[count, 0] = math.exp(min(float(forward), max_log_odds))
+                odds[count, 1] = math.exp(min(float(reverse), max_log_odds))
                 count += 1
         bounds[sequence + 1] = count
     return count
@@ -106,7 +112,7 @@ def sum_backward(
 def count_sites(
     codes: NDArray[np.uint8],
     offsets: NDArray[np.int64],
-    background_log_probabilities: NDArray[np.float64],
+    null_sums: NDArray[np.float64],
     starts: NDArray[np.int64],
     probabilities: NDArray[np.float64],
     bounds: NDArray[np.int64],
@@ -130,7 +136,7 @@ def count_sites(
                     column = span - 1 - step if strand else step
                     if offsets[sequence] <= position < offsets[sequence + 1] and codes[position] < unknown:
                         counts[column, unknown - 1 - codes[position] if strand else codes[position]] += probability
-                        counts[column, unknown + 1] -= probability * background_log_probabilities[position]
+                        counts[column, unknown + 1] -= probability * (null_sums[position + 1] - null_sums[position])
                     else:
                         counts[column, unknown] += probability
 

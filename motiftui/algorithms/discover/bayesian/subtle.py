@@ -12,20 +12,20 @@ from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.settings import SETTINGS
 from motiftui.model.motif import Motif
-from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.stats.artefacts import shape_flags
 
+ANNEALED = "annealed words"
 
-def find_subtle_word(
-    sequences: SequenceSet, priors: Priors, rng: np.random.Generator, context: Context
-) -> Motif | None:
-    """By anneal's search over words, in the sequences with their repeats masked."""
+
+def find_subtle_word(priors: Priors, rng: np.random.Generator, context: Context) -> Motif | None:
+    """By anneal's search over words, in a sample of the sequences: the word is in nearly all of them."""
+    sequences = priors.sequences
     if not sequences.alphabet.nucleic or len(sequences) < SETTINGS.subtle_min_sequences:
         return None
-    masked = sequences.with_codes(priors.sequences.codes)
+    sequences = sequences.subset(np.sort(rng.permutation(len(sequences))[: SETTINGS.subtle_sequences]))
     widths = range(max(priors.widths.start, SETTINGS.subtle_min_width), priors.widths.stop)
-    found = find_significant_word(masked, priors.both_strands, priors.background, widths, rng, context)
+    found = find_significant_word(sequences, priors.both_strands, priors.background, widths, rng, context)
     if found is None or found.word is None:
         return None
     motif = profile_motif(sequences, found.sites, len(found.word), priors.both_strands, context=context)
@@ -33,6 +33,6 @@ def find_subtle_word(
         return None
     if shape_flags(motif.matrix[None])[0]:
         return None  # unlike the Bayes factor, the word's E-value does not allow for repeats and skewed tracts
-    details = {"sequences with a site": len(motif.sites), "started from": "annealed words", **found.details}
+    details = {"started from": ANNEALED, **found.details}
     log10_evalue = found.log10_evalue + SETTINGS.subtle_log10_penalty
     return replace(motif, consensus=found.word, log10_evalue=log10_evalue, details=details)

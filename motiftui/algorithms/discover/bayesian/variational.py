@@ -1,4 +1,4 @@
-"""The evidence for a motif in a set too small to hold sequences out: a Bayes factor against the background.
+"""The evidence for a motif in the whole of a set: a Bayes factor against the background.
 
 The factor averages over all matrices, widths and sites, so its mean under the background is 1 and, by Markov's
 inequality, its reciprocal is a p-value however hard the search. Variational Bayes bounds it from below.
@@ -28,7 +28,7 @@ class Posterior(NamedTuple):
 
     matrix: ProbabilityMatrix  # its mean
     expected_logs: Floats  # the mean of its logarithm; shape (width, letters)
-    position_prior: int = 0  # an index in POSITION_NAMES
+    region: int = 0  # an index in `Priors.regions`
     palindrome: bool = False
     penalty: float = 0.0  # minus the log prior of its width and symmetry, or of its being this known motif
     kl_divergence: float = 0.0  # from the prior over columns
@@ -40,10 +40,8 @@ class Posterior(NamedTuple):
         return self.counts is None
 
     @classmethod
-    def point_mass(
-        cls, matrix: ProbabilityMatrix, source: str, position_prior: int = 0, penalty: float = 0.0
-    ) -> "Posterior":
-        return cls(matrix, np.log(matrix), position_prior, penalty=penalty, source=source)
+    def point_mass(cls, matrix: ProbabilityMatrix, source: str, region: int = 0, penalty: float = 0.0) -> "Posterior":
+        return cls(matrix, np.log(matrix), region, penalty=penalty, source=source)
 
 
 class Fit(NamedTuple):
@@ -63,20 +61,20 @@ class _ForwardPass(NamedTuple):
     bounds: NDArray[np.int64]
     before: Floats
     count_weights: Floats
+    log_ratios: Floats  # the log likelihood ratio of the whole set, under each count prior
 
 
 def fit_step(priors: Priors, posterior: Posterior) -> Fit:
     """One step: the evidence and the sites under a posterior, and the posterior that those sites lead to."""
     sequences, width = priors.sequences, len(posterior.matrix)
-    evidence, starts, probabilities, bounds, before, count_weights = _run_forward(priors, posterior)
+    evidence, starts, probabilities, bounds, before, count_weights, _ = _run_forward(priors, posterior)
     sum_backward(starts, probabilities, bounds, width, before, count_weights)  # turns the odds into probabilities
     margin = max(SETTINGS.flank, priors.widths[0] - width)
     tallies = np.zeros((width + 2 * margin, sequences.alphabet.size + 2))
-    log_null, cutoff = priors.null.log_probabilities, SETTINGS.min_counted_probability
+    log_null, cutoff = priors.null.log_sums, SETTINGS.min_counted_probability
     count_sites(sequences.codes, sequences.offsets, log_null, starts, probabilities, bounds, margin, cutoff, tallies)
-    position_scores = priors.position_log_densities[:, starts + width // 2] @ probabilities.sum(axis=1)
-    position_prior = int((position_scores + priors.position_log_weights).argmax())
-    next_posterior = _update_posterior(priors, tallies, posterior._replace(position_prior=position_prior))
+    region = _choose_region(priors, width, starts, bounds, probabilities.sum(axis=1))
+    next_posterior = _update_posterior(priors, tallies, posterior._replace(region=region))
     return Fit(posterior, evidence, starts, probabilities, next_posterior)
 
 
@@ -104,45 +102,79 @@ def estimate_evidence(priors: Priors, posterior: Posterior, rng: np.random.Gener
     return float(np.logaddexp.reduce(evidences) - math.log(samples))
 
 
-def estimate_null_bias(shuffle_priors: Priors, posterior: Posterior) -> float:
-    """The mean matrix's log likelihood ratio on shuffled sequences, if positive: a fault of the null model."""
-    mean = Posterior.point_mass(posterior.matrix, posterior.source, posterior.position_prior)
-    log_weight = shuffle_priors.position_log_weights[posterior.position_prior]
-    return max(_run_forward(shuffle_priors, mean).evidence - log_weight, 0.0)
+def estimate_null_bias(priors: Priors, shuffle_priors: Priors, posterior: Posterior) -> float:
+    """The part of a motif's evidence that is a fault of the null model, because shuffled sequences show it too.
+
+    That is its log likelihood ratio in the shuffles, if positive. Where that is beyond chance, it is all that the set
+    and its shuffles support at one shared frequency of sites, which leaves only the difference between them.
+    """
+    mean = Posterior.point_mass(posterior.matrix, posterior.source, posterior.region)
+    shuffled = _run_forward(shuffle_priors, mean).log_ratios
+    bias = max(float(shuffled.max()), 0.0)
+    if bias < SETTINGS.max_chance_bias:
+        return bias
+    return max(float((_run_forward(priors, mean).log_ratios + shuffled).max()) - bias, bias)
+
+
+def _choose_region(
+    priors: Priors, width: int, starts: NDArray[np.int64], bounds: NDArray[np.int64], probabilities: Floats
+) -> int:
+    """The region with the highest log prior plus expected log probability of the sites' places."""
+    if len(priors.regions) == 1:
+        return 0
+    owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    scores = priors.region_log_priors.copy()
+    for region in range(len(scores)):
+        edges, log_priors = priors.place_sites(width, region)
+        inside = (edges[owners, 0] <= starts) & (starts < edges[owners, 1])
+        scores[region] += log_priors[owners, inside.astype(np.intp)] @ probabilities
+    return int(scores.argmax())
 
 
 def _run_forward(priors: Priors, posterior: Posterior) -> _ForwardPass:
     """Sum over all sets of disjoint sites, for the evidence lower bound:
 
-    log(mean over count priors of the product of the sequences' likelihood ratios) + log P(positional prior)
-    - penalty - KL divergence
+    log(mean over count priors of the product of the sequences' likelihood ratios) + log P(region) - penalty
+    - KL divergence
     """
     sequences, width = priors.sequences, len(posterior.expected_logs)
     starts, odds = np.empty(len(sequences.codes), np.int64), np.empty((len(sequences.codes), 2))
     bounds = np.zeros(len(sequences) + 1, np.int64)
     tables = _make_pair_tables(posterior.expected_logs, priors.both_strands)
-    log_priors = priors.window_log_priors(width, posterior.position_prior)
-    low, high = math.log(SETTINGS.min_window_odds), SETTINGS.max_window_log_odds
+    places = priors.place_sites(width, posterior.region)
+    limits = math.log(SETTINGS.min_window_odds), SETTINGS.max_window_log_odds
     count = score_windows(
-        priors.pair_codes, sequences.offsets, tables, width, log_priors, low, high, starts, odds, bounds
+        priors.pair_codes,
+        sequences.offsets,
+        tables,
+        width,
+        priors.null.log_sums,
+        *places,
+        *limits,
+        starts,
+        odds,
+        bounds,
     )
+    starts = starts[:count].copy()
+    odds = odds[:count] / priors.null.weigh_alternatives(starts, width)[:, None]
     before, totals = np.zeros((count, SETTINGS.max_sites)), np.zeros((len(sequences), SETTINGS.max_sites + 1))
     sum_forward(starts, odds, bounds, width, before, totals)
 
     ratios = totals @ priors.count_priors.T  # (sequences, count priors)
-    ratios[~priors.has_valid_window(width)] = 1
-    log_joints = np.log(ratios).sum(axis=0) - math.log(len(priors.count_priors))
-    log_joints += priors.position_log_weights[posterior.position_prior]
-    evidence = float(np.logaddexp.reduce(log_joints)) - posterior.penalty - posterior.kl_divergence
-    best = log_joints.argmax()
+    ratios[priors.count_windows(width) == 0] = 1
+    log_ratios = np.log(ratios).sum(axis=0)
+    log_prior = priors.region_log_priors[posterior.region] - math.log(len(log_ratios)) - posterior.penalty
+    evidence = float(np.logaddexp.reduce(log_ratios) + log_prior - posterior.kl_divergence)
+    best = log_ratios.argmax()
     count_weights = priors.count_priors[best] / ratios[:, best, None]
-    return _ForwardPass(evidence, starts[:count].copy(), odds[:count].copy(), bounds, before, count_weights)
+    return _ForwardPass(evidence, starts, odds, bounds, before, count_weights, log_ratios)
 
 
 def _make_pair_tables(log_matrix: Floats, both_strands: bool) -> NDArray[np.float32]:
     """The score of each pair of letters in each pair of columns; shape (column pairs, (letters + 1) ** 2, strands)."""
     width, letters = log_matrix.shape
     columns = np.zeros((width + width % 2, letters + 1, 2), np.float32)
+    columns[:width, letters] = -np.inf
     columns[:width, :letters, 0] = log_matrix
     columns[:width, :letters, 1] = reverse_complement(log_matrix) if both_strands else -np.inf
     return (columns[0::2, :, None] + columns[1::2, None, :]).reshape(len(columns) // 2, -1, 2)

@@ -1,1 +1,1 @@
-"""The search of a large set: matrices are fitted to tell targets from controls, and tested on held-out sequences."""
+"""The quick search: matrices are fitted to tell targets from controls."""

@@ -5,6 +5,8 @@ sequence whose best site scores s bits is r(s) = no_site_share + 2 ** (slope * (
 targets as among controls. The objective is the log likelihood of the labels, over that of guessing:
 
     targets * (mean over targets of log(2 r / (1 + r)) + mean over controls of log(2 / (1 + r)))
+
+Sequences may have weights, which the means and the number of targets follow.
 """
 
 from dataclasses import dataclass
@@ -16,7 +18,9 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.discriminative.kernels import count_letters, read_sites
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, column_entropies, log_odds
+from motiftui.algorithms.discover.seeds import Weights
+from motiftui.model.gaps import Gap, expand_gap
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, WeightMatrix, column_entropies, log_odds
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import BestSites, best_sites
@@ -42,8 +46,8 @@ class Candidate(NamedTuple):
     matrix: ProbabilityMatrix
     objective: float  # nats, less the penalty for its width
     site_model: SiteModel
-    hardest_control: int  # the one against which its objective is lowest
     next_matrix: ProbabilityMatrix  # estimated from its sites
+    gap: Gap | None = None
 
 
 @dataclass(frozen=True)
@@ -51,31 +55,62 @@ class Contrast:
     """Targets, and the controls to tell them from."""
 
     targets: SequenceSet
-    controls: list[SequenceSet]
+    controls: SequenceSet
+    target_weights: Weights
+    control_weights: Weights
     background: NDArray[np.float64]
     both_strands: bool
     widths: range
     context: Context
 
-    def scan(self, matrices: list[ProbabilityMatrix], sequences: SequenceSet) -> BestSites:
+    def scan(self, matrices: list[ProbabilityMatrix], sequences: SequenceSet, gap: Gap | None = None) -> BestSites:
         weights = [log_odds(matrix, self.background) for matrix in matrices]
-        return best_sites(weights, sequences, self.both_strands, self.context)
+        return best_sites(weights, sequences, self.both_strands, self.context, gaps=[gap] * len(weights))
 
-    def refine(self, matrices: list[ProbabilityMatrix]) -> list[Candidate]:
-        """One step: each matrix's objective under its best site model, and the matrix estimated from its sites."""
+    def refine(self, matrices: list[ProbabilityMatrix], keep: int | None = None) -> list[Candidate]:
+        """One step: the best matrices, best first, each with its site model and the matrix estimated from its sites."""
         found = self.scan(matrices, self.targets)
-        models, target_terms, control_terms = _site_model_grid()
-        control_means = [_bin_scores(self.scan(matrices, control).scores) @ control_terms for control in self.controls]
-        means = _bin_scores(found.scores) @ target_terms + np.array(control_means)  # (controls, matrices, models)
+        objectives, models = self._fit_site_models(found.scores, self.scan(matrices, self.controls).scores)
+        objectives -= SETTINGS.column_penalty * np.array([len(matrix) for matrix in matrices])
         candidates = []
-        for row, matrix in enumerate(matrices):
-            hardest = int(means[:, row].max(axis=1).argmin())
-            best = means[hardest, row].argmax()
-            objective = float(means[hardest, row, best]) * len(self.targets) - SETTINGS.column_penalty * len(matrix)
-            model = SiteModel(*models[best])
-            next_matrix = self._estimate_matrix(len(matrix), model, found, row)
-            candidates.append(Candidate(matrix, objective, model, hardest, next_matrix))
+        for row in np.argsort(-objectives, kind="stable")[:keep].tolist():
+            next_matrix = self._estimate_matrix(len(matrices[row]), models[row], found, row)
+            candidates.append(Candidate(matrices[row], float(objectives[row]), models[row], next_matrix))
         return candidates
+
+    def evaluate(self, matrix: ProbabilityMatrix, gap: Gap | None = None) -> Candidate:
+        """The matrix as a candidate that is not to be refined."""
+        scores = (self.scan([matrix], each, gap).scores for each in (self.targets, self.controls))
+        (objective,), (model,) = self._fit_site_models(*scores)
+        columns = len(gap.blocks(matrix) if gap else matrix)
+        return Candidate(matrix, float(objective) - SETTINGS.column_penalty * columns, model, matrix, gap)
+
+    def read_best_sites(
+        self, weights: WeightMatrix, gap: Gap | None, sequences: SequenceSet, min_score: float
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64], NDArray[np.uint8]]:
+        """Each sequence's best score; which reach `min_score`; and their sites' letters, without those of a gap."""
+        expanded = expand_gap(weights, gap)
+        found = best_sites(expanded, sequences, self.both_strands, self.context)
+        scores = found.scores.max(axis=0)
+        chosen = np.flatnonzero(scores >= min_score)
+        if gap is None:
+            return scores, chosen, site_letters(sequences, found, 0, chosen, len(weights), 0)
+        letters = np.empty((len(chosen), len(weights) - gap.commonest), np.uint8)
+        rows = found.scores[:, chosen].argmax(axis=0)
+        for row, length in enumerate(gap.lengths):
+            sites = site_letters(sequences, found, row, chosen[rows == row], len(expanded[row]), 0)
+            letters[rows == row] = np.delete(sites, slice(gap.start, gap.start + length), axis=1)
+        return scores, chosen, letters
+
+    def _fit_site_models(
+        self, target_scores: NDArray[np.float32], control_scores: NDArray[np.float32]
+    ) -> tuple[NDArray[np.float64], list[SiteModel]]:
+        """For each row of scores, the highest objective on the grid of site models, and that model."""
+        models, target_terms, control_terms = _site_model_grid()
+        means = _bin_scores(target_scores, self.target_weights) @ target_terms
+        means += _bin_scores(control_scores, self.control_weights) @ control_terms
+        objectives = means.max(axis=1).astype(np.float64) * self.target_weights.sum()
+        return objectives, [SiteModel(*model) for model in models[means.argmax(axis=1)]]
 
     def _estimate_matrix(self, width: int, model: SiteModel, found: BestSites, row: int) -> ProbabilityMatrix:
         """From the best sites and their flanks, weighted by probability, and trimmed to the informative columns."""
@@ -83,7 +118,7 @@ class Contrast:
         chosen = np.flatnonzero(probabilities > SETTINGS.min_site_probability)
         margin = max(SETTINGS.flank, self.widths[0] - width)
         letters = site_letters(self.targets, found, row, chosen, width, margin)
-        counts = count_site_letters(letters, probabilities[chosen], len(self.background))
+        counts = count_site_letters(letters, (probabilities * self.target_weights)[chosen], len(self.background))
 
         # Columns are judged against the letters around the sites, which may differ from the set's as a whole.
         flanks = counts[:margin].sum(axis=0) + counts[-margin:].sum(axis=0)
@@ -99,7 +134,7 @@ class Contrast:
         columns = (counts + (sites - depths + pseudocounts) * local_background) / (sites + pseudocounts)
         bic_penalty = (len(local_background) - 1) / 2 * np.log2(sites) / sites  # bits for each site
         gains = column_entropies(columns, local_background) - max(SETTINGS.min_column_bits, bic_penalty)
-        return columns[_find_best_segment(gains, self.widths)]
+        return columns[find_best_segment(gains, self.widths)]
 
 
 def site_letters(
@@ -119,7 +154,7 @@ def count_site_letters(letters: NDArray[np.uint8], weights: NDArray[np.float64],
     return CountMatrix(counts[:, :-1])
 
 
-def _find_best_segment(values: NDArray[np.float64], widths: range) -> slice:
+def find_best_segment(values: NDArray[np.float64], widths: range) -> slice:
     """The run of values, of one of these widths, with the highest sum."""
     sums = np.concatenate([[0], values.cumsum(), np.full(widths[-1], -np.inf)])
     starts = np.arange(len(values))[:, None]
@@ -127,11 +162,11 @@ def _find_best_segment(values: NDArray[np.float64], widths: range) -> slice:
     return slice(start, start + widths[width_index])
 
 
-def _bin_scores(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+def _bin_scores(scores: NDArray[np.float32], weights: Weights) -> NDArray[np.float32]:
     """The share of the sequences in each bin; from shape (matrices, sequences) to (matrices, bins)."""
     bin_width = SETTINGS.score_bins[2]
     bins = np.clip((scores - _BIN_SCORES[0]) / bin_width + 0.5, 0, len(_BIN_SCORES) - 1).astype(np.intp)
-    return np.array([np.bincount(row, minlength=len(_BIN_SCORES)) for row in bins], np.float32) / scores.shape[1]
+    return np.array([np.bincount(row, weights, len(_BIN_SCORES)) for row in bins], np.float32) / weights.sum()
 
 
 @cache

@@ -1,68 +1,81 @@
-"""Fitting one motif to the training part: seeds, beam search, chimeras, symmetry, Newton's method, threshold."""
+"""Fitting one motif: a beam search from seeds; then chimeras, symmetry, a spacer, Newton's method, a threshold."""
+
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.discriminative.chimeras import split_chimera
-from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast, count_site_letters, site_letters
+from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.newton import optimize_weights
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.algorithms.discover.seeds import find_seeds
+from motiftui.algorithms.discover.discriminative.spacers import try_spacer
 from motiftui.algorithms.discover.symmetry import make_palindrome
 from motiftui.model.consensus import spell_consensus
-from motiftui.model.matrices import CountMatrix, WeightMatrix, column_entropies, log_odds, to_probabilities
+from motiftui.model.matrices import ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Rule
-from motiftui.runtime.stages import staged
 from motiftui.scanning.best_sites import best_sites
 from motiftui.stats.enrichment import optimize_thresholds
+from motiftui.stats.similarity import align
 
 
-def fit_motif(contrast: Contrast) -> tuple[Motif, Rule, Contrast] | None:
-    """The best motif, its rule, and the sets with any other half of a chimera masked. None if no word is enriched."""
-    candidate = _beam_search(contrast)
-    if candidate is None:
-        return None
+def refine_seeds(contrast: Contrast, matrices: list[ProbabilityMatrix]) -> list[Candidate]:
+    """All are refined a little, and the best for longer. The best comes first, and then any runners-up.
+
+    A step is not sure to raise the objective: a weak motif can drift towards words that the controls have too.
+    """
+    beam_widths, leaders = SETTINGS.beam_widths, []
+    for step, beam_width in enumerate(beam_widths):
+        candidates = contrast.refine(matrices, beam_width)
+        matrices = []
+        for matrix in (candidate.next_matrix for candidate in candidates):
+            if all(
+                align(matrix, kept, contrast.both_strands).similarity < SETTINGS.same_similarity for kept in matrices
+            ):
+                matrices.append(matrix)
+        leaders.append(candidates[0])
+        fraction = sum(beam_widths[: step + 1]) / sum(beam_widths)
+        contrast.context.report.progress(fraction, "refining", score=leaders[-1].objective, best=leaders[-1].matrix)
+    leaders = [leader for leader in leaders if len(leader.matrix) in contrast.widths]  # a seed's may not be allowed
+    good_enough = max(leader.objective for leader in leaders) - SETTINGS.objective_tolerance
+    return [[leader for leader in leaders if leader.objective >= good_enough][-1], *candidates[1:]]
+
+
+def choose_shape(contrast: Contrast, candidate: Candidate) -> tuple[Contrast, Candidate]:
+    """As two blocks and a spacer, one part of a chimera (whose other part is then masked), or a palindrome."""
+    if gapped := try_spacer(contrast, candidate):
+        return contrast, gapped
     contrast, candidate = _resolve_chimeras(contrast, candidate)
     if contrast.both_strands:
         candidate = _try_palindrome(contrast, candidate)
+    return contrast, candidate
+
+
+def add_flanks(contrast: Contrast, candidate: Candidate) -> Candidate:
+    """With columns of background on both sides, up to the greatest width, so that they are fitted too."""
+    matrix, background = candidate.matrix, contrast.background
+    flank = np.tile(background, (max(contrast.widths[-1] - len(matrix), 0) // 2, 1))
+    return contrast.evaluate(ProbabilityMatrix(np.vstack([flank, matrix, flank])))
+
+
+def make_motif(contrast: Contrast, candidate: Candidate, has_real_controls: bool) -> Motif:
+    """With the weights and the threshold that best tell the sets apart."""
     alphabet = contrast.targets.alphabet
     # Most scanners weigh nucleotides against even frequencies, so the matrix is made to work best that way.
     background = np.full(4, 0.25) if alphabet.nucleic else contrast.background
-    matrix = optimize_weights(contrast, candidate, background)
-    threshold = _choose_threshold(contrast, log_odds(matrix, background), candidate.hardest_control)
-    rule = Rule("matrix", threshold, "disjoint", contrast.both_strands)
-    return Motif(spell_consensus(matrix, alphabet), alphabet, matrix, background, rule=rule), rule, contrast
+    precision = SETTINGS.control_prior_precision if has_real_controls else SETTINGS.prior_precision
+    matrix, gap = optimize_weights(contrast, candidate, background, precision), candidate.gap
+    motif = Motif(spell_consensus(matrix, alphabet, gap=gap), alphabet, matrix, background, gap=gap)
+    return replace(motif, rule=choose_rule(contrast, motif))
 
 
-def lies_in_a_repeat(contrast: Contrast, motif: Motif, rule: Rule) -> bool:
-    """Whether its sites are still conserved far to one side, as copies of a transposon are and binding sites not."""
-    targets, columns = contrast.targets, SETTINGS.repeat_columns
-    if not targets.alphabet.nucleic:
-        return False
-    found = best_sites([log_odds(motif.matrix, motif.background)], targets, contrast.both_strands, contrast.context)
-    chosen = np.flatnonzero(found.scores[0] >= rule.threshold)
-    margin = max(SETTINGS.repeat_distance - motif.width // 2, 0) + columns
-    letters = site_letters(targets, found, 0, chosen, motif.width, margin)
-    counts = count_site_letters(letters, np.ones(len(letters)), targets.alphabet.size)
-    for flank in (counts[:columns], counts[-columns:]):
-        matrix = to_probabilities(CountMatrix(flank), SETTINGS.repeat_pseudocounts * contrast.background)
-        if column_entropies(matrix, matrix.mean(axis=0)).mean() > SETTINGS.repeat_bits:
-            return True
-    return False
-
-
-def _beam_search(contrast: Contrast) -> Candidate | None:
-    """All seeds are refined a little, and the best for longer."""
-    stage = staged(contrast.context, "counting words", 0, 0.3)
-    max_width, beam_widths = contrast.widths[-1], SETTINGS.beam_widths
-    matrices = find_seeds(contrast.targets, contrast.controls, contrast.both_strands, max_width, SETTINGS.seeds, stage)
-    if not matrices:
-        return None
-    for step, beam_width in enumerate(beam_widths):
-        candidates = sorted(contrast.refine(matrices), key=lambda candidate: -candidate.objective)[:beam_width]
-        matrices = [candidate.next_matrix for candidate in candidates]
-        fraction = 0.3 + 0.5 * sum(beam_widths[: step + 1]) / sum(beam_widths)
-        contrast.context.report.progress(fraction, "refining", score=candidates[0].objective, best=candidates[0].matrix)
-    return candidates[0]
+def choose_rule(contrast: Contrast, motif: Motif) -> Rule:
+    weights = [log_odds(motif.matrix, motif.background)]
+    target_scores, control_scores = (
+        best_sites(weights, sequences, contrast.both_strands, contrast.context, gaps=[motif.gap]).scores
+        for sequences in (contrast.targets, contrast.controls)
+    )
+    return Rule("matrix", _choose_threshold(target_scores, control_scores), "disjoint", contrast.both_strands)
 
 
 def _resolve_chimeras(contrast: Contrast, candidate: Candidate) -> tuple[Contrast, Candidate]:
@@ -88,18 +101,21 @@ def _try_palindrome(contrast: Contrast, candidate: Candidate) -> Candidate:
         matrix = palindromes[-1].next_matrix
     best = max(palindromes, key=lambda each: each.objective, default=candidate)
     parameters_saved = 3 * len(candidate.matrix) / 2
-    return best if best.objective > candidate.objective - parameters_saved else candidate
+    if best is candidate or best.objective <= candidate.objective - parameters_saved:
+        return candidate
+    # Where both tell the sets apart perfectly, only the sites' own likelihood shows a half that is not there.
+    plain, symmetric = contrast.scan([candidate.matrix, best.matrix], contrast.targets).scores
+    fits = np.isfinite(plain + symmetric)
+    weights = candidate.site_model.site_probabilities(plain[fits])
+    bits_lost = weights @ (plain[fits] - symmetric[fits]) - parameters_saved / np.log(2)
+    return best if bits_lost < SETTINGS.max_palindrome_loss * weights.sum() else candidate
 
 
-def _choose_threshold(contrast: Contrast, weights: WeightMatrix, control: int) -> float:
+def _choose_threshold(target_scores: NDArray[np.float32], control_scores: NDArray[np.float32]) -> float:
     """The score, in bits, that best separates targets from controls.
 
     The fit flatters the sites that it saw, so where the controls lie far below them the threshold goes midway.
     """
-    target_scores, control_scores = (
-        best_sites([weights], sequences, contrast.both_strands, contrast.context).scores
-        for sequences in (contrast.targets, contrast.controls[control])
-    )
     best = optimize_thresholds(target_scores, control_scores)
     # The control score at which further false positives reach their allowed share of the hits.
     extra = SETTINGS.false_positive_share * best.hits[0] * control_scores.size / target_scores.size

@@ -4,43 +4,75 @@ The parameters are one vector: the weights in nats, row by row; then the log odd
 the log of the share of targets without a site.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast, site_letters
+from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
+from motiftui.algorithms.discover.seeds import Weights
+from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.best_sites import best_sites
 
 _INTERCEPT, _LOG_NO_SITE = -2, -1  # indices in the parameters
 _BLOCK = 4096  # sites whose features are in memory at once
 _MAX_EXPONENT = 40  # against overflow
 
 
-def optimize_weights(contrast: Contrast, candidate: Candidate, background: NDArray[np.float64]) -> ProbabilityMatrix:
+def optimize_weights(
+    contrast: Contrast, candidate: Candidate, background: NDArray[np.float64], prior_precision: float
+) -> ProbabilityMatrix:
     """The matrix whose log odds against `background` best tell the sets apart, under a normal prior at its own."""
-    matrix, model = candidate.matrix, candidate.site_model
+    gap, model = candidate.gap, candidate.site_model
+    matrix = gap.blocks(candidate.matrix) if gap else candidate.matrix
+    total = contrast.target_weights.sum()
+    control_weights = contrast.control_weights * total / contrast.control_weights.sum()
+    # Other scanners know only the commonest length of a gap. Where most sites have it, the weights must suit that too.
+    forms = {gap: 1.0}
+    if gap and (share := max(gap.probabilities)) > 0.5:
+        forms = {gap: 1 - share, Gap(gap.start, gap.commonest, (1.0,)): share}
+    sets = [
+        (label, sequences, np.float32(share) * sequence_weights, form)
+        for label, sequences, sequence_weights in (
+            (1, contrast.targets, contrast.target_weights),
+            (0, contrast.controls, control_weights),
+        )
+        for form, share in forms.items()
+    ]
     prior_mean = model.slope * np.log(matrix / background).ravel()
-    precision = SETTINGS.prior_precision * np.sqrt(SETTINGS.prior_precision_floor + matrix.ravel())
+    precision = np.full(matrix.size, prior_precision)
     weights = model.slope * np.log(matrix / contrast.background).ravel()
     parameters = np.append(weights, [-model.slope * model.midpoint * np.log(2), np.log(model.no_site_share)])
     for _ in range(SETTINGS.newton_steps):
         gradient = np.append(precision * (prior_mean - parameters[:_INTERCEPT]), [0, 0])
         information = np.diag([*precision, 1, 1])
-        for label, sequences in ((1, contrast.targets), (0, contrast.controls[candidate.hardest_control])):
-            set_gradient, set_information = _differentiate(contrast, sequences, label, parameters)
-            gradient += set_gradient * len(contrast.targets) / len(sequences)
-            information += set_information * len(contrast.targets) / len(sequences)
+        for label, sequences, sequence_weights, form in sets:
+            set_gradient, set_information = _differentiate(
+                contrast, sequences, sequence_weights, label, parameters, form
+            )
+            gradient += set_gradient
+            information += set_information
         step = np.linalg.solve(information, gradient)
         parameters += step / max(1, np.abs(step).max())
         parameters[_LOG_NO_SITE] = np.clip(parameters[_LOG_NO_SITE], np.log(SETTINGS.min_no_site_share), 0)
-    unnormalised = np.exp(parameters[:_INTERCEPT].reshape(matrix.shape) / model.slope) * background
-    return unnormalised / unnormalised.sum(axis=1, keepdims=True)
+    unnormalised = np.exp(parameters[:_INTERCEPT].reshape(matrix.shape) / min(model.slope, 1)) * background
+    return insert_spacer(unnormalised / unnormalised.sum(axis=1, keepdims=True), gap, background)
+
+
+def insert_spacer(blocks: NDArray[np.float64], gap: Gap | None, column: NDArray[np.float64] | float) -> Any:
+    """The two blocks with this column between them, as often as the gap's commonest length."""
+    return blocks if gap is None else np.insert(blocks, [gap.start] * gap.commonest, column, axis=0)
 
 
 def _differentiate(
-    contrast: Contrast, sequences: SequenceSet, label: int, parameters: NDArray[np.float64]
+    contrast: Contrast,
+    sequences: SequenceSet,
+    sequence_weights: Weights,
+    label: int,
+    parameters: NDArray[np.float64],
+    gap: Gap | None,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The gradient and Fisher information of the log likelihood that these sequences have this label (1: target).
 
@@ -48,17 +80,19 @@ def _differentiate(
     gradient of log r. Their shapes are (parameters,) and (parameters, parameters).
     """
     letters, size = sequences.alphabet.size, len(parameters)
-    weights = WeightMatrix(parameters[:_INTERCEPT].reshape(-1, letters))
+    weights = parameters[:_INTERCEPT].reshape(-1, letters)
     no_site_share = np.exp(parameters[_LOG_NO_SITE])
-    found = best_sites([weights], sequences, contrast.both_strands, contrast.context)
-    odds = np.exp(np.minimum(found.scores[0].astype(np.float64) + parameters[_INTERCEPT], _MAX_EXPONENT))
+    min_score = np.log(SETTINGS.min_site_probability * no_site_share) - parameters[_INTERCEPT]
+    bits = WeightMatrix(insert_spacer(weights / np.log(2), gap, 0.0))
+    scores, chosen, sites = contrast.read_best_sites(bits, gap, sequences, min_score / np.log(2))
+    odds = np.exp(np.minimum(scores.astype(np.float64) * np.log(2) + parameters[_INTERCEPT], _MAX_EXPONENT))
     p_site = odds / (odds + no_site_share)
     p_target = (odds + no_site_share) / (1 + odds + no_site_share)
-    residuals, deviations = label - p_target, np.sqrt(p_target * (1 - p_target))
+    residuals = (label - p_target) * sequence_weights
+    deviations = np.sqrt(p_target * (1 - p_target) * sequence_weights)
     gradient, information = np.zeros(size), np.zeros((size, size))
-    chosen = np.flatnonzero(p_site > SETTINGS.min_site_probability)
-    for block in np.array_split(chosen, len(chosen) // _BLOCK + 1):
-        rows = site_letters(sequences, found, 0, block, len(weights), 0)
+    for first in range(0, len(chosen), _BLOCK):
+        block, rows = chosen[first : first + _BLOCK], sites[first : first + _BLOCK]
         features = np.zeros((len(block), size), np.float32)
         np.put_along_axis(features, rows + letters * np.arange(len(weights)), p_site[block, None], axis=1)
         features[:, _INTERCEPT] = p_site[block]

@@ -7,25 +7,14 @@ from dataclasses import dataclass
 class Settings:
     """Chosen values are checked on planted motifs and on the ChIP-seq peaks of tests/benchmarks/discover.py."""
 
-    # Pieces, and the held-out part
-    max_uncut_length: int = 5000  # Chosen: only a sequence's best site counts, so a longer one wastes the rest
-    piece_lengths: tuple[int, int] = (500, 1000)  # Chosen: the limits of the length at which sequences are cut
-    held_out_one_in: int = 5  # Chosen
-    enough_held_out: int = 200  # Chosen: more are held out to reach this many...
-    max_held_out_one_in: int = 3  # Chosen: ...up to this share
-    max_training_sequences: int = 50_000  # Budget
-
-    # Controls
-    min_given_controls: int = 20  # Chosen
-    control_letters: int = 400_000  # Budget: a smaller set is shuffled several times over
-    max_shuffles: int = 16  # Budget
-    min_length_for_test_triplets: int = 50  # Chosen: shorter sequences barely change in a shuffle that keeps triplets
-    min_length_for_training_triplets: int = 300  # Chosen
-
     # Refinement
-    seeds: int = 24  # Budget
-    beam_widths: tuple[int, ...] = (24, 24, 16, 8, 8, 8, 4, 4, 4, 1)  # Budget: candidates kept after each step
+    beam_widths: tuple[int, ...] = (16, 16, 8, 8, 8, 4, 4, 3, 3)  # Budget: candidates kept after each step
+    same_similarity: float = 0.95  # Chosen: candidates as alike as this have converged on one motif
+    objective_tolerance: float = (
+        8  # Chosen: nats; a later step is nearer to the sites' own letters, so may be this much worse
+    )
     palindrome_steps: int = 3  # Budget
+    max_palindrome_loss: float = 1.5  # Chosen: bits for each site; a plain matrix gains 1 by choosing its strand
     column_penalty: float = 1.5  # Derived for DNA, kept for all: 3 free parameters each gain 1/2 nat from noise
     min_site_probability: float = 0.02  # Budget: less probable sites are left out of the counts
     flank: int = 14  # Chosen: columns on each side into which a motif may grow in one step
@@ -49,9 +38,9 @@ class Settings:
     min_conflicts: int = 3  # Chosen: with two conflicting columns, they are variants of one site, as for C/EBP
 
     # Newton's method
-    newton_steps: int = 8  # Budget
-    prior_precision: float = 30.0  # Chosen: the weight of a letter of probability p has this * sqrt(floor + p)
-    prior_precision_floor: float = 0.01  # Chosen
+    newton_steps: int = 12  # Budget
+    prior_precision: float = 4.0  # Chosen: a weight may move about half a nat from that of the sites' letters
+    control_prior_precision: float = 15.0  # Chosen: real controls also differ in ways that no site explains
     min_no_site_share: float = 0.01  # Chosen
 
     # The score threshold
@@ -59,15 +48,25 @@ class Settings:
     min_margin_bits: float = 2.0  # Chosen: a wider gap between targets and controls is halved
     rounding_bits: float = 0.02  # Chosen: keeps sites that tie at the threshold above it, whichever scanner sums them
 
-    # Long repeats
-    repeat_distance: int = 20  # Chosen: columns from the site's middle, beyond most binding sites
-    repeat_columns: int = 15  # Chosen: how many are judged on each side
-    repeat_pseudocounts: float = 10  # Chosen
-    repeat_bits: float = 0.25  # Chosen: their mean relative entropy in a repeat
-    repeat_mask_margin: int = 150  # Chosen: masked on each side of a site, so 300 letters in all, an Alu's length
+    # One strand
+    strand_log10_pvalue: float = -5  # Chosen
+    max_other_strand: float = 0.2  # Chosen: its excess of sites, as a share of the favoured strand's
+    strand_margin_bits: float = 2  # Chosen
 
-    # Stopping
-    max_failed_tests: int = 2  # Chosen
+    # Spacers
+    max_spacer: int = 22  # Chosen: about two turns of the helix
+    spacer_sites: int = 2000  # Budget
+    spacer_word: int = 5  # Chosen: the start of a second block is a word of this length
+    min_block_width: int = 4  # Chosen
+    min_block_bits: float = 5  # Chosen: four well-conserved columns have about this
+    min_block_column_bits: float = 0.1  # Chosen: a column at the edge of a block with less is spacer
+    min_spacer_surprise: float = 11  # Derived: nats; chance reaches this among 1,024 words at 23 lengths
+    min_spacer_share: float = 0.01  # Chosen: of the sites, for a length to be kept
+    min_paired_share: float = 0.3  # Chosen: of one block's sites, that have the other block
+    max_one_length: float = 0.9  # Chosen: of the sites; with more at one length, the spacer is fixed
+    min_core_bits: float = 0.5  # Chosen: of a column in the matrix's core
+    spacer_steps: int = 3  # Budget: of EM, in each of two stages
+    min_spacer_objective: float = 0.85  # Chosen: of the plain matrix's, which also counts sites of one block alone
 
 
 SETTINGS = Settings()

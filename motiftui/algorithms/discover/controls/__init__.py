@@ -1,0 +1,1 @@
+"""What differs between targets and real controls: their composition, and motifs beyond it."""

@@ -1,0 +1,115 @@
+"""A motif's evidence against real controls, in nats: minus the logarithm of its E-value.
+
+The motif was fitted to these same sequences, so its p-value must pay for the search. It is rounded to a coarse matrix,
+and every coarse matrix has a prior probability, fixed beforehand, such that all sum to 1. The p-value over that prior
+is then valid whichever matrix the search chose (a weighted Bonferroni bound).
+"""
+
+import math
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.discover.seeds import Weights
+from motiftui.model.matrices import ProbabilityMatrix, log_odds
+from motiftui.model.sequences import SequenceSet, join_sets
+from motiftui.runtime.context import Context
+from motiftui.scanning.best_sites import best_sites
+from motiftui.stats.composition import measure_covariates, stratify
+
+Floats = NDArray[np.float64]
+
+# Chosen: the kinds of coarse column, as (favoured letters, the share that is theirs alone, Dirichlet weight).
+_KINDS = ((0, 0.0, 0.7), (1, 0.92, 2.0), (1, 0.5, 0.4), (2, 0.92, 0.5), (2, 0.5, 0.2))
+_PRICES = (0.0, 0.02, 0.05, 0.1, 0.15, 0.25)  # Budget: nats of fit for a nat of description; each gives one rounding
+_THRESHOLD_RATIO = 1.4  # each threshold tried admits this many times the sequences of the one before
+_TILTS = np.geomspace(0.02, 12, 24)
+
+
+class ControlTest:
+    """Compares targets only with controls of like length and composition."""
+
+    def __init__(self, targets: SequenceSet, controls: SequenceSet, both_strands: bool, context: Context) -> None:
+        self._pooled, self._both_strands, self._context = join_sets([targets, controls]), both_strands, context
+        self._is_target = np.arange(len(self._pooled)) < len(targets)
+        self._strata = stratify(measure_covariates(self._pooled), self._is_target, dinucleotides=False)
+        self._shares = np.bincount(self._strata, self._is_target) / np.bincount(self._strata)  # of targets
+
+    def balance(self) -> tuple[Weights, Weights]:
+        """Weights of the targets and of the controls that make the two alike (overlap weights; Li et al. 2018)."""
+        shares, overall = self._shares[self._strata], self._is_target.mean()
+        weights = np.where(self._is_target, (1 - shares) / (1 - overall), shares / overall).astype(np.float32) + 1e-6
+        return weights[self._is_target], weights[~self._is_target]
+
+    def weigh(self, matrix: ProbabilityMatrix, max_width: int) -> float:
+        """Of a fitted matrix: the best of its roundings."""
+        roundings = [each for each in (round_matrix(matrix, price) for price in _PRICES) if each]
+        costs = np.array([cost for _, cost in roundings]) + math.log(max_width)
+        return self.weigh_fixed([coarse for coarse, _ in roundings], costs)
+
+    def weigh_fixed(self, matrices: list[ProbabilityMatrix], costs: Floats) -> float:
+        """The best of matrices that were fixed beforehand, each with minus the log of its prior probability."""
+        if not matrices:
+            return -np.inf
+        uniform = np.full(self._pooled.alphabet.size, 1 / self._pooled.alphabet.size)
+        weights = [log_odds(matrix, uniform) for matrix in matrices]
+        scores = best_sites(weights, self._pooled, self._both_strands, self._context).scores
+        return float(max(self._test_scores(row) - cost for row, cost in zip(scores, costs, strict=True)))
+
+    def _test_scores(self, scores: NDArray[np.float32]) -> float:
+        """-log p at the best of thresholds that were set without regard to the labels, times their number.
+
+        In a stratum, a sequence is a target (y = 1) with probability q. With h = 1 for a hit, and c the stratum's share
+        of hits, Chernoff's bound on S = sum of (y - q)(h - c) is -log p = max over t of t S - log E[exp(t S)].
+        It holds for sampling without replacement too (Hoeffding 1963).
+        """
+        steps = np.arange(math.log(len(scores)) / math.log(_THRESHOLD_RATIO))
+        thresholds = np.unique(np.sort(scores)[-(_THRESHOLD_RATIO**steps).astype(int)])
+        cells = np.searchsorted(thresholds, scores, side="right") * len(self._shares) + self._strata
+        shape = len(thresholds) + 1, len(self._shares)
+        hits, target_hits = (
+            np.bincount(each, minlength=math.prod(shape)).reshape(shape)[::-1].cumsum(axis=0)
+            for each in (cells, cells[self._is_target])
+        )
+        sizes, hits, q = hits[-1], hits[:-1], self._shares
+        excess = (target_hits[:-1] - q * hits).sum(axis=1)
+        tilts, centres = _TILTS[:, None, None], hits / sizes
+
+        def log_moment(exponents: Floats) -> Floats:
+            return np.log1p(q * np.expm1(exponents)) - q * exponents
+
+        moments = hits * log_moment(tilts * (1 - centres)) + (sizes - hits) * log_moment(-tilts * centres)
+        return float(max((_TILTS[:, None] * excess - moments.sum(axis=2)).max(), 0) - math.log(len(thresholds)))
+
+
+def round_matrix(matrix: ProbabilityMatrix, price: float) -> tuple[ProbabilityMatrix, float] | None:
+    """The nearest coarse matrix, without flat ends, and minus its log prior given its width. None if all is flat.
+
+    The kinds of its columns have a Dirichlet-multinomial prior, so a plain word costs little more than its letters.
+    Within a kind, all choices of letters are equally likely.
+    """
+    columns, kinds, choices = _list_coarse_columns(matrix.shape[1])
+    alphas = np.array([alpha for _, _, alpha in _KINDS])
+    typical_costs = np.log(choices * alphas.sum() / alphas)[kinds]
+    nearest = (-matrix @ np.log(columns).T + price * typical_costs).argmin(axis=1)
+    informative = np.flatnonzero(kinds[nearest])
+    if not len(informative):
+        return None
+    nearest = nearest[informative[0] : informative[-1] + 1]
+    counts = np.bincount(kinds[nearest], minlength=len(alphas))
+    cost = math.lgamma(alphas.sum() + len(nearest)) - math.lgamma(alphas.sum()) + counts @ np.log(choices)
+    cost -= sum(math.lgamma(alpha + count) - math.lgamma(alpha) for alpha, count in zip(alphas, counts, strict=True))
+    return ProbabilityMatrix(columns[nearest]), float(cost)
+
+
+@cache
+def _list_coarse_columns(size: int) -> tuple[Floats, NDArray[np.int64], NDArray[np.int64]]:
+    """The columns, (columns, letters); the kind of each; and how many there are of each kind."""
+    columns, kinds = [], []
+    for kind, (count, share, _) in enumerate(_KINDS):
+        for letters in combinations(range(size), count):
+            columns.append((1 - share) / size + share * np.isin(np.arange(size), letters) / max(count, 1))
+            kinds.append(kind)
+    return np.array(columns), np.array(kinds), np.bincount(kinds)

@@ -1,0 +1,249 @@
+"""One round: the best motif that is left in the sets, and the evidence for it.
+
+The quick search fits the matrix that best tells the targets from controls. Unless its evidence is beyond doubt, the
+thorough search tries many more starts on the likelihood itself. One test judges both, on all the sequences; it allows
+for every motif that could have been tried, so looking twice costs nothing.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from motiftui.algorithms.common.profile import profile_motif
+from motiftui.algorithms.discover.bayesian.evidence import BackgroundTest
+from motiftui.algorithms.discover.bayesian.fit import find_finalists, select_sites
+from motiftui.algorithms.discover.bayesian.priors import Priors
+from motiftui.algorithms.discover.bayesian.starts import KNOWN, affords_all_starts
+from motiftui.algorithms.discover.bayesian.subtle import find_subtle_word
+from motiftui.algorithms.discover.bayesian.variational import Fit, Posterior, fit_step
+from motiftui.algorithms.discover.controls.evidence import ControlTest
+from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
+from motiftui.algorithms.discover.discriminative.fit import (
+    add_flanks,
+    choose_rule,
+    choose_shape,
+    make_motif,
+    refine_seeds,
+)
+from motiftui.algorithms.discover.discriminative.strands import keeps_to_one_strand
+from motiftui.algorithms.discover.pieces import locate_sites
+from motiftui.algorithms.discover.positions import ANYWHERE, Region, list_regions
+from motiftui.algorithms.discover.ranking import is_duplicate
+from motiftui.algorithms.discover.seeds import Seed, Weights, find_seeds
+from motiftui.algorithms.discover.sets import SearchSets
+from motiftui.algorithms.discover.settings import SHARED
+from motiftui.model.motif import Motif
+from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import site_counts
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
+from motiftui.stats.priors import Prior
+from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats.similarity import align
+
+
+class Finding(NamedTuple):
+    motif: Motif  # with its rule, but no sites
+    evidence: float  # nats
+    separation: float = (
+        0.0  # the objective of the quick search: how much of the difference between the sets it explains
+    )
+
+    @property
+    def log10_evalue(self) -> float:
+        return -self.evidence / math.log(10)
+
+    @property
+    def is_significant(self) -> bool:
+        return self.log10_evalue < LOG10_SIGNIFICANT
+
+
+@dataclass(frozen=True)
+class Round:
+    sets: SearchSets
+    both_strands: bool
+    widths: range
+    use_known: bool
+    rng: np.random.Generator
+    context: Context
+    _contrasts: dict[Region, Contrast] = field(default_factory=dict)
+    _control_tests: dict[Region, ControlTest] = field(default_factory=dict)
+
+    def search_quickly(self) -> Finding | None:
+        """None if no word is enriched."""
+        seeds = {region: self._find_seeds(region) for region in list_regions(self.sets.targets)}
+        region = max(seeds, key=lambda region: seeds[region][0].z_score if seeds[region] else 0)
+        if not seeds[region]:
+            return None
+        contrast = self._contrast(region)
+        candidate, *others = refine_seeds(contrast, [seed.matrix for seed in seeds[region]])
+        if self.sets.controls is not None and others:  # what is left of their dull differences can lead the objective
+            test = self._control_test(region)
+            candidate = max([candidate, *others], key=lambda each: test.weigh(each.matrix, self.widths[-1]))
+        # Once the motif is known, the sites outside the region may be worth their noise.
+        if region != ANYWHERE and self._contrast(ANYWHERE).evaluate(candidate.matrix).objective > candidate.objective:
+            contrast = self._contrast(ANYWHERE)
+            candidate = refine_seeds(contrast, [candidate.matrix])[0]
+        return self._finish(contrast, candidate, region)
+
+    def search_thoroughly(self, quick: Finding | None) -> Finding | None:
+        """The better of the quick search's finding and this one's."""
+        stage = staged(self.context, "", 0.5, 0.95)
+        starts = [Posterior.point_mass(quick.motif.matrix, "word counts")] if quick else []
+        fits = find_finalists(self._priors, starts, self.tries_known, self._draw_seed(), stage)
+        if not fits:
+            return quick
+        weighed = sorted(((fit, self._weigh_fit(fit)) for fit in fits), key=lambda pair: -pair[1])
+        if quick and quick.evidence > weighed[0][1] - (SHARED.spacer_margin if quick.motif.gap else 0):
+            return quick
+        fit, evidence = self._prefer_new(weighed)
+        motif = self._make_motif(fit)
+        if (
+            quick
+            and quick.is_significant
+            and motif.seeded
+            and is_duplicate(motif.matrix, [quick.motif], self.both_strands)
+        ):
+            return quick
+        return Finding(motif, evidence, self._contrast(ANYWHERE).evaluate(motif.matrix).objective)
+
+    def search_subtle_word(self) -> Finding | None:
+        if self.sets.controls is not None or not affords_all_starts(self.sets.targets):
+            return None
+        stage = staged(self.context, "annealing words", 0.95, 1, plotted=False)
+        motif = find_subtle_word(self._priors, self.rng, stage)
+        return Finding(motif, -(motif.log10_evalue or 0) * math.log(10)) if motif else None
+
+    def keeps_to_one_strand(self, motif: Motif) -> bool:
+        return keeps_to_one_strand(motif, self._contrast(ANYWHERE))
+
+    def _find_seeds(self, region: Region) -> list[Seed]:
+        contrast = self._contrast(region)
+        stage = staged(self.context, "counting words", 0, 0.1) if region == ANYWHERE else Context(self.context.threads)
+        sets, weights = (contrast.targets, contrast.controls), (contrast.target_weights, contrast.control_weights)
+        return find_seeds(*sets, self.both_strands, self.widths[-1], SHARED.seeds, stage, weights)
+
+    def _contrast(self, region: Region) -> Contrast:
+        if region in self._contrasts:
+            return self._contrasts[region]
+        sets, stage = self.sets, staged(self.context, "", 0.1, 0.45)
+        targets = region.crop(sets.targets)
+        if sets.controls is None:
+            controls, control_weights = self._shuffle(targets, SHARED.control_letters)
+            weights = sets.weights, control_weights
+        else:
+            controls = region.crop(sets.controls)
+            target_weights, control_weights = self._control_test(region).balance()
+            weights = target_weights * sets.weights, control_weights
+        background = sets.targets.frequencies(self.both_strands)
+        self._contrasts[region] = Contrast(
+            targets, controls, *weights, background, self.both_strands, self.widths, stage
+        )
+        return self._contrasts[region]
+
+    def _finish(self, contrast: Contrast, plain: Candidate, region: Region) -> Finding:
+        contrast, candidate = choose_shape(contrast, plain)
+        evidence, region = self._weigh_candidate(plain if candidate.gap else candidate, region)
+        separation = candidate.objective
+        self.context.report.progress(0.5, "fitting the weights")
+        contrast = self._widen(contrast)
+        candidate = contrast.evaluate(candidate.matrix, candidate.gap)
+        # On a single strand, as on RNA, the letters around a site decide whether it is open to binding.
+        if self.sets.controls is not None and not self.both_strands and not candidate.gap:
+            candidate = add_flanks(contrast, candidate)
+        motif = make_motif(contrast, candidate, self.sets.controls is not None)
+        motif = replace(motif, details={"sites gather": str(region)})
+        return Finding(motif, evidence, separation)
+
+    def _prefer_new(self, weighed: list[tuple[Fit, float]]) -> tuple[Fit, float]:
+        """The first, unless a known motif led to it and the same motif is firmly there without that help."""
+        best = weighed[0][0].posterior.matrix
+        for fit, evidence in weighed:
+            is_alike = align(fit.posterior.matrix, best, self.both_strands).similarity >= SHARED.duplicate_similarity
+            if is_alike and evidence > SHARED.firm_evidence and not fit.posterior.source.startswith(KNOWN):
+                return fit, evidence
+        return weighed[0]
+
+    def _widen(self, contrast: Contrast) -> Contrast:
+        """For fitting the final weights: with more shuffles, or with the real controls as they were given."""
+        if self.sets.controls is None:
+            controls, control_weights = self._shuffle(contrast.targets, SHARED.final_control_letters)
+        else:
+            controls, control_weights = contrast.controls, np.ones_like(contrast.control_weights)
+        return replace(contrast, controls=controls, target_weights=self.sets.weights, control_weights=control_weights)
+
+    def _shuffle(self, targets: SequenceSet, letters: int) -> tuple[SequenceSet, Weights]:
+        copies = int(np.clip(round(letters / len(targets.codes)), 1, SHARED.max_shuffles))
+        k = 3 if targets.shape.mean_length >= SHARED.min_length_for_triplets else None
+        shuffles = shuffle_sequences(
+            targets, self._draw_seed(), k if targets.alphabet.nucleic else None, copies, 3 if self.sets.coding else 1
+        )
+        return shuffles, np.tile(self.sets.weights, copies)
+
+    def _weigh_candidate(self, candidate: Candidate, region: Region) -> tuple[float, Region]:
+        """Its evidence, and where its sites gather."""
+        if self.sets.controls is not None:
+            return self._weigh_against_controls(candidate)
+        start = Posterior.point_mass(candidate.matrix, "word counts", self._priors.regions.index(region))
+        fit = fit_step(self._priors, fit_step(self._priors, start).next_posterior)
+        return self._weigh_fit(fit), self._priors.regions[fit.posterior.region]
+
+    def _weigh_against_controls(self, candidate: Candidate) -> tuple[float, Region]:
+        return max(
+            (self._control_test(region).weigh(candidate.matrix, self.widths[-1]) + self._log_prior(region), region)
+            for region in list_regions(self.sets.targets)
+        )
+
+    def _weigh_fit(self, fit: Fit) -> float:
+        posterior = fit.posterior
+        region = self._priors.regions[posterior.region]
+        if self.sets.controls is None:
+            return self._background_test.weigh(fit) + self._log_prior()
+        test = self._control_test(region)
+        if posterior.is_point_mass:
+            return test.weigh_fixed([posterior.matrix], np.array([posterior.penalty])) + self._log_prior(region)
+        return test.weigh(posterior.matrix, self.widths[-1]) + self._log_prior(region)
+
+    def _log_prior(self, region: Region | None = None) -> float:
+        """Known motifs and new ones each have half of the prior."""
+        share = 1.0 if region is None else list_regions(self.sets.targets)[region]
+        return math.log(share / 2 if self.tries_known else share)
+
+    def _make_motif(self, fit: Fit) -> Motif:
+        """The matrix is that of the sites in this set, even where a known motif pointed to them."""
+        targets, posterior = self.sets.targets, fit.posterior
+        chosen, width = select_sites(fit), len(posterior.matrix)
+        forward, reverse = fit.site_probabilities[chosen].T
+        sites = locate_sites(targets, fit.starts[chosen], width, np.where(forward >= reverse, 1, -1))
+        matrix = Prior(targets.alphabet, self._priors.background).matrix(site_counts(targets, sites, width))
+        motif = profile_motif(targets, sites, width, self.both_strands, "anr", matrix=matrix, context=self.context)
+        if self.sets.controls is not None:  # the likelihood knows nothing of them
+            motif = replace(motif, rule=choose_rule(self._contrast(ANYWHERE), motif))
+        details = {"started from": posterior.source, "sites gather": str(self._priors.regions[posterior.region])}
+        return replace(motif, details=details, seeded=posterior.source.startswith(KNOWN))
+
+    def _draw_seed(self) -> int:
+        return int(self.rng.integers(2**32))
+
+    def _control_test(self, region: Region) -> ControlTest:
+        assert self.sets.controls is not None
+        if region not in self._control_tests:
+            cropped = region.crop(self.sets.targets), region.crop(self.sets.controls)
+            self._control_tests[region] = ControlTest(*cropped, self.both_strands, self.context)
+        return self._control_tests[region]
+
+    @property
+    def tries_known(self) -> bool:
+        return self.use_known and affords_all_starts(self.sets.targets)
+
+    @cached_property
+    def _priors(self) -> Priors:
+        return Priors(self.sets.targets, self.both_strands, self.widths)
+
+    @cached_property
+    def _background_test(self) -> BackgroundTest:
+        return BackgroundTest(self._priors, self.sets.coding, self.rng)

@@ -1,0 +1,206 @@
+"""The search of DNA, RNA and custom alphabets: find the best motif, mask its sites, and repeat."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from motiftui.algorithms.common.profile import trim_flanks
+from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.discover.bayesian.subtle import ANNEALED
+from motiftui.algorithms.discover.controls.composition import describe_composition, log10_composition_evalue
+from motiftui.algorithms.discover.ranking import is_duplicate, is_significant
+from motiftui.algorithms.discover.repeats import Repeat, find_commonest_repeat, trace_repeat
+from motiftui.algorithms.discover.rounds import Finding, Round
+from motiftui.algorithms.discover.sets import prepare_sets
+from motiftui.algorithms.discover.settings import SHARED
+from motiftui.algorithms.discover.spec import BACKGROUND, Parameters
+from motiftui.datasets.controls import sample_sequences
+from motiftui.datasets.groups.find import with_groups
+from motiftui.model.alphabet import DNA
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Motif, Result
+from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import Sites
+from motiftui.runtime.context import Context
+from motiftui.runtime.stages import staged
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.artefacts import LONG_REPEAT, shape_flags
+from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.units import format_count
+
+
+def find_motifs(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
+    return _Search(with_groups(sequences), parameters, context).run()
+
+
+class _Search:
+    def __init__(self, sequences: SequenceSet, parameters: Parameters, context: Context) -> None:
+        self.sequences, self.parameters, self.context = sequences, parameters, context
+        self.rng = np.random.default_rng(parameters.seed)
+        self.widths = parameters.widths(sequences.shape)
+        asked = parameters.strands and parameters.strands == "both"
+        self.both_strands = sequences.alphabet.uses_both_strands(asked)
+        controls = context.sets.get("control") or sequences.default_control
+        self.unmasked = self.sets = prepare_sets(sequences, controls, parameters.seed)
+        self.findings: list[Finding] = []
+        self.sites: dict[Motif, Sites] = {}  # in the whole set
+        self.repeat: Motif | None = None
+        self.notes: list[str] = []
+        self.tried_known = False
+
+    @property
+    def motifs(self) -> list[Motif]:
+        return [finding.motif for finding in self.findings]
+
+    def run(self) -> Result:
+        if self.sequences.alphabet.nucleic:
+            sample = sample_sequences(self.sequences, SHARED.repeat_letters, self.parameters.seed)
+            if repeat := find_commonest_repeat(sample, self.context):
+                self._set_aside(repeat)
+        done, failures = 0.0, 0
+        for _ in range(self.parameters.motifs + SHARED.spare_rounds):
+            remaining = self.parameters.motifs - sum(map(self._counts, self.motifs))
+            # With real controls, the thorough search may first turn up a motif that they share.
+            if remaining == 0 or failures == (1 if self.sets.controls is None else 2):
+                break
+            start, done = done, done + (1 - done) / (remaining + 0.2)
+            finding = self._search_round(staged(self.context, f"motif {len(self.motifs) + 1}", start, done))
+            if finding is None:
+                break
+            failures += not self._take(finding)
+        return self._report()
+
+    def _search_round(self, stage: Context) -> Finding | None:
+        if not any(self.sets.targets.shape.letter_counts):
+            return None
+        use_known = self.parameters.known and self.sequences.alphabet == DNA
+        search = Round(self.sets, self.both_strands, self.widths, use_known, self.rng, stage)
+        finding = search.search_quickly()
+        if finding is None or finding.evidence < SHARED.clear_evidence:
+            finding = search.search_thoroughly(finding)
+            self.tried_known |= search.tries_known
+        if not self.motifs and (finding is None or finding.evidence < SHARED.firm_evidence):
+            word = search.search_subtle_word()
+            if word and (finding is None or word.evidence > finding.evidence):
+                finding = word
+        is_open = self.both_strands and self.parameters.strands is None and not self.motifs
+        if is_open and finding and finding.is_significant and search.keeps_to_one_strand(finding.motif):
+            self.both_strands = False
+            self.notes.append(
+                "The first motif's sites keep to one strand, so only the given strand was searched. "
+                "Set 'strands' to both to search both."
+            )
+            return self._search_round(Context(stage.threads))
+        return finding
+
+    def _take(self, finding: Finding) -> bool:
+        """Mask the finding, and list it if it is new and good enough. False if nothing better can be expected."""
+        motif = replace(finding.motif, log10_evalue=finding.log10_evalue)
+        assert motif.rule is not None and motif.log10_evalue is not None
+        self.context.report.log(f"{motif.consensus} has log10 E = {motif.log10_evalue:.1f}.")
+        repeat = None
+        if self.sequences.alphabet.nucleic and not _flag_shape(motif):
+            weights, rule = log_odds(motif.matrix, motif.background), motif.rule
+            repeat = trace_repeat(self.sets.targets, weights, rule.threshold, rule.both_strands, self.context)
+        if repeat:
+            self._set_aside(repeat)
+        if repeat is None or repeat.share > 0.5:  # otherwise it may be a true motif that the repeat happens to hold
+            self.sets = self.sets.mask_motif(motif, self.context)
+        if repeat:
+            return True
+        is_listed = is_significant(motif) or motif.log10_evalue < (0 if self.motifs else SHARED.max_log10_evalue)
+        if is_listed and not is_duplicate(motif.matrix, self.motifs, self.both_strands):
+            self.findings.append(finding._replace(motif=self._trim(motif)))
+            self.context.report.found([self._with_sites(each) for each in self._rank()])
+        return is_significant(motif)
+
+    def _set_aside(self, repeat: Repeat) -> None:
+        self.sets = self.sets.mask(lambda sequences: repeat.mask(sequences, self.context))
+        self.repeat = self.repeat or repeat.describe(self.sequences, self.widths)
+
+    def _trim(self, motif: Motif) -> Motif:
+        """With its sites in the sequences that were searched. A word keeps all its letters."""
+        motif = replace(motif, sites=find_sites(motif, self.unmasked.targets, self.context))
+        if motif.details.get("started from") == ANNEALED:
+            return motif
+        return trim_flanks(motif, self.unmasked.targets, self.widths[0], self.context)
+
+    def _with_sites(self, motif: Motif, scored: Motif | None = None) -> Motif:
+        if motif not in self.sites:
+            self.sites[motif] = find_sites(motif, self.sequences, self.context)
+        sites = self.sites[motif]
+        details = {"sequences with a site": len(np.unique(sites["sequence"])), **motif.details}
+        return replace(scored or motif, sites=sites, details=details)
+
+    def _compare_composition(self) -> Motif | None:
+        """It is a finding only if it remains once the motifs are masked."""
+        if "control" not in self.context.sets:
+            return None
+        assert self.sets.controls is not None and self.unmasked.controls is not None
+        pairs = (self.unmasked.targets, self.unmasked.controls), (self.sets.targets, self.sets.controls)
+        log10_evalues = [log10_composition_evalue(*pair) for pair in pairs]
+        if max(log10_evalues) >= LOG10_SIGNIFICANT:
+            return None
+        motif, note = describe_composition(*pairs[0], log10_evalues[0], self.widths[-1], self.both_strands)
+        self.notes.append(note)
+        return motif
+
+    def _counts(self, motif: Motif) -> bool:
+        """Whether it is one of the motifs that were asked for. A simple one is, if it beat real controls."""
+        return is_significant(motif) and (self.sets.controls is not None or not _flag_shape(motif))
+
+    def _rank(self) -> list[Motif]:
+        """Against real controls, by evidence. A Bayes factor favours long, rare motifs, so otherwise by separation."""
+
+        def order(finding: Finding) -> tuple[bool, bool, float]:
+            merit = finding.separation if self.sets.controls is None else finding.evidence
+            return not finding.is_significant, not self._counts(finding.motif), -merit
+
+        return [finding.motif for finding in sorted(self.findings, key=order)][: self.parameters.motifs]
+
+    def _report(self) -> Result:
+        """Significant motifs; then a difference of composition, any best guess and a long repeat, if there is room."""
+        ranked, targets, controls = self._rank(), self.unmasked.targets, self.unmasked.controls
+        found = sum(map(is_significant, ranked))
+        listed = list(filter(None, [*ranked[:found], self._compare_composition(), *ranked[found:], self.repeat]))
+        listed = listed[: self.parameters.motifs]
+        motifs = []
+        for motif, scored in zip(
+            listed, score_motifs(listed, targets, controls, self.context, seed=self.parameters.seed), strict=True
+        ):
+            assert scored.score is not None
+            score = scored.score
+            if motif is self.repeat:
+                score = replace(score, log10_pvalue=None, held_out=False, flag=LONG_REPEAT)
+            elif motif.score is None:  # the E-value has allowed for composition, so only its shape can flag it
+                score = replace(score, flag=_flag_shape(motif))
+            motifs.append(self._with_sites(motif, replace(scored, score=score)))
+        details = {"sequences searched": len(targets), "compared with": self._name_comparison()}
+        if self.tried_known:
+            details["known motifs tried"] = "JASPAR CORE"
+        return Result(motifs, self.notes + self._list_notes(), details)
+
+    def _name_comparison(self) -> str:
+        if self.sets.controls is None:
+            return BACKGROUND
+        return "the given controls" if "control" in self.context.sets else "the set's own controls"
+
+    def _list_notes(self) -> list[str]:
+        notes = []
+        assert self.sequences.groups is not None
+        if (groups := len(np.unique(self.sequences.groups))) < len(self.sequences):
+            notes.append(
+                f"The {len(self.sequences):,} sequences form {format_count(groups, 'group')} of related ones, such as "
+                "copies or overlaps. A group counts once in E-values and scores."
+            )
+        if self.repeat:
+            notes.append("A long repeat, such as a transposon, was masked. It has no E-value: its copies count once.")
+        if self.sets.coding:
+            notes.append("The sequences seem to hold genes, so the search's shuffles kept their reading frames.")
+        if self.sequences.shape.longest > SHARED.max_uncut_length:
+            notes.append(f"Long sequences were cut; the scores count {len(self.unmasked.targets):,} pieces.")
+        return notes
+
+
+def _flag_shape(motif: Motif) -> str | None:
+    return shape_flags(motif.matrix[None])[0]

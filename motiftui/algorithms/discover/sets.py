@@ -1,0 +1,65 @@
+"""The sequences that are searched: one of each group of related ones, with what has been found so far masked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from motiftui.algorithms.discover.pieces import cut_into_pieces
+from motiftui.algorithms.discover.seeds import Weights
+from motiftui.algorithms.discover.settings import SHARED
+from motiftui.datasets.controls import build_controls, sample_sequences
+from motiftui.datasets.groups.sampling import representatives
+from motiftui.model.matrices import log_odds
+from motiftui.model.motif import Motif
+from motiftui.model.sequences import SequenceSet, ranges
+from motiftui.runtime.context import Context
+from motiftui.scanning.windows import find_windows
+from motiftui.stats.shuffle import has_reading_frames
+
+
+@dataclass(frozen=True)
+class SearchSets:
+    targets: SequenceSet
+    weights: Weights  # of each target in a fit; in a test, each counts once
+    controls: SequenceSet | None  # real ones; without them, the targets are compared with a model and with shuffles
+    coding: bool  # whether shuffles must keep reading frames
+
+    def mask(self, masker: Callable[[SequenceSet], SequenceSet]) -> "SearchSets":
+        return replace(self, targets=masker(self.targets), controls=self.controls and masker(self.controls))
+
+    def mask_motif(self, motif: Motif, context: Context) -> "SearchSets":
+        """With every window that reaches the motif's threshold masked, overlapping ones too."""
+        weights, rule = log_odds(motif.matrix, motif.background), motif.rule
+        assert rule is not None
+
+        def mask_windows(sequences: SequenceSet) -> SequenceSet:
+            windows = find_windows(weights, rule.threshold, sequences, rule.both_strands, context, gap=motif.gap)
+            codes = sequences.codes.copy()
+            codes[ranges(windows.start, windows.end - windows.start)] = sequences.alphabet.unknown
+            return sequences.with_codes(codes)
+
+        return self.mask(mask_windows)
+
+
+def prepare_sets(sequences: SequenceSet, controls: SequenceSet | None, seed: int) -> SearchSets:
+    """From a set with its groups."""
+    assert sequences.groups is not None
+    # A read that selection multiplied is better evidence, but its copies grow exponentially with its affinity.
+    weighted = replace(sequences, scores=1 + np.log(np.bincount(sequences.groups)[sequences.groups]))
+    targets = sample_sequences(_cut_long(representatives(weighted)), SHARED.max_searched_letters, seed)
+    assert targets.scores is not None
+    weights = (targets.scores / targets.scores.mean()).astype(np.float32)
+    targets = replace(targets, scores=None, groups=np.arange(len(targets), dtype=np.int32), default_control=None)
+    if controls is None:
+        return SearchSets(targets, weights, None, has_reading_frames(targets))
+    letters = int(np.clip(SHARED.max_control_ratio * len(targets.codes), *SHARED.real_control_letters))
+    controls = build_controls(targets, _cut_long(controls), seed, max_letters=letters, composition=False)
+    return SearchSets(targets, weights, controls, False)
+
+
+def _cut_long(sequences: SequenceSet) -> SequenceSet:
+    """Only a sequence's best sites count, so a long one is cut up. Empty ones are left out."""
+    if sequences.shape.shortest > 0 and sequences.shape.longest <= SHARED.max_uncut_length:
+        return sequences
+    return cut_into_pieces(sequences, SHARED.piece_length, SHARED.max_uncut_length)
