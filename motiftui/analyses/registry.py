@@ -22,11 +22,13 @@ if TYPE_CHECKING:  # every command reads NAMES before it is handed to the warm e
 
 NAMES = (
     "scan",
+    "presence",
     "identify",
     "enrich",
     "central",
     "spacing",
     "cluster",
+    "variants",
     "similar",
     "evaluate",
 )

@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.formats.numbers import LOG10_ROUNDS_UP
+from motiftui.formats.tables import FORMULA_STARTS, escape_cell
 
 Cells = NDArray[np.bytes_]
 Column = bytes | Cells | list["Column"]  # plain bytes are the same in every row
 
 
-def join_columns(columns: Sequence[Column], rows: int) -> str:
+def join_columns(columns: Sequence[Column], rows: int, end: bytes | Cells = b"\n") -> str:
     """A line for each row, with tabs between the columns."""
     parts = _flatten([[column, b"\t"] for column in columns])
-    parts[-1] = b"\n"
+    parts[-1] = end
     lines = np.empty(rows, [("", np.asarray(part).dtype) for part in parts])
     for name, part in zip(lines.dtype.names or (), parts, strict=True):
         lines[name] = part
@@ -29,6 +30,14 @@ def format_names(names: Sequence[str], indices: NDArray[np.integer], escape: Cal
     """`escape(names[index])` for each index. Each distinct one is escaped once."""
     used, inverse = index_distinct(indices)
     return np.array([escape(names[index]).encode() for index in used], "S")[inverse]
+
+
+def format_texts(texts: Sequence[str]) -> Cells:
+    """Cells of a table, which must hold no line ends. Few need escaping, so they are searched all at once."""
+    joined = "\n" + "\n".join(texts)
+    if any(f"\n{start}" in joined for start in FORMULA_STARTS):
+        joined = "\n" + "\n".join(map(escape_cell, texts))
+    return np.array(joined.encode().split(b"\n")[1 : len(texts) + 1], "S")
 
 
 def index_distinct(indices: NDArray[np.integer]) -> tuple[list[int], NDArray[np.int64]]:
@@ -55,7 +64,7 @@ def format_counts(values: NDArray[np.integer]) -> Column:
 def format_decimals(values: NDArray[np.floating], absent: bytes = b"") -> Column:
     """To six significant figures and at most six decimals, without trailing zeros."""
     known = np.isfinite(values)
-    sizes = np.abs(np.where(known, values, 0.0))
+    sizes = np.abs(np.where(known, values, 0.0), dtype=float)
     units = 10 ** np.searchsorted([1, 10, 100, 1e3, 1e4, 1e5], sizes, side="right")
     millionths = np.rint(sizes * 1e6 / units).astype(np.int64) * units
     whole, fraction = np.divmod(millionths, 10**6)

@@ -5,7 +5,7 @@ Keys may be added, never renamed or dropped.
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from motiftui.formats.intervals.site_writers import genome_coordinates, record_coordinates
@@ -22,6 +22,16 @@ Document = dict[str, Any]
 
 def dumps(document: Any) -> str:
     return json.dumps(document, allow_nan=False) + "\n"
+
+
+def stream_document(key: str, blocks: Iterable[list[Document]], rest: Callable[[], Document]) -> Iterator[str]:
+    """A document whose first key has the rows of all the blocks. The `rest` of it is asked for when they end."""
+    separator = ""
+    yield f"{{{json.dumps(key)}: ["
+    for rows in filter(None, blocks):
+        yield separator + json.dumps(rows, allow_nan=False)[1:-1]
+        separator = ", "
+    yield "], " + dumps(rest())[1:]
 
 
 def strand_sign(strand: int) -> str:

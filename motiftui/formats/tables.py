@@ -6,6 +6,8 @@ from typing import Any
 
 from motiftui.model.table import Table
 
+FORMULA_STARTS = '=+-@"'
+
 
 def write_table(table: Table) -> Iterator[str]:
     yield "\t".join(column.key for column in table.columns) + "\n"
@@ -23,4 +25,4 @@ def _format_cell(value: Any) -> str:
 
 def escape_cell(name: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, and would read on past an opening quote."""
-    return f"'{name}" if name[:1] in '=+-@"' else name
+    return f"'{name}" if name[:1] in FORMULA_STARTS else name

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -14,7 +14,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, Transform
 
-from motiftui.logos.geometry import Layout, choose_ticks, lay_out, letter_colours, max_information
+from motiftui.logos.geometry import Layout, choose_ticks, lay_out, letter_colours, max_information, place_words
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix
@@ -26,7 +26,7 @@ MOST_LOGOS = 20
 # In points. The widest figure fills two columns of a journal's page.
 _PITCH, _MIN_PITCH, _MAX_WIDTH = 18.0, 6.0, 468.0
 _LEFT, _RIGHT, _BELOW, _STACK, _ABOVE, _TITLE = 32.0, 8.0, 22.0, 66.0, 6.0, 16.0
-_FONT_SIZE, _DIGIT_WIDTH = 8, 5.1
+_FONT_SIZE, _DIGIT_WIDTH, _WORD_LINE = 8, 5.1, 12.0
 _AXIS_COLOUR, _GAP_COLOUR = "#222222", "#a8a8a8"
 _GAP_SLOTS, _GAP_BARS = 4, 0.55  # the tallest bar, as a share of the axis
 _PNG_DPI, _MAX_PIXELS = 300, 30_000
@@ -40,6 +40,7 @@ class Panel(NamedTuple):
     title: str = ""
     offset: int = 0  # positions left blank before it, to line it up with others
     gap: Gap | None = None
+    words: Sequence[tuple[str, str]] = ()  # each a label and letters, to write under the positions
 
     @property
     def layout(self) -> Layout:
@@ -67,12 +68,13 @@ def draw_logos(panels: Sequence[Panel], format: str, span: int = 0) -> bytes:
     span = max(span, *(panel.offset + len(panel.layout.stacks) for panel in panels))
     pitch = max(min(_PITCH, _MAX_WIDTH / span), _MIN_PITCH)
     longest_title = max(len(panel.title) for panel in panels)
-    step = _BELOW + _STACK + _ABOVE + (_TITLE if longest_title else 0)
+    below = _BELOW + _WORD_LINE * max(len(panel.words) for panel in panels)
+    step = below + _STACK + _ABOVE + (_TITLE if longest_title else 0)
     width, height = _LEFT + max(span * pitch, longest_title * _DIGIT_WIDTH) + _RIGHT, step * len(panels)
 
     def draw(figure: Figure) -> None:
         for index, panel in enumerate(panels):
-            _draw_panel(figure, panel, pitch, height - (index + 1) * step + _BELOW)
+            _draw_panel(figure, panel, pitch, height - (index + 1) * step + below)
 
     return draw_figure(width, height, draw, format)
 
@@ -129,8 +131,8 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
     points = in_points(figure)
     top, left = max_information(panel.alphabet), _LEFT + panel.offset * pitch
 
-    def write(x: float, y: float, text: str, align: str = "center", rotation: int = 0) -> None:
-        figure.text(x, y, text, transform=points, ha=align, va="center", rotation=rotation, parse_math=False)
+    def write(x: float, y: float, text: str, align: str = "center", rotation: int = 0, **style: Any) -> None:
+        figure.text(x, y, text, transform=points, ha=align, va="center", rotation=rotation, parse_math=False, **style)
 
     layout = panel.layout
     draw_letters(figure, panel, left, base, pitch, _STACK)
@@ -149,6 +151,16 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
         x = left + (slot + 0.5) * pitch
         rules.append(((x, floor), (x, floor - 2.5)))
         write(x, floor - 9, str(position))
+    for row, ((label, _), letters) in enumerate(zip(panel.words, place_words(layout, panel.words), strict=True), 1):
+        y, palette = floor - 9 - row * _WORD_LINE, letter_colours(panel.alphabet)
+        write(axis, y, label, "right")
+        for slot, (letter, differs) in letters.items():
+            style = (
+                {"color": palette.get(letter, _AXIS_COLOUR), "weight": "bold", "size": 11}
+                if differs
+                else {"alpha": 0.6}
+            )
+            write(left + (slot + 0.5) * pitch, y, letter, "center", 0, **style)
     lines = Path.make_compound_path(*map(Path, rules))
     figure.add_artist(
         PathPatch(lines, transform=points, fill=False, color=_AXIS_COLOUR, linewidth=0.7, capstyle="projecting")

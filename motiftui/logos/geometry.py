@@ -1,6 +1,8 @@
 """What every logo shares: the height and order of its letters, and their colours."""
 
 import math
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +74,19 @@ def lay_out(matrix: ProbabilityMatrix, alphabet: Alphabet, gap: Gap | None = Non
         positions[gap.start : gap.end] = [None] * gap_width
     slots = {position: slot for slot, position in enumerate(positions) if position}
     return Layout(stacks, slots, range(gap.start, gap.start + gap_width) if gap else range(0))
+
+
+def place_words(layout: Layout, words: Sequence[tuple[str, str]]) -> list[dict[int, tuple[str, bool]]]:
+    """For each labelled word under a logo, the letter in each slot, and whether the words differ there."""
+    columns = list(zip_longest(*(word for _, word in words), fillvalue=" "))
+    return [
+        {
+            layout.slots[position]: (letters[row], len(set(letters)) > 1)
+            for position, letters in enumerate(columns, 1)
+            if position in layout.slots
+        }
+        for row in range(len(words))
+    ]
 
 
 def choose_ticks(layout: Layout, digits_per_position: float) -> dict[int, int]:

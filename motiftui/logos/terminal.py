@@ -6,12 +6,13 @@ positions outnumber columns, wrapped onto bands, or as a last resort as a bar ch
 
 import math
 import string
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
 from rich.text import Text
 
-from motiftui.logos.geometry import Layout, Letter, choose_ticks, lay_out, letter_colours, max_information
+from motiftui.logos.geometry import Layout, Letter, choose_ticks, lay_out, letter_colours, max_information, place_words
 from motiftui.logos.glyphs import draw_glyph
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
@@ -54,11 +55,15 @@ def render_logo(
     span: int | None = None,
     axis: bool = True,
     gap: Gap | None = None,
+    words: Sequence[tuple[str, str]] = (),
 ) -> list[Text]:
     """Lines of one length, within `width` by `height` cells.
 
     The motif starts at position `offset` of a frame of `span` positions. Logos of one size and span line up.
+    `words`, each a label and letters, are written under the positions in further lines.
     """
+    label_width = max((len(label) + 1 for label, _ in words), default=0)
+    width -= label_width
     gap_label = gap.label(alphabet.wildcard) if gap else ""
     layout = _make_room_for_gap(matrix, alphabet, gap, len(gap_label), width - 2, height)
     span = max(span or 0, offset + len(layout.stacks), 1)
@@ -95,7 +100,23 @@ def render_logo(
         if axis:
             numbers = _draw_position_axis(layout, offset - first, per_band, pitch)
             lines.append(Text(" " * len(gutter[0]) + numbers, _AXIS_STYLE, no_wrap=True))
+        for (label, _), letters in zip(words, place_words(layout, words), strict=True):
+            slots = range(first - offset, first - offset + per_band) if pitch >= 1 else ()
+            written = _write_word([letters.get(slot, (" ", False)) for slot in slots], int(pitch), palette)
+            lines.append(Text.assemble(" " * len(gutter[0]), written, (f" {label}", _AXIS_STYLE), no_wrap=True))
     return lines
+
+
+def _write_word(letters: list[tuple[str, bool]], pitch: int, palette: dict[str, str]) -> Text:
+    """Letters that differ between the words are capitals, so that they show without colour too."""
+    word = Text()
+    for letter, differs in letters:
+        if differs:
+            word.append(_centre(letter, max(pitch - 1, 1)), f"bold reverse {palette.get(letter, '')}")
+            word.append(" " * (pitch > 1))
+        else:
+            word.append(_centre(letter.lower(), pitch), palette.get(letter, ""))
+    return word
 
 
 def _make_room_for_gap(

@@ -40,6 +40,18 @@ class PlantOptions(Form):
 
 @dataclass(frozen=True, kw_only=True)
 class DeriveOptions(Form):
+    with_motif: Annotated[
+        str | None, Option("Keep the sequences that have a site of any of these motifs.", empty="all", source="motifs")
+    ] = None
+    without_motif: Annotated[
+        str | None, Option("Keep the sequences that have no site of these motifs.", empty="all", source="motifs")
+    ] = None
+    pvalue: Annotated[
+        float | None,
+        Option(
+            "The largest p-value of such a site.", 0, 1, "1e-4; on a run's own set, its own threshold", advanced=True
+        ),
+    ] = None
     top: Annotated[int | None, Option("Keep the N with the best scores, or else the first N.", 1, empty="all")] = None
     trim: Annotated[int | None, Option("Keep this many letters at the centre of each.", 1, empty="all")] = None
     mask_repeats: Annotated[bool, Option("Make lower-case letters, which mark repeats, unknown.")] = False

@@ -55,7 +55,7 @@ class Batch:
         sites["start"], sites["end"] = windows.start + shifts, windows.end + shifts
         sites["log10_pvalue"] = log10_pvalues
         motifs = np.broadcast_to(np.asarray(motifs, np.int64), count)
-        letters = _read_letters(windows, self.sequences)
+        letters = read_letters(windows, self.sequences)
         return Hits(self.names, sites, motifs, windows.score, np.full(count, np.nan), letters)
 
     def split(self, size: int, margin: int | None) -> Iterator["Batch"]:
@@ -126,7 +126,7 @@ def find_alphabet(source: SequenceSet | Chunks) -> Alphabet:
     raise InputError("There are no sequences to scan.")
 
 
-def _read_letters(windows: Windows, sequences: SequenceSet) -> NDArray[np.bytes_]:
+def read_letters(windows: Windows, sequences: SequenceSet) -> NDArray[np.bytes_]:
     """Of each window, reverse-complemented on the minus strand."""
     longest = min(int((windows.end - windows.start).max(initial=1)), _MAX_SITE_LETTERS)
     letters = np.zeros((len(windows.start), longest), np.uint8)

@@ -46,8 +46,9 @@ class MatrixFinder:
         *,
         best_words: bool = False,
         any_score: bool = False,
+        floor: float = -np.inf,
     ) -> None:
-        """With `best_words`, a motif too short for the p-value has its best words as sites.
+        """No site scores below `floor`. With `best_words`, a motif's best words are sites at any p-value.
 
         P-values are kept for the scores of sites alone, unless they are wanted for `any_score`.
         """
@@ -56,7 +57,7 @@ class MatrixFinder:
         thresholds, tails, grids = [], [], []
         for motif, background in zip(motifs, backgrounds, strict=True):
             distribution = site_distribution(motif, background).of_rounded_weights(1.0 if any_score else pvalue)
-            threshold = distribution.threshold(pvalue)
+            threshold = max(distribution.threshold(pvalue), floor)
             thresholds.append((min(threshold, distribution.best) if best_words else threshold) - TOLERANCE)
             tails.append(distribution.log10_tail().astype(np.float32))
             grids.append((distribution.best, distribution.step))
@@ -75,12 +76,12 @@ class MatrixFinder:
         self._distinct_widths, self._width_of = np.unique([motif.width for motif in motifs], return_inverse=True)
         self.margin = int(self._widths.max())
 
-    def find_windows(self, sequences: SequenceSet) -> tuple[Windows, NDArray[np.int64]]:
-        """Each window and strand that passes, in order of start, and its motif."""
+    def find_windows(self, sequences: SequenceSet, every_gap: bool = False) -> tuple[Windows, NDArray[np.int64]]:
+        """Each window and strand that passes, in order of start, and its motif. Of a gap, the best length, or every."""
         starts, rows, strands, scores = self._sieve.search(sequences.codes)
         windows, motifs = Windows(starts, starts + self._widths[rows], strands, scores), self._motif_of[rows]
         kept = windows.end <= sequences.offsets[windows.sequence_indices(sequences) + 1]
-        for index in (index for index, motif in enumerate(self.motifs) if motif.gap):
+        for index in (index for index, motif in enumerate(self.motifs) if motif.gap and not every_gap):
             own = np.flatnonzero(kept & (motifs == index))
             kept[own] = False
             kept[own[select_best_gaps(windows.take(own))]] = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -87,7 +88,7 @@ def matrix_finder(
     pvalue: float,
     both_strands: bool | None = None,
     background: NDArray[np.float64] | None = None,
-    **options: bool,
+    **options: Any,
 ) -> MatrixFinder:
     """With each motif's own strands and background, unless those are given. The `options` are the finder's."""
     if not 0 < pvalue <= 1:

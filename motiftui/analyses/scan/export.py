@@ -1,15 +1,14 @@
 """The result of scan, for scripts, tables and the history."""
 
-import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
 
 from motiftui.analyses.scan.genome_order import GenomeOrder
 from motiftui.analyses.scan.result import Result
-from motiftui.formats.documents import Document, dumps, site_documents
+from motiftui.formats.documents import Document, site_documents, stream_document
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.formats.writer import Writer
 from motiftui.model.errors import InputError
@@ -19,29 +18,13 @@ from motiftui.units import format_count
 
 
 def document(result: Result) -> Document:
-    counts = [{"motif": each.label, "sites": each.count} for each in result.found]
-    return {
-        "sites": None if result.written_to else _site_documents(result.site_table(result.hits())),
-        "counts": counts,
-        "written_to": result.written_to,
-        "notes": result.notes,
-        "seconds": result.seconds,
-    }
+    sites = None if result.written_to else _site_documents(result.site_table(result.hits()))
+    return {"sites": sites, "written_to": result.written_to, **_summarise(result)}
 
 
-def write_json_sites(tables: Iterable[SiteTable]) -> Iterator[str]:
-    """The start of the document, as the sites come. `write_json_rest` ends it."""
-    separator = ""
-    yield '{"sites": ['
-    for each in tables:
-        if len(each.sites):
-            yield separator + json.dumps(_site_documents(each), allow_nan=False)[1:-1]
-            separator = ", "
-
-
-def write_json_rest(result: Result) -> str:
-    rest = {key: value for key, value in document(result).items() if key != "sites"}
-    return "], " + dumps(rest | {"written_to": None})[1:]
+def write_json(tables: Iterable[SiteTable], finish: Callable[[], Result]) -> Iterator[str]:
+    """The document, as the sites come. `finish` is called when they end."""
+    return stream_document("sites", map(_site_documents, tables), lambda: _summarise(finish()))
 
 
 def table(result: Result) -> Table:
@@ -68,6 +51,11 @@ def table(result: Result) -> Table:
 
 def headline(result: Result) -> str:
     return format_count(result.site_count, "site")
+
+
+def _summarise(result: Result) -> Document:
+    counts = [{"motif": each.label, "sites": each.count} for each in result.found]
+    return {"counts": counts, "notes": result.notes, "seconds": result.seconds}
 
 
 def _site_documents(table: SiteTable) -> list[Document]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.analyses.inputs import Inputs, Output
-from motiftui.analyses.scan.export import write_json_rest, write_json_sites
+from motiftui.analyses.scan.export import write_json
 from motiftui.analyses.scan.result import MotifSites, Result
 from motiftui.analyses.scan.search import Search, plan_search
 from motiftui.analyses.scan.spec import Options
@@ -76,10 +76,5 @@ def _write(
 
     stream = search.stream(writer is None or writer.has_figures, blank.origins)
     tables = (blank.site_table(hits, labels) for hits in tally(stream))
-
-    def write_json() -> Iterator[str]:
-        yield from write_json_sites(tables)
-        yield write_json_rest(summarise())
-
-    output.write(map(str.encode, writer.write(tables, context.map) if writer else write_json()))
+    output.write(map(str.encode, writer.write(tables, context.map) if writer else write_json(tables, summarise)))
     return summarise()

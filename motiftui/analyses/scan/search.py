@@ -47,9 +47,10 @@ class Search:
         return order.stream(self.source, scan) if order and isinstance(self.source, SequenceSet) else scan(self.source)
 
 
-def plan_search(options: SiteOptions, inputs: Inputs, context: Context) -> Search:
+def plan_search(options: SiteOptions, inputs: Inputs, context: Context, loaded: SequenceSet | None = None) -> Search:
+    """A genome is streamed, unless the caller has `loaded` it."""
     target, both_strands = inputs.set(), asks_both_strands(options.strands)
-    source = open_source(target)
+    source = open_source(target) if loaded is None else loaded
     alphabet = find_alphabet(source)
     search = partial(Search, source, alphabet, context=context, letters=estimate_letters(target))
     if options.pattern:

@@ -82,7 +82,7 @@ def build_plant_form(project: Project) -> FormDialog:
 
 def build_derive_form(project: Project, parent: SetInfo) -> FormDialog:
     def submit(values: Values) -> Busy:
-        return Busy("Deriving", partial(derive_set, project.sets, parent, DeriveOptions.parse(values)))
+        return Busy("Deriving", partial(derive_set, project, parent, DeriveOptions.parse(values)))
 
     return FormDialog(f"A new set from {parent.name}", "derive", DeriveOptions.parameters(), submit)
 

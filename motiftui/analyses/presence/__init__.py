@@ -1,0 +1,1 @@
+"""Tabulate which sequence has which motif."""

@@ -1,0 +1,10 @@
+"""The options of presence."""
+
+from dataclasses import dataclass
+
+from motiftui.analyses.scan.spec import SiteOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(SiteOptions):
+    summary = "Tabulate which sequence has which motif: count, best score and position."

@@ -1,0 +1,1 @@
+"""Rank variants by the sites that they make or break."""

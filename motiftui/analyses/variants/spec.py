@@ -1,0 +1,40 @@
+"""The options of variants."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from motiftui.algorithms.common.options import Strands
+from motiftui.analyses.spec import AnalysisSpec, MotifSource
+from motiftui.model.errors import ParameterError
+from motiftui.parameters import Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(AnalysisSpec):
+    summary = "Rank the variants in a VCF by the sites that they make or break."
+    arguments = ("motifs", "vcf")
+    streamed = ("tsv", "json")
+
+    motifs: MotifSource = ""
+    vcf: Annotated[str, Option("The variants, as VCF or BCF.", source="path")] = ""
+    genome: Annotated[
+        str | None, Option("The genome that they were called on, as FASTA or 2bit.", empty="needed", source="path")
+    ] = None
+    pvalue: Annotated[
+        float | None,
+        Option("The largest p-value of a site, which one allele must have.", 0, 1, "1e-4, and above 0 bits"),
+    ] = None
+    strands: Strands = None
+    background: Annotated[
+        str,
+        Option(
+            "The letter frequencies that scores and p-values rest on: motif (its own), uniform, "
+            "a set or sequence file, or a MEME background file.",
+            source="set",
+            keywords=("motif", "uniform"),
+        ),
+    ] = "motif"
+
+    def check(self) -> None:
+        if not self.genome:
+            raise ParameterError("genome", "needs a value: the FASTA or 2bit file that the variants were called on")

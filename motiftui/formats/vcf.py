@@ -1,0 +1,82 @@
+"""Variants from VCF and BCF, read by htslib."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from motiftui.formats.text import open_text
+from motiftui.model.errors import InputError
+
+_BLOCK = 1 << 22  # characters that htslib is given at once
+_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
+
+
+class Variant(NamedTuple):
+    """One alternate allele of a record."""
+
+    id: str  # "" where it has none
+    chromosome: str
+    start: int  # 0-based
+    ref: str
+    alt: str  # may be symbolic, such as <DEL>; "." where the record has none
+
+
+def read_variants(path: Path) -> Iterator[Variant]:
+    """htslib gets the text through `open_text`, in blocks: on its own it stops at a byte-order mark or empty line."""
+    with open_text(path) as text:
+        first = text.readline(_BLOCK)
+        if first.startswith("BCF\2"):
+            yield from _parse(path, path)
+            return
+        lines = ((number, line) for number, line in enumerate(chain([first], text), 1) if line.strip())
+        header = _read_header(lines, path)
+        for numbers, block in _split_blocks(lines):
+            with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".vcf") as file:
+                file.writelines([header, *block])
+                file.flush()
+                yield from _parse(Path(file.name), path, numbers)
+
+
+def _read_header(lines: Iterator[tuple[int, str]], path: Path) -> str:
+    """Up to the line of column names. Only those are passed on, as no other field or sample is used."""
+    for _, line in lines:
+        if line.upper().split("\t")[:5] == _COLUMNS[:5]:
+            return "##fileformat=VCFv4.2\n" + "\t".join(_COLUMNS) + "\n"
+        if not line.startswith("#"):
+            break
+    raise InputError(f"{path} is not VCF: its variants must follow the line {' '.join(_COLUMNS)}, parted by tabs.")
+
+
+def _split_blocks(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[list[int], list[str]]]:
+    numbers, block, size = [], [], 0
+    for number, line in lines:
+        numbers.append(number)
+        block.append(line)
+        if (size := size + len(line)) > _BLOCK:
+            yield numbers, block
+            numbers, block, size = [], [], 0
+    if block:
+        yield numbers, block
+
+
+def _parse(file: Path, source: Path, line_numbers: Sequence[int] = ()) -> Iterator[Variant]:
+    import pysam  # slow to import
+
+    pysam.set_verbosity(0)
+    count = 0
+    try:
+        with pysam.VariantFile(str(file)) as records:
+            records.subset_samples([])
+            for record in records:
+                if not record.alleles or not record.alleles[0].isalpha() or record.start < 0:
+                    raise ValueError("no position or reference allele")
+                for alt in record.alts or ".":
+                    yield Variant(record.id or "", record.chrom, record.start, record.alleles[0].upper(), alt.upper())
+                count += 1
+    except (OSError, ValueError) as error:
+        where = f"line {line_numbers[count]:,}" if count < len(line_numbers) else f"record {count + 1:,}"
+        raise InputError(
+            f"{source}: {where} is not a VCF record, with {', '.join(_COLUMNS)[1:]} parted by tabs."
+        ) from error

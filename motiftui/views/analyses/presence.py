@@ -1,0 +1,60 @@
+"""The table of sequences by motifs, for as many of the commonest motifs as fit."""
+
+import numpy as np
+from rich.text import Text
+
+from motiftui.analyses.presence.export import headline
+from motiftui.analyses.presence.result import Result
+from motiftui.views.text import (
+    QUIET,
+    Canvas,
+    Cell,
+    Column,
+    LazyLines,
+    blank_controls,
+    fit_columns,
+    render_table_heading,
+    render_table_row,
+    wrap_text,
+)
+
+_NAME_WIDTH, _CELL_WIDTH = 24, 16
+_SAMPLED = 300
+
+
+def render(result: Result, canvas: Canvas) -> LazyLines:
+    totals, cells = result.sequences_with_each, result.cells
+    name_width = min(max(map(len, ["Sequences", *result.names[:_SAMPLED]])), _NAME_WIDTH)
+    room = max((canvas.width - name_width) // (_CELL_WIDTH + 2), 1)
+    shown = np.sort(np.argsort(-totals, kind="stable")[:room]).tolist()
+    columns = [Column("Sequence", max_width=_NAME_WIDTH)]
+    columns += [Column(blank_controls(result.labels[index])[:_CELL_WIDTH], max_width=_CELL_WIDTH) for index in shown]
+
+    def describe(cell: int) -> Cell:
+        if cell < 0:
+            return Text(".", QUIET)
+        score = f" {cells.scores[cell]:4.1f}" if np.isfinite(cells.scores[cell]) else ""
+        place = f" @{cells.best['start'][cell] + 1}{'+' if cells.best['strand'][cell] > 0 else '-'}"
+        return Text.assemble((f"{cells.counts[cell]}x", "bold"), score, (place, QUIET))
+
+    def list_rows(first: int, last: int) -> list[list[Cell]]:
+        rows = result.rows(first, last)[:, shown].tolist()
+        return [[result.names[index], *map(describe, row)] for index, row in enumerate(rows, first)]
+
+    summary: list[list[Cell]] = [["", *(result.motifs[index].name for index in shown)]] if result.motifs else []
+    summary.append(["Sequences", *(f"{totals[index]:,} ({totals[index] / len(result.names):.0%})" for index in shown)])
+    widths = fit_columns(columns, summary + list_rows(0, _SAMPLED), canvas.width)
+    notes = [*result.notes, "A cell has the number of sites, then the best one's score, start and strand."]
+    if len(shown) < len(totals):
+        notes.append(f"These are the {len(shown)} commonest of {len(totals):,} motifs; the saved table has them all.")
+    head = wrap_text(headline(result), canvas.width, "bold") + wrap_text(" ".join(notes), canvas.width, QUIET)
+    head += [
+        Text(),
+        render_table_heading(columns, widths),
+        *(render_table_row(row, columns, widths) for row in summary),
+    ]
+    return LazyLines(
+        len(result.names),
+        lambda page: [render_table_row(row, columns, widths) for row in list_rows(page.start, page.stop)],
+        head,
+    )

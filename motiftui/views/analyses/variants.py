@@ -1,0 +1,92 @@
+"""The variants that change sites: the largest change drawn, then all of them listed."""
+
+from rich.text import Text
+
+from motiftui.analyses.variants.export import headline
+from motiftui.analyses.variants.result import Result
+from motiftui.logos.terminal import render_logo
+from motiftui.units import format_probability
+from motiftui.views.text import (
+    BAD,
+    GOOD,
+    QUIET,
+    WARNING,
+    Canvas,
+    Cell,
+    Column,
+    LazyLines,
+    blank_controls,
+    fit_columns,
+    flow_cells,
+    label_value,
+    render_table_heading,
+    render_table_row,
+    wrap_text,
+)
+
+_SAMPLED = 300
+_LOGO_HEIGHT = 9
+_COLUMNS = (
+    Column("Variant", max_width=24, min_width=12),
+    Column("Position", priority=2),
+    Column("Alleles", max_width=13, priority=5),
+    Column("Motif", max_width=16, priority=1),
+    Column("Name", max_width=20, min_width=10),
+    Column("Effect"),
+    Column("Bits", right=True),
+    Column("REF p", right=True),
+    Column("ALT p", right=True),
+    Column("REF site", max_width=24, priority=0),
+    Column("ALT site", max_width=24, priority=0),
+)
+_STYLES = {"gain": GOOD, "loss": BAD}
+
+
+def render(result: Result, canvas: Canvas) -> LazyLines:
+    changes, effects, differences = result.changes, result.changes.effects.astype(str), result.changes.differences
+
+    def cells(row: int) -> list[Cell]:
+        motif = result.motifs[changes.motifs[row]]
+        return [
+            changes.ids[row],
+            f"{changes.chromosomes[row]}:{changes.positions[row]}",
+            f"{changes.refs[row]}>{changes.alts[row]}",
+            motif.label,
+            motif.name,
+            Text(str(effects[row]), _STYLES.get(effects[row], "")),
+            f"{differences[row]:+.1f}",
+            *map(format_probability, changes.log10_pvalues[row].tolist()),
+            *changes.letters[row].astype(str).tolist(),
+        ]
+
+    head = wrap_text(headline(result), canvas.width, "bold")
+    for note in result.notes:
+        head += wrap_text(note, canvas.width, WARNING if note.startswith("Left out") else QUIET)
+    widths = fit_columns(_COLUMNS, list(map(cells, range(min(len(changes), _SAMPLED)))), canvas.width)
+    if len(changes):
+        head += [Text(), *render_row(result, 0, canvas), Text(), render_table_heading(_COLUMNS, widths)]
+    return LazyLines(len(changes), lambda page: [render_table_row(cells(row), _COLUMNS, widths) for row in page], head)
+
+
+def render_row(result: Result, row: int, canvas: Canvas) -> list[Text]:
+    """One change, with both alleles under the motif's logo."""
+    changes = result.changes
+    labelled, (ref, alt) = result.motifs[changes.motifs[row]], changes.scores[row]
+    caption: list[Cell] = [
+        Text(blank_controls(changes.ids[row]), "bold"),
+        blank_controls(labelled.title),
+        label_value("strand", "+" if changes.strands[row] > 0 else "-"),
+        label_value("REF", f"{ref:.1f} bits"),
+        label_value("ALT", f"{alt:.1f} bits"),
+    ]
+    motif, words = labelled.motif, result.allele_words(row)
+    logo = render_logo(
+        motif.matrix,
+        motif.alphabet,
+        width=canvas.width,
+        height=_LOGO_HEIGHT,
+        ascii=canvas.ascii,
+        gap=motif.gap,
+        words=words,
+    )
+    return flow_cells(caption, canvas.width) + logo
