@@ -1,5 +1,6 @@
 """A set from any file that holds or names one: sequences, peaks or a list of genes."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -126,7 +127,7 @@ def _is_sequence_file(path: Path) -> bool:
         return False
     with open_text(path) as handle:
         head = handle.read(20_000)
-    return detect_format(head) is not None or all(len(line.split()) == 1 for line in head.strip().split("\n"))
+    return detect_format(head) is not None or not re.search(r"\S[\t,; ]+\S", head)
 
 
 def _read_peaks(path: Path, options: ReadOptions) -> Records:

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -95,10 +96,12 @@ def parse_numbers(cells: Sequence[str]) -> NDArray[np.float64]:
 
 
 def _parse_number(cell: str, comma: str) -> float:
+    cell = re.sub(r"[\s'%<>]", "", unicodedata.normalize("NFKC", cell)).replace("\N{MINUS SIGN}", "-")
+    cell = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell)  # a spreadsheet's ways to show a negative
     if "," in cell and comma == ".":
         cell = cell.replace(".", "")  # 1.234,5
     try:
-        return float(re.sub(r"[\s'%<>]", "", cell).replace(",", comma).replace("\N{MINUS SIGN}", "-"))
+        return float(cell.replace(",", comma))
     except ValueError:
         return math.nan
 
@@ -107,6 +110,11 @@ def is_numeric(cells: Sequence[str]) -> bool:
     """Whether most of the cells that are filled in hold a number."""
     filled = [cell for cell in cells[:: len(cells) // _SAMPLE + 1] if cell.lower() not in _MISSING]
     return 2 * int(np.count_nonzero(~np.isnan(parse_numbers(filled)))) > len(filled)
+
+
+def is_worded(cells: Sequence[str]) -> bool:
+    """Whether it holds words: neither numbers, nor only marks of a missing value."""
+    return not is_numeric(cells) and any(cell.lower() not in _MISSING for cell in cells)
 
 
 def counts_rows(cells: Sequence[str]) -> bool:
@@ -120,7 +128,7 @@ def parse_scores(heading: str, cells: Sequence[str]) -> Scores:
     finite = values[np.isfinite(values)]
     if not len(finite):
         return Scores(heading, np.full(len(values), math.nan))
-    values = values.clip(finite.min(), finite.max())  # an infinite fold change is the largest
+    values = values.clip(finite.min() - 1, finite.max() + 1)  # an infinite fold change ranks past all the others
     if simple == "rank":
         return Scores(f"-{heading}", -values)
     if not _PROBABILITY.search(simple):

@@ -11,6 +11,7 @@ from motiftui.model.errors import ParameterError
         ("sequence\tsignal\nACGTAC\t1.5\nGGTTAA\t2000\n", ["seq_1", "seq_2"]),
         ("ACGTAC\t1.5\nGGTTAA\t2000\n", ["seq_1", "seq_2"]),
         ("ACGTAC 1.5\nGGTTAA 2000.0\n", ["seq_1", "seq_2"]),
+        ("My assay\t\n\nACGTAC\t1.5\nGGTTAA\t2000\n", ["seq_1", "seq_2"]),
         ("1.5\tACGTAC\n2e3\tGGTTAA\n", ["seq_1", "seq_2"]),
         ("a,ACGTAC,1.5\nb,GGTTAA,2000\n", ["a", "b"]),
         ("probe,intensity\nACGTAC,1.5\nGGTTAA,2000\n", ["seq_1", "seq_2"]),
@@ -39,7 +40,7 @@ def test_a_table_without_scores_says_why(rows, cause):
 
 def test_a_column_is_chosen_and_turned_so_that_higher_is_better():
     text = "sequence,fold,padj,batch\nACGT,-1,0.01,1\nGGTT,2,0,1\nTTTT,Inf,1,1\n"
-    assert parse_records(text, score_column="Fold").scores.tolist() == [-1, 2, 2]
+    assert parse_records(text, score_column="Fold").scores.tolist() == [-1, 2, 3]
     records = parse_records(text, score_column="3")
     assert (records.score_name, records.scores.tolist()) == ("-log10(padj)", [2, 3, 0])
     for column, cause in [("batch", "constant"), ("sequence", "no numbers"), ("x", "columns are sequence, fold")]:

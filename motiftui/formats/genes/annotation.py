@@ -161,10 +161,11 @@ def read_transcripts(path: Path | str, is_wanted: Callable[[str], bool], with_ex
     with open_text(path) as handle:
         for number, line in _read_rows(handle):
             read = read or _choose_format(line, reader)
-            if read is None:
-                continue  # a title or a heading
             try:
-                read(line.split("\t") if "\t" in line else line.split(None, -1 if read == reader.read_bed else 8))
+                if read:
+                    read(line.split("\t") if "\t" in line else line.split(None, -1 if read == reader.read_bed else 8))
+                elif re.search(r"\t[-+]\t", line):
+                    raise ValueError  # with a strand, it is no title or heading
             except (ValueError, IndexError, OverflowError):
                 raise InputError(f"{path}, line {number}: this is not a whole feature: {line[:60]!r}.") from None
     if transcripts := reader.finish():

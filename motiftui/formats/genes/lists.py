@@ -49,7 +49,7 @@ def read_gene_list(path: Path | str, score_column: str | None = None) -> GeneLis
         title = first
     row_of = {name: row for row, name in reversed(list(enumerate(columns[title]))) if name}
     kept = sorted(row_of.values())
-    scores = choose_scores(columns, score_column, [first, *filter(_names_genes, columns)])
+    scores = choose_scores(columns, score_column, [title, "column 1", *filter(_names_genes, columns)])
     if isinstance(scores, Scores):
         scores = scores._replace(values=scores.values[kept])
     elif len(columns) == 1:

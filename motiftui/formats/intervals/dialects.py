@@ -39,7 +39,7 @@ _CELL_PATTERNS = {
     "position": _POSITION,
     "text": r"[^\t]*",
     "whole": r"-?\d+(?:[.,]0+)?",
-    "number": r"(?:[-+]?[\d.,]+(?:[eE][-+]?\d+)?|-?[Ii]nf|NA|[Nn]a[Nn]|)",
+    "number": r"(?i:[-+(\u2212]?[\d.,\uff0e]+(?:e[-+]?\d+)?[-)]?|-?inf|n/?a|nan|#[^\t]*|)",
     "chance": r"(?:0(?:[.,]\d*)?|1(?:[.,]0*)?|[\d.,]+[eE]-\d+)",
     "strand": r"[-+.*?\u2212\u2013]?",
     "more": r"(?:\t.*)?",
@@ -125,7 +125,7 @@ UNHEADED_DIALECTS = (
     Dialect("BED", 0, ("score",), columns=_BED12, cells="{place}(?: {text}){{5,}}", fits=_has_thick_part),
     Dialect(  # as MACS, SPP, Genrich, IDR and ENCODE's eCLIP pipeline write it
         "narrowPeak", 0, _ENCODE_RANKS, _PEAK_OFFSET, columns=(*_ENCODE, "peak"),
-        cells=_ENCODE_CELLS + r" (?:-?\d+(?:[.,]0)?|\.|NA){more}", fits=_has_summits,
+        cells=_ENCODE_CELLS + r" (?:[-\u2212]?\d+(?:[.,]0+)?|\.|NA){more}", fits=_has_summits,
     ),
     BROAD_PEAK,
     Dialect(

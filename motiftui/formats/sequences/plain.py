@@ -10,7 +10,7 @@ from motiftui.formats.spreadsheets import (
     collect_columns,
     counts_rows,
     heads_numbers,
-    is_numeric,
+    is_worded,
     list_some,
     simplify_heading,
     split_rows,
@@ -27,7 +27,7 @@ TABLE_HEADING = rf'(?im)^(?=.*[\t,;])(?:.*[\t,;])? *"?(?:{_SEQUENCE_HEADING})"? 
 _TWO_COLUMNS = r'\A\s*+(#.*\n\s*+)*+[^\t,;\n]++[\t,;] *"?[A-Za-z*_-]++"?[\t,; ]*(\n|\Z)'
 _LETTERS, _NUMBER = r'"?[A-Za-z*_-]{5,}+"?', r'"?-?[\d.,]++(e[-+]?\d+)?"?'
 _WITH_NUMBER = rf"^([^\t,;\n]++[\t,;] *)?{_LETTERS}([\t,;] *{_NUMBER}| +-?\d+\.\d+)[\t,; ]*$"
-TABLE_SIGNATURE = f"{TABLE_HEADING}|{_TWO_COLUMNS}|{_WITH_NUMBER}"
+TABLE_SIGNATURE = f"{TABLE_HEADING}|{_TWO_COLUMNS}|{_WITH_NUMBER}"  # the first one's flags hold for all
 
 
 def parse_table(text: str, source: str) -> list[Batch]:
@@ -39,6 +39,8 @@ def parse_table(text: str, source: str) -> list[Batch]:
     if len(lines) > 2 and SUMMARY_ROW.match(lines[-1]):
         del lines[-1]
     rows = split_rows(lines, source)
+    while not heading and len(rows) > 1 and not any(rows[0][1:]) and re.search(r"\w \w|^[A-Z][a-z]", rows[0][0]):
+        del rows[0]  # a title
     headings = rows.pop(0) if rows and (heading or heads_numbers(rows)) else None
     columns = collect_columns(headings, rows)
     sequence = _find_sequence_column(columns, source)
@@ -56,7 +58,8 @@ def parse_table(text: str, source: str) -> list[Batch]:
 def _find_sequence_column(columns: Columns, source: str) -> str:
     if headed := [title for title in columns if re.fullmatch(_SEQUENCE_HEADING, title.lstrip("# "), re.IGNORECASE)]:
         return min(headed, key=lambda title: "seq" not in title.lower())
-    lettered = [title for title, cells in columns.items() if any(cells) and not is_numeric(cells)]
+    lettered = [title for title, cells in columns.items() if is_worded(cells)]
+    lettered = [title for title in lettered if simplify_heading(title) not in _NAME_HEADINGS]
     if not 1 <= len(lettered) <= 2:
         raise InputError(f'Cannot tell which column of {source} has the sequences. Head it "sequence".')
     return lettered[-1]
@@ -70,7 +73,7 @@ def _find_name_column(columns: Columns, sequence: str, has_headings: bool) -> st
     for title in others:
         cells = columns[title]
         is_first_unheaded = title == "column 1" and (has_headings or all(map(str.isdecimal, cells)))
-        if is_first_unheaded or not is_numeric(cells) or (title == next(iter(columns)) and counts_rows(cells)):
+        if is_first_unheaded or is_worded(cells) or (title == next(iter(columns)) and counts_rows(cells)):
             return title
     return None
 

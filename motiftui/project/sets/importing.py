@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from motiftui.datasets.reading import ReadOptions, parse_set, read_set
+from motiftui.formats.text import name_after_file
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.history import find_last_value
 from motiftui.model.sequences import SequenceSet
@@ -16,7 +17,6 @@ from motiftui.project.sets.sets import NewSet, Progress, SetInfo, Sets
 
 MOST_FILES = 1000
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".bgz")
 _READING_SHARE = 0.5  # of the progress bar
 
 
@@ -125,7 +125,7 @@ def load_control_set(sets: Sets, reference: str, targets: SetInfo) -> SetInfo:
 
 def _name_after_files(paths: Sequence[Path]) -> list[str]:
     """Files of one name, as a pipeline leaves in each sample's folder, take the folder's too."""
-    stems = [Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name).stem for path in paths]
+    stems = list(map(name_after_file, paths))
     folders = Counter(stem for stem, _ in {(stem, path.parent) for stem, path in zip(stems, paths, strict=True)})
     return [
         f"{path.absolute().parent.name}-{stem}" if folders[stem] > 1 else stem
