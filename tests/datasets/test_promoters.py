@@ -134,7 +134,7 @@ def test_however_saved(read, way):
         ("dl Myc dl", None),
         ('My genes\nGene symbol\n"dl"\nMyc\n', None),
         ('"","x"\n"1","dl"\n"2","Myc"\n', None),
-        ("rank;gene\n1;dl\n2;Myc\n", None),
+        ("rank;gene\n1;dl\n2;Myc\n", [-1, -2]),
         ("gene\tlog2FC\ndl\t1.5\nMyc\t-2\n", [1.5, -2]),
         ("log2FC\ndl\t1,5\nMyc\t-2\n", [1.5, -2]),
         ('"","padj"\n"dl",0.01\n"Myc",NA\n"Nope",1\n', [2, np.nan]),

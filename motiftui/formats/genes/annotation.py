@@ -184,8 +184,8 @@ def _read_rows(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 def _choose_format(line: str, reader: _Reader) -> Callable[[list[str]], None] | None:
     if re.match(r"\S+\s+\d+\s+\d+\s+\S+\s+\S+\s+[-+.](\s|$)", line):
         return reader.read_bed
-    if feature := re.match(r".+?\s\d+\s+\d+\s+\S+\s+[-+.?]\s+[012.]\s+(\w+)([= ])", line):
-        return reader.read_gff3 if feature[2] == "=" else reader.read_gtf
+    if feature := re.match(r".+?\s\d+\s+\d+\s+\S+\s+[-+.?]\s+[012.]\s+(\w+=|(.*; *)?(gene|transcript)_id )", line):
+        return reader.read_gff3 if feature[1].endswith("=") else reader.read_gtf
     return None
 
 
