@@ -95,15 +95,30 @@ def _find_components(sequences: SequenceSet) -> NDArray[np.int64]:
     observed, expected = np.zeros((2, len(edges) - 1, size * size if sequences.alphabet.nucleic else size))
     own = np.empty(sum(observed.shape))
     kernels.compare_words(sequences.codes, sequences.offsets, size, edges, own, observed, expected)
-    _, strengths, directions = np.linalg.svd((observed - expected) / np.sqrt(expected + 1), full_matrices=False)
-    noise = sum(map(math.sqrt, observed.shape)) + _NOISE_MARGIN
     totals = observed.sum(axis=0) + 0.02 * observed.sum(axis=0).mean() + 1  # a rare word's change is mostly noise
     values = np.zeros((2, size + 1, size + 1), np.int64)
-    for table, strength, direction in zip(values, strengths, directions, strict=False):
-        if strength > max(noise, _MINOR_STRENGTH * strengths[0]):
-            log_ratios = _as_markov_chain(direction / np.sqrt(totals), totals, size)
-            table[:, :size] = ((log_ratios - log_ratios.min()) * _VALUE_RANGE / np.ptp(log_ratios)).round()
+    for table, direction in zip(values, _find_directions(observed, expected), strict=False):
+        log_ratios = _as_markov_chain(direction / np.sqrt(totals), totals, size)
+        table[:, :size] = ((log_ratios - log_ratios.min()) * _VALUE_RANGE / np.ptp(log_ratios)).round()
     return values
+
+
+def _find_directions(observed: NDArray[np.float64], expected: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    """Those in which the centre differs from both flanks come first, as they can mimic a central motif."""
+    cells = np.arange(len(observed))
+    folding = (np.minimum(cells, cells[::-1]) == cells[: len(cells) // 2 + 1, None]).astype(np.float64)
+    directions: list[NDArray[np.float64]] = []
+    strongest = 0.0
+    for merge in (folding, np.eye(len(cells))):
+        residuals = merge @ (observed - expected) / np.sqrt(merge @ expected + 1)
+        for direction in directions:
+            residuals -= np.outer(residuals @ direction, direction)
+        noise = sum(map(math.sqrt, residuals.shape)) + _NOISE_MARGIN
+        for strength, direction in zip(*np.linalg.svd(residuals, full_matrices=False)[1:], strict=True):
+            if strength > max(noise, _MINOR_STRENGTH * strongest):
+                directions.append(direction)
+                strongest = max(strongest, strength)
+    return directions
 
 
 def _as_markov_chain(changes: NDArray[np.float64], totals: NDArray[np.float64], size: int) -> NDArray[np.float64]:
