@@ -19,7 +19,7 @@ def assert_complete(case, occurrences=False):
     expected = naive.motifs(*case, occurrences=occurrences)
     assert naive.spelled(result, case.both_strands) == expected, case
     assert result.details["motifs found"] == len(expected)
-    evalues = [motif.log10_evalue for motif in result.motifs]
+    evalues = [motif.log10_evalue or 0 for motif in result.motifs]
     assert evalues == pytest.approx(sorted(evalues))
     return expected
 

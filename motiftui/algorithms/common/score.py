@@ -148,8 +148,8 @@ class _Folds:
         search finds something real and better, which is then another motif.
         """
         has_site = np.zeros((len(motifs), len(self.targets) + 1), bool)
-        for row, motif in zip(has_site, motifs, strict=True):
-            row[self._places[motif.sites["sequence"]]] = True
+        for flags, motif in zip(has_site, motifs, strict=True):
+            flags[self._places[motif.sites["sequence"]]] = True
         refitted = refit_matrices(motifs, has_site[:, :-1], self.targets, self._folds, both_strands, self._context)
         is_fitted = np.array([len(motif.sites) > 0 for motif in motifs])
         refitted[:, ~is_fitted] = matrices[~is_fitted]
