@@ -8,7 +8,7 @@ import dataclasses
 import math
 import shlex
 import typing
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, Self
@@ -102,6 +102,19 @@ class Form:
 
     def values(self) -> dict[str, Any]:
         return {parameter.name: getattr(self, parameter.name) for parameter in self.parameters()}
+
+    def flags(self, but: Container[str] = ()) -> list[str]:
+        """The words of a command line that give the values which are not defaults."""
+        words = []
+        for parameter in self.parameters():
+            value = getattr(self, parameter.name)
+            if parameter.name in but or value == parameter.default:
+                continue
+            if parameter.kind is bool:
+                words.append(f"--{parameter.flag}" if value else f"--no-{parameter.flag}")
+            else:
+                words += [f"--{parameter.flag}", shlex.join(value) if parameter.many else str(value)]
+        return words
 
 
 @cache

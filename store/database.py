@@ -1,6 +1,7 @@
 """Opening a project file, and transactions on it."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -43,7 +44,7 @@ class Store:
     def reading(self) -> Iterator[Database]:
         """One consistent view."""
         with self._translate_errors():
-            db = self._open(create=False) or _empty_database()
+            db = self._open(create=False) or self._empty()
             with db.atomic():
                 yield db
 
@@ -55,6 +56,9 @@ class Store:
             assert db is not None
             with _immediate_transaction(db):
                 yield db
+
+    def another(self, path: Path) -> "Store":
+        return Store(path, self._error, self._timeout)
 
     def rows(self, sql: str, parameters: Sequence[Any] | Row = ()) -> list[Row]:
         with self.reading() as db:
@@ -85,11 +89,18 @@ class Store:
         if empty and not create:
             db.close()
             return None
-        if outdated:
+        if outdated and not empty and not all(os.access(path, os.W_OK) for path in (self.path, self.path.parent)):
+            db = _upgraded_copy(db)
+        elif outdated:
             with _immediate_transaction(db):
                 migrations.apply(db)
         self._local.db = db
         return db
+
+    def _empty(self) -> Database:
+        if not hasattr(self._local, "empty"):
+            self._local.empty = _empty_database()
+        return self._local.empty
 
     def _is_foreign(self) -> bool:
         """By its header alone: an ordinary connection would replay another program's journal into its file."""
@@ -167,6 +178,17 @@ def _empty_database() -> Database:
     db = _connect(":memory:")
     migrations.apply(db)
     return db
+
+
+def _upgraded_copy(original: Database) -> Database:
+    """Of a read-only project in an older format. It is a temporary file, and refuses changes as the original would."""
+    copy = _connect("")
+    with closing(original.conn) as source:
+        source.backup(copy.conn)
+    with _immediate_transaction(copy):
+        migrations.apply(copy)
+    copy.execute("PRAGMA query_only = ON")
+    return copy
 
 
 @contextmanager

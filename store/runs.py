@@ -4,8 +4,7 @@ import json
 from collections.abc import Sequence
 
 from store.database import Row, Store, contains, insert, update
-
-ACTIVE = "status IN ('queued', 'running')"
+from store.jobs import ACTIVE
 
 _JOINED = "runs JOIN sets ON sets.id = runs.set_id LEFT JOIN sweeps ON sweeps.id = runs.sweep_id"
 _HELD_OUT = "SELECT json_extract(fields, '$.score.held_out') FROM motifs WHERE run_id = runs.id AND rank = 1"
@@ -15,9 +14,6 @@ _OLD_NAME = (
 )
 _FIRST_MOTIF = f"({_HELD_OUT}) AS held_out, ({_OLD_NAME}) AS named_in_format_1"
 _SELECT = f"SELECT runs.*, sets.name AS set_name, sweeps.name AS sweep_name, {_FIRST_MOTIF} FROM {_JOINED}"
-_THREADS = "max(1, CAST(json_extract(parameters, '$.threads') AS INTEGER)) AS threads"
-_TOKEN = "CAST(token AS INTEGER)"
-_QUEUE_ENTRIES = f"SELECT id, status, home, {_TOKEN} AS token, slurm, job, cancelling, {_THREADS} FROM runs"
 _SEARCHED = ("runs.id", "runs.name", "note", "algorithm", "status", "sets.name", "sweeps.name", "consensus", "factor")
 ORDERS = {
     "id": "runs.id DESC",
@@ -62,18 +58,7 @@ def outside_sweeps(store: Store, latest: int) -> list[int]:
 
 
 def named(store: Store, name: str) -> list[int]:
-    return [row["id"] for row in store.rows("SELECT id FROM runs WHERE name = ?", [name])]
-
-
-def active(store: Store, id: int | None = None) -> list[Row]:
-    """All that are queued or running, or the one."""
-    return store.rows(f"{_QUEUE_ENTRIES} WHERE {ACTIVE} {'' if id is None else f'AND id = {id:d}'} ORDER BY id")
-
-
-def in_flight(store: Store, slurm: bool, begun: bool, limit: int = -1) -> list[Row]:
-    """The oldest of one kind. Its time does not grow with the number of others."""
-    kind = "(slurm IS NOT NULL) = ? AND (status = 'running' OR job IS NOT NULL OR cancelling) = ?"
-    return store.rows(f"{_QUEUE_ENTRIES} WHERE {ACTIVE} AND {kind} ORDER BY id LIMIT ?", [slurm, begun, limit])
+    return [row["id"] for row in store.rows("SELECT id FROM runs WHERE name = ? ORDER BY id", [name])]
 
 
 def status_counts(store: Store) -> dict[str, int]:
@@ -93,31 +78,25 @@ def change(store: Store, id: int, changes: Row) -> None:
         update(db, "runs", id, changes)
 
 
-def request_cancel(store: Store, ids: Sequence[int]) -> None:
-    with store.writing() as db:
-        db.conn.executemany(f"UPDATE runs SET cancelling = 1 WHERE id = ? AND {ACTIVE}", [(id,) for id in ids])
-
-
-def cancel_unstarted(store: Store, attempts: Sequence[tuple[int, int]], now: float) -> None:
-    """Each is an id and a token."""
-    with store.writing() as db:
-        sql = f"UPDATE runs SET status = 'cancelled', finished = ? WHERE id = ? AND {_TOKEN} = ? AND {ACTIVE}"
-        db.conn.executemany(sql, [(now, *attempt) for attempt in attempts])
-
-
-def is_active(store: Store, id: int, token: int) -> bool:
-    return bool(store.rows(f"SELECT 1 FROM runs WHERE id = ? AND {_TOKEN} = ? AND {ACTIVE}", [id, token]))
-
-
 def add_report(store: Store, id: int, report: Row) -> None:
     with store.writing() as db:
         insert(db, "reports", {"run_id": id, **report})
+
+
+def add_model(store: Store, id: int, packed: bytes) -> None:
+    with store.writing() as db:
+        insert(db, "models", {"run_id": id, "packed": packed})
+
+
+def model(store: Store, id: int) -> bytes | None:
+    return next((row["packed"] for row in store.rows("SELECT packed FROM models WHERE run_id = ?", [id])), None)
 
 
 def clear_results(store: Store, id: int) -> None:
     with store.writing() as db:
         db.execute("DELETE FROM motifs WHERE run_id = ?", [id])
         db.execute("DELETE FROM reports WHERE run_id = ?", [id])
+        db.execute("DELETE FROM models WHERE run_id = ?", [id])
 
 
 def delete(store: Store, ids: Sequence[int]) -> None:

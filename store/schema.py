@@ -4,7 +4,7 @@ from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = 0x4D544946  # "MTIF", in the file's header
 TABLES = {"sets", "set_arrays", "records", "sweeps", "runs", "run_inputs", "reports", "motifs", "sites", "settings"}
-TABLES |= {"set_extras"}
+TABLES |= {"models", "results", "result_parts", "set_extras"}
 
 migrations = Migrations("motiftui")
 
@@ -139,5 +139,50 @@ def describe_sets(db: Database) -> None:
         # Only peaks, and the controls drawn for them, had genome coordinates.
         """UPDATE sets SET kind = 'peaks' WHERE json_extract(summary, '$.in_genome')
             AND (SELECT description FROM records WHERE id = sets.id << 32) NOT LIKE 'control for %'""",
+    ):
+        db.execute(statement)
+
+
+@migrations()
+def keep_results(db: Database) -> None:
+    """Analyses become jobs, whose results are kept, and a run may keep a model."""
+    for statement in (
+        """CREATE TABLE results ( -- the columns that it shares with `runs` mean the same
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            kind TEXT NOT NULL, -- the analysis
+            name TEXT NOT NULL DEFAULT '',
+            note TEXT NOT NULL DEFAULT '',
+            status TEXT NOT NULL,
+            parameters JSON NOT NULL,
+            subject TEXT NOT NULL, -- its arguments, for lists
+            destination JSON, -- the file that it writes
+            version TEXT NOT NULL,
+            home TEXT NOT NULL,
+            token INTEGER NOT NULL,
+            slurm JSON,
+            job TEXT,
+            cancelling INTEGER NOT NULL DEFAULT 0,
+            created REAL NOT NULL,
+            started REAL,
+            finished REAL,
+            seconds REAL,
+            compile_seconds REAL,
+            error TEXT,
+            bad_input INTEGER NOT NULL DEFAULT 0,
+            headline TEXT NOT NULL DEFAULT ''
+        )""",
+        """CREATE INDEX results_in_flight
+            ON results (slurm IS NOT NULL, status = 'running' OR job IS NOT NULL OR cancelling)
+            WHERE status IN ('queued', 'running')""",
+        """CREATE TABLE result_parts (
+            result_id INTEGER NOT NULL REFERENCES results ON DELETE CASCADE,
+            name TEXT NOT NULL, -- inputs or result (a line of JSON, then arrays), or log (UTF-8)
+            packed BLOB NOT NULL,
+            PRIMARY KEY (result_id, name)
+        )""",
+        """CREATE TABLE models (
+            run_id INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+            packed BLOB NOT NULL -- a line of JSON, then arrays
+        )""",
     ):
         db.execute(statement)

@@ -35,6 +35,7 @@ class AnalysisSpec(Form):
     arguments: ClassVar[tuple[str, ...]]
     # Formats that `run` writes itself, as it goes, when `Inputs.output` is given. Others are made from the result.
     streamed: ClassVar[tuple[str, ...]] = ()
+    library_option: ClassVar[str | None] = None  # the option whose default, for a run's motifs, is the run's library
     reads_history: ClassVar[bool] = False  # whether it needs `Inputs.history`
 
     def __post_init__(self) -> None:
@@ -45,6 +46,10 @@ class AnalysisSpec(Form):
 
     def check(self) -> None:
         """Raise ParameterError for values that conflict with one another."""
+
+    def argument_words(self) -> list[str]:
+        values = [getattr(self, name) for name in self.arguments]
+        return [word for value in values if value for word in (value if isinstance(value, tuple) else [value])]
 
     @classmethod
     def suggest(cls, subject: Subject) -> dict[str, Any] | None:

@@ -1,21 +1,27 @@
 """A command for each analysis."""
 
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
 
-from motiftui.analyses.exports import export_result, list_formats
-from motiftui.analyses.inputs import Output
-from motiftui.analyses.registry import NAMES, options_of, part_of
+from motiftui.analyses.exports import list_formats
+from motiftui.analyses.registry import NAMES, options_of
 from motiftui.analyses.spec import MOTIFS_HELP
-from motiftui.cli.options import command, file_suffix, flags, format_option, given, metavar_of, output_option
+from motiftui.cli.options import (
+    command,
+    flags,
+    format_option,
+    given,
+    launch_options,
+    metavar_of,
+    output_option,
+    take_slurm_options,
+)
 from motiftui.cli.output import Session
+from motiftui.cli.results import Launch, start_analysis
 from motiftui.parameters import Parameter
-from motiftui.project.results.analyses import analyse
-from motiftui.views.analyses import render_result
+from motiftui.project.results.analyses import request_analysis
 
 commands = click.Group()
 
@@ -25,25 +31,15 @@ def _declare(kind: str) -> None:
     known = {each.name: each for each in spec.parameters()}
     arguments = [known[name] for name in spec.arguments]
 
-    def call(session: Session, words: Sequence[str], format: str | None, output: str | None, **values: Any) -> None:
-        options = spec.parse(given(values) | _assign_words(arguments, words))
+    def call(session: Session, words: Sequence[str], name: str | None, detach: bool, **values: Any) -> None:
+        slurm = take_slurm_options(session, values.pop("on"), values)
+        launch = Launch(name, detach, slurm, values.pop("format"), values.pop("output"))
         session.project.jobs.ensure_supervisor()
-        if not format and output:
-            suffix = file_suffix(output.removesuffix(".gz"))
-            format = suffix if suffix in formats else next(iter(formats))
-        if format and format in spec.streamed:
-            path = Path(output).expanduser().absolute() if output and output != "-" else None
-            analyse(
-                session.project, kind, options, Output(format, path, partial(session.write_as, format, output=output))
-            )
-            return
-        result = analyse(session.project, kind, options)
-        if format:
-            session.write_as(format, export_result(kind, result, format), output)
-        else:
-            session.answer(partial(part_of(kind, "export").document, result), partial(render_result, kind, result))
+        request = request_analysis(session.project, kind, given(values) | _assign_words(arguments, words))
+        start_analysis(session, request, launch)
 
-    declared = flags(spec, but=spec.arguments)(format_option(formats, "a table to read")(output_option(call)))
+    declared = format_option(formats, "the suffix of --output, or a table to read")(output_option(launch_options(call)))
+    declared = flags(spec, but=spec.arguments)(declared)
     declared = click.argument("words", metavar=_usage(arguments), nargs=-1)(declared)
     takes_motifs = any(each.option.source == "motifs" for each in arguments)
     epilog = f"MOTIFS is a{MOTIFS_HELP[1:]}" if takes_motifs else None

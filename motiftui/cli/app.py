@@ -51,5 +51,5 @@ def _open(session: Session, project: Project, first_screen: str | None = None) -
     gc.freeze()
     app.run(mouse=False)  # leaves the terminal's own selection and copying alone
     if app.active_jobs:
-        click.echo("Runs carry on in the background. Open the project again to follow them.")
+        click.echo("Jobs carry on in the background. Open the project again to follow them.")
     sys.exit(app.return_code)

@@ -7,10 +7,15 @@ from rich.text import Text
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.cli.output import Session, print_error
+from motiftui.cli.references import Job
+from motiftui.cli.saving import Saving
 from motiftui.model.errors import InputError
 from motiftui.project.documents.runs import run_document, run_motif_document, sweep_document
+from motiftui.project.exports import save
+from motiftui.project.results.kept import KeptResult, describe_ending
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
+from motiftui.reports.runs import export_run
 from motiftui.views.charts import render_bar
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_page, render_matrix_page
@@ -18,7 +23,7 @@ from motiftui.views.runs import render_progress, render_progress_bar, render_res
 from motiftui.views.sites import SitesInSet, render_sites
 from motiftui.views.sweeps import choose_sweep_run_columns, format_sweep_run_row, render_heat_map
 from motiftui.views.text import QUIET, Canvas, blank_controls, render_heading, render_table
-from motiftui.workers.run_queue import QueueEntry
+from motiftui.workers.run_queue import JobKind, QueueEntry
 
 _MOTIFS_DRAWN = 5
 _MOTIFS_LISTED = 50  # on a terminal, where more would scroll the best away
@@ -77,29 +82,39 @@ def show_sweep(session: Session, sweep: Sweep) -> None:
     session.answer(lambda: sweep_document(session.project, sweep), view)
 
 
-def follow(session: Session, job: Run | Sweep, cancel_on_interrupt: bool = False) -> None:
-    """Wait, show the result, and exit with its status."""
-    project = session.project
-    ids = [job.id] if isinstance(job, Run) else project.runs.ids(sweep_id=job.id)
+def job_ids(session: Session, job: Job) -> tuple[list[int], JobKind]:
+    if isinstance(job, Sweep):
+        return session.project.runs.ids(sweep_id=job.id), "run"
+    return [job.id], "run" if isinstance(job, Run) else "result"
+
+
+def wait_for(session: Session, job: Job, cancel_on_interrupt: bool = False) -> None:
+    jobs, (ids, kind) = session.project.jobs, job_ids(session, job)
 
     def line(left: list[QueueEntry], width: int) -> Text:
         if isinstance(job, Sweep):
             return Text.assemble(
                 render_bar(1 - len(left) / len(ids), 30), f" {len(ids) - len(left):,} of {len(ids):,} runs"
             )
-        if progress := project.jobs.progress(job.id):
+        if progress := jobs.progress(job.id, kind):
             return Text.assemble(render_progress_bar(progress, min(width - 25, 60)), f"  {progress.stage}")
         slurm_job = f", as SLURM job {left[0].job}" if left[0].job else ""
-        return Text(f"Run {job.id} is {left[0].status}{slurm_job}")
+        return Text(f"{_name_job(job)} is {left[0].status}{slurm_job}")
 
     try:
         with session.status() as show:
-            project.jobs.wait(ids, lambda left: show(lambda width: line(left, width)))
+            jobs.wait(ids, lambda left: show(lambda width: line(left, width)), kind)
     except KeyboardInterrupt:
         if not cancel_on_interrupt:
             raise
-        project.jobs.cancel(ids)
-        project.jobs.wait(ids)
+        jobs.cancel(ids, kind)
+        jobs.wait(ids, kind=kind)
+
+
+def follow(session: Session, job: Run | Sweep, saving: Saving | None = None, cancel_on_interrupt: bool = False) -> None:
+    """Wait, show or write the result, and exit with its status."""
+    project = session.project
+    wait_for(session, job, cancel_on_interrupt)
     if isinstance(job, Sweep):
         sweep = project.sweeps.get(job.name)
         show_sweep(session, sweep)
@@ -107,7 +122,21 @@ def follow(session: Session, job: Run | Sweep, cancel_on_interrupt: bool = False
     run = project.runs.get(job.id)
     if run.bad_input:
         raise InputError(f"Run {run.id}: {run.error}")
-    show_run(session, run)
-    if run.status != "done":
-        print_error(f"Run {run.id} {'failed' if run.status == 'failed' else f'was {run.status}'}. {run.error or ''}")
+    if not saving or saving.output:
+        if saving and run.status == "done":  # a pipeline must not take part of a search for the whole
+            save(project, export_run(project, run, saving.format), saving.output or "", session.inputs)
+        show_run(session, run)
+    elif run.status == "done":
+        session.write_as(saving.format, export_run(project, run, saving.format), None)
+        session.warn(project.runs.report(run).notes)
+    exit_unless_done(run)
+
+
+def exit_unless_done(job: Run | KeptResult) -> None:
+    if job.status != "done":
+        print_error(f"{_name_job(job)} {describe_ending(job.status)}. {job.error or ''}")
         sys.exit(1)
+
+
+def _name_job(job: Run | KeptResult) -> str:
+    return f"Run {job.id}" if isinstance(job, Run) else f"Analysis {job.label}"

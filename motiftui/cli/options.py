@@ -1,16 +1,17 @@
 """Declaring commands: the options that all have, and flags made from declared parameters."""
 
 import functools
-import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import click
 
 from motiftui.cli.output import Session
+from motiftui.model.errors import ParameterError
 from motiftui.parameters import Form, Parameter
 from motiftui.project.project import Project
 from motiftui.views.terminal import needs_ascii
+from motiftui.workers.slurm.options import SlurmOptions
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
@@ -18,7 +19,10 @@ _METAVARS = {"set": "SET_OR_FILE", "file": "FILE", "path": "FILE", "run": "RUN",
 
 output_option = click.option("--output", "-o", metavar="PATH", help="The file to write.  [default: standard output]")
 detach_option = click.option("--detach", is_flag=True, help="Return at once; the work carries on in the background.")
-run_argument = click.argument("key", metavar="RUN")
+job_argument = click.argument("key", metavar="RUN_OR_RESULT")
+any_format_option = click.option(
+    "--format", "-f", metavar="FORMAT", help="Any that export takes.  [default: the suffix of --output]"
+)
 
 
 def format_option(formats: Iterable[str], default: str) -> Decorator:
@@ -27,18 +31,13 @@ def format_option(formats: Iterable[str], default: str) -> Decorator:
     return click.option("--format", "-f", type=choice, help=f"[default: {default}]")
 
 
-def file_suffix(path: str | None) -> str:
-    """In lower case, without the dot."""
-    return os.path.splitext(path or "")[1][1:].lower()
-
-
 def command(group: click.Group, name: str, **settings: Any) -> Decorator:
     """The function's first argument is the Session."""
 
     def decorate(function: Callable[..., Any]) -> click.Command:
         @functools.wraps(function)
-        def call(project: str | None, json: bool, ascii: bool, **arguments: Any) -> None:
-            session = Session(Project(project), json, ascii or needs_ascii(), _possible_inputs(arguments))
+        def call(project: str | None, json: bool, ascii: bool, for_app: bool, **arguments: Any) -> None:
+            session = Session(Project(project), json, ascii or needs_ascii(), _possible_inputs(arguments), for_app)
             function(session, **arguments)
 
         made = group.command(name, **settings)(call)
@@ -48,6 +47,7 @@ def command(group: click.Group, name: str, **settings: Any) -> Decorator:
             ),
             click.Option(["--json"], is_flag=True, help="Print one JSON document."),
             click.Option(["--ascii"], is_flag=True, help="Draw with ASCII alone."),
+            click.Option(["--for-app"], is_flag=True, hidden=True),
         ]
         return made
 
@@ -91,3 +91,25 @@ def flags(form: type[Form], but: Iterable[str] = ()) -> Decorator:
 
 def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
+
+
+def launch_options(function: Any) -> Any:
+    decorators: list[Decorator] = [
+        flags(SlurmOptions),
+        click.option("--on", type=click.Choice(["local", "slurm"], False), help="Where to run.  [default: local]"),
+        detach_option,
+        click.option("--name", help="What to call it."),
+    ]
+    for decorate in decorators:
+        function = decorate(function)
+    return function
+
+
+def take_slurm_options(
+    session: Session, on: str | None, values: dict[str, Any], earlier: SlurmOptions | None = None
+) -> SlurmOptions | None:
+    """Takes SLURM's options out of `values`."""
+    asked = given({parameter.name: values.pop(parameter.name) for parameter in SlurmOptions.parameters()})
+    if on != "slurm" and asked:
+        raise ParameterError(next(iter(asked)), "applies only with --on slurm")
+    return session.project.runs.slurm_options((earlier.values() if earlier else {}) | asked) if on == "slurm" else None

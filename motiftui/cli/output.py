@@ -31,6 +31,7 @@ class Session:
     json: bool
     ascii: bool
     inputs: tuple[str, ...] = ()  # every word of the command that may name a file to read
+    for_app: bool = False  # the app runs the command, and reads its progress as a number on each line
 
     def answer(self, document: Callable[[], Any], view: Callable[[Canvas], Iterable[Text | str]]) -> None:
         if self.json:
@@ -52,12 +53,20 @@ class Session:
     def say(self, document: Any, *lines: str) -> None:
         self.answer(lambda: document, lambda canvas: lines)
 
+    def warn(self, notes: Iterable[str]) -> None:
+        """For notes that would otherwise be lost, or spoil what is being written."""
+        for note in notes:
+            print(to_ascii(blank_controls(note)) if self.ascii else blank_controls(note), file=sys.stderr)
+
+    def say_saved(self, format: str, path: object) -> None:
+        self.say({"format": format, "path": str(path)}, f"Saved {path}")
+
     def write_as(self, format: str, pieces: Iterable[bytes], output: str | None) -> None:
         """To a file, or else to stdout."""
-        binary = format in ("png", "pdf")
+        binary = format in ("png", "pdf", "db")
         if output and output != "-":
             path = save(self.project, pieces, output, self.inputs)
-            self.say({"format": format, "path": str(path)}, f"Saved {path}")
+            self.say_saved(format, path)
         elif binary and (self.json or sys.stdout.isatty()):
             raise InputError(f"A {format.upper()} file cannot be printed. Give --output PATH.")
         elif self.json and format != "json":
@@ -86,6 +95,9 @@ class Session:
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Callable[[float], None]]:
+        if self.for_app:
+            yield lambda fraction: print(f"{fraction:.3f}", file=sys.stderr)
+            return
         with self.status() as show:
             yield lambda fraction: show(
                 lambda width: Text.assemble(f"{label} ", render_bar(fraction, 30), f" {fraction:.0%}")

@@ -1,20 +1,26 @@
-"""Commands that look at runs."""
+"""Commands that look at runs and kept results."""
 
-import re
 from collections.abc import Sequence
 
 import click
 from rich.text import Text
 
-from motiftui.cli.following import follow, show_motif, show_run, show_sweep
-from motiftui.cli.options import command, file_suffix, format_option, output_option, run_argument
+from motiftui.cli.following import exit_unless_done, follow, job_ids, show_motif, show_run, show_sweep, wait_for
+from motiftui.cli.options import any_format_option, command, format_option, job_argument, output_option
 from motiftui.cli.output import Session, table_or_message
-from motiftui.model.errors import InputError
+from motiftui.cli.references import Job, resolve_job, resolve_motif, resolve_runs, resolve_single_job
+from motiftui.cli.results import export_kept, show_result
+from motiftui.cli.saving import choose_format, plan_saving
+from motiftui.formats.motifs.registry import MOTIF_WRITERS
+from motiftui.formats.motifs.writers import describe_fixed_gaps
+from motiftui.formats.output import format_suffix
+from motiftui.project.documents.results import result_log_document, result_summary
 from motiftui.project.documents.runs import comparison_document, log_document, run_summary, sweep_summary
 from motiftui.project.results.compare import compare
+from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
-from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS, export_comparison, export_run
+from motiftui.reports.runs import FORMATS, export_runs
 from motiftui.views.compare import (
     choose_family_columns,
     estimate_overlaps,
@@ -22,6 +28,7 @@ from motiftui.views.compare import (
     render_family,
     render_overview,
 )
+from motiftui.views.results import RESULT_COLUMNS, format_result_row, render_result_log
 from motiftui.views.runs import RUN_COLUMNS, format_run_row, render_log
 from motiftui.views.sweeps import SWEEP_COLUMNS, format_sweep_row
 from motiftui.views.text import Canvas, render_table
@@ -29,15 +36,6 @@ from motiftui.views.text import Canvas, render_table
 commands = click.Group()
 
 sweep_flag = click.option("--sweep", is_flag=True, help="RUN is a sweep's id. A sweep's name needs no flag.")
-
-
-def resolve_job(session: Session, key: str, sweep: bool) -> Run | Sweep:
-    project = session.project
-    project.jobs.ensure_supervisor()
-    names_run = key.isdecimal() or project.runs.named(key)
-    if sweep or (not names_run and any(each.name == key for each in project.sweeps.all())):
-        return project.sweeps.get(key)
-    return project.runs.get(key)
 
 
 @command(commands, "runs")
@@ -67,52 +65,88 @@ def sweeps(session: Session) -> None:
     )
 
 
+@command(commands, "results")
+def results(session: Session) -> None:
+    """List the kept results of scan, enrich and other analyses."""
+    session.project.jobs.ensure_supervisor()
+    found = session.project.results.all()
+    absent = "There are no results yet. Those of scan, enrich and the other analyses are kept here."
+    session.answer(
+        lambda: list(map(result_summary, found)),
+        lambda canvas: table_or_message(
+            render_table(RESULT_COLUMNS, list(map(format_result_row, found)), canvas.width), found, absent
+        ),
+    )
+
+
 @command(commands, "show")
-@run_argument
+@job_argument
 @sweep_flag
 def show(session: Session, key: str, sweep: bool) -> None:
-    """Show a run, one motif such as 3.1, or a sweep."""
-    if motif := _resolve_motif(session, key):
+    """Show a run, a motif such as 3.1, a sweep or a result such as a2."""
+    if motif := resolve_motif(session, key):
         show_motif(session, *motif)
     else:
         _show(session, resolve_job(session, key, sweep))
 
 
 @command(commands, "wait")
-@run_argument
+@job_argument
 @sweep_flag
-def wait(session: Session, key: str, sweep: bool) -> None:
-    """Wait for a run or a sweep to end, and show it."""
-    follow(session, resolve_job(session, key, sweep))
+@any_format_option
+@output_option
+def wait(session: Session, key: str, sweep: bool, format: str | None, output: str | None) -> None:
+    """Wait for a run, a sweep or an analysis to end, and show it."""
+    job = resolve_job(session, key, sweep)
+    if isinstance(job, Sweep) and (format or output):
+        raise click.UsageError("Wait for the sweep first, and then write it with `motiftui export`.")
+    if not isinstance(job, KeptResult):
+        follow(session, job, plan_saving(session, format, output))
+        return
+    wait_for(session, job)
+    kept = session.project.results.get(job.id)
+    if kept.bad_input:
+        kept.check_done()
+    if (format or output) and kept.status == "done":
+        export_kept(session, kept, format, output)
+    else:
+        show_result(session, kept)
+    exit_unless_done(kept)
 
 
 @command(commands, "cancel")
-@run_argument
+@job_argument
 @sweep_flag
 def cancel(session: Session, key: str, sweep: bool) -> None:
-    """Stop a run or a sweep, keeping the motifs found so far."""
-    project, job = session.project, resolve_job(session, key, sweep)
-    ids = [job.id] if isinstance(job, Run) else project.runs.ids(sweep_id=job.id)
-    project.jobs.cancel(ids)
-    project.jobs.wait(ids)
+    """Stop a run, a sweep or an analysis. Motifs found so far are kept."""
+    ids, kind = job_ids(session, resolve_job(session, key, sweep))
+    session.project.jobs.cancel(ids, kind)
+    session.project.jobs.wait(ids, kind=kind)
     _show(session, resolve_job(session, key, sweep))
 
 
 @command(commands, "log")
-@run_argument
+@job_argument
 def log(session: Session, key: str) -> None:
-    """Show a run's parameters, timings and log."""
-    session.project.jobs.ensure_supervisor()
-    run = session.project.runs.get(key)
-    report = session.project.runs.report(run)
-    session.answer(lambda: log_document(run, report), lambda canvas: render_log(run, report, min(canvas.width, 120)))
+    """Show the parameters, timings and log of a run or an analysis."""
+    project, job = session.project, resolve_single_job(session, key)
+    if isinstance(job, KeptResult):
+        session.answer(
+            lambda: result_log_document(project, job),
+            lambda canvas: render_result_log(project, job, min(canvas.width, 120)),
+        )
+    else:
+        report = project.runs.report(job)
+        session.answer(
+            lambda: log_document(job, report), lambda canvas: render_log(job, report, min(canvas.width, 120))
+        )
 
 
 @command(commands, "compare")
 @click.argument("keys", metavar="RUN RUN...", nargs=-1, required=True)
 def compare_runs(session: Session, keys: Sequence[str]) -> None:
     """Match motifs across runs. A sweep's name stands for its runs."""
-    comparison = compare(session.project, _resolve_runs(session, keys))
+    comparison = compare(session.project, resolve_runs(session, keys))
 
     def view(canvas: Canvas) -> list[Text]:
         rows = [format_family_row(comparison, family) for family in comparison.families]
@@ -130,43 +164,38 @@ def compare_runs(session: Session, keys: Sequence[str]) -> None:
 
 
 @command(commands, "export")
-@click.argument("keys", metavar="RUN...", nargs=-1, required=True)
+@click.argument("keys", metavar="RUN...|RESULT", nargs=-1, required=True)
 @format_option(FORMATS, "the suffix of --output")
 @output_option
 def export(session: Session, keys: Sequence[str], format: str | None, output: str | None) -> None:
-    """Write a run's motifs, sites, logos or report.
+    """Write motifs, sites, logos, a report or an analysis's result.
 
-    3.1 gives that motif alone. Several runs, or a sweep, give a comparison, as html or json.
+    3.1 gives that motif alone. Several runs or motifs, or a sweep, go into one file; as html or json, runs are
+    compared. The format db is a small project of the runs and their sets, to hand on.
     """
-    format = format or file_suffix(output) or ("json" if session.json else "")
-    if format not in FORMATS:
-        raise click.UsageError(f"Give --format: one of {', '.join(FORMATS)}.")
-    if len(keys) == 1 and (motif := _resolve_motif(session, keys[0])):
-        session.write_as(format, export_run(session.project, motif[0], format, motif[1]), output)
-        return
-    first, *others = found = _resolve_runs(session, keys)
-    if others and format not in COMPARISON_FORMATS:
-        raise InputError(f"Several runs can be exported only as {' or '.join(COMPARISON_FORMATS)}.")
-    pieces = export_comparison(session.project, found, format) if others else export_run(session.project, first, format)
-    session.write_as(format, pieces, output)
-
-
-def _resolve_motif(session: Session, key: str) -> tuple[Run, int] | None:
-    """Its run and rank, where the key is like 3.1 and is no run's name."""
     project = session.project
-    if not (match := re.fullmatch(r"(\d{1,15})\.(\d{1,9})", key)) or project.runs.named(key):
-        return None
-    project.jobs.ensure_supervisor()
-    return (run := project.runs.get(match[1])), project.motifs.one((run.id, int(match[2]))).rank
+    if len(keys) == 1 and not resolve_motif(session, keys[0]):
+        job = resolve_job(session, keys[0])
+        if isinstance(job, KeptResult):
+            export_kept(session, job, format, output)
+            return
+    format = choose_format(format, output, FORMATS, "json" if session.json and not format_suffix(output) else "")
+    chosen: list[tuple[Run, int | None]] = []
+    for key in keys:
+        motif = resolve_motif(session, key)
+        chosen += [motif] if motif else [(run, None) for run in resolve_runs(session, [key])]
+    session.write_as(format, export_runs(project, chosen, format), output)
+    if format in MOTIF_WRITERS:
+        found = [
+            each for run, rank in chosen for each in project.motifs.of_run(run.id, False) if rank in (None, each.rank)
+        ]
+        session.warn(describe_fixed_gaps([each.motif for each in found]))
 
 
-def _resolve_runs(session: Session, keys: Sequence[str]) -> list[Run]:
-    jobs = [resolve_job(session, key, False) for key in keys]
-    return [run for job in jobs for run in ([job] if isinstance(job, Run) else session.project.sweeps.runs(job))]
-
-
-def _show(session: Session, job: Run | Sweep) -> None:
+def _show(session: Session, job: Job) -> None:
     if isinstance(job, Run):
         show_run(session, job)
-    else:
+    elif isinstance(job, Sweep):
         show_sweep(session, job)
+    else:
+        show_result(session, job)

@@ -7,7 +7,7 @@ SECTIONS = {
     "app": ("open", "demo"),
     "sets": ("import", "sets", "plant", "derive", "fasta"),
     "launch": ("algorithms", "run", "rerun", "sweep", "resume"),
-    "runs": ("runs", "sweeps", "show", "wait", "cancel", "log", "compare", "export"),
+    "runs": ("runs", "sweeps", "results", "show", "wait", "cancel", "log", "compare", "export"),
     "analyses": ANALYSES,
     "libraries": ("library",),
     "upkeep": ("rename", "note", "delete"),

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from typing import Any
 
 import click
@@ -13,7 +14,7 @@ from motiftui.project.documents.sets import answer_document, set_document
 from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.sets.deriving import derive_set
-from motiftui.project.sets.importing import expand_patterns, find_or_import_set, import_files
+from motiftui.project.sets.importing import expand_patterns, find_or_import_set, import_files, import_text
 from motiftui.project.sets.sets import SetInfo
 from motiftui.views.sets import SET_COLUMNS, format_set_row, render_set
 from motiftui.views.text import blank_controls, render_table
@@ -31,6 +32,9 @@ def import_(session: Session, words: tuple[str, ...], **values: Any) -> None:
     """
     files = expand_patterns(["/dev/stdin" if word == "-" else word for word in words])
     options = ImportOptions.parse(given(values))
+    if session.for_app and words == ("-",):
+        _summarise(session, import_text(session.project.sets, sys.stdin.buffer.read().decode(), options))
+        return
     with session.progress("Importing") as progress:
         added = import_files(session.project.sets, files, options, progress, _ignore_interrupts)
     if len(words) == 1 and (words[0] == "-" or files[0] == os.path.expanduser(words[0])):

@@ -107,6 +107,7 @@ class Result:
     motifs: list[Motif]  # best first
     notes: list[str] = field(default_factory=list)  # sentences that the user should read
     details: dict[str, Any] = field(default_factory=dict)  # figures of the whole search, as JSON values
+    model: dict[str, NDArray[Any]] = field(default_factory=dict)  # what it fitted beyond its motifs, for later use
 
 
 def best_letters(matrix: ProbabilityMatrix, alphabet: Alphabet) -> str:

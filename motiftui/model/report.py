@@ -78,6 +78,9 @@ class RunReport:
     matches: Sequence[Sequence[Named]] = ()
     lengths: Lengths = field(kw_only=True)  # of each sequence
     status: str = "done"
+    # Sentences for a methods section:
+    history: Sequence[str] = ()  # how the set came about
+    control_history: Sequence[str] = ()  # and its control
 
 
 def site_texts(sequences: SequenceSet, sites: Sites) -> list[str]:

@@ -1,19 +1,23 @@
 """Gathering what an export holds, and saving a file safely."""
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.motifs.writers import motif_id
+from motiftui.formats.output import write_output
 from motiftui.formats.sequences.fasta import write_fasta
+from motiftui.model.errors import InputError
 from motiftui.model.motif import Result
 from motiftui.model.report import Member, Named, RunReport, site_texts
 from motiftui.project.project import Project
 from motiftui.project.results.compare import Comparison
 from motiftui.project.results.runs import Run
 from motiftui.project.sets.sets import SetInfo
-from motiftui.runtime.outputs import open_output
+from motiftui.runtime.outputs import check_output
+from motiftui.units import format_count
 
 
 def export_set(project: Project, info: SetInfo, format: str = "fa") -> Iterator[bytes]:
@@ -24,17 +28,25 @@ def export_set(project: Project, info: SetInfo, format: str = "fa") -> Iterator[
 def save(project: Project, pieces: Iterable[bytes], file: str, inputs: Iterable[str] = ()) -> Path:
     """Never over one of `inputs`, a project, or a file that one of this project's sets was read from."""
     path = Path(file).expanduser()
-    with open_output(path, protected_files(project, inputs)) as handle:
-        handle.writelines(pieces)
+    write_output(path, pieces, protected_files(project, inputs))
+    return path
+
+
+def check_destination(file: str, protected: Iterable[str]) -> Path:
+    """Before the work starts. Returns the absolute path."""
+    path = Path(file).expanduser().absolute()
+    check_output(path, protected)
+    if path.is_dir():
+        raise InputError(f"Cannot write {file}: it is a folder.")
+    if not os.path.lexists(path) and not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write {file}: its folder does not exist, or is read-only.")
     return path
 
 
 def protected_files(project: Project, inputs: Iterable[str]) -> list[str]:
-    return [*inputs, *(file for info in project.sets.all() for file in info.files)]
-
-
-def save_as(project: Project, make: Callable[[str], Iterable[bytes]], format: str, file: str) -> Path:
-    return save(project, make(format), file)
+    """As absolute paths, which a worker can use."""
+    named = [os.path.abspath(os.path.expanduser(each)) for each in inputs]
+    return [*named, *(file for info in project.sets.all() for file in info.files)]
 
 
 def load_report(project: Project, run: Run, with_texts: bool = False, rank: int | None = None) -> RunReport:
@@ -69,7 +81,17 @@ def load_report(project: Project, run: Run, with_texts: bool = False, rank: int 
         ],
         lengths=project.sets.lengths(info),
         status=run.status,
+        history=[step.text for step in info.history],
+        control_history=_describe_control(project, run),
     )
+
+
+def _describe_control(project: Project, run: Run) -> list[str]:
+    """One that came with the set is a step of the set's own history."""
+    if (control := project.runs.control(run)) is None:
+        return []
+    size = format_count(control.summary.sequences, "sequence")
+    return [f"The control was {control.name}, of {size}, made as follows.", *(step.text for step in control.history)]
 
 
 def list_families(comparison: Comparison) -> list[list[Member]]:

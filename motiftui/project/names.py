@@ -6,6 +6,7 @@ from itertools import count
 from motiftui.model.errors import ParameterError
 
 LONGEST_NAME = 200
+LONGEST_NOTE = 10_000
 
 
 def validate_name(name: str) -> str:
@@ -15,6 +16,12 @@ def validate_name(name: str) -> str:
     if not name.isprintable():
         raise ParameterError("name", "cannot hold tabs, line ends or other control characters")
     return name
+
+
+def validate_note(note: str) -> str:
+    if len(note) > LONGEST_NOTE:
+        raise ParameterError("note", f"must have at most {LONGEST_NOTE:,} characters")
+    return note.strip()
 
 
 def unique_name(wanted: str, taken: Container[str]) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.run_queue import ProjectRunQueue
+from motiftui.project.results.kept import Results
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.results.runs import Runs
 from motiftui.project.results.sweeps import Sweeps
@@ -49,10 +50,8 @@ class Project:
         self.run_queue = ProjectRunQueue(self._store, self.sets)
         self.jobs = Jobs(self._store, self.run_queue)
         self.runs = Runs(self._store, self.sets, self.motifs, self.jobs)
+        self.results = Results(self._store, self.jobs)
         self.sweeps = Sweeps(self._store, self.runs, self.jobs)
-
-    def __reduce__(self) -> tuple[type, tuple[Path]]:
-        return Project, (self.path,)
 
     def revision(self) -> int | None:
         """A number that changes whenever the project does; None while the file is locked or not yet made."""

@@ -7,12 +7,12 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from motiftui.formats.motifs.libraries import JASPAR, credit_library
 from motiftui.logos.figure import MOST_LOGOS, Panel, draw_logos
 from motiftui.logos.geometry import letter_colours
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.model.report import Member, RunReport
+from motiftui.reports.methods import describe_methods
 from motiftui.units import format_count, format_duration, format_probability, format_scalars, format_value
 
 _MOST_LISTED = 500  # motifs in a table
@@ -46,7 +46,7 @@ def _render(template: str, **values: Any) -> str:
         letter_colours=letter_colours,
         format_scalars=format_scalars,
         draw_logo=_draw_logo,
-        describe_methods=_describe_methods,
+        describe_methods=describe_methods,
         bin_positions=_bin_positions,
         count_sequences=_count_sequences,
         most_logos=MOST_LOGOS,
@@ -73,22 +73,3 @@ def _bin_positions(report: RunReport, motif: Motif) -> list[int]:
     sites = motif.sites
     starts = np.asarray(report.lengths)[sites["sequence"]] - (sites["end"] - sites["start"]) + 1
     return np.histogram((sites["start"] + 0.5) / starts, _BINS, (0, 1))[0].tolist()
-
-
-def _describe_methods(report: RunReport) -> str:
-    settings = ", ".join(
-        f"{name.replace('_', '-')} = {format_value(value) if isinstance(value, bool) else value}"
-        for name, value in report.parameters.items()
-        if value is not None and name != "threads"  # which changes no result
-    )
-    letters = format_count(int(np.sum(report.lengths)), "letter")
-    sentences = [
-        f"Motifs were sought in {format_count(len(report.names), 'sequence')} ({letters} in all) "
-        f"with the {report.algorithm} algorithm of motiftui {report.version}.",
-        report.method.strip().removesuffix(".") + "." if report.method else "",
-        f"The parameters were {settings}." if settings else "",
-    ]
-    if any(report.matches):
-        sentences.append("Motifs were named by matching them against known ones.")
-        sentences.append(credit_library(report.parameters.get("library") or JASPAR))
-    return " ".join(filter(None, sentences))

@@ -1,4 +1,4 @@
-"""The app: five screens on one project."""
+"""The app: six screens on one project."""
 
 import asyncio
 import os
@@ -26,6 +26,7 @@ from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.compare import CompareScreen
 from motiftui.ui.screens.jobs import JobsScreen
 from motiftui.ui.screens.motifs import MotifsScreen
+from motiftui.ui.screens.results import ResultsScreen
 from motiftui.ui.screens.runs import RunsScreen
 from motiftui.ui.screens.sets import SetsScreen
 from motiftui.ui.textual_internals import install_escape_key_parser
@@ -42,7 +43,9 @@ class MotifApp(ProjectApp):
     TITLE = "motiftui"
     CSS_PATH = "styles.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
-    MODES: ClassVar = dict(zip(TABS, (SetsScreen, RunsScreen, MotifsScreen, CompareScreen, JobsScreen), strict=True))
+    MODES: ClassVar = dict(
+        zip(TABS, (SetsScreen, RunsScreen, MotifsScreen, CompareScreen, JobsScreen, ResultsScreen), strict=True)
+    )
     ENABLE_COMMAND_PALETTE = False  # ours is a Picker, which keeps up with typing
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "new_run", "new run", tooltip="Start a run, or a sweep of many"),
@@ -84,9 +87,10 @@ class MotifApp(ProjectApp):
     async def on_mount(self) -> None:
         default_screen = "Runs"
         with self.report_errors():
-            self._revision, self.active_jobs = self.project.revision(), self.project.jobs.count()
+            self._revision = self.project.revision()
+            self.count_jobs()
             if self.active_jobs:
-                default_screen = "Jobs"
+                default_screen = "Jobs" if self.active_runs else "Results"
             elif not self.project.runs.status_counts():
                 default_screen = "Sets"
         await self.switch_mode(self._first_screen or default_screen)
@@ -120,7 +124,7 @@ class MotifApp(ProjectApp):
             if (revision := self.project.revision()) is None:
                 self._revision = None  # so that what could not be read during a lock is read after it
             elif revision != self._revision:
-                self.active_jobs = self.project.jobs.count()
+                self.count_jobs()
                 self._revision = revision
                 if isinstance(page, Page):
                     page.reload()

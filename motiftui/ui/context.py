@@ -20,7 +20,14 @@ class ProjectApp(App[None]):
         self.project, self.ascii = project, ascii
         self.marked: list[int] = []  # run ids
         self.group: list[int] = []  # a sweep's runs or a filter's, compared without being marked
-        self.active_jobs = 0  # runs that are queued or running
+        self.active_runs = self.active_analyses = 0  # queued or running
+
+    @property
+    def active_jobs(self) -> int:
+        return self.active_runs + self.active_analyses
+
+    def count_jobs(self) -> None:
+        self.active_runs, self.active_analyses = self.project.jobs.count(), self.project.jobs.count("result")
 
     @property
     def compared_runs(self) -> list[int]:

@@ -13,6 +13,7 @@ from rich.text import Text
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.project.results.kept import KeptResult, describe_ending
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
 from motiftui.stats.evaluation import Accuracy
@@ -86,14 +87,16 @@ def render_progress_bar(progress: Progress, width: int) -> Text:
     )
 
 
+def render_waiting(job: Run | KeptResult, width: int) -> list[Text]:
+    local = "Starting a worker." if job.status == "running" else "Waiting for a free core."
+    remote = f"Waiting in SLURM's queue, as job {job.job}." if job.job else "Being sent to SLURM."
+    return wrap_text(remote if job.slurm else local, width, QUIET)
+
+
 def render_progress(run: Run, progress: Progress | None, alphabet: Alphabet, canvas: Canvas) -> list[Text]:
     width = canvas.width
     if progress is None:
-        local = "Starting a worker." if run.status == "running" else "Waiting for a free core."
-        remote = f"Waiting in SLURM's queue, as job {run.job}." if run.job else "Being sent to SLURM."
-        return wrap_text(remote if run.slurm else local, width, QUIET) + flow_cells(
-            label_parameters(run.chosen_parameters()), width
-        )
+        return render_waiting(run, width) + flow_cells(label_parameters(run.chosen_parameters()), width)
     found = label_value("found", ", ".join(progress.found)) if progress.found else Text()
     status = Text("   ").join([Text(progress.stage, WARNING if progress.compiling else ""), found])
     status.truncate(width, overflow="ellipsis")
@@ -115,7 +118,7 @@ def render_progress(run: Run, progress: Progress | None, alphabet: Alphabet, can
 
 
 def _describe_ending(run: Run) -> str:
-    return "It failed" if run.status == "failed" else f"It was {run.status}"
+    return f"It {describe_ending(run.status)}"
 
 
 def render_run_notes(run: Run, report: Report, width: int) -> list[Text]:
@@ -166,26 +169,31 @@ def _wrap_command(command: str, width: int) -> list[Text]:
 
 
 def render_log(run: Run, report: Report, width: int) -> list[Text]:
-    about = {
-        "Queued": time.strftime("%Y-%m-%d %H:%M", time.localtime(run.created)),
-        "Search": "" if run.seconds is None else format_duration(run.seconds),
-        "Compiling": format_duration(run.compile_seconds) if run.compile_seconds and run.compile_seconds > 1 else "",
-        "Sweep": run.sweep_name or "",
-        "SLURM job": run.job or "",
-        "Version": run.version,
-        "Set": f"{run.set_name}, checksum {run.checksum[:12]}",
-    }
+    about = {"Sweep": run.sweep_name or "", "Set": f"{run.set_name}, checksum {run.checksum[:12]}"}
     details = {label[:1].upper() + label[1:]: text for label, text in format_scalars(report.details).items()}
-    given = {name: value for name, value in run.parameters.items() if value is not None}
+    return render_job_log(run, about | details, report.log, width)
+
+
+def render_job_log(job: Run | KeptResult, facts: Mapping[str, str], log: str, width: int) -> list[Text]:
+    about = {
+        "Queued": time.strftime("%Y-%m-%d %H:%M", time.localtime(job.created)),
+        "Search" if isinstance(job, Run) else "Time": "" if job.seconds is None else format_duration(job.seconds),
+        "Compiling": format_duration(job.compile_seconds) if job.compile_seconds and job.compile_seconds > 1 else "",
+        "SLURM job": job.job or "",
+        "Version": job.version,
+        **facts,
+    }
+    values = {name: shlex.join(value) if isinstance(value, list) else value for name, value in job.parameters.items()}
+    given = {name: value for name, value in values.items() if value is not None}
     return [
-        *render_facts({label: text for label, text in (about | details).items() if text}, width),
+        *render_facts({label: text for label, text in about.items() if text}, width),
         Text(),
         render_heading("To repeat it", width),
-        *_wrap_command(run.command, width),
+        *_wrap_command(job.command, width),
         Text(),
         render_heading("Parameters", width),
         *flow_cells(label_parameters(given), width),
         Text(),
         render_heading("Log", width),
-        *wrap_text(report.log, width),
+        *wrap_text(log, width),
     ]

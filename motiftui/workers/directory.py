@@ -15,8 +15,16 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from motiftui.formats.stored import PackedMotif, match_from_json, match_to_json, pack_motifs, unpack_motifs
+from motiftui.formats.stored import (
+    PackedMotif,
+    match_from_json,
+    match_to_json,
+    pack_motifs,
+    unpack_motifs,
+    unpack_sequences,
+)
 from motiftui.model.matches import Match
+from motiftui.model.sequences import SequenceSet
 from motiftui.workers.files import open_within, read_within, text_within, write_atomically
 
 HEARTBEAT_SECONDS = 2
@@ -34,6 +42,7 @@ class Task:
     sets: dict[str, str]
     files: dict[str, str] = field(default_factory=dict)  # the other inputs, in the run's own directory
     library: str | None = None  # a copy of the user's library that names the motifs, beside the sets
+    analysis: bool = field(default=False, kw_only=True)  # `algorithm` then names one, and `sets` are under their ids
     genome_group: str | None = None  # the taxonomic group of the target's genome
 
 
@@ -67,6 +76,7 @@ class Outcome:
     finished: float = field(default_factory=time.time)
     seconds: float | None = None
     compile_seconds: float | None = None
+    packed: bytes = b""  # an analysis's result, or a run's model
 
 
 @dataclass(frozen=True)
@@ -80,6 +90,7 @@ class RunDirectory:
             "threads": task.threads,
             "sets": task.sets,
             "files": task.files,
+            "analysis": task.analysis,
             "library": task.library,
             "genome_group": task.genome_group,
         }
@@ -95,13 +106,14 @@ class RunDirectory:
             threads=stored["threads"],
             sets=stored["sets"],
             files=stored["files"],
+            analysis=stored.get("analysis", False),
             library=stored.get("library"),
             genome_group=stored.get("genome_group"),
         )
 
     @contextmanager
     def claim(self) -> Iterator[None]:
-        """BatchedRuns for as long as a worker has the run. Raises FileExistsError if one has had it before."""
+        """Held for as long as a worker has the run. Raises FileExistsError if one has had it before."""
         with open_within(self.path / "claim", "xb") as handle:
             with suppress(OSError):  # a compute node may lack locks; there the scheduler tells who is alive
                 fcntl.flock(handle, fcntl.LOCK_EX)
@@ -131,7 +143,7 @@ class RunDirectory:
         os.utime(self.path / "claim")
 
     def cancel(self) -> None:
-        with suppress(OSError):  # not stage_or_fail yet, or gone already
+        with suppress(OSError):  # not staged yet, or gone already
             open_within(self.path / "cancel", "ab").close()
 
     @property
@@ -168,7 +180,9 @@ class RunDirectory:
             "seconds": outcome.seconds,
             "compile_seconds": outcome.compile_seconds,
         }
-        write_atomically(self.path / name, pack_motifs(outcome.motifs, **header))
+        if outcome.packed:
+            write_atomically(self.path / "packed", outcome.packed)
+        write_atomically(self.path / name, pack_motifs(outcome.motifs, **header, packed=bool(outcome.packed)))
 
     def outcome(self, name: Literal["result", "found"] = "result") -> Outcome | None:
         try:
@@ -187,6 +201,7 @@ class RunDirectory:
                 finished=header["finished"],
                 seconds=header["seconds"],
                 compile_seconds=header["compile_seconds"],
+                packed=read_within(self.path / "packed") if header.get("packed") else b"",
             )
         except (FileNotFoundError, NotADirectoryError):
             return None
@@ -195,3 +210,9 @@ class RunDirectory:
 
     def remove(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
+
+
+def read_shared_set(name: str) -> SequenceSet:
+    """For a worker, whose current folder is its job's."""
+    with Path("..", name).open("rb") as stream:
+        return unpack_sequences(stream)

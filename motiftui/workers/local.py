@@ -38,21 +38,40 @@ class LocalRuns:
         self._errors = {name: error for name, error in self._errors.items() if name in running}
 
     def start(self) -> None:
+        """Analyses and runs queue apart, so that a quick question never waits for a long search."""
+        entries = self._queue.begun(slurm=False) + self._queue.waiting(slurm=False, limit=self._budget + 1)
+        self._start_analyses([entry for entry in entries if entry.kind == "result"])
+        self._start_runs([entry for entry in entries if entry.kind == "run"])
+
+    def _start_analyses(self, entries: list[QueueEntry]) -> None:
+        """Those in flight share the cores. One more may start, so that long ones do not hold up a quick one."""
+        for entry in self._unstarted(entries):
+            if sum(each.name in self._threads for each in entries) <= self._budget:
+                self._start(entry, max(1, self._budget // len(entries)))
+
+    def _start_runs(self, entries: list[QueueEntry]) -> None:
         """In order. A run that asks for no number of threads shares the free cores with those behind it."""
-        if sum(self._threads.values()) >= self._budget:
-            return
-        entries = self._queue.begun(slurm=False) + self._queue.waiting(slurm=False, limit=self._budget)
-        waiting = [entry for entry in entries if entry.name not in self._threads and not entry.cancelling]
+        waiting = self._unstarted(entries)
         for place, entry in enumerate(waiting):
-            free = self._budget - sum(self._threads.values())
+            free = self._budget - sum(self._threads.get(each.name, 0) for each in entries)
             threads = min(entry.threads or max(1, free // (len(waiting) - place)), self._budget)
-            if threads > free or has_moved(entry, self._queue.home):
+            if threads > free:
                 return
-            self._pool.prepare()
-            if stage_or_fail(self._queue, entry, threads):
-                self._queue.mark_running([entry])  # first, so that no queued run ever has a worker
-                self._pool.start(entry.directory(self._queue.home).path)
-                self._threads[entry.name] = threads
+            self._start(entry, threads)
+
+    def _unstarted(self, entries: list[QueueEntry]) -> list[QueueEntry]:
+        return [
+            entry
+            for entry in entries
+            if not (entry.name in self._threads or entry.cancelling or has_moved(entry, self._queue.home))
+        ]
+
+    def _start(self, entry: QueueEntry, threads: int) -> None:
+        self._pool.prepare()
+        if stage_or_fail(self._queue, entry, threads):
+            self._queue.mark_running([entry])  # first, so that no queued job ever has a worker
+            self._pool.start(entry.directory(self._queue.home).path)
+            self._threads[entry.name] = threads
 
     def _ending(self, entry: QueueEntry) -> Outcome | None:
         home = self._queue.home

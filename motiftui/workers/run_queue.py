@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from motiftui.workers.directory import Outcome, RunDirectory
 from motiftui.workers.slurm.options import SlurmOptions
 
+JobKind = Literal["run", "result"]  # a search or an analysis; each kind has ids of its own
+
 
 @dataclass(frozen=True)
 class QueueEntry:
-    """A run that is queued or running."""
+    """A job that is queued or running."""
 
     id: int
     token: int  # differs for each attempt
@@ -22,11 +24,12 @@ class QueueEntry:
     cancelling: bool
     slurm: SlurmOptions | None  # None for a local run
     job: str | None
+    kind: JobKind = "run"
 
     @cached_property
     def name(self) -> str:
         """Of its directory: numbers alone, so that nothing in a project file can point outside the folder."""
-        return f"run-{self.id:d}-{self.token:x}"
+        return f"{self.kind}-{self.id:d}-{self.token:x}"
 
     @property
     def dispatched(self) -> bool:
@@ -41,7 +44,10 @@ Ended = Sequence[tuple[QueueEntry, Outcome]]
 
 
 class RunQueue(Protocol):
-    """Lists come oldest first. They are cheap while nothing changes, and however long the queue is."""
+    """Lists come oldest first, analyses before runs.
+
+    They are cheap while nothing changes, and however long the queue is.
+    """
 
     home: Path  # the folder of run directories
 

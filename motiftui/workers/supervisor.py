@@ -81,7 +81,7 @@ class Supervisor:
     def _remove_leftovers(self) -> None:
         """With no run in flight, nothing that we put in the folder is needed."""
         for path in self._queue.home.iterdir():
-            if re.fullmatch(r"(run-\d+|batch)-[0-9a-f]+", path.name):
+            if re.fullmatch(r"(run-\d+|result-\d+|batch)-[0-9a-f]+", path.name):
                 shutil.rmtree(path, ignore_errors=True)
             elif re.fullmatch(r"(set|library)-[0-9a-f]+(\.part)?", path.name):
                 path.unlink(missing_ok=True)

@@ -13,16 +13,18 @@ from pathlib import Path
 from motiftui import __version__
 from motiftui.algorithms.registry import module_of, spec_of
 from motiftui.algorithms.search import run_method
+from motiftui.analyses.registry import part_of
 from motiftui.formats.motifs.libraries import load_library
-from motiftui.formats.stored import to_json_values, unpack_motifs, unpack_sequences
+from motiftui.formats.stored import to_json_values, unpack_motifs
+from motiftui.formats.values import pack_values
 from motiftui.kernels.compilation import CompilationWatch
 from motiftui.model.errors import InputError
-from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
 from motiftui.units import format_count
+from motiftui.workers.analysis import analyse
 from motiftui.workers.annotate import annotate_motifs
-from motiftui.workers.directory import Outcome, RunDirectory, Task
+from motiftui.workers.directory import Outcome, RunDirectory, Task, read_shared_set
 from motiftui.workers.monitor import Monitor
 from motiftui.workers.processes import name_process
 
@@ -36,11 +38,12 @@ def work(path: Path, compilation: CompilationWatch, tick: float) -> None:
     with directory.claim():
         monitor = Monitor(directory, compilation, tick)
         try:
-            outcome = _search(directory.task(), monitor)
+            task = directory.task()
+            outcome = _analyse(task, monitor) if task.analysis else _search(task, monitor)
         except InputError as error:
             outcome = monitor.outcome("failed", error=str(error), bad_input=True)
         except MemoryError:
-            outcome = monitor.outcome("failed", error="The search ran out of memory.")
+            outcome = monitor.outcome("failed", error="It ran out of memory.")
         except Exception as error:
             monitor.log(traceback.format_exc())
             outcome = monitor.outcome("failed", error=f"{type(error).__name__}: {error}")
@@ -50,10 +53,10 @@ def work(path: Path, compilation: CompilationWatch, tick: float) -> None:
 
 
 def _search(task: Task, monitor: Monitor) -> Outcome:
-    sets = {parameter: _sequences(name) for parameter, name in task.sets.items()}
+    sets = {parameter: read_shared_set(name) for parameter, name in task.sets.items()}
     sequences = sets.pop("")
     spec = spec_of(task.algorithm)
-    context = Context(min(task.threads or sys.maxsize, allowed_cores()), monitor, sets)
+    context = Context(_count_threads(task), monitor, sets)
     for parameter in spec.parameters():
         if parameter.name in task.files:
             data = Path(task.files[parameter.name]).read_bytes()
@@ -74,12 +77,21 @@ def _search(task: Task, monitor: Monitor) -> Outcome:
     monitor.log(f"Found {format_count(len(result.motifs), 'motif')}.")
     motifs, matches = annotate_motifs(result.motifs, sequences, context, parameters, library, task.genome_group)
     monitor.found(motifs)
-    return monitor.outcome("done", matches=matches, notes=result.notes, details=to_json_values(result.details))
+    details, model = to_json_values(result.details), pack_values(result.model) if result.model else b""
+    return monitor.outcome("done", matches=matches, notes=result.notes, details=details, packed=model)
 
 
-def _sequences(name: str) -> SequenceSet:
-    with Path("..", name).open("rb") as stream:
-        return unpack_sequences(stream)
+def _analyse(task: Task, monitor: Monitor) -> Outcome:
+    threads = _count_threads(task)
+    monitor.log(f"motiftui {__version__}: {task.algorithm}, {format_count(threads, 'thread')}.")
+    part_of(task.algorithm, "run")  # imported before the clock starts
+    monitor.start_clock()
+    packed, headline = analyse(task, threads, monitor)
+    return monitor.outcome("done", details={"headline": headline}, packed=packed)
+
+
+def _count_threads(task: Task) -> int:
+    return min(task.threads or sys.maxsize, allowed_cores())
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ import pytest
 
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
+from store import jobs as job_queries
 from store import runs as run_queries
 from store import settings as setting_queries
 from store.database import Store
@@ -167,7 +168,7 @@ def test_the_head_of_a_long_queue_costs_no_more_than_that_of_a_short_one(path):
         store, steps = store_at(path), []
         with store.reading() as db:
             db.conn.set_progress_handler(lambda: steps.append(1), 1)
-            found = [run_queries.in_flight(store, slurm, begun, 5) for slurm in (0, 1) for begun in (0, 1)]
+            found = [job_queries.in_flight(store, "run", slurm, begun, 5) for slurm in (0, 1) for begun in (0, 1)]
         assert list(map(len, found)) == [5, 0, 0, 0]
         return len(steps)
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 from motiftui.formats.stored import PackedMotif, match_to_json
 from motiftui.project.layouts import accuracy_to_json, answer_to_json, summary_to_json
 from motiftui.project.project import Project
+from tests.cli.running import Cli
 from tests.workers.rig import is_sound
 
 
@@ -87,3 +89,21 @@ def test_an_old_set_gets_its_kind_at_once_and_its_groups_when_they_are_needed(ol
     assert old.sets.sequences(crp).groups.tolist() == [0, *range(17)]
     again = old.sets.get("crp")
     assert (again.summary.groups, again.summary.overlapping, again.checksum) == (17, 2, crp.checksum)
+
+
+def test_an_old_project_takes_analyses_and_keeps_its_ids(old):
+    cli = Cli(old)
+    assert cli.json("results") == []
+    assert len(cli.json("scan", 1, "crp")["sites"]) == cli.json("show", 1)["motifs"][0]["site_count"]
+    assert [each["kind"] for each in cli.json("results")] == ["scan"]
+    assert cli.json("rerun", 1)["id"] == len(cli.json("runs"))
+
+
+def test_a_read_only_old_project_reads_whole_and_is_left_as_it_was(old, monkeypatch):
+    before = old.path.read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # root may write anything
+    cli = Cli(old)
+    assert cli.json("show", 1)["motifs"][0]["width"] == 22
+    assert cli.json("scan", 1, "crp")["sites"]
+    assert "read-only" in cli.error("note", 1, "text")
+    assert old.path.read_bytes() == before

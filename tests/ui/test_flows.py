@@ -176,6 +176,28 @@ async def test_analyses(sample, analysis, expected):
         await user.sees("e export", "esc back", expected)
 
 
+async def test_a_result_is_kept_and_can_be_named_exported_rerun_and_deleted(sample, tmp_path):
+    async with using(sample) as user:
+        await user.press("a")
+        await user.type("evaluate")
+        await user.press("enter enter")
+        await user.sees("Result a1: evaluate 3", "true sites")
+        await user.press("escape 6 R")
+        await user.type("first try")
+        await user.press("enter e")
+        await user.fill(file=tmp_path / "accuracy.tsv")
+        await user.press("enter")
+        await user.sees("Saved", "first try")
+        assert (tmp_path / "accuracy.tsv").read_text().startswith("rank\tconsensus")
+        await user.press("r")
+        await user.fill(run=1)
+        await user.press("enter")
+        await user.sees("Result a2", "no planted answer")
+        await user.press("escape home d y enter")
+        await user.sees("Result a1: first try", "true sites")
+        assert sample.results.ids() == [1]
+
+
 async def test_the_palette_runs_the_screen_s_commands(sample):
     async with using(sample) as user:
         await user.press("ctrl+p")

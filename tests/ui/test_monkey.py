@@ -15,7 +15,7 @@ from store.database import Store
 from tests.ui.driving import LARGE, SMALL, using
 
 KEYS = [
-    *"1234522nnacdefhijlmoprstuvxyRJGg/[]<>?,8",
+    *"12345622nnacdefhijlmoprstuvxyRJGg/[]<>?,8",
     *["enter", "escape"] * 7,
     *["down", "tab", "space"] * 3,
     *["up", "left", "right", "end", "pagedown", "backspace", "ctrl+p", "ctrl+d"],
@@ -42,7 +42,7 @@ class Refused:
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_no_keys_crash_the_app(paused, monkeypatch, seed, locked):
     rng, crp = random.Random(seed + locked), paused.sets.get("crp")
-    monkeypatch.setattr(busy, "Offloaded", Refused)
+    monkeypatch.setattr(busy, "Command", Refused)
     paused.sweeps.submit(plan(["meme"], [crp], {}, ["width=8,9"]))
     paused.runs.queue([Request.of("gibbs", crp, {})], None, None)
     reading, locks = Store.reading, random.Random(seed)

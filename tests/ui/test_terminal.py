@@ -62,7 +62,8 @@ from motiftui.cli.root import root
 for module in pkgutil.walk_packages(algorithms.__path__, "motiftui.algorithms."):
     if module.name.endswith((".spec", ".view")):
         importlib.import_module(module.name)
-for command in ("--help", "sets", "runs", "algorithms", "show 1", "compare 1 2", "export 1 -f bed", "evaluate 3"):
+listings = ("--help", "sets", "runs", "algorithms", "show 1", "compare 1 2", "export 1 -f bed")
+for command in (*listings, "evaluate 3", "enrich 1 crp", "scan 1 crp", "results", "show a2"):
     root([*command.split(), "--project", {str(sample.path)!r}], standalone_mode=False)
 assert not {{"numba", "scipy", "matplotlib"}} & set(sys.modules)
 """

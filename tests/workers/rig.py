@@ -13,6 +13,7 @@ from unittest import mock
 
 from motiftui.project.forms import ImportOptions
 from motiftui.project.project import Project
+from motiftui.project.results.analyses import request_analysis
 from motiftui.project.results.runs import Request
 from motiftui.project.sets.importing import import_text
 from motiftui.workers.slurm.options import SlurmOptions
@@ -59,6 +60,16 @@ class Rig:
         """Without waking the supervisor."""
         options = None if slurm is None else SlurmOptions.parse(slurm)
         return self.project.runs.queue([self.request(seed, **values)] * count, None, options)
+
+    def queue_analysis(self, behaviour=QUICK, slurm=None, destination=None):
+        """Without waking the supervisor."""
+        request = request_analysis(self.project, "similar", {"motifs": "jaspar:CTCF", "top": behaviour})
+        options = None if slurm is None else SlurmOptions.parse(slurm)
+        return self.project.results.queue(request, None, options, destination)
+
+    def analysed(self, id):
+        self.supervise_until(lambda: not self.project.results.get(id).active)
+        return self.project.results.get(id)
 
     def start(self, seed=QUICK, **values):
         """One run, once its search has begun."""

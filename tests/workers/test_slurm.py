@@ -109,3 +109,11 @@ def test_a_lost_node_says_so_and_the_motifs_found_are_kept(rig, slurm):
         slurm.ask("scontrol", "update", "NodeName=node", "State=RESUME")
     assert (run.status, run.motif_count) == ("interrupted", 1)
     assert "node failed" in run.error
+
+
+def test_an_analysis_shares_an_array_with_a_run_of_the_same_id(rig, slurm):
+    (run,), analysis = rig.queue(slurm={}), rig.queue_analysis(slurm={})
+    kept = rig.analysed(analysis)
+    assert (run, kept.status, rig.ended(run).status) == (analysis, "done", "done")
+    assert kept.job not in (None, rig.ended(run).job)
+    assert rig.project.results.load(kept).queries[0].query.name == "CTCF"

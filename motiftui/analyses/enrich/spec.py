@@ -11,7 +11,7 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Rank known motifs by their enrichment over a control, in one set or in several."
+    summary = "Rank known motifs by their enrichment in one set or several."
     arguments = ("motifs", "set")
 
     motifs: MotifSource = ""

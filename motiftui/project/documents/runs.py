@@ -10,6 +10,7 @@ from motiftui.project.results.compare import Comparison, Member
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
 from motiftui.project.results.sweeps import Sweep
+from motiftui.workers.directory import Progress
 from motiftui.workers.slurm.options import SlurmOptions
 
 
@@ -25,7 +26,7 @@ def run_summary(run: Run) -> Document:
         "parameters": run.parameters,
         "checksum": run.checksum,
         "version": run.version,
-        "slurm": _slurm_document(run.slurm) if run.slurm else None,
+        "slurm": slurm_document(run.slurm) if run.slurm else None,
         "job": run.job,
         "created": run.created,
         "started": run.started,
@@ -58,7 +59,7 @@ def log_document(run: Run, report: Report) -> Document:
 def run_document(project: Project, run: Run) -> Document:
     progress = project.jobs.progress(run.id) if run.active else None
     return log_document(run, project.runs.report(run)) | {
-        "progress": {"fraction": progress.fraction, "stage": progress.stage} if progress else None,
+        "progress": progress_document(progress),
         "command": run.command,
         "motifs": _motifs_with_sites(project, run, project.motifs.of_run(run.id)),
     }
@@ -126,7 +127,11 @@ def _motifs_with_sites(project: Project, run: Run, motifs: Sequence[StoredMotif]
     ]
 
 
-def _slurm_document(options: SlurmOptions) -> Document:
+def progress_document(progress: Progress | None) -> Document | None:
+    return {"fraction": progress.fraction, "stage": progress.stage} if progress else None
+
+
+def slurm_document(options: SlurmOptions) -> Document:
     return {
         "partition": options.partition,
         "account": options.account,

@@ -1,6 +1,7 @@
-"""Runs in flight: starting their supervisor, waiting for them and cancelling them."""
+"""Runs and analyses in flight: starting their supervisor, waiting for them and cancelling them."""
 
 import os
+import secrets
 import select
 import threading
 import time
@@ -8,14 +9,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from motiftui import __version__
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.run_queue import ProjectRunQueue
+from motiftui.project.layouts import slurm_to_json
 from motiftui.workers.directory import Progress, RunDirectory
 from motiftui.workers.processes import spawn
-from motiftui.workers.run_queue import QueueEntry
+from motiftui.workers.run_queue import JobKind, QueueEntry
+from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.supervisor import Supervisor, supervisor_lock
-from store import runs as run_queries
-from store.database import Store
+from store import jobs as job_queries
+from store import settings as setting_queries
+from store.database import Row, Store
 
 _SUPERVISOR = "motiftui.project.jobs.supervise"
 _SUPERVISOR_CHECK_SECONDS = 0.5
@@ -48,12 +53,27 @@ class Jobs:
     def home(self) -> Path:
         return self._queue.home
 
-    def active(self) -> list[QueueEntry]:
-        return self._queue.active()
+    def active(self, kind: JobKind = "run") -> list[QueueEntry]:
+        return self._queue.active(kind)
 
-    def count(self) -> int:
-        counts = run_queries.status_counts(self._store)
-        return counts.get("queued", 0) + counts.get("running", 0)
+    def count(self, kind: JobKind = "run") -> int:
+        return job_queries.count_active(self._store, kind)
+
+    def new_attempt(self, slurm: SlurmOptions | None) -> Row:
+        """The columns that put a job in the queue."""
+        if slurm:
+            setting_queries.put(self._store, "slurm", slurm_to_json(slurm))
+        return {
+            "status": "queued",
+            "version": __version__,
+            "home": str(self.home),
+            "token": secrets.randbits(48),
+            "slurm": slurm_to_json(slurm) if slurm else None,
+        }
+
+    @property
+    def writable(self) -> bool:
+        return all(os.access(path, os.W_OK) for path in (self._store.path, self.home.parent))
 
     def ensure_supervisor(self) -> None:
         """If no supervisor is at work, record the runs that have ended, and start one for the rest."""
@@ -63,9 +83,7 @@ class Jobs:
                     return
                 ended, self._supervisor = self._supervisor, None
                 ended.check_ending()
-            if self._queue.in_flight() and all(
-                os.access(path, os.W_OK) for path in (self._store.path, self.home.parent)
-            ):
+            if self.writable and self._queue.in_flight():
                 try:
                     self._collect_and_start()
                 except OSError as error:
@@ -84,15 +102,17 @@ class Jobs:
         if self._queue.in_flight():  # someone queued a run at that very moment, and found the lock taken
             self._collect_and_start()
 
-    def wait(self, ids: Sequence[int], watch: Callable[[list[QueueEntry]], None] | None = None) -> None:
-        """Until these runs have ended. `watch` is called at each poll with those that have not."""
+    def wait(
+        self, ids: Sequence[int], watch: Callable[[list[QueueEntry]], None] | None = None, kind: JobKind = "run"
+    ) -> None:
+        """Until these jobs have ended. `watch` is called at each poll with those that have not."""
         wanted, start, next_check = set(ids), time.monotonic(), 0.0
         while True:
             work = time.thread_time()
             if (now := time.monotonic()) >= next_check:
                 self.ensure_supervisor()
                 next_check = now + _SUPERVISOR_CHECK_SECONDS
-            active = self.active()
+            active = self.active(kind)
             if not (left := [entry for entry in active if entry.id in wanted]):
                 return
             if not os.access(self._store.path, os.W_OK):
@@ -109,20 +129,20 @@ class Jobs:
             time.sleep(0.002)  # it may be only a warning, which stays unread
             self.ensure_supervisor()
 
-    def cancel(self, ids: Sequence[int]) -> None:
-        """Asks, and returns at once. A run that has ended is left as it is."""
+    def cancel(self, ids: Sequence[int], kind: JobKind = "run") -> None:
+        """Asks, and returns at once. A job that has ended is left as it is."""
         wanted = set(ids)
-        entries = [entry for entry in self.active() if entry.id in wanted]
+        entries = [entry for entry in self.active(kind) if entry.id in wanted]
         if entries:
-            run_queries.request_cancel(self._store, ids)
+            job_queries.request_cancel(self._store, kind, ids)
             for entry in (entry for entry in entries if entry.status == "running"):
                 entry.directory(self.home).cancel()
             self.ensure_supervisor()
 
-    def progress(self, run_id: int) -> Progress | None:
-        directory = self.directory(run_id)
+    def progress(self, id: int, kind: JobKind = "run") -> Progress | None:
+        directory = self.directory(id, kind)
         return directory.progress() if directory else None
 
-    def directory(self, run_id: int) -> RunDirectory | None:
-        entry = self._queue.entry(run_id)
+    def directory(self, id: int, kind: JobKind = "run") -> RunDirectory | None:
+        entry = self._queue.entry(id, kind)
         return entry.directory(self.home) if entry else None

@@ -1,65 +1,147 @@
-"""Running an analysis on a project's sets and runs, or on files."""
+"""Finding what an analysis's options name, and running it where no worker can."""
 
+import time
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from motiftui.analyses.inputs import InputRun, Inputs, InputSet, Output, SetContents
-from motiftui.analyses.registry import part_of
+from motiftui.analyses.inputs import Output
+from motiftui.analyses.references import MotifReference, References, RunReference, SetReference, Sources, open_inputs
+from motiftui.analyses.registry import options_of, part_of
+from motiftui.analyses.running import pack_result, run_analysis
 from motiftui.analyses.spec import AnalysisSpec
-from motiftui.datasets.reading import ReadOptions, read_set
+from motiftui.formats.motifs.libraries import is_library
+from motiftui.formats.motifs.references import load_motifs, names_file
 from motiftui.model.labelled import LabelledMotif
 from motiftui.project.project import Project
-from motiftui.project.results.references import resolve_motifs
+from motiftui.project.results.kept import AnalysisRequest, KeptResult
+from motiftui.project.results.references import resolve_run_motifs, split_references
 from motiftui.project.sets.importing import locate, options_for_file
+from motiftui.project.sets.referred import find_referred_set, load_referred_set
 from motiftui.project.sets.sets import SetInfo
-from motiftui.project.sets.summary import checksum
-from motiftui.runtime.context import Context
+from motiftui.runtime.context import Context, Reporter
 from motiftui.runtime.cores import allowed_cores
+from motiftui.workers.directory import Outcome
+
+_MOST_RUN_MOTIFS = 100
 
 
-def analyse(project: Project, kind: str, options: AnalysisSpec, output: Output | None = None) -> Any:
-    inputs = Inputs(history=project.motifs.history() if options.reads_history else [], output=output)
-    targets: SetInfo | None = None  # a control's file is read as they were
-    for parameter in options.parameters():
-        name, source, value = parameter.name, parameter.option.source, getattr(options, parameter.name)
-        if not (source and value) or str(value).lower() in parameter.option.keywords:
-            continue
-        words = value if parameter.many else (value,)
-        if source == "motifs":
-            inputs.motifs[name] = [each for word in words for each in resolve_motifs(project, word)]
-        elif source == "set":
-            found = [locate(project.sets, word) for word in words]
-            inputs.sets[name] = [_input_set(project, each, targets) for each in found]
-            targets = targets or next((each for each in found if isinstance(each, SetInfo)), None)
-        elif source == "run":
-            inputs.runs[name] = _input_run(project, value)
-        else:
-            inputs.paths[name] = Path(value).expanduser().absolute()
-    return part_of(kind, "run").run(options, inputs, Context(allowed_cores()))
+def request_analysis(
+    project: Project, kind: str, values: Mapping[str, Any], like: KeptResult | None = None
+) -> AnalysisRequest:
+    """The kept inputs of `like` stand in for those that both name in the same words."""
+    options = _with_run_library(project, options_of(kind).parse(values), values)
+    earlier = project.results.references(like) if like else References()
+    earlier_values = options_of(kind).parse(like.parameters).values() if like else {}
+    references = References()
+    for source in ("set", "run", "path", "motifs"):
+        for name, words in _named_inputs(options, source).items():
+            kept, found = _by_source(earlier, source), _by_source(references, source)
+            if name in kept and earlier_values[name] == getattr(options, name):
+                found[name] = kept[name]
+            elif source == "set":
+                found[name] = [_refer_to_set_or_file(project, word, references) for word in words]
+            elif source == "run":
+                found[name] = _refer_to_run(project, words[0])
+            elif source == "path":
+                found[name] = str(Path(words[0]).expanduser().absolute())
+            else:
+                found[name] = _refer_to_motifs(project, words)
+    for each in references.all_sets():
+        if not each.path:
+            find_referred_set(project.sets, each)
+    return AnalysisRequest(kind, options, references)
 
 
-def _input_set(project: Project, found: SetInfo | Path, like: SetInfo | None = None) -> InputSet:
-    if isinstance(found, Path):
-        return InputSet(found.name, partial(_read_file, found, options_for_file(project.sets, like)), path=found)
-    return InputSet(
-        found.name,
-        lambda: SetContents(project.sets.sequences(found), project.sets.origins(found), found.checksum),
-        id=found.id,
+def is_pipe(path: str) -> bool:
+    """Or any other file that only this process can use, such as /dev/stdin."""
+    return path.startswith(("/dev/std", "/dev/fd/", "/proc/")) or Path(path).is_fifo() or Path(path).is_char_device()
+
+
+def analyse_here(
+    project: Project, request: AnalysisRequest, output: Output | None = None, reporter: Reporter | None = None
+) -> Any:
+    """In this process, and without changing the project."""
+    history = project.motifs.history() if request.options.reads_history else []
+    inputs = open_inputs(request.references, Sources(partial(load_referred_set, project.sets), history), output)
+    return run_analysis(request.kind, request.options, inputs, Context(allowed_cores(), reporter or Reporter()))
+
+
+def keep_result(
+    project: Project, request: AnalysisRequest, name: str | None, result: Any, started: float
+) -> KeptResult:
+    outcome = Outcome(
+        "done",
+        details={"headline": part_of(request.kind, "export").headline(result)},
+        started=started,
+        seconds=time.time() - started,
+        packed=pack_result(request.kind, result),
     )
+    return project.results.keep(request, name, outcome)
 
 
-def _read_file(path: Path, fallback: ReadOptions) -> SetContents:
-    records = read_set(path, ReadOptions(), fallback)
-    return SetContents(records.encoded(), records.origins, checksum(records))
+def _named_inputs(options: AnalysisSpec, source: str) -> dict[str, tuple[str, ...]]:
+    named = {}
+    for parameter in options.parameters():
+        value = getattr(options, parameter.name)
+        if parameter.option.source == source and value and str(value).lower() not in parameter.option.keywords:
+            named[parameter.name] = value if parameter.many else (value,)
+    return named
 
 
-def _input_run(project: Project, key: str) -> InputRun:
+def _by_source(references: References, source: str) -> dict[str, Any]:
+    by_source: dict[str, dict[str, Any]] = {
+        "set": references.sets,
+        "run": references.runs,
+        "path": references.paths,
+        "motifs": references.motifs,
+    }
+    return by_source[source]
+
+
+def _with_run_library(project: Project, options: AnalysisSpec, given: Mapping[str, Any]) -> AnalysisSpec:
+    if options.library_option is None or options.library_option in given:
+        return options
+    first = split_references(project, options.argument_words()[0])[0]
+    if of_run := resolve_run_motifs(project, first):
+        return options.parse({**given, options.library_option: project.runs.get(of_run[0].run_id or 0).library})
+    return options
+
+
+def _refer_to_set(info: SetInfo) -> SetReference:
+    return SetReference(info.name, info.id, info.checksum)
+
+
+def _refer_to_set_or_file(project: Project, word: str, earlier: References) -> SetReference:
+    """A control's file is read as the targets were."""
+    found = locate(project.sets, word)
+    if isinstance(found, SetInfo):
+        return _refer_to_set(found)
+    targets = next((find_referred_set(project.sets, each) for each in earlier.all_sets() if not each.path), None)
+    reading = options_for_file(project.sets, targets).values()
+    return SetReference(found.name, path=str(found.absolute()), reading=reading)
+
+
+def _refer_to_run(project: Project, key: str) -> RunReference:
     run = project.runs.get(key)
     run.check_ended()
     info = project.sets.get(run.set_id)
     motifs = [
         LabelledMotif(stored.label, stored.motif, run.id, run.checksum)
-        for stored in project.motifs.of_run(run.id, most=100)
+        for stored in project.motifs.of_run(run.id, most=_MOST_RUN_MOTIFS)
     ]
-    return InputRun(run.id, run.algorithm, motifs, _input_set(project, info), project.sets.truth(info))
+    searched, truth = _refer_to_set(info), project.sets.truth(info)
+    return RunReference(run.id, run.algorithm, motifs, searched, truth, project.runs.model(run))
+
+
+def _refer_to_motifs(project: Project, words: tuple[str, ...]) -> list[MotifReference]:
+    references = []
+    for part in (part for word in words for part in split_references(project, word)):
+        if (of_run := resolve_run_motifs(project, part)) is not None:
+            references.append(MotifReference(of_run))
+            continue
+        motifs = load_motifs(part)
+        from_library = is_library(part) and not names_file(part)
+        references.append(MotifReference(library=part) if from_library else MotifReference(motifs))
+    return references

@@ -1,6 +1,5 @@
 """A project's runs."""
 
-import secrets
 import shlex
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,16 +7,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from motiftui import __version__
+from numpy.typing import NDArray
+
 from motiftui.algorithms.registry import spec_of
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.formats.motifs.libraries import JASPAR, check_library
 from motiftui.formats.stored import PackedMotif, pack_motifs
 from motiftui.formats.text import read_text
+from motiftui.formats.values import unpack_values
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.jobs.jobs import Jobs
-from motiftui.project.layouts import accuracy_from_json, slurm_from_json, slurm_to_json
-from motiftui.project.names import validate_name
+from motiftui.project.layouts import accuracy_from_json, slurm_from_json
+from motiftui.project.names import validate_name, validate_note
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.importing import load_control_set
 from motiftui.project.sets.sets import SetInfo, Sets
@@ -26,10 +27,10 @@ from motiftui.workers.slurm.options import SlurmOptions
 from store import runs as run_queries
 from store import settings as setting_queries
 from store.database import Row, Store
+from store.extract import extract_runs
 
 ORDERS = tuple(run_queries.ORDERS)
 LARGEST_EXTRA_FILE = 50_000_000
-LONGEST_NOTE = 10_000
 
 
 @dataclass(frozen=True)
@@ -155,12 +156,10 @@ class Runs:
         return self.many(run_queries.outside_sweeps(self._store, latest))
 
     def get(self, key: int | str) -> Run:
-        """By id, or by name."""
+        """By id, or the latest of that name."""
         text = str(key).strip()
         ids = [int(text)] if text.isdecimal() and len(text) < 18 else self.named(text)
-        if len(ids) > 1:
-            raise InputError(f"Runs {', '.join(map(str, ids))} are all called {text!r}: give an id.")
-        if not (runs := self.many(ids)):
+        if not (runs := self.many(ids[-1:])):
             raise InputError(f"There is no run {text} in {self._store.path}.")
         return runs[0]
 
@@ -176,6 +175,20 @@ class Runs:
             return Report(row["notes"], accuracy, row["details"], row["log"])
         directory = self._jobs.directory(run.id)
         return Report(log=directory.log() if directory else "")
+
+    def control(self, run: Run) -> SetInfo | None:
+        """The set that it was given as such."""
+        rows = run_queries.inputs(self._store, run.id)
+        return next((self._sets.get(row["set_id"]) for row in rows if row["parameter"] == "control"), None)
+
+    def extract(self, runs: Sequence[Run]) -> Iterator[bytes]:
+        """The file of a project that holds only these runs, under the same ids, and their sets."""
+        return extract_runs(self._store, [run.id for run in runs])
+
+    def model(self, run: Run) -> dict[str, NDArray[Any]]:
+        """What it fitted beyond its motifs; empty for most algorithms."""
+        packed = run_queries.model(self._store, run.id)
+        return unpack_values(packed, dict[str, NDArray[Any]]) if packed else {}
 
     def request_again(self, run: Run, changes: Mapping[str, Any]) -> Request:
         return Request.of(run.algorithm, self._sets.get(run.set_id), {**run.parameters, **changes}, run)
@@ -199,7 +212,7 @@ class Runs:
             for request, rows in zip(requests, inputs, strict=True):
                 row = {"set_id": request.target.id, "checksum": request.target.checksum}
                 row |= {"algorithm": request.algorithm, "parameters": request.parameters.values()}
-                ids.append(run_queries.add(self._store, shared | row | self._attempt(slurm), rows))
+                ids.append(run_queries.add(self._store, shared | row | self._jobs.new_attempt(slurm), rows))
         return ids
 
     def requeue(self, run: Run, slurm: SlurmOptions | None) -> None:
@@ -209,7 +222,7 @@ class Runs:
         changes = dict.fromkeys(forgotten + summary) | dict.fromkeys(("cancelling", "bad_input", "motif_count"), 0)
         with self._store.writing():
             run_queries.clear_results(self._store, run.id)
-            run_queries.change(self._store, run.id, changes | self._attempt(slurm))
+            run_queries.change(self._store, run.id, changes | self._jobs.new_attempt(slurm))
 
     def slurm_options(self, changes: Mapping[str, Any] | None = None) -> SlurmOptions:
         """Those of the project's last SLURM run, with changes."""
@@ -220,26 +233,13 @@ class Runs:
         run_queries.change(self._store, run.id, {"name": name.strip() and validate_name(name)})
 
     def set_note(self, run: Run, note: str) -> None:
-        if len(note) > LONGEST_NOTE:
-            raise ParameterError("note", f"must have at most {LONGEST_NOTE:,} characters")
-        run_queries.change(self._store, run.id, {"note": note.strip()})
+        run_queries.change(self._store, run.id, {"note": validate_note(note)})
 
     def delete(self, ids: Sequence[int]) -> None:
         with self._store.writing():
             if active := [run for run in self.many(ids) if run.active]:
                 raise InputError(f"Run {active[0].id} is {active[0].status}. Cancel it first.")
             run_queries.delete(self._store, ids)
-
-    def _attempt(self, slurm: SlurmOptions | None) -> Row:
-        if slurm:
-            setting_queries.put(self._store, "slurm", slurm_to_json(slurm))
-        return {
-            "status": "queued",
-            "version": __version__,
-            "home": str(self._jobs.home),
-            "token": secrets.randbits(48),
-            "slurm": slurm_to_json(slurm) if slurm else None,
-        }
 
     def _inputs(self, request: Request, read: Callable[[str, str, SetInfo], Row]) -> Iterator[Row]:
         like = request.like

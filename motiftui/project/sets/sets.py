@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.formats.checksum import checksum
 from motiftui.formats.motifs.libraries import check_library
 from motiftui.formats.stored_records import pack_records, unpack_records
 from motiftui.model.alphabet import Alphabet, parse_alphabet
@@ -29,12 +29,12 @@ from motiftui.project.layouts import (
 from motiftui.project.names import unique_name, validate_name
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.grouping import group_records
-from motiftui.project.sets.summary import Summary, checksum, summarise
+from motiftui.project.sets.summary import Summary, summarise
 from motiftui.units import format_count
 from store import runs as run_queries
 from store import sets as set_queries
 from store import settings
-from store.database import LOCK_TIMEOUT, Row, Store
+from store.database import Row, Store
 
 Progress = Callable[[float], None]
 
@@ -88,10 +88,6 @@ class NewSet:
 class Sets:
     def __init__(self, store: Store) -> None:
         self._store = store
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """For another process, which opens its own connections."""
-        return _sets_at, (self._store.path,)
 
     def all(self) -> list[SetInfo]:
         return [_info(row) for row in set_queries.every(self._store)]
@@ -301,10 +297,6 @@ class Sets:
         if not rows:
             raise _deleted(info)
         return [[row[column] for row in rows] for column in range(len(columns))]
-
-
-def _sets_at(path: Path) -> Sets:
-    return Sets(Store(path, InputError, LOCK_TIMEOUT))
 
 
 def _deleted(info: SetInfo) -> InputError:

@@ -1,13 +1,11 @@
 """What an import reports about a set, and the checksum that identifies its content."""
 
-import hashlib
 import string
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
+from motiftui.formats.checksum import join_in_blocks
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.records import Origin, Records
 from motiftui.model.shape import Shape
@@ -99,7 +97,7 @@ def summarise(records: Records, lengths: np.ndarray) -> Summary:
     strange: set[int] = set()
     expected = bytes(byte for byte, code in enumerate(records.alphabet.encoding()) if code != records.alphabet.unknown)
     expected += (records.alphabet.wildcard + records.alphabet.wildcard.lower()).encode()
-    for block in _join_in_blocks(records.letters, lengths):
+    for block in join_in_blocks(records.letters, lengths):
         strange.update(block.translate(None, expected))
         codes = np.frombuffer(block.translate(records.alphabet.encoding()), np.uint8)
         counts += [np.count_nonzero(codes == code) for code in range(len(counts))]
@@ -142,25 +140,3 @@ def _count_overlapping(origins: list[Origin], lengths: np.ndarray) -> int:
     overlaps[1:] = starts[1:] < np.maximum.accumulate(ends)[:-1]
     overlaps[:-1] |= starts[1:] < ends[:-1]
     return int(overlaps.sum())
-
-
-def checksum(records: Records) -> str:
-    """SHA-256 of all that is stored about the records."""
-    lengths = np.fromiter(map(len, records.letters), "<i8", len(records))
-    digest = hashlib.sha256(lengths.data)
-    for block in _join_in_blocks(records.letters, lengths):
-        digest.update(block)
-    origins = [f"{chromosome} {start} {strand}" for chromosome, start, strand in records.origins or ()]
-    for part in ([records.alphabet.definition], records.names, records.descriptions, records.aligned or (), origins):
-        digest.update(b"\0" + "\n".join(part).encode())
-    if records.scores is not None:
-        digest.update(records.score_name.encode() + records.scores.astype("<f8").tobytes())
-    if records.default_control:
-        digest.update(checksum(records.default_control).encode())
-    return digest.hexdigest()
-
-
-def _join_in_blocks(letters: list[bytes], lengths: np.ndarray) -> Iterator[bytes]:
-    """Whole records, joined in pieces that stay in the CPU's cache."""
-    cuts = np.flatnonzero(np.diff(np.cumsum(lengths) >> 18)) + 1
-    return (b"".join(letters[first:last]) for first, last in pairwise([0, *cuts.tolist(), len(letters)]))

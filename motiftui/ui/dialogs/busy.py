@@ -1,8 +1,8 @@
-"""Waiting for work that runs in another process."""
+"""Waiting for a command."""
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 from rich.text import Text
@@ -10,17 +10,19 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from motiftui.model.errors import InputError
-from motiftui.project.offload import Offloaded
+from motiftui.ui.commands import Command
+from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.views.charts import render_bar
 
 
 class Busy(Dialog[Any]):
-    """Answers with the result or the InputError, or None if the user stops it."""
+    """Answers with its JSON or the InputError, or None if the user stops it."""
 
-    def __init__(self, title: str, call: Callable[..., Any], reports_progress: bool = False) -> None:
+    def __init__(self, title: str, words: Sequence[str], text: str = "") -> None:
         super().__init__()
-        self._title, self._work, self._start = title, Offloaded(call, reports_progress), time.monotonic()
+        self._title, self._start = title, time.monotonic()
+        self._work = Command(app_of(self).project.path, words, text)
         self._status = Static("\nWorking...\n")
 
     def compose(self) -> ComposeResult:

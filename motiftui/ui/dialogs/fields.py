@@ -1,6 +1,7 @@
 """One row of a form, for one parameter."""
 
 import os
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -171,4 +172,6 @@ def _as_typed(value: object) -> str:
     """As the user would type it: unlike `format_value`, with no rounding and no commas."""
     if value is None:
         return ""
+    if isinstance(value, tuple | list):
+        return shlex.join(value)
     return format_value(value) if isinstance(value, bool) else str(value)

@@ -14,23 +14,17 @@ from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import MOST_RUNS, Plan, Sweep, plan
 from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.context import app_of
+from motiftui.ui.dialogs.backend import BackendFields, parse_backend
 from motiftui.ui.dialogs.fields import Choice, Entry, Field
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
 from motiftui.units import format_count, format_duration, format_memory
 from motiftui.views.text import WARNING
-from motiftui.workers.slurm.options import SlurmOptions
 
 _ALGORITHM = text_parameter("algorithm", "If in doubt, keep discover.")
 _SET = text_parameter("set", "The sequences to search.")
 _NAME = text_parameter("name", "What to call the run or the sweep.", "none")
-_BACKEND = replace(
-    text_parameter("on", "Where to run: on this machine, or through SLURM."),
-    choices=("local", "slurm"),
-    default="local",
-)
 _FORECAST_SAMPLE = 16  # runs checked at each key; all are, before the start
 _NEWICK = (".nwk", ".newick", ".tree")
-_SLURM = [parameter.name for parameter in SlurmOptions.parameters()]
 
 
 def _may_vary(parameter: Parameter) -> bool:
@@ -66,15 +60,11 @@ class NewRun(FormDialog):
         self._algorithms = Choice("Algorithm", summaries, self._algorithm_names, several=True)
         self._targets = Choice("Set", about, [first], several=True)
         self._algorithm_fields = self._build_parameter_fields(like.chosen_parameters() if like else {})
-        slurm = (like.slurm if like and like.slurm else project.runs.slurm_options()).values()
-        self._slurm = [Field.of(parameter, slurm.get(parameter.name)) for parameter in SlurmOptions.parameters()]
-        self._backend = Field.of(_BACKEND, "slurm" if like and like.slurm else None)
+        self._backend = BackendFields(project, like.slurm if like else None)
 
     def rows(self) -> list[Widget]:
-        for field in self._slurm:
-            field.display = bool(self._backend.value)
         chosen = Field(_ALGORITHM, self._algorithms), Field(_SET, self._targets)
-        launch = Field.of(_NAME), self._backend, *self._slurm, Static("  rarely needed:", classes="divider")
+        launch = Field.of(_NAME), *self._backend.fields, Static("  rarely needed:", classes="divider")
         return [*chosen, *self._select_fields(advanced=False), *launch, *self._select_fields(advanced=True)]
 
     def _select_fields(self, advanced: bool) -> list[Field]:
@@ -91,8 +81,7 @@ class NewRun(FormDialog):
 
     @on(Choice.Changed)
     async def _follow_choices(self) -> None:
-        for field in self._slurm:
-            field.display = bool(self._backend.value)
+        self._backend.follow_choice()
         if self._algorithm_names != self._algorithms.selected:
             values, old, self._algorithm_names = self.values(), self._algorithm_fields, self._algorithms.selected
             self._algorithm_fields = self._build_parameter_fields(values)
@@ -124,11 +113,8 @@ class NewRun(FormDialog):
         targets = [self._sets[name] for name in self._targets.selected]
         return plan(self._algorithm_names, targets, fixed, variations, self._like, sample)
 
-    def _parse_slurm_options(self, values: Values) -> SlurmOptions | None:
-        return SlurmOptions.parse({name: values[name] for name in _SLURM if name in values}) if "on" in values else None
-
     def _forecast(self, values: Values) -> list[tuple[str, str]]:
-        self._parse_slurm_options(values)
+        parse_backend(values)
         planned = self._plan(values, _FORECAST_SAMPLE)
         cautions = dict.fromkeys(caution for request in planned.requests for caution in request.cautions())
         if len(planned.requests) > 1:
@@ -141,7 +127,7 @@ class NewRun(FormDialog):
         return [(cost, ""), *((caution, WARNING) for caution in list(cautions)[:2])]
 
     def _start(self, values: Values) -> Run | Sweep:
-        project, planned, slurm = app_of(self).project, self._plan(values), self._parse_slurm_options(values)
+        project, planned, slurm = app_of(self).project, self._plan(values), parse_backend(values)
         if len(planned.requests) > 1:
             return project.sweeps.submit(planned, values.get("name"), slurm)
         return project.runs.submit(planned.requests[0], values.get("name"), slurm)

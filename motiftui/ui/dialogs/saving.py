@@ -2,22 +2,18 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from textual.widget import Widget
 
+from motiftui.formats.output import format_suffix
 from motiftui.model.errors import ParameterError
-from motiftui.project.exports import save_as
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.fields import Choice, Field
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
 from motiftui.views.text import WARNING
-
-Exporter = Callable[[str], Iterable[bytes]]  # from a format; it runs in another process
 
 _MAX_STEM_LENGTH = 60  # letters, which may take four of a file name's 255 bytes each
 _FORMAT = text_parameter("format", "What to save.")
@@ -25,9 +21,10 @@ _FILE = text_parameter("file", "Where to save it.", "named as below", "file")
 
 
 class Save(FormDialog):
-    def __init__(self, title: str, stem: str, formats: Mapping[str, str], export: Exporter) -> None:
+    def __init__(self, title: str, stem: str, formats: Mapping[str, str], words: Sequence[str]) -> None:
+        """`words` are the command that writes it, less --format and --output."""
         super().__init__(title, "save", (), self._save, self._describe_destination)
-        self._stem, self._export = re.sub(r"[^\w-]+", "_", stem)[:_MAX_STEM_LENGTH].strip("_-") or "motiftui", export
+        self._stem, self._words = re.sub(r"[^\w-]+", "_", stem)[:_MAX_STEM_LENGTH].strip("_-") or "motiftui", words
         self._format = Choice("Format", formats, list(formats)[:1], several=False)
         self._formats, self._warned = formats, ""
 
@@ -47,7 +44,7 @@ class Save(FormDialog):
 
     def _format_of(self, file: str) -> str:
         """A suffix that names a format decides, so that logo.png is never anything but a PNG."""
-        suffix = os.path.splitext(file)[1][1:].lower()
+        suffix = format_suffix(file)
         return suffix if suffix in self._formats else self._format.selected[0]
 
     def _save(self, values: Values) -> Busy:
@@ -55,9 +52,10 @@ class Save(FormDialog):
         if os.path.lexists(file) and file != self._warned:
             self._warned = file
             raise ParameterError("file", "exists already; press enter again to replace it")
-        return Busy("Saving", partial(save_as, app_of(self).project, self._export, self._format_of(file), file))
+        format = ["--format", self._format_of(file)] if len(self._formats) > 1 else []
+        return Busy("Saving", [self._words[0], *format, "--output", file, *self._words[1:]])
 
     def finish(self, answer: Any) -> None:
-        if isinstance(answer, Path):
-            app_of(self).show_message(f"Saved {answer}")
+        if isinstance(answer, dict):
+            app_of(self).show_message(f"Saved {answer['path']}")
         super().finish(answer)

@@ -3,7 +3,6 @@
 import glob
 import os
 import shlex
-from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -13,10 +12,8 @@ from textual.widgets import TextArea
 from motiftui.model.errors import ParameterError
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.project import Project
-from motiftui.project.sets.deriving import derive_set
-from motiftui.project.sets.importing import expand_patterns, import_files, import_text
 from motiftui.project.sets.sets import SetInfo
-from motiftui.project.sets.truth import log10_chance, plant_set
+from motiftui.project.sets.truth import log10_chance
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
@@ -40,8 +37,8 @@ def build_import_form(project: Project) -> FormDialog:
     def submit(values: Values) -> Busy:
         if "file" not in values:
             raise ParameterError("file", "needs a value")
-        files = expand_patterns(_split_files(values["file"]))
-        return Busy("Importing", partial(import_files, project.sets, files, options(values)), True)
+        files = _split_files(values["file"])
+        return Busy("Importing", ["import", *options(values).flags(), "--", *files])
 
     return FormDialog("Import", "import", [_FILE, *ImportOptions.parameters()], submit, check)
 
@@ -57,16 +54,16 @@ def _split_files(text: str) -> list[str]:
         return [text]
 
 
-def build_paste_form(project: Project, text: str) -> FormDialog:
+def build_paste_form(text: str) -> FormDialog:
     def submit(values: Values) -> Busy:
-        return Busy("Importing", partial(import_text, project.sets, text, ImportOptions.parse(values)))
+        return Busy("Importing", ["import", *ImportOptions.parse(values).flags(), "-"], text)
 
     known = {each.name: each for each in ImportOptions.parameters()}
     parameters = [known[name] for name in ("name", "alphabet", "scores", "library", "format")]
     return FormDialog(f"Import {len(text):,} pasted characters", "import", parameters, submit)
 
 
-def build_plant_form(project: Project) -> FormDialog:
+def build_plant_form() -> FormDialog:
     def check(values: Values) -> list[tuple[str, str]]:
         options = PlantOptions.parse(values)
         if options.matrix or options.background:
@@ -75,14 +72,14 @@ def build_plant_form(project: Project) -> FormDialog:
         return [(describe_chance_motifs(chance), WARNING if chance > -1 else "")]
 
     def submit(values: Values) -> Busy:
-        return Busy("Planting", partial(plant_set, project, PlantOptions.parse(values)))
+        return Busy("Planting", ["plant", *PlantOptions.parse(values).flags()])
 
     return FormDialog("Plant a motif", "plant", PlantOptions.parameters(), submit, check)
 
 
-def build_derive_form(project: Project, parent: SetInfo) -> FormDialog:
+def build_derive_form(parent: SetInfo) -> FormDialog:
     def submit(values: Values) -> Busy:
-        return Busy("Deriving", partial(derive_set, project, parent, DeriveOptions.parse(values)))
+        return Busy("Deriving", ["derive", *DeriveOptions.parse(values).flags(), "--", parent.name])
 
     return FormDialog(f"A new set from {parent.name}", "derive", DeriveOptions.parameters(), submit)
 

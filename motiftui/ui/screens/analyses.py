@@ -1,25 +1,28 @@
-"""From a set, a run or a motif: the menu of analyses, their forms and their results."""
+"""The menu of analyses, their forms, and the screen of one result."""
 
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from motiftui.analyses.exports import export_result, list_formats
+from motiftui.analyses.exports import list_formats
 from motiftui.analyses.registry import NAMES, options_of
 from motiftui.analyses.spec import Subject
-from motiftui.project.results.analyses import analyse
+from motiftui.model.errors import InputError
+from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Run
 from motiftui.ui.context import app_of
-from motiftui.ui.dialogs.busy import Busy
-from motiftui.ui.dialogs.form import FormDialog, Values
+from motiftui.ui.dialogs.new_analysis import AnalysisForm
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.sequences import SequencesScreen
 from motiftui.ui.screens.text import TextScreen
 from motiftui.views.analyses import render_result
+from motiftui.views.results import render_result_log, render_state
 from motiftui.views.sites import SitesInSet
+from motiftui.views.text import Canvas
 
 
 def subject_of(run: Run, motifs: str) -> Subject:
@@ -32,46 +35,100 @@ def offer_analyses(page: Page, subject: Subject) -> None:
     def open_chosen(chosen: list[str] | None) -> None:
         if chosen:
             with app_of(page).report_errors():
-                _open_form(page, subject, chosen[0])
+                _open_form(page, chosen[0], options_of(chosen[0]).suggest(subject) or {})
 
     page.app.push_screen(Picker("Analyse", menu), open_chosen)
 
 
-def _open_form(page: Page, subject: Subject, kind: str) -> None:
-    spec = options_of(kind)
-    given: Values = {}
-
-    def check(values: Values) -> None:
-        spec.parse(values)
-
-    def submit(values: Values) -> Busy:
-        given.update(values)
-        return Busy(kind.capitalize(), partial(analyse, page.project, kind, spec.parse(values)))
-
-    def show(result: Any) -> None:
-        if result is not None:
-            asked = " in ".join(given[key] for key in spec.arguments if key in given)
-            page.app.push_screen(ResultScreen(f"{kind.capitalize()}: {asked}", kind, result))
-
-    form = FormDialog(kind.capitalize(), "go", spec.parameters(), submit, check, spec.suggest(subject))
-    page.app.push_screen(form, show)
+def _open_form(page: Page, kind: str, values: Mapping[str, Any], like: KeptResult | None = None) -> None:
+    form = AnalysisForm(kind, values, like)
+    page.app.push_screen(form, lambda kept: kept and page.app.push_screen(ResultScreen(kept)))
 
 
-class ResultScreen(TextScreen):
+class ResultActions(Page):
+    """What can be done to a result, from the history or from its own screen."""
+
+    @property
+    def kept(self) -> KeptResult:
+        raise NotImplementedError
+
+    def action_export(self) -> None:
+        (kept := self.kept).check_done()
+        stem = f"{kept.label}-{kept.name or kept.kind}"
+        self.app.push_screen(
+            Save(f"Export {kept.label}", stem, list_formats(kept.kind), ["export", f"result:{kept.id}"])
+        )
+
+    def action_rerun(self) -> None:
+        kept = self.kept
+        defaults = {each.name: each.default for each in options_of(kept.kind).parameters()}
+        values = options_of(kept.kind).parse(kept.parameters).values()
+        _open_form(self, kept.kind, {name: value for name, value in values.items() if value != defaults[name]}, kept)
+
+    def action_cancel(self) -> None:
+        if not (kept := self.kept).active:
+            raise InputError(f"Analysis {kept.label} has already ended.")
+        self.project.jobs.cancel([kept.id], "result")
+
+    def action_log(self) -> None:
+        project, id = self.project, self.kept.id
+
+        def view(canvas: Canvas) -> list[Text]:
+            return render_result_log(project, project.results.get(id), canvas.width)
+
+        self.app.push_screen(TextScreen(self.kept.title, view))
+
+
+RESULT_BINDINGS: list[BindingType] = [
+    Binding("e", "export", "export", tooltip="Save the result as a table, a figure or JSON"),
+    Binding("r", "rerun", "rerun", tooltip="Run again, with changes"),
+    Binding("x", "cancel", "cancel", tooltip="Cancel the analysis"),
+    Binding("l", "log", "log", tooltip="Show its parameters, timings and log"),
+]
+
+
+class ResultScreen(ResultActions, TextScreen):
+    """Its progress, and then its result. Leaving does not stop it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("v", "sequences", "sequences", tooltip="View the sequences, with the sites in place")
+        *RESULT_BINDINGS,
+        Binding("v", "sequences", "sequences", tooltip="View the sequences, with the sites in place"),
     ]
 
-    def __init__(self, title: str, kind: str, result: Any) -> None:
-        export = partial(Save, "Save the result", kind, list_formats(kind), partial(export_result, kind, result))
-        super().__init__(title, partial(render_result, kind, result), export)
-        self._result = result
+    def __init__(self, kept: KeptResult) -> None:
+        super().__init__(kept.title, self._view)
+        self._kept, self._result = kept, None
+
+    @property
+    def kept(self) -> KeptResult:
+        return self._kept
+
+    def _view(self, canvas: Canvas) -> Sequence[Text]:
+        if self._result is None:
+            return render_state(self.project, self._kept, canvas.width)
+        return render_result(self._kept.kind, self._result, canvas)
+
+    def load(self) -> None:
+        if self._result is not None:
+            return
+        self._kept = self.project.results.get(self._kept.id)
+        if self._kept.status == "done":
+            self._result = self.project.results.load(self._kept)
+        super().load()
+        self.refresh_bindings()
+
+    def tick(self) -> None:
+        if self._kept.active:
+            self.lines.fit()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "sequences":
             return getattr(self._result, "set_id", None) is not None
+        if action in ("export", "cancel"):
+            return self._kept.active if action == "cancel" else self._result is not None
         return super().check_action(action, parameters)
 
     def action_sequences(self) -> None:
-        info = self.project.sets.get(self._result.set_id)
-        self.app.push_screen(SequencesScreen(info.name, SitesInSet(self.project.sets, info, self._result.all_sites())))
+        result: Any = self._result
+        info = self.project.sets.get(result.set_id)
+        self.app.push_screen(SequencesScreen(info.name, SitesInSet(self.project.sets, info, result.all_sites())))

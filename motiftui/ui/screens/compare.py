@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from motiftui.project.results.compare import MOST_RUNS, Comparison, compare
-from motiftui.reports.runs import COMPARISON_FORMATS, export_comparison
+from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save
@@ -142,5 +142,5 @@ class CompareScreen(ListPage):
         self.app.push_screen(self._export_form())
 
     def _export_form(self) -> Save:
-        make = partial(export_comparison, self.project, self.comparison.runs)
-        return Save("Export the comparison", "comparison", COMPARISON_FORMATS, make)
+        words = ["export", *(str(run.id) for run in self.comparison.runs)]
+        return Save("Export the compared runs", "comparison", COMPARISON_FORMATS | FORMATS, words)

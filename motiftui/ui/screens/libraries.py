@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 
 from motiftui.formats.motifs.libraries import JASPAR, Library
 from motiftui.model.errors import ParameterError
-from motiftui.project.libraries import LibraryOptions, add_library, list_libraries, remove_library
+from motiftui.project.libraries import LibraryOptions, list_libraries, remove_library
 from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
@@ -88,10 +88,10 @@ class LibrariesScreen(ListPage):
         def submit(values: Values) -> Busy:
             if not (file := values.pop("file", "")):
                 raise ParameterError("file", "needs a value")
-            return Busy("Adding the library", partial(add_library, [file], LibraryOptions.parse(values)))
+            return Busy("Adding the library", ["library", "add", *LibraryOptions.parse(values).flags(), "--", file])
 
         form = FormDialog("Add a library", "add", [_FILE, *LibraryOptions.parameters()], submit)
-        self.app.push_screen(form, lambda added: self.select(added.name) if added else None)
+        self.app.push_screen(form, lambda added: self.select(added["name"]) if added else None)
 
     def action_remove(self) -> None:
         name = self.table.key

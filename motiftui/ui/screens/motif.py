@@ -130,7 +130,7 @@ class MotifScreen(Page):
         offer_analyses(self, subject_of(self._run, self._stored.label))
 
     def action_export(self) -> None:
-        self.app.push_screen(build_export_form(self, self._run, self._stored.rank))
+        self.app.push_screen(build_export_form(self._run, self._stored.rank))
 
     def action_sequences(self) -> None:
         self.app.push_screen(SequencesScreen(f"Motif {self._stored.label}", self._sites_in_set))

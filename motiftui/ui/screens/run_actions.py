@@ -1,7 +1,6 @@
 """What can be done to a run, from any list that shows one."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,11 +9,11 @@ from textual.binding import Binding, BindingType
 from motiftui.model.errors import InputError
 from motiftui.project.results.compare import MOST_RUNS
 from motiftui.project.results.runs import Run
-from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS, export_run
+from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.analyses import offer_analyses, subject_of
-from motiftui.ui.screens.base import ListPage, Page
+from motiftui.ui.screens.base import ListPage
 from motiftui.ui.screens.text import TextScreen
 from motiftui.views.runs import render_log, render_progress, render_result
 from motiftui.views.text import Canvas
@@ -22,13 +21,14 @@ from motiftui.views.text import Canvas
 _MOTIFS_PREVIEWED = 5
 
 
-def build_export_form(page: Page, run: Run, rank: int | None = None) -> Save:
+def build_export_form(run: Run, rank: int | None = None) -> Save:
     stem = f"run{run.id}-{run.name or f'{run.algorithm}-{run.set_name}'}"
-    make = partial(export_run, page.project, run, rank=rank)
     if rank:
         whole = {format: f"{about}, on the whole run" for format, about in COMPARISON_FORMATS.items()}
-        return Save(f"Export motif {run.id}.{rank}", f"motif{rank}-{stem}", FORMATS | whole, make)
-    return Save(f"Export run {run.id}", stem, FORMATS, make)
+        return Save(
+            f"Export motif {run.id}.{rank}", f"motif{rank}-{stem}", FORMATS | whole, ["export", f"{run.id}.{rank}"]
+        )
+    return Save(f"Export run {run.id}", stem, FORMATS, ["export", str(run.id)])
 
 
 class RunPage(ListPage):
@@ -66,7 +66,7 @@ class RunPage(ListPage):
         return render_result(run, self.project.runs.report(run), motifs, canvas)
 
     def action_export(self) -> None:
-        self.app.push_screen(build_export_form(self, self._ended_run()))
+        self.app.push_screen(build_export_form(self._ended_run()))
 
     def action_analyse(self) -> None:
         run = self._ended_run()

@@ -10,9 +10,9 @@ from textual import events
 from textual.binding import Binding, BindingType
 
 from motiftui.analyses.spec import Subject
+from motiftui.formats.documents import Document
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sites import make_sites
-from motiftui.project.exports import export_set
 from motiftui.project.sets.sets import SetInfo
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
@@ -46,7 +46,7 @@ class SetsScreen(ListPage):
         Binding("t", "derive", "transform", tooltip="Derive a set: top N, trim, mask, shuffle, controls"),
         Binding("a", "analyse", "analyse", tooltip="Scan the set, or test it for known motifs"),
         Binding("e", "export", "export", tooltip="Save the set as FASTA"),
-        Binding("L", "libraries", "library", tooltip="Add motif libraries, and choose the one that names its motifs"),
+        Binding("L", "libraries", "library", tooltip="Add motif libraries; choose one to name its motifs"),
         Binding("R", "rename", "rename", tooltip="Rename the set"),
         Binding("d", "delete", "delete", tooltip="Delete the set and its runs"),
     ]
@@ -98,7 +98,7 @@ class SetsScreen(ListPage):
         self.app.push_screen(SequencesScreen(self.info.name, in_set))
 
     def action_import(self) -> None:
-        self.app.push_screen(build_import_form(self.project), self._select_new_sets)
+        self.app.push_screen(build_import_form(self.project), self._select_new_set)
 
     def action_paste(self) -> None:
         self.app.push_screen(Paste(), self._import_pasted)
@@ -108,28 +108,24 @@ class SetsScreen(ListPage):
 
     def _import_pasted(self, text: str | None) -> None:
         if text:
-            self.app.push_screen(build_paste_form(self.project, text), self._select_new_set)
+            self.app.push_screen(build_paste_form(text), self._select_new_set)
 
     def action_plant(self) -> None:
-        self.app.push_screen(build_plant_form(self.project), self._select_new_set)
+        self.app.push_screen(build_plant_form(), self._select_new_set)
 
     def action_derive(self) -> None:
-        self.app.push_screen(build_derive_form(self.project, self.info), self._select_new_set)
+        self.app.push_screen(build_derive_form(self.info), self._select_new_set)
 
-    def _select_new_set(self, info: SetInfo | None) -> None:
-        if info:
-            self.select(info.id)
-
-    def _select_new_sets(self, added: list[SetInfo] | None) -> None:
+    def _select_new_set(self, added: Document | list[Document] | None) -> None:
         if added:
-            self.select(added[0].id)
+            self.select((added[0] if isinstance(added, list) else added)["id"])
 
     def action_analyse(self) -> None:
         offer_analyses(self, Subject(self.info.name))
 
     def action_export(self) -> None:
-        make = partial(export_set, self.project, self.info)
-        self.app.push_screen(Save(f"Save {self.info.name} as FASTA", self.info.name, {"fa": "FASTA"}, make))
+        words = ["fasta", "--", self.info.name]
+        self.app.push_screen(Save(f"Save {self.info.name} as FASTA", self.info.name, {"fa": "FASTA"}, words))
 
     def action_libraries(self) -> None:
         self.app.push_screen(LibrariesScreen(None if self.table.key is None else self.info))

@@ -10,7 +10,7 @@ from motiftui.ui.bindings import list_active_keys
 from motiftui.ui.context import app_of
 from motiftui.views.text import ACCENT, QUIET, blank_controls, fit_cell, flow_cells
 
-TABS = ("Sets", "Runs", "Motifs", "Compare", "Jobs")
+TABS = ("Sets", "Runs", "Motifs", "Compare", "Jobs", "Results")
 
 
 def render_tabs(labels: Sequence[str], current: int) -> Text:
@@ -23,7 +23,7 @@ def render_tabs(labels: Sequence[str], current: int) -> Text:
 class TabBar(Widget):
     def render(self) -> Text:
         app = app_of(self)
-        counts = {"Compare": len(app.compared_runs), "Jobs": app.active_jobs}
+        counts = {"Compare": len(app.compared_runs), "Jobs": app.active_runs, "Results": app.active_analyses}
         labels = [
             f"{key} {tab}" + (f" ({counts[tab]:,})" if counts.get(tab) else "") for key, tab in enumerate(TABS, 1)
         ]

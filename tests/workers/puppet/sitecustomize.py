@@ -1,6 +1,7 @@
 """With this folder on PYTHONPATH, a worker's `meme` is a puppet: it needs no compiling, and does as its seed says.
 
-It notes each step in $PUPPET_FOLDER/steps. All else in the worker is real.
+So is `similar`, by its `top`. Each notes its steps in $PUPPET_FOLDER/steps, where an analysis's id is negative.
+All else in the worker is real.
 """
 
 import os
@@ -12,8 +13,21 @@ QUICK, GATED, FROZEN, HUNGRY, LARGE, BROKEN, SLOW, COMPILING = range(1, 9)
 
 
 def note(step, threads=0):
+    kind, id, _ = os.path.basename(os.getcwd()).split("-")
     with open(f"{os.environ['PUPPET_FOLDER']}/steps", "a") as steps:
-        steps.write(f"{step} {os.path.basename(os.getcwd()).split('-')[1]} {os.getpid()} {threads}\n")
+        steps.write(f"{step} {'-' * (kind == 'result')}{id} {os.getpid()} {threads}\n")
+
+
+def analyse(options, inputs, context):
+    from motiftui.analyses.similar.result import QueryMatches, Result
+
+    context.report.progress(0.5, "half way")
+    note("began", context.threads)
+    while options.top == GATED and not os.path.exists(f"{os.environ['PUPPET_FOLDER']}/gate"):
+        time.sleep(0.02)
+    time.sleep(0.3 * (options.top == SLOW))
+    note("ended")
+    return Result([QueryMatches(inputs.motifs["motifs"][0], [])] * (1000 if options.top == LARGE else 1))
 
 
 def run(sequences, parameters, context):
@@ -60,4 +74,5 @@ def note_results():
 if {"motiftui.workers.worker", "motiftui.workers.engine.server"}.intersection(sys.orig_argv):
     sys.modules["motiftui.algorithms.meme.run"] = SimpleNamespace(run=run)
     sys.modules["motiftui.workers.annotate"] = SimpleNamespace(annotate_motifs=lambda motifs, *rest: (motifs, []))
+    sys.modules["motiftui.analyses.similar.run"] = SimpleNamespace(run=analyse)
     note_results()

@@ -1,0 +1,135 @@
+"""Starting an analysis, waiting for it, and showing its result."""
+
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+
+from motiftui.analyses.exports import export_result, list_formats
+from motiftui.analyses.inputs import Output
+from motiftui.analyses.registry import options_of, part_of
+from motiftui.cli.following import exit_unless_done, wait_for
+from motiftui.cli.output import Session
+from motiftui.cli.saving import choose_format
+from motiftui.model.errors import InputError
+from motiftui.project.documents.results import result_document
+from motiftui.project.exports import check_destination, protected_files
+from motiftui.project.results.analyses import analyse_here, is_pipe, keep_result
+from motiftui.project.results.kept import AnalysisRequest, KeptResult
+from motiftui.runtime.context import Reporter
+from motiftui.views.analyses import render_result
+from motiftui.views.results import render_state
+from motiftui.views.runs import render_status
+from motiftui.views.text import Canvas, blank_controls
+from motiftui.workers.analysis import Destination
+from motiftui.workers.slurm.options import SlurmOptions
+
+
+@dataclass(frozen=True)
+class Launch:
+    name: str | None
+    detach: bool
+    slurm: SlurmOptions | None
+    format: str | None
+    output: str | None
+
+
+class _Progress(Reporter):
+    def __init__(self, show: Callable[[float], None]) -> None:
+        self._show = show
+
+    def progress(self, fraction: float, stage: str = "", **rest: Any) -> None:
+        self._show(fraction)
+
+
+def start_analysis(session: Session, request: AnalysisRequest, launch: Launch, as_kept: bool = False) -> None:
+    """In a worker, unless there is no project to queue it in, or it needs this process's pipes.
+
+    With `as_kept` it is shown as `show` would show it.
+    """
+    project, format = session.project, None
+    if launch.format or launch.output:
+        format = choose_format(launch.format, launch.output, list_formats(request.kind), "tsv")
+    session = replace(session, inputs=tuple(request.files()))
+    protected = protected_files(project, session.inputs)
+    path = check_destination(launch.output, protected) if launch.output and launch.output != "-" else None
+    streams_out = is_pipe(str(path)) if path else format in request.options.streamed
+    needs_pipes = streams_out or any(map(is_pipe, request.references.files()))
+    if launch.detach and format and not path:
+        raise InputError("A detached analysis cannot write to standard output. Give --output FILE.")
+    if needs_pipes and (launch.detach or launch.slurm):
+        raise InputError("A job in the background cannot read or write a pipe. Give files, with --output FILE.")
+    keep = bool(launch.detach or launch.slurm or launch.name) or project.jobs.writable
+    if needs_pipes or not keep:
+        write = partial(session.write_as, format or "", output=launch.output)
+        _run_here(session, request, launch.name, Output(format, path, write) if format else None, keep)
+        return
+    destination = Destination(format, str(path), protected) if format and path else None
+    kept = project.results.submit(request, launch.name, launch.slurm, destination)
+    if launch.detach:
+        hint = f"Started analysis {kept.label}. Follow it with: motiftui wait {kept.label}"
+        session.say(result_document(project, kept), hint)
+        return
+    wait_for(session, kept, cancel_on_interrupt=True)
+    kept = project.results.get(kept.id)
+    if kept.bad_input:  # a slip of the keyboard is no part of the history
+        project.results.delete(kept)
+        raise InputError(kept.error)
+    exit_unless_done(kept)
+    if as_kept and not format:
+        show_result(session, kept)
+        return
+    result = project.results.load(kept)
+    if format and path:
+        session.say_saved(format, launch.output)
+    elif format:
+        session.write_as(format, export_result(kept.kind, result, format), None)
+    _conclude(session, kept.kind, result, written=bool(format), kept=kept)
+
+
+def show_result(session: Session, kept: KeptResult) -> None:
+    project = session.project
+
+    def view(canvas: Canvas) -> Any:
+        yield Text.assemble((blank_controls(kept.title), "bold"), "  ", render_status(kept.status))
+        yield from render_state(project, kept, min(canvas.width, 120))
+        if kept.status == "done":
+            yield from render_result(kept.kind, project.results.load(kept), canvas)
+
+    session.answer(partial(result_document, project, kept), view)
+
+
+def export_kept(session: Session, kept: KeptResult, format: str | None, output: str | None) -> None:
+    format = choose_format(format, output, list_formats(kept.kind), "json" if session.json else "tsv")
+    results = session.project.results
+    request = AnalysisRequest(kept.kind, options_of(kept.kind).parse(kept.parameters), results.references(kept))
+    pieces = export_result(kept.kind, results.load(kept), format)
+    replace(session, inputs=tuple(request.files())).write_as(format, pieces, output)
+
+
+def _run_here(session: Session, request: AnalysisRequest, name: str | None, output: Output | None, keep: bool) -> None:
+    started = time.time()
+    with session.progress(request.kind.capitalize()) as show:
+        reporter = Reporter() if output and sys.stdout.isatty() else _Progress(show)  # the two would share the screen
+        result = analyse_here(session.project, request, output, reporter)
+    kept = None
+    if keep:
+        try:
+            kept = keep_result(session.project, request, name, result, started)
+        except InputError as error:  # the answer itself is sound
+            session.warn([f"The result was not kept. {error}"])
+    _conclude(session, request.kind, result, written=bool(output), kept=kept)
+
+
+def _conclude(session: Session, kind: str, result: Any, written: bool, kept: KeptResult | None) -> None:
+    if written:
+        session.warn(getattr(result, "notes", ()))
+    else:
+        session.answer(partial(part_of(kind, "export").document, result), partial(render_result, kind, result))
+    if kept and sys.stderr.isatty() and not session.json:
+        sys.stdout.flush()
+        session.warn([f"Kept as {kept.label}. To see it again: motiftui show {kept.label}"])

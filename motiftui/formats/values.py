@@ -1,0 +1,74 @@
+"""Dataclasses of plain values and arrays, as a line of JSON followed by the arrays' bytes. Reading runs no code."""
+
+import json
+import math
+import typing
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from motiftui.model.alphabet import Alphabet, parse_alphabet
+
+Value = TypeVar("Value")
+
+_ARRAY = "$array"
+
+
+def pack_values(value: Any, kind: Any = None) -> bytes:
+    """Each field goes under its own name. `kind` is the value's type, where that is more than its class."""
+    blocks: list[bytes] = []
+    size = 0
+
+    def describe(item: Any) -> Any:
+        nonlocal size
+        if isinstance(item, np.generic):
+            return item.item()
+        if not isinstance(item, np.ndarray) or item.dtype.hasobject:
+            raise TypeError(f"A {type(item).__name__} cannot be stored.")
+        blocks.append(item.tobytes())
+        size += item.nbytes
+        return {_ARRAY: [item.dtype.descr if item.dtype.names else item.dtype.str, item.shape, size - item.nbytes]}
+
+    line = json.dumps(_converter().unstructure(value, kind), default=describe, separators=(",", ":"))
+    return b"".join([line.encode(), b"\n", *blocks])
+
+
+def unpack_values(data: bytes, kind: type[Value]) -> Value:
+    """Raises ValueError where the data are damaged, or of another type."""
+    start = data.index(b"\n") + 1
+
+    def restore(item: dict[str, Any]) -> Any:
+        if _ARRAY not in item:
+            return item
+        layout, shape, offset = item[_ARRAY]
+        dtype = np.dtype(layout if isinstance(layout, str) else list(map(tuple, layout)))
+        return np.frombuffer(data, dtype, math.prod(shape), start + offset).reshape(shape).copy()
+
+    try:
+        return _converter().structure(json.loads(data[:start], object_hook=restore), kind)
+    except (TypeError, LookupError, AttributeError) as error:
+        raise ValueError(f"it is not laid out as expected ({error})") from error
+
+
+def prepare_type(kind: type) -> None:
+    """The converter writes code for each type at its first use."""
+    _converter().get_unstructure_hook(kind)
+    _converter().get_structure_hook(kind)
+
+
+@cache
+def _converter() -> Any:
+    import cattrs  # the listings do without it
+
+    converter = cattrs.Converter(detailed_validation=False)
+    converter.register_unstructure_hook_func(_is_array, lambda array: array)
+    converter.register_structure_hook_func(_is_array, lambda array, kind: array)
+    converter.register_unstructure_hook(Alphabet, lambda alphabet: alphabet.definition)
+    converter.register_structure_hook(Alphabet, lambda definition, kind: parse_alphabet(definition))
+    return converter
+
+
+def _is_array(kind: Any) -> bool:
+    origin = typing.get_origin(kind) or kind
+    return np.ndarray in (origin, typing.get_origin(getattr(origin, "__value__", None)))  # NDArray may be an alias

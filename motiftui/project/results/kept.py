@@ -1,0 +1,232 @@
+"""A project's analyses: each is a job, and then a kept result."""
+
+import os
+import re
+import shlex
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from motiftui.analyses.references import References
+from motiftui.analyses.registry import options_of
+from motiftui.analyses.running import unpack_result
+from motiftui.analyses.spec import AnalysisSpec
+from motiftui.formats.values import pack_values, unpack_values
+from motiftui.model.errors import InputError
+from motiftui.project.jobs.jobs import Jobs
+from motiftui.project.jobs.outcomes import store_result
+from motiftui.project.layouts import slurm_from_json
+from motiftui.project.names import validate_name, validate_note
+from motiftui.workers.analysis import Destination
+from motiftui.workers.directory import Outcome
+from motiftui.workers.slurm.options import SlurmOptions
+from store import jobs as job_queries
+from store import results as result_queries
+from store.database import Row, Store
+
+ORDERS = tuple(result_queries.ORDERS)
+
+_LABEL = re.compile(r"a?(\d{1,15})")
+
+
+@dataclass(frozen=True)
+class KeptResult:
+    id: int
+    kind: str  # the analysis
+    name: str
+    note: str
+    status: str
+    parameters: dict[str, Any]
+    subject: str  # its arguments
+    headline: str  # what it found
+    output: str | None  # the file that it was asked to write
+    version: str
+    slurm: SlurmOptions | None
+    job: str | None
+    created: float
+    started: float | None
+    finished: float | None
+    seconds: float | None
+    compile_seconds: float | None
+    error: str | None
+    bad_input: bool
+
+    @property
+    def label(self) -> str:
+        """As commands take it: a bare number is a run."""
+        return f"a{self.id}"
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("queued", "running")
+
+    @property
+    def title(self) -> str:
+        return f"Result {self.label}: {self.name or f'{self.kind} {self.subject}'}"
+
+    @property
+    def command(self) -> str:
+        """The command line that repeats it."""
+        options = options_of(self.kind).parse(self.parameters)
+        arguments, flags = options.argument_words(), options.flags(but=options.arguments)
+        words = [*flags, "--", *arguments] if any(word[:1] == "-" for word in arguments) else [*arguments, *flags]
+        return shlex.join(["motiftui", self.kind, *words])
+
+    def check_done(self) -> None:
+        if self.status != "done":
+            state = f"is still {self.status}" if self.active else describe_ending(self.status)
+            raise InputError(f"Analysis {self.label} {state}. {self.error or ''}".strip())
+
+
+@dataclass(frozen=True, eq=False)
+class AnalysisRequest:
+    """An analysis whose inputs have been found, and which is not yet queued."""
+
+    kind: str
+    options: AnalysisSpec
+    references: References
+
+    def files(self) -> list[str]:
+        """Every word that may name a file that it reads."""
+        values = [getattr(self.options, each.name) for each in self.options.parameters() if each.option.source]
+        words = [word for value in values if value for word in (value if isinstance(value, tuple) else [value])]
+        return [*self.references.files(), *words, *(part for word in words for part in word.split(","))]
+
+
+class Results:
+    def __init__(self, store: Store, jobs: Jobs) -> None:
+        self._store, self._jobs = store, jobs
+
+    def ids(self, text: str = "", order: str = "id") -> list[int]:
+        """Of those that mention each word of the text; the newest first, unless ordered otherwise."""
+        return result_queries.ids(self._store, text.split(), order)
+
+    def many(self, ids: Sequence[int]) -> list[KeptResult]:
+        return list(map(_result_from_row, result_queries.get(self._store, ids)))
+
+    def all(self) -> list[KeptResult]:
+        return self.many(self.ids()[::-1])
+
+    def find(self, key: int | str) -> KeptResult | None:
+        """By its label or its number, or the latest of that name."""
+        text = str(key).strip()
+        number = _LABEL.fullmatch(text)
+        found = self.many([int(number[1])]) if number else []
+        if text and not found:
+            found = self.many(result_queries.named(self._store, text)[-1:])
+        return next(iter(found), None)
+
+    def get(self, key: int | str) -> KeptResult:
+        if (found := self.find(key)) is None:
+            raise InputError(f"There is no result {key} in {self._store.path}.")
+        return found
+
+    def load(self, kept: KeptResult) -> Any:
+        """The `Result` of its analysis."""
+        kept.check_done()
+        packed = result_queries.part(self._store, kept.id, "result")
+        try:
+            return unpack_result(kept.kind, packed)
+        except ValueError as error:
+            raise InputError(f"Result {kept.label} cannot be read: {error}. Rerun it.") from error
+
+    def references(self, kept: KeptResult) -> References:
+        packed = result_queries.part(self._store, kept.id, "inputs")
+        try:
+            return unpack_values(packed, References)
+        except ValueError as error:
+            raise InputError(f"The inputs of result {kept.label} cannot be read: {error}.") from error
+
+    def log(self, kept: KeptResult) -> str:
+        if directory := self._jobs.directory(kept.id, "result"):
+            return directory.log()
+        return result_queries.part(self._store, kept.id, "log").decode(errors="replace")
+
+    def submit(
+        self,
+        request: AnalysisRequest,
+        name: str | None = None,
+        slurm: SlurmOptions | None = None,
+        destination: Destination | None = None,
+    ) -> KeptResult:
+        id = self.queue(request, name, slurm, destination)
+        self._jobs.ensure_supervisor()
+        return self.get(id)
+
+    def queue(
+        self,
+        request: AnalysisRequest,
+        name: str | None = None,
+        slurm: SlurmOptions | None = None,
+        destination: Destination | None = None,
+    ) -> int:
+        """Without waking the supervisor."""
+        inputs = pack_values(request.references)
+        row = {
+            "kind": request.kind,
+            "name": validate_name(name) if name else "",
+            "parameters": request.options.values(),
+            "subject": _describe_subject(request.options),
+            "destination": asdict(destination) if destination else None,
+            "created": time.time(),
+        }
+        with self._store.writing():
+            id = result_queries.add(self._store, row | self._jobs.new_attempt(slurm))
+            result_queries.add_part(self._store, id, "inputs", inputs)
+        return id
+
+    def keep(self, request: AnalysisRequest, name: str | None, outcome: Outcome) -> KeptResult:
+        """One that has been run without a worker."""
+        with self._store.writing():
+            id = self.queue(request, name)
+            store_result(self._store, id, outcome, "")
+        return self.get(id)
+
+    def rename(self, kept: KeptResult, name: str) -> None:
+        job_queries.change(self._store, "result", kept.id, {"name": name.strip() and validate_name(name)})
+
+    def set_note(self, kept: KeptResult, note: str) -> None:
+        job_queries.change(self._store, "result", kept.id, {"note": validate_note(note)})
+
+    def delete(self, kept: KeptResult) -> None:
+        with self._store.writing():
+            if (now := self.get(kept.id)).active:
+                raise InputError(f"Analysis {now.label} is {now.status}. Cancel it first.")
+            result_queries.delete(self._store, kept.id)
+
+
+def describe_ending(status: str) -> str:
+    return "failed" if status == "failed" else f"was {status}"
+
+
+def _describe_subject(options: AnalysisSpec) -> str:
+    """Its arguments, without their folders, and the options that stand in for any that was left out."""
+    words = [os.path.basename(word) for word in options.argument_words()]
+    if not all(getattr(options, name) for name in options.arguments):
+        words += options.flags(but=options.arguments)
+    return " ".join(words)
+
+
+def _result_from_row(row: Row) -> KeptResult:
+    return KeptResult(
+        id=row["id"],
+        kind=row["kind"],
+        name=row["name"],
+        note=row["note"],
+        status=row["status"],
+        parameters=row["parameters"],
+        subject=row["subject"],
+        headline=row["headline"],
+        output=(row["destination"] or {}).get("path"),
+        version=row["version"],
+        slurm=None if row["slurm"] is None else slurm_from_json(row["slurm"]),
+        job=row["job"],
+        created=row["created"],
+        started=row["started"],
+        finished=row["finished"],
+        seconds=row["seconds"],
+        compile_seconds=row["compile_seconds"],
+        error=row["error"],
+        bad_input=bool(row["bad_input"]),
+    )

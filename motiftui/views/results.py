@@ -1,0 +1,43 @@
+"""A kept result: as a row, while it runs, and how it came about."""
+
+import time
+
+from rich.text import Text
+
+from motiftui.project.project import Project
+from motiftui.project.results.kept import KeptResult, describe_ending
+from motiftui.views.runs import render_job_log, render_progress_bar, render_status, render_waiting
+from motiftui.views.text import BAD, WARNING, Cell, Column, wrap_text
+
+RESULT_COLUMNS = (
+    Column("Result", right=True),
+    Column("Name", max_width=24),
+    Column("Status"),
+    Column("Analysis"),
+    Column("Inputs", max_width=32),
+    Column("Found", max_width=50, priority=1),
+    Column("Date", priority=2),
+)
+
+
+def format_result_row(kept: KeptResult) -> list[Cell]:
+    date = time.strftime("%Y-%m-%d %H:%M", time.localtime(kept.created))
+    return [kept.label, kept.name, render_status(kept.status), kept.kind, kept.subject, kept.headline, date]
+
+
+def render_state(project: Project, kept: KeptResult, width: int) -> list[Text]:
+    """Its progress, or why it has no result; and its note."""
+    note = wrap_text(f"Note: {kept.note}", width, "italic") if kept.note else []
+    if kept.status == "done":
+        return note
+    if not kept.active:
+        return wrap_text(kept.error or f"It {describe_ending(kept.status)}.", width, BAD) + note
+    if progress := project.jobs.progress(kept.id, "result"):
+        stage = wrap_text(progress.stage, width, WARNING if progress.compiling else "")
+        return [render_progress_bar(progress, width), *stage, *note]
+    return render_waiting(kept, width) + note
+
+
+def render_result_log(project: Project, kept: KeptResult, width: int) -> list[Text]:
+    facts = {"Found": kept.headline, "Output": kept.output or ""}
+    return render_job_log(kept, facts, project.results.log(kept), width)

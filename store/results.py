@@ -1,0 +1,52 @@
+"""Queries on the kept results of analyses."""
+
+import json
+from collections.abc import Sequence
+
+from store.database import Row, Store, contains, insert
+
+_SEARCHED = ("'a' || id", "name", "note", "kind", "status", "subject", "headline")
+ORDERS = {
+    "id": "id DESC",
+    "name": "name = '', name COLLATE NOCASE",
+    "analysis": "kind",
+    "inputs": "subject COLLATE NOCASE",
+    "status": "status",
+}
+
+
+def add(store: Store, row: Row) -> int:
+    with store.writing() as db:
+        return insert(db, "results", row)
+
+
+def ids(store: Store, words: Sequence[str] = (), order: str = "id") -> list[int]:
+    sql = f"SELECT id FROM results WHERE {contains(_SEARCHED, words)} ORDER BY {ORDERS[order]}, id DESC"
+    return [row["id"] for row in store.rows(sql, words)]
+
+
+def get(store: Store, ids: Sequence[int]) -> list[Row]:
+    """Those that exist, in the order given."""
+    sql = "SELECT * FROM results WHERE id IN (SELECT value FROM json_each(?))"
+    rows = {row["id"]: row for row in store.rows(sql, [json.dumps(ids)])}
+    return [rows[id] for id in ids if id in rows]
+
+
+def named(store: Store, name: str) -> list[int]:
+    return [row["id"] for row in store.rows("SELECT id FROM results WHERE name = ? ORDER BY id", [name])]
+
+
+def add_part(store: Store, id: int, name: str, packed: bytes) -> None:
+    with store.writing() as db:
+        insert(db, "result_parts", {"result_id": id, "name": name, "packed": packed})
+
+
+def part(store: Store, id: int, name: str) -> bytes:
+    """Empty where there is none."""
+    rows = store.rows("SELECT packed FROM result_parts WHERE result_id = ? AND name = ?", [id, name])
+    return rows[0]["packed"] if rows else b""
+
+
+def delete(store: Store, id: int) -> None:
+    with store.writing() as db:
+        db.execute("DELETE FROM results WHERE id = ?", [id])

@@ -1,0 +1,49 @@
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pytest
+from numpy.typing import NDArray
+
+from motiftui.formats.motifs.jaspar import jaspar_core
+from motiftui.formats.values import pack_values, unpack_values
+from motiftui.model.motif import Motif
+from motiftui.model.sites import make_sites
+
+
+@dataclass
+class Sample:
+    motif: Motif | None
+    figures: tuple[float, ...]
+    arrays: dict[str, NDArray[Any]]
+
+
+@dataclass
+class Later(Sample):
+    added: list[str] = field(default_factory=list)
+
+
+def sample():
+    motif = replace(jaspar_core()[0], sites=make_sites([1, 0], [2, 3], [8, 9]), log10_evalue=np.float32(-2.5))
+    arrays = {"strided": np.arange(12).reshape(3, 4).T[::2], "empty": np.empty((0, 4)), "text": np.array([b"AC"])}
+    return Sample(motif, (-np.inf, np.nan, 1e-320), arrays)
+
+
+def test_values_come_back_exactly_and_a_later_field_takes_its_default():
+    given = sample()
+    back = unpack_values(pack_values(given), Later)
+    np.testing.assert_equal((back.figures, back.arrays, back.added), (given.figures, given.arrays, []))
+    assert back.motif.alphabet == given.motif.alphabet
+    assert (back.motif.name, back.motif.log10_evalue) == (given.motif.name, -2.5)
+    assert back.motif.sites.tobytes() == given.motif.sites.tobytes()
+    assert back.motif.sites.dtype == given.motif.sites.dtype
+    assert np.array_equal(back.motif.matrix, given.motif.matrix)
+
+
+def test_objects_are_neither_written_nor_read_and_damage_is_a_value_error():
+    with pytest.raises(TypeError):
+        pack_values({"objects": np.array([print])})
+    packed = pack_values(sample())
+    for damaged in (packed[:-1], packed[:50], b"", packed.replace(b"<i8", b"|O8"), packed.replace(b"figures", b"x")):
+        with pytest.raises(ValueError):
+            unpack_values(damaged, Sample)
