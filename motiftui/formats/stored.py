@@ -18,7 +18,7 @@ from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.gaps import Gap
 from motiftui.model.matches import Match, Naming
 from motiftui.model.matrices import ProbabilityMatrix
-from motiftui.model.motif import Motif, Rule, Score
+from motiftui.model.motif import Anchor, Motif, Rule, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE
 
@@ -139,6 +139,7 @@ def _rule_to_json(rule: Rule) -> dict[str, Any]:
         "threshold": rule.threshold,
         "keep": rule.keep,
         "both_strands": rule.both_strands,
+        "anchor": [rule.anchor.before, rule.anchor.after] if rule.anchor else None,
     }
 
 
@@ -148,6 +149,7 @@ def _rule_from_json(stored: dict[str, Any]) -> Rule:
         threshold=_null_as(stored["threshold"], -math.inf),
         keep=stored["keep"],
         both_strands=stored["both_strands"],
+        anchor=Anchor(*stored["anchor"]) if stored.get("anchor") else None,
     )
 
 

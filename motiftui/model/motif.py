@@ -14,6 +14,14 @@ from motiftui.model.sites import Sites, make_sites
 
 
 @dataclass(frozen=True)
+class Anchor:
+    """Where in its sequence a site must lie, as in aligned peptides or at a protein's end. None leaves a side free."""
+
+    before: int | None = None  # letters between the sequence's start and the site
+    after: int | None = None  # letters between the site and the sequence's end
+
+
+@dataclass(frozen=True)
 class Rule:
     """How a scan finds a motif's sites, so that scanning the run's own set repeats the run's count.
 
@@ -27,6 +35,7 @@ class Rule:
     # "best" keeps one site in each sequence; "disjoint" drops a site that overlaps a better one.
     keep: Literal["all", "best", "disjoint"] = "all"
     both_strands: bool = False
+    anchor: Anchor | None = None  # for a matrix, on the given strand
 
 
 @dataclass(frozen=True)

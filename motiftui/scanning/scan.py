@@ -17,6 +17,7 @@ from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
+from motiftui.scanning.anchors import score_anchored_windows
 from motiftui.scanning.batches import Batch, Chunks, find_alphabet
 from motiftui.scanning.matching import match_pattern
 from motiftui.scanning.matrix_finder import MatrixFinder
@@ -176,7 +177,10 @@ def _apply_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -
     both_strands = sequences.alphabet.uses_both_strands(rule.both_strands)
     if rule.kind == "matrix":
         weights = log_odds(motif.matrix, motif.background)
-        if rule.keep == "best":
+        if rule.anchor:
+            found = score_anchored_windows(weights, sequences, rule.anchor, motif.gap)
+            found = found.take(found.score >= rule.threshold - TOLERANCE)
+        elif rule.keep == "best":
             found = find_best_windows(weights, sequences, both_strands, context, gap=motif.gap)
             found = found.take(np.isfinite(found.score) & (found.score >= rule.threshold - TOLERANCE))
         else:

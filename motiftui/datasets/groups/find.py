@@ -7,8 +7,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.datasets.groups.kernels import Criteria, flatten, hash_sequences, join, link_sequences
+from motiftui.datasets.groups.kernels import Criteria, flatten, hash_sequences, join, join_pairs, link_sequences
+from motiftui.datasets.groups.proteins import align_proteins, find_overlapping_peptides
 from motiftui.datasets.groups.substitutions import substitution_bits
+from motiftui.model.alphabet import PROTEIN
 from motiftui.model.records import Origin
 from motiftui.model.sequences import SequenceSet, complement
 
@@ -45,6 +47,9 @@ def find_groups(sequences: SequenceSet, origins: Sequence[Origin] | None = None)
     parents = copies.copy()
     if origins is not None:
         _link_overlaps(origins, sequences.lengths, parents)
+    if sequences.alphabet == PROTEIN:
+        join_pairs(parents, align_proteins(sequences).sequences)
+        join_pairs(parents, find_overlapping_peptides(sequences))
     _link_similar(sequences, _homology(sequences), parents)
     if _is_family(sequences, parents, copies):
         parents = copies.copy()

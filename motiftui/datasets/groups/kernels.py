@@ -53,6 +53,14 @@ def flatten(parents: Integers) -> None:
 
 
 @kernel
+def join_pairs(parents: Integers, pairs: Integers) -> None:
+    """Join each pair, of shape (n, 2), and leave every item with its root."""
+    for row in range(len(pairs)):
+        join(parents, pairs[row, 0], pairs[row, 1])
+    flatten(parents)
+
+
+@kernel
 def hash_sequences(codes: Codes, offsets: Integers, complements: Codes, both_strands: bool, hashes: NDArray) -> None:
     """Equal for identical sequences and, on both strands, for reverse complements."""
     for index in range(len(hashes)):
@@ -71,7 +79,7 @@ def _mix(value: np.uint64) -> np.uint64:
 
 
 @kernel
-def _extend(codes: Codes, scores: NDArray, here: int, there: int, step: int, other_step: int, room: int) -> tuple:
+def extend(codes: Codes, scores: NDArray, here: int, there: int, step: int, other_step: int, room: int) -> tuple:
     """The best score of an ungapped alignment of at most `room` letters from these places, and its length."""
     best = total = 0.0
     length = 0
@@ -85,7 +93,7 @@ def _extend(codes: Codes, scores: NDArray, here: int, there: int, step: int, oth
 
 
 @kernel
-def _periodic_bits(codes: Codes, scores: NDArray, start: int, length: int) -> float:
+def periodic_bits(codes: Codes, scores: NDArray, start: int, length: int) -> float:
     """The score that a stretch owes to simple repeats: its best local alignment with itself, a few letters on."""
     best = 0.0
     checked = min(length, _LONGEST_CHECKED)
@@ -166,9 +174,9 @@ def link_sequences(
             pair_scores = scores[strand]
             # Most seeds are chance. They are extended without regard to the other's ends, which cost a search.
             before, after = (there + 1, len(codes) - there - 1) if step > 0 else (len(codes) - there, there)
-            left_bits, left = _extend(codes, pair_scores, place, there, -1, -step, min(place - start + 1, before))
+            left_bits, left = extend(codes, pair_scores, place, there, -1, -step, min(place - start + 1, before))
             room = min(end - place - 1, after)
-            right_bits, right = _extend(codes, pair_scores, place + 1, there + step, 1, step, room)
+            right_bits, right = extend(codes, pair_scores, place + 1, there + step, 1, step, room)
             tried_diagonal, tried_until = diagonal, place + right + 1
             if left_bits + right_bits < criteria.min_bits:
                 continue
@@ -177,14 +185,14 @@ def link_sequences(
                 continue
             first, last = offsets[other], offsets[other + 1] - 1
             before, after = (there - first + 1, last - there) if step > 0 else (last - there + 1, there - first)
-            left_bits, left = _extend(codes, pair_scores, place, there, -1, -step, min(left, before))
-            right_bits, right = _extend(codes, pair_scores, place + 1, there + step, 1, step, min(right, after))
+            left_bits, left = extend(codes, pair_scores, place, there, -1, -step, min(left, before))
+            right_bits, right = extend(codes, pair_scores, place + 1, there + step, 1, step, min(right, after))
             length, lengths = left + right, (end - start, last - first + 1)
             if length < min(criteria.min_length, criteria.short_coverage * min(lengths)):
                 continue
             if length < criteria.min_coverage * max(lengths):
                 continue
-            bits = left_bits + right_bits - _periodic_bits(codes, scores[0], place - left + 1, length)
+            bits = left_bits + right_bits - periodic_bits(codes, scores[0], place - left + 1, length)
             identity = _identity(codes, partners[strand], place - left + 1, there - step * (left - 1), step, length)
             if bits >= criteria.min_bits and identity >= criteria.min_identity:
                 join(parents, index, other)

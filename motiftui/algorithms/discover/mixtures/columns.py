@@ -42,11 +42,25 @@ class ColumnPrior:
 
     def posterior_mean(self, counts: Floats, background: Floats) -> ProbabilityMatrix:
         """The probability of the next letter. A column that shows no preference comes out as the background."""
-        log_joints = self._log_joints(counts, background)
-        weights = np.exp(log_joints - np.logaddexp.reduce(log_joints, axis=1, keepdims=True))
+        weights = self._posterior_weights(counts, background)
         scaled = weights[:, 1:] / (counts.sum(axis=1, keepdims=True) + self._alphas.sum(axis=1))
         means = weights[:, :1] * background + scaled @ self._alphas + scaled.sum(axis=1, keepdims=True) * counts
         return ProbabilityMatrix(means)
+
+    def leave_one_out(self, counts: Floats, background: Floats) -> ProbabilityMatrix:
+        """For each letter that was counted, its probability given the column's other letters.
+
+        That is the harmonic mean, under the posterior, of its probability under each part of the prior.
+        """
+        weights = self._posterior_weights(counts, background)
+        others = np.maximum(counts - 1, 0)[:, None] + self._alphas
+        totals = np.maximum(counts.sum(axis=1, keepdims=True) - 1, 0) + self._alphas.sum(axis=1)
+        inverse = weights[:, :1] / background + ((weights[:, 1:] * totals)[..., None] / others).sum(axis=1)
+        return ProbabilityMatrix(1 / inverse)
+
+    def _posterior_weights(self, counts: Floats, background: Floats) -> Floats:
+        log_joints = self._log_joints(counts, background)
+        return np.exp(log_joints - np.logaddexp.reduce(log_joints, axis=1, keepdims=True))
 
     def _log_joints(self, counts: Floats, background: Floats) -> Floats:
         """Relative to the background's likelihood; shape (columns, 1 + Dirichlets), with the background first."""

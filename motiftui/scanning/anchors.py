@@ -1,0 +1,29 @@
+"""Windows at a fixed distance from the ends of their sequences."""
+
+import numpy as np
+
+from motiftui.model.gaps import Gap, expand_gap
+from motiftui.model.matrices import WeightMatrix
+from motiftui.model.motif import Anchor
+from motiftui.model.sequences import SequenceSet
+from motiftui.scanning.windows import Windows, concatenate_windows
+
+
+def score_anchored_windows(
+    weights: WeightMatrix, sequences: SequenceSet, anchor: Anchor, gap: Gap | None = None
+) -> Windows:
+    """The window that the anchor points to, in each sequence that has known letters there, in order of start.
+
+    A motif with a gap is anchored on both sides, so that a sequence's length settles the gap's.
+    """
+    parts = []
+    for columns in expand_gap(weights, gap):
+        width = len(columns)
+        room = sequences.lengths - width - (anchor.before or 0) - (anchor.after or 0)
+        fits = room >= 0 if None in (anchor.before, anchor.after) else room == 0
+        starts = (sequences.offsets[:-1] + (room if anchor.before is None else anchor.before))[fits]
+        padded = np.pad(columns, ((0, 0), (0, 1)), constant_values=-np.inf)
+        scores = sum((row[sequences.codes[starts + column]] for column, row in enumerate(padded)), np.zeros(len(starts)))
+        parts.append(Windows(starts, starts + width, np.ones(len(starts), np.int8), scores).take(np.isfinite(scores)))
+    found = concatenate_windows(parts)
+    return found.take(np.argsort(found.start))
