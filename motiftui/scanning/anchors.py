@@ -23,7 +23,9 @@ def score_anchored_windows(
         fits = room >= 0 if None in (anchor.before, anchor.after) else room == 0
         starts = (sequences.offsets[:-1] + (room if anchor.before is None else anchor.before))[fits]
         padded = np.pad(columns, ((0, 0), (0, 1)), constant_values=-np.inf)
-        scores = sum((row[sequences.codes[starts + column]] for column, row in enumerate(padded)), np.zeros(len(starts)))
+        scores = sum(
+            (row[sequences.codes[starts + column]] for column, row in enumerate(padded)), np.zeros(len(starts))
+        )
         parts.append(Windows(starts, starts + width, np.ones(len(starts), np.int8), scores).take(np.isfinite(scores)))
     found = concatenate_windows(parts)
     return found.take(np.argsort(found.start))

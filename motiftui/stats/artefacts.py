@@ -7,6 +7,7 @@ from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 
 REPEAT = "simple repeat"
 LONG_REPEAT = "part of a long repeat"
+SHARED_DOMAIN = "shared domain"
 COMPOSITION = "composition bias"
 
 _MAX_PERIOD = 4

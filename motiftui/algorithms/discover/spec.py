@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from motiftui.algorithms.common import options
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.algorithms.spec import Estimate, Spec
+from motiftui.model.alphabet import PROTEIN
 from motiftui.model.shape import Shape
 from motiftui.parameters import Option
 
@@ -27,7 +28,7 @@ class Parameters(Spec):
     control: options.Control = None
     motifs: options.Motifs = 10
     width: options.OptionalWidth = None
-    min_width: options.MinWidth = 6
+    min_width: Annotated[int | None, Option("The shortest motif to try.", 2, options.WIDEST, "6; 2 for protein")] = None
     max_width: options.MaxWidth = 30
     strands: options.Strands = None
     known: Annotated[
@@ -58,7 +59,8 @@ class Parameters(Spec):
         return replace(super().prepared(shape), strands=self.strands)
 
     def widths(self, shape: Shape) -> range:
-        return options.width_range(self.width, self.min_width, self.max_width, shape)
+        min_width = self.min_width or (2 if shape.alphabet == PROTEIN else 6)
+        return options.width_range(self.width, min_width, self.max_width, shape)
 
     def check(self, shape: Shape) -> None:
         self.widths(shape)

@@ -7,7 +7,7 @@ from motiftui.datasets.groups.kernels import Codes, Integers, extend, periodic_b
 from motiftui.kernels.jit import kernel
 
 _MIN_BITS, _MIN_LENGTH = 20.0, 22  # of a segment that is kept
-_MOTIF_WIDTH = 20
+MOTIF_WIDTH = 20
 _USUAL_PAIR_BITS = -0.4  # the mean score of unrelated residues, in proteins of ordinary composition
 _BIAS_FACTOR = 1.5  # an extension also picks the luckiest part of a biased stretch
 
@@ -29,16 +29,17 @@ def _bias_bits(codes: Codes, scores: NDArray, here: int, there: int, length: int
 
 @kernel
 def _summarise(codes: Codes, scores: NDArray, here: int, there: int, length: int) -> tuple:
-    """A segment's identical letters, and the score of its best part that is no wider than a motif."""
-    same = 0
+    """A segment's identical letters, and the score and offset of its core: its best part as wide as a motif."""
+    same = core = 0
     best = window = 0.0
     for offset in range(length):
         same += codes[here + offset] == codes[there + offset]
         window += scores[codes[here + offset], codes[there + offset]]
-        if offset >= _MOTIF_WIDTH:
-            window -= scores[codes[here + offset - _MOTIF_WIDTH], codes[there + offset - _MOTIF_WIDTH]]
-        best = max(best, window)
-    return same, best
+        if offset >= MOTIF_WIDTH:
+            window -= scores[codes[here + offset - MOTIF_WIDTH], codes[there + offset - MOTIF_WIDTH]]
+        if window > best:
+            best, core = window, max(offset + 1 - MOTIF_WIDTH, 0)
+    return same, best, core
 
 
 @kernel
@@ -54,7 +55,7 @@ def find_segments(
     counts: NDArray[np.float64],
     segments: NDArray[np.float64],
 ) -> int:
-    """Fill rows of `segments` with: start, the earlier start, length, identical letters, bits, bits beyond a motif.
+    """Fill rows of `segments`: start, earlier start, length, identical letters, bits, bits beyond the core, its offset.
 
     `earlier[place]` is the previous place of the word at a place, or -1; `depth` of those are tried. `owners` has each
     letter's sequence. `reach` (by diagonal) and `cover` (by letter) start at zero. Returns the number of rows.
@@ -80,14 +81,14 @@ def find_segments(
             for covered in range(place, place + right):
                 cover[covered] = min(cover[covered] + 1, depth)
             here, other = place - left, there - left
-            same, motif_bits = _summarise(codes, scores, here, other, length)
+            same, motif_bits, core = _summarise(codes, scores, here, other, length)
             dull_bits = periodic_bits(codes, scores, here, length)
             if 2 * same < length:  # a bias alone never makes half of the letters identical
                 dull_bits = max(dull_bits, _bias_bits(codes, scores, here, other, length, counts))
             if bits - dull_bits >= _MIN_BITS:
                 row = segments[found]
                 row[0], row[1], row[2], row[3] = here, other, length, same
-                row[4], row[5] = bits - dull_bits, bits - motif_bits
+                row[4], row[5], row[6] = bits - dull_bits, bits - motif_bits, core
                 found += 1
     return found
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from motiftui.datasets.groups.protein_kernels import chain_words, find_segments
+from motiftui.datasets.groups.protein_kernels import MOTIF_WIDTH, chain_words, find_segments
 from motiftui.datasets.groups.substitutions import substitution_bits
 from motiftui.model.sequences import SequenceSet, ranges
 from motiftui.scanning.masks import known_runs
@@ -30,8 +30,8 @@ class Homologies(NamedTuple):
     sequences: Integers  # shape (pairs, 2): the later sequence, and the earlier one
     starts: Integers  # likewise
     ends: Integers
-    identical: Integers  # letters; shape (pairs,)
-    bits: NDArray[np.float64]
+    cores: Integers  # the starts of the best `MOTIF_WIDTH` letters of the best segment
+    identical: NDArray[np.float64]  # letters; shape (pairs,)
 
     def take(self, chosen: NDArray[np.bool_] | Integers) -> "Homologies":
         return Homologies._make(field[chosen] for field in self)
@@ -45,8 +45,9 @@ def align_proteins(sequences: SequenceSet) -> Homologies:
     """
     owners = np.repeat(np.arange(len(sequences), dtype=np.int32), sequences.lengths)
     segments = _find_segments(sequences, owners)
+    segments = segments[np.argsort(-segments[:, 4], kind="stable")]
     starts = segments[:, :2].astype(np.int64)
-    lengths, identical, bits, beyond_motif = segments[:, 2:].T
+    lengths, identical, bits, beyond_motif, core_offsets = segments[:, 2:].T
     pairs, firsts, rows = np.unique(owners[starts], axis=0, return_index=True, return_inverse=True)
     rows = rows.ravel()
 
@@ -60,8 +61,8 @@ def align_proteins(sequences: SequenceSet) -> Homologies:
     np.maximum.at(pair_ends, rows, starts + lengths.astype(np.int64)[:, None])
     homologous = pair_bits >= 2 * math.log2(len(sequences)) - 1 + _SAFETY_BITS
     homologous &= (total(lengths) >= _MIN_LENGTH) & (total(np.maximum(beyond_motif, 0)) >= _MIN_BITS_BEYOND_MOTIF)
-    found = Homologies(pairs.astype(np.int64), pair_starts, pair_ends, total(identical).astype(np.int64), pair_bits)
-    return found.take(homologous)
+    cores = (starts + core_offsets.astype(np.int64)[:, None])[firsts]
+    return Homologies(pairs.astype(np.int64), pair_starts, pair_ends, cores, total(identical)).take(homologous)
 
 
 def find_overlapping_peptides(sequences: SequenceSet) -> Integers:
@@ -71,7 +72,9 @@ def find_overlapping_peptides(sequences: SequenceSet) -> Integers:
     """
     starts, ends = known_runs(sequences)
     owners = np.searchsorted(sequences.offsets, starts, side="right") - 1
-    usable = (ends - starts >= _MIN_OVERLAP) & (sequences.lengths[np.minimum(owners, len(sequences) - 1)] <= _LONGEST_PEPTIDE)
+    usable = (ends - starts >= _MIN_OVERLAP) & (
+        sequences.lengths[np.minimum(owners, len(sequences) - 1)] <= _LONGEST_PEPTIDE
+    )
     starts, ends, owners = starts[usable], ends[usable], owners[usable]
     if len(starts) < 2:
         return np.empty((0, 2), np.int64)
@@ -97,7 +100,9 @@ def _find_segments(sequences: SequenceSet, owners: NDArray[np.int32]) -> NDArray
     earlier = np.full(letters, -1, np.int32)
     slots = 1 << min(size**k, 4 * letters).bit_length()
     chain_words(sequences.codes, size, k, np.full(slots, -1, np.int32), earlier)
-    segments = np.empty((letters * depth // 20 + 1, 6))
+    segments = np.empty((letters * depth // MOTIF_WIDTH + 1, 7))
     scratch = np.zeros(letters, np.int32), np.zeros(letters, np.uint8), np.zeros((2, size + 1))
     bits = substitution_bits(sequences)
-    return segments[: find_segments(sequences.codes, sequences.offsets, owners, earlier, depth, bits, *scratch, segments)]
+    return segments[
+        : find_segments(sequences.codes, sequences.offsets, owners, earlier, depth, bits, *scratch, segments)
+    ]

@@ -74,4 +74,6 @@ def count_letters(windows: NDArray[np.uint8], size: int) -> Floats:
     """Of each column of windows of shape (n, width), without unknown letters; shape (width, size)."""
     width = windows.shape[1]
     cells = windows + np.arange(width) * (size + 1)
-    return np.bincount(cells.ravel(), minlength=width * (size + 1)).reshape(width, -1)[:, :size].astype(np.float64)
+    return (
+        np.bincount(cells.ravel(), minlength=width * (size + 1)).reshape(width, size + 1)[:, :size].astype(np.float64)
+    )

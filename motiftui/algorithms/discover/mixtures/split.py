@@ -16,6 +16,7 @@ _MIN_SITES, _MIN_SHARE = 10, 0.03  # of a part
 _MIN_EVIDENCE = 7.0  # nats
 _DIFFERENT = 0.45  # the total variation distance between two columns
 _MIN_DIFFERENT_COLUMNS, _MIN_DIFFERENT_RESIDUES = 3, 2
+_LARGE_GAIN = 0.25
 _STARTS = 4
 _MAX_FITTED = 3000  # sites, evenly spread, on which the starts are tried
 
@@ -35,7 +36,7 @@ def split_sites(windows: NDArray[np.uint8], alphabet: Alphabet) -> list[NDArray[
         if (
             mixture is not None
             and np.bincount(mixture.labels, minlength=2).min() >= min_sites
-            and are_different(mixture.matrices[0], mixture.matrices[1], alphabet)
+            and are_different(mixture.matrices[0], mixture.matrices[1], mixture.evidence / len(rows), alphabet)
         ):
             pending += [rows[mixture.labels == label] for label in range(2)]
         else:
@@ -43,10 +44,16 @@ def split_sites(windows: NDArray[np.uint8], alphabet: Alphabet) -> list[NDArray[
     return sorted(parts, key=len, reverse=True)
 
 
-def are_different(first: Floats, second: Floats, alphabet: Alphabet) -> bool:
-    """Whether two aligned matrices prefer different letters in several columns."""
-    needed = _MIN_DIFFERENT_RESIDUES if alphabet == PROTEIN else _MIN_DIFFERENT_COLUMNS
-    return np.count_nonzero(np.abs(first - second).sum(axis=1) / 2 >= _DIFFERENT) >= needed
+def are_different(first: Floats, second: Floats, gain: float, alphabet: Alphabet) -> bool:
+    """Whether two aligned matrices are two motifs. `gain` is the evidence for keeping them apart, in nats a site.
+
+    They must prefer different letters in several columns. Between proteins, one will do if the gain is large, as it is
+    where many columns differ a little.
+    """
+    columns = np.count_nonzero(np.abs(first - second).sum(axis=1) / 2 >= _DIFFERENT)
+    if alphabet != PROTEIN:
+        return gain > 0 and columns >= _MIN_DIFFERENT_COLUMNS
+    return gain > 0 and columns >= (1 if gain >= _LARGE_GAIN else _MIN_DIFFERENT_RESIDUES)
 
 
 def _fit_two(windows: NDArray[np.uint8], prior: ColumnPrior) -> Mixture | None:

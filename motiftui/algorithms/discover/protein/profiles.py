@@ -1,0 +1,123 @@
+"""Growing a matrix from a few sites: its width, its sites, and its Bayes factor.
+
+A pattern holds a short motif well. A family's conserved block is wider and less strict, and takes a matrix.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, count_letters
+from motiftui.algorithms.discover.protein.regions import cut_around
+from motiftui.model.alphabet import PROTEIN
+from motiftui.model.matrices import WeightMatrix
+from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.masks import known_runs
+from motiftui.scanning.windows import find_windows
+
+_STEPS = 8
+_FLANK = 15  # columns on each side into which a matrix may grow in one step
+_UNKNOWN_PENALTY = 1.5  # nats that a column loses for each site without a known letter there
+_MAX_SITE_ODDS = 4  # prior, that a group has a site
+
+
+class Profile(NamedTuple):
+    places: NDArray[np.int64]  # of its sites, as indices of `codes`; one in each group
+    width: int
+    log10_evalue: float
+
+
+class ProfileSearch:
+    """The sequences must be in the order of their `groups`."""
+
+    def __init__(self, sequences: SequenceSet, prior: ColumnPrior, widths: range, context: Context) -> None:
+        assert sequences.groups is not None
+        self._sequences, self._groups = sequences, sequences.groups
+        self._prior, self._widths, self._context = prior, widths, context
+        starts, ends = known_runs(sequences)
+        self._run_lengths = (ends - starts)[ends > starts]
+        self._run_groups = self._groups_at(starts[ends > starts])
+
+    def grow(self, places: NDArray[np.int64], width: int) -> Profile | None:
+        """By turns the best columns for the sites, and the best sites for the columns. None if too few are left."""
+        profile = None
+        for _ in range(_STEPS):
+            moved, width = self._choose_columns(places, width)
+            places = self._choose_sites(moved, width) if len(moved) else moved
+            if len(places) < 2:
+                return None
+            if profile and profile.width == width and np.array_equal(profile.places, places):
+                break
+            profile = Profile(places, width, 0.0)
+        return Profile(places, width, self._log10_evalue(places, width))
+
+    def share_of_groups(self, places: NDArray[np.int64]) -> float:
+        return len(np.unique(self._groups_at(places))) / len(np.unique(self._groups))
+
+    def flank_evidence(self, profile: Profile, length: int) -> float:
+        """Nats by which so many columns beside the sites are conserved, on the better side."""
+        sides = (self._cut(profile.places, start, length) for start in (-length, profile.width))
+        return max(self._column_evidence(windows).sum() - self._composition_evidence(windows) for windows in sides)
+
+    def _choose_columns(self, places: NDArray[np.int64], width: int) -> tuple[NDArray[np.int64], int]:
+        """The run of columns, of an allowed width, with the most evidence; and the sites that have known letters there."""
+        flank = max(_FLANK, self._widths[0] - width)
+        windows = self._cut(places, -flank, width + 2 * flank)
+        gains = self._column_evidence(windows) - _UNKNOWN_PENALTY * (windows == PROTEIN.unknown).sum(axis=0)
+        sums = np.concatenate([[0], gains.cumsum()])
+        widths = np.arange(len(sums)) - np.arange(len(sums))[:, None]
+        totals = np.where((widths >= self._widths[0]) & (widths <= self._widths[-1]), sums - sums[:, None], -np.inf)
+        start, stop = divmod(int(totals.argmax()), len(sums))
+        whole = (windows[:, start:stop] < PROTEIN.unknown).all(axis=1)
+        return places[whole] + start - flank, stop - start
+
+    def _choose_sites(self, places: NDArray[np.int64], width: int) -> NDArray[np.int64]:
+        """Each group's best window, if it is likelier to be a site than not. A site is scored without its own counts."""
+        prior, windows = self._prior, self._cut(places, 0, width)
+        counts, room = count_letters(windows, PROTEIN.size), self._count_places(width)
+        site_odds = min(len(places) / max(np.count_nonzero(room) - len(places), 1), _MAX_SITE_ODDS)
+        thresholds = np.log2(np.maximum(room, 1) / site_odds)
+        weights = WeightMatrix(np.log2(prior.posterior_mean(counts, prior.frequencies) / prior.frequencies))
+        found = find_windows(weights, max(thresholds[room > 0].min(), 1), self._sequences, False, self._context)
+        starts, scores = found.start, found.score.copy()
+        own = np.isin(starts, places)
+        left_out = np.log2(prior.leave_one_out(counts, prior.frequencies) / prior.frequencies)
+        scores[own] = left_out[np.arange(width), self._cut(starts[own], 0, width)].sum(axis=1)
+        groups = self._groups_at(starts)
+        order = np.lexsort((-scores, groups))
+        best = order[np.diff(groups[order], prepend=-1) != 0]
+        return starts[best[scores[best] >= thresholds[groups[best]]]]
+
+    def _log10_evalue(self, places: NDArray[np.int64], width: int) -> float:
+        """The reciprocal of one term of the Bayes factor: that of this width, these groups and these places.
+
+        The whole sum has a mean of 1 under the null, so by Markov's inequality it reaches 1 / E with a chance below E.
+        """
+        windows, room = self._cut(places, 0, width), self._count_places(width)
+        groups, sites = int(np.count_nonzero(room)), len(places)
+        log_choices = math.lgamma(groups + 2) - math.lgamma(sites + 1) - math.lgamma(groups - sites + 1)
+        log_choices += np.log(room[self._groups_at(places)]).sum() + math.log(len(self._widths))
+        evidence = self._column_evidence(windows).sum() - self._composition_evidence(windows) - log_choices
+        return float(-evidence / math.log(10))
+
+    def _column_evidence(self, windows: NDArray[np.uint8]) -> Floats:
+        return self._prior.evidence(count_letters(windows, PROTEIN.size), self._prior.frequencies)
+
+    def _composition_evidence(self, windows: NDArray[np.uint8]) -> float:
+        """What a bias that needs no order of letters explains: one that all the windows share, or one in each."""
+        each = count_letters(windows.T, PROTEIN.size)
+        evidence = self._prior.evidence(np.vstack([each.sum(axis=0), each]), self._prior.frequencies)
+        return float(max(evidence[0], (np.logaddexp(evidence[1:], 0) - math.log(2)).sum(), 0))
+
+    def _count_places(self, width: int) -> Floats:
+        """The windows of known letters in each group."""
+        return np.bincount(self._run_groups, np.maximum(self._run_lengths - width + 1, 0)).astype(np.float64)
+
+    def _cut(self, places: NDArray[np.int64], shift: int, width: int) -> NDArray[np.uint8]:
+        return cut_around(self._sequences, places, shift, width)
+
+    def _groups_at(self, places: NDArray[np.int64]) -> NDArray[np.int32]:
+        return self._groups[np.searchsorted(self._sequences.offsets, places, side="right") - 1]

@@ -1,0 +1,80 @@
+"""Whole proteins: a family's conserved blocks; or else shared domains, flagged, and short linear motifs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from motiftui.algorithms.discover.protein.homology import FAMILY_SHARE, Domain, Homology
+from motiftui.algorithms.discover.protein.linear import Finding, LinearSearch, describe_profile
+from motiftui.algorithms.discover.protein.profiles import ProfileSearch
+from motiftui.algorithms.discover.protein.rounds import Task, find_in_rounds
+from motiftui.datasets.groups.protein_kernels import MOTIF_WIDTH
+from motiftui.model.sequences import SequenceSet
+from motiftui.stats.significance import LOG10_SIGNIFICANT
+
+_FEW_CLUSTERS = 5  # too few to show a motif by themselves
+_FAMILY_WIDTH = 12
+_DOMAIN_STARTS = 4
+_DOMAIN_MEMBERS = 200  # on which its matrix is fitted
+
+
+def search_proteins(sequences: SequenceSet, task: Task) -> tuple[list[Finding], SequenceSet, list[str]]:
+    """The findings; the set with the groups that their scores should count; and notes."""
+    homology = Homology(sequences)
+    control = task.control and Homology(task.control).as_unrelated()
+
+    def start_search(independent: SequenceSet) -> LinearSearch:
+        return LinearSearch(independent, control, task.prior, task.widths, True, task.context)
+
+    if homology.is_family or _is_remote_family(homology, start_search(homology.as_family()), task):
+        findings = [each._replace(is_domain=False) for each in find_in_rounds(start_search(homology.as_family()), task)]
+        note = "The sequences are one family, so what they conserve is reported, and only near copies count once."
+        return findings, replace(sequences, groups=homology.copies.astype(np.int32)), [note]
+
+    independent = homology.as_unrelated()
+    findings = find_in_rounds(start_search(independent), task)
+    described = (
+        _describe_domain(sequences, homology, each, task)
+        for each in homology.list_domains()[: max(task.wanted - len(findings), 1)]
+    )
+    notes = []
+    assert independent.groups is not None
+    if (groups := int(independent.groups[-1]) + 1) < len(sequences):
+        notes.append(f"Homologues count once: the {len(sequences):,} sequences are {groups:,} unrelated groups.")
+    return [*filter(None, described), *findings], replace(sequences, groups=homology.groups), notes
+
+
+def _is_remote_family(homology: Homology, search: LinearSearch, task: Task) -> bool:
+    """Whether a few clusters, too remote to align in pairs, all hold one wide motif, as the lipocalins do."""
+    if homology.cluster_count > _FEW_CLUSTERS or np.array_equal(homology.clusters, homology.copies):
+        return False
+    first = search.find_next(task.rng)
+    return bool(
+        first
+        and first.log10_evalue < LOG10_SIGNIFICANT
+        and first.share >= FAMILY_SHARE
+        and first.motif.width >= _FAMILY_WIDTH
+    )
+
+
+def _describe_domain(sequences: SequenceSet, homology: Homology, domain: Domain, task: Task) -> Finding | None:
+    """By its best conserved block."""
+    cores = domain.cores[:_DOMAIN_STARTS]
+    owners = np.searchsorted(sequences.offsets, cores, side="right") - 1
+    members = np.union1d(domain.members[:_DOMAIN_MEMBERS], owners)
+    members = members[np.argsort(homology.copies[members], kind="stable")]
+    subset = replace(
+        sequences.subset(members), groups=np.unique(homology.copies[members], return_inverse=True)[1].astype(np.int32)
+    )
+    ranks = np.zeros(len(sequences), np.int64)
+    ranks[members] = np.arange(len(members))
+    widths = range(max(task.widths[0], min(MOTIF_WIDTH, task.widths[-1])), task.widths[-1] + 1)
+    search = ProfileSearch(subset, task.prior, widths, task.context)
+    grown = (
+        search.grow(pair, MOTIF_WIDTH) for pair in cores - sequences.offsets[owners] + subset.offsets[ranks[owners]]
+    )
+    best = min(filter(None, grown), key=lambda profile: profile.log10_evalue, default=None)
+    if not best or best.log10_evalue >= LOG10_SIGNIFICANT:
+        return None
+    motif, places = describe_profile(subset, best, (), task.prior, task.widths, len(sequences.codes))
+    return motif and Finding(motif, places, is_domain=True)

@@ -1,0 +1,57 @@
+"""The search in proteins or peptides, from the set to its ranked motifs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
+from motiftui.algorithms.discover.protein.layout import choose_layout
+from motiftui.algorithms.discover.protein.linear import Finding
+from motiftui.algorithms.discover.protein.peptides import search_peptides
+from motiftui.algorithms.discover.protein.proteins import search_proteins
+from motiftui.algorithms.discover.protein.rounds import Task
+from motiftui.algorithms.discover.ranking import rank_motifs
+from motiftui.algorithms.discover.spec import Parameters
+from motiftui.datasets.groups.find import with_groups
+from motiftui.model.alphabet import PROTEIN
+from motiftui.model.errors import InputError
+from motiftui.model.motif import Motif, Result
+from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.artefacts import SHARED_DOMAIN
+
+
+def search_protein(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
+    sequences, control = with_groups(sequences), context.sets.get("control")
+    if control and control.alphabet != PROTEIN:
+        raise InputError(f"The control set is {control.alphabet.name}, but the sequences are protein.")
+    task = Task(
+        control and with_groups(control),
+        ColumnPrior(PROTEIN, sequences.frequencies()),
+        parameters.widths(sequences.shape),
+        parameters.motifs,
+        np.random.default_rng(parameters.seed),
+        context,
+    )
+    if layout := choose_layout(sequences):
+        findings, notes = search_peptides(sequences, layout, task)
+    else:
+        findings, sequences, notes = search_proteins(sequences, task)
+    context.report.progress(0.9, "scoring the motifs")
+    motifs = _add_sites_and_scores(findings, sequences, task, parameters.seed)
+    return Result(rank_motifs(motifs, parameters.motifs), notes)
+
+
+def _add_sites_and_scores(findings: list[Finding], sequences: SequenceSet, task: Task, seed: int) -> list[Motif]:
+    motifs = []
+    for finding in findings:
+        sites = find_sites(finding.motif, sequences, task.context)
+        details = {"sequences with a site": len(np.unique(sites["sequence"])), **finding.motif.details}
+        motifs.append(replace(finding.motif, sites=sites, details=details))
+    motifs = score_motifs(motifs, sequences, task.control, task.context, seed=seed)
+    return [
+        replace(motif, score=replace(motif.score, flag=SHARED_DOMAIN)) if finding.is_domain and motif.score else motif
+        for finding, motif in zip(findings, motifs, strict=True)
+    ]
