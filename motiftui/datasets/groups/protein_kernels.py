@@ -95,7 +95,7 @@ def find_segments(
 
 @kernel
 def chain_words(codes: Codes, size: int, k: int, latest: NDArray[np.int32], earlier: NDArray[np.int32]) -> None:
-    """Set `earlier` for the words of k known letters. `latest` is a hash table of -1, whose length is a power of two."""
+    """Set `earlier` for the words of k known letters. `latest` is a hash table of -1, a power of two long."""
     word = run = 0
     words = size**k
     for place in range(len(codes)):

@@ -50,7 +50,7 @@ def are_different(first: Floats, second: Floats, gain: float, alphabet: Alphabet
     They must prefer different letters in several columns. Between proteins, one will do if the gain is large, as it is
     where many columns differ a little.
     """
-    columns = np.count_nonzero(np.abs(first - second).sum(axis=1) / 2 >= _DIFFERENT)
+    columns = int(np.count_nonzero(np.abs(first - second).sum(axis=1) / 2 >= _DIFFERENT))
     if alphabet != PROTEIN:
         return gain > 0 and columns >= _MIN_DIFFERENT_COLUMNS
     return gain > 0 and columns >= (1 if gain >= _LARGE_GAIN else _MIN_DIFFERENT_RESIDUES)
@@ -86,7 +86,7 @@ def _find_linked_letters(windows: NDArray[np.uint8], size: int) -> list[NDArray[
     together = one_hot.T @ one_hot + 0.5
     expected = np.outer(together.diagonal(), together.diagonal()) / len(windows) + 0.5
     deviances = np.triu(together * np.log(together / expected) - together + expected, 1) * (together > expected)
-    pairs = []
+    pairs: list[NDArray[np.int64]] = []
     while len(pairs) < _STARTS and deviances.max() > 0:
         features = np.array(np.unravel_index(deviances.argmax(), deviances.shape))
         deviances[features] = deviances[:, features] = 0

@@ -22,6 +22,7 @@ from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 Windows = NDArray[np.uint8]
 
+_SHARE = 0.5  # of the E-value's allowance; the rest is for motifs that slide
 _MAX_PATTERNS = 24
 _KEY_COLUMNS = 6  # of a component, from which its pattern is made
 _MIN_PURITY = 0.4  # of a pattern's peptides, that are the component's own
@@ -130,7 +131,9 @@ class AlignedSearch:
         control_index = (
             PatternIndex(as_set(control), frequencies, columns) if control is not None and len(control) else None
         )
-        return PatternSearch(PatternIndex(as_set(windows), frequencies, columns), control_index, self._max_width, 1)
+        return PatternSearch(
+            PatternIndex(as_set(windows), frequencies, columns), control_index, self._max_width, _SHARE, 1
+        )
 
     def _estimate_background(self, control: Windows | None, fixed: list[int]) -> Floats:
         """Of each column, in a peptide with no motif: the control's letters there, or else the set's frequencies."""

@@ -16,6 +16,7 @@ Integers = NDArray[np.int64]
 
 FAMILY_SHARE = 0.8  # of the distinct sequences
 _FAMILY_COVERAGE = 0.35  # of a typical member's letters, that align with another's
+_FEW_CLUSTERS = 5
 _NEAR_COPY = 0.85  # identical letters, as a share of the shorter sequence
 _WHOLE_LENGTH = 2 / 3  # of the longer sequence
 _MARGIN = 10  # letters beside an alignment, which an indel may have ended early
@@ -38,7 +39,7 @@ class Homology:
         self.clusters = _connect(len(sequences), self._pairs.sequences)
         distinct = self.copies == np.arange(len(sequences))
         sizes = np.bincount(self.clusters[distinct])
-        self.cluster_count = int(np.count_nonzero(sizes))
+        self._cluster_count = int(np.count_nonzero(sizes))
         self._in_largest, self._largest_share = self.clusters == sizes.argmax(), sizes.max() / sizes.sum()
 
     @property
@@ -49,6 +50,11 @@ class Homology:
         offsets, sums = self._sequences.offsets, np.concatenate([[0], np.cumsum(self._aligned)])
         coverage = np.diff(sums[offsets])[self._in_largest] / self._sequences.lengths[self._in_largest]
         return bool(np.median(coverage) >= _FAMILY_COVERAGE)
+
+    @property
+    def may_be_remote_family(self) -> bool:
+        """Whether the set is a few clusters, which may be too remote to align in pairs, as the lipocalins are."""
+        return self._cluster_count <= _FEW_CLUSTERS and not np.array_equal(self.clusters, self.copies)
 
     def as_family(self) -> SequenceSet:
         """The set in which only near copies count once."""

@@ -1,6 +1,6 @@
 """From aligned sites to the motif that is reported."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,15 +9,21 @@ from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, c
 from motiftui.algorithms.discover.protein.patterns.pattern import Pattern, spell
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.consensus import any_letter, consensus_columns
-from motiftui.model.matrices import ProbabilityMatrix, log_odds
-from motiftui.model.motif import Anchor, Motif, Rule, Score
-from motiftui.stats.enrichment import ThresholdTest, fold_enrichment, optimize_thresholds
-from motiftui.stats.significance import LOG10_SIGNIFICANT
-from motiftui.stats.tails import log10_fisher_tail
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds, to_probabilities
+from motiftui.model.motif import Anchor, Motif, Rule
 
 Windows = NDArray[np.uint8]  # shape (n, width)
 
-_WANTED_SHUFFLES = 2000
+
+class Finding(NamedTuple):
+    motif: Motif  # without sites
+    places: NDArray[np.int64] = np.empty(0, np.int64)  # in `codes`, of the sites that a sliding motif was made from
+    share: float = 0.0  # of the groups, with one of those
+    is_domain: bool = False
+
+    @property
+    def log10_evalue(self) -> float:
+        return self.motif.log10_evalue or 0.0
 
 
 def make_motif(
@@ -26,13 +32,17 @@ def make_motif(
     """Its rule admits every one of these sites. It has no `sites` yet: a scan by the rule gives them."""
     matrix = fit_matrix(sites, prior)
     rule = Rule("matrix", float(score_windows(sites, matrix, prior.frequencies).min()), "disjoint", anchor=anchor)
-    consensus = "".join(spell_columns(matrix, len(sites), pattern))
-    return Motif(consensus, PROTEIN, matrix, prior.frequencies, log10_evalue=log10_evalue, rule=rule)
+    consensus = "".join(spell_columns(sites, pattern, prior))
+    details = {"pattern": spell(pattern)} if pattern else {}
+    return Motif(consensus, PROTEIN, matrix, prior.frequencies, log10_evalue=log10_evalue, rule=rule, details=details)
 
 
-def spell_columns(matrix: ProbabilityMatrix, site_count: int, pattern: Pattern) -> list[str]:
-    """The usual consensus, but a position of the pattern that it would leave out shows the pattern's class."""
-    columns = consensus_columns(matrix, PROTEIN, site_count)
+def spell_columns(sites: Windows, pattern: Pattern, prior: ColumnPrior) -> list[str]:
+    """The sites' consensus, with x where a column is likelier to be background; there, any class of the pattern."""
+    counts = count_letters(sites, PROTEIN.size)
+    columns = consensus_columns(to_probabilities(CountMatrix(counts), 1e-9), PROTEIN, len(sites))
+    for column in np.flatnonzero(prior.evidence(counts, prior.frequencies) < 0).tolist():
+        columns[column] = any_letter(PROTEIN)
     for column, members in pattern:
         if 0 <= column < len(columns) and columns[column] == any_letter(PROTEIN):
             columns[column] = spell(((0, members),))
@@ -46,7 +56,7 @@ def fit_matrix(sites: Windows, prior: ColumnPrior) -> ProbabilityMatrix:
 def choose_span(sites: Windows, pattern: Pattern, prior: ColumnPrior, widths: range) -> slice:
     """The columns from the first that is conserved to the last, or as near to that as an allowed width goes."""
     matrix = fit_matrix(sites, prior)
-    conserved = np.flatnonzero(np.array(spell_columns(matrix, len(sites), pattern)) != any_letter(PROTEIN))
+    conserved = np.flatnonzero(np.array(spell_columns(sites, pattern, prior)) != any_letter(PROTEIN))
     start, stop = (int(conserved[0]), int(conserved[-1]) + 1) if len(conserved) else (0, len(matrix))
     peaks = matrix.max(axis=1)
     while stop - start > widths[-1]:
@@ -61,63 +71,3 @@ def score_windows(windows: Windows, matrix: ProbabilityMatrix, background: Float
     """In bits; minus infinity for a window with an unknown letter."""
     weights = np.pad(log_odds(matrix, background), ((0, 0), (0, 1)), constant_values=-np.inf)
     return weights[np.arange(len(weights)), windows].sum(axis=1)
-
-
-def choose_threshold(scores: Floats, is_site: NDArray[np.bool_], control_scores: Floats) -> float:
-    """The score that best tells the sites from the other windows, by the F1 score.
-
-    The controls count as further windows, as many as the sites, since a set may hold nothing but sites.
-    """
-    order, sites = np.argsort(-scores, kind="stable"), np.count_nonzero(is_site)
-    control_shares = 1 - np.searchsorted(np.sort(control_scores), scores[order]) / max(len(control_scores), 1)
-    admitted = np.searchsorted(-scores[order], -scores[order], side="right")
-    f1 = np.cumsum(is_site[order])[admitted - 1] / (admitted + sites * control_shares + sites)
-    return float(np.nan_to_num(scores[order[f1.argmax()]], neginf=0))
-
-
-def shuffle_windows(windows: Windows, fixed: list[int], rng: np.random.Generator) -> Windows:
-    """Enough shuffles of each for a test. The `fixed` columns, and unknown letters, stay where they are."""
-    shuffles = np.tile(windows, (-(-_WANTED_SHUFFLES // len(windows)), 1))
-    stays = shuffles == PROTEIN.unknown
-    stays[:, fixed] = True
-    order = np.argsort(rng.random(shuffles.shape) + stays, axis=1)
-    shuffles[~stays] = np.take_along_axis(shuffles, order, axis=1)[~np.sort(stays, axis=1)]
-    return shuffles
-
-
-def score_anchored(
-    motif: Motif, targets: Windows, is_site: NDArray[np.bool_], controls: Windows, prior: ColumnPrior
-) -> Motif:
-    """With the common score, taken at the motif's own place, from the windows there of independent sequences.
-
-    Each half of the sequences is scored by the matrix and threshold of the other. As for any cross-validated motif,
-    the p-value is given only where the motif is significant, and never below the E-value.
-    """
-    assert motif.log10_evalue is not None
-    controls = np.tile(controls, (2, 1)) if len(controls) == 1 else controls
-    halves = np.arange(len(targets)) % 2
-    hits, thresholds, aurocs = np.zeros(2, np.int64), [], []
-    for half in range(2):
-        fitted = is_site & (halves != half)
-        matrix = fit_matrix(targets[fitted], prior)
-        scores, control_scores = (score_windows(each, matrix, prior.frequencies) for each in (targets, controls))
-        left_out = prior.leave_one_out(count_letters(targets[fitted], PROTEIN.size), prior.frequencies)
-        scores[fitted] = score_windows(targets[fitted], left_out, prior.frequencies)
-        thresholds.append(
-            choose_threshold(scores[halves != half], is_site[halves != half], control_scores[1 - half :: 2])
-        )
-        tested = scores[halves == half], control_scores[half::2]
-        hits += [np.count_nonzero(each >= thresholds[-1]) for each in tested]
-        aurocs.append(optimize_thresholds(tested[0][None], tested[1][None]).auroc[0])
-    log10_pvalue = float(log10_fisher_tail(hits[0], len(targets), hits[1], len(controls)))
-    test = ThresholdTest(np.mean(thresholds), hits[0], hits[1], np.array(log10_pvalue), np.mean(aurocs))
-    score = Score(
-        target_share=float(hits[0] / len(targets)),
-        control_share=float(hits[1] / len(controls)),
-        enrichment=float(fold_enrichment(test, len(targets), len(controls))),
-        log10_pvalue=max(log10_pvalue, motif.log10_evalue) if motif.log10_evalue < LOG10_SIGNIFICANT else None,
-        auroc=float(test.auroc),
-        threshold=float(test.threshold),
-        held_out=True,
-    )
-    return replace(motif, score=score)

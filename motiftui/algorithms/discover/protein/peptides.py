@@ -7,44 +7,31 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, count_letters
 from motiftui.algorithms.discover.pieces import locate_sites
-from motiftui.algorithms.discover.protein.components import AlignedSearch, Component
+from motiftui.algorithms.discover.protein.anchored import describe_component
+from motiftui.algorithms.discover.protein.components import AlignedSearch
 from motiftui.algorithms.discover.protein.layout import Layout
-from motiftui.algorithms.discover.protein.linear import Finding, LinearSearch
-from motiftui.algorithms.discover.protein.motifs import (
-    choose_span,
-    choose_threshold,
-    fit_matrix,
-    score_anchored,
-    score_windows,
-    shuffle_windows,
-    spell_columns,
-)
-from motiftui.algorithms.discover.protein.patterns.pattern import spell
+from motiftui.algorithms.discover.protein.linear import LinearSearch
+from motiftui.algorithms.discover.protein.motifs import Finding
 from motiftui.algorithms.discover.protein.regions import mask
 from motiftui.algorithms.discover.protein.rounds import Task, find_in_rounds
 from motiftui.datasets.groups.sampling import representative_indices
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.consensus import any_letter
-from motiftui.model.gaps import Gap
-from motiftui.model.matrices import ProbabilityMatrix, column_entropies, log_odds
-from motiftui.model.motif import Anchor, Motif, Rule
+from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.anchors import score_anchored_windows
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
-_MIN_LENGTH_SHARE = 0.05  # of a motif's peptides, that must be shorter than the layout for it to hold those too
 _FIXED_SITE_SHARE = 0.35  # of a sliding motif's sites, at one place, that show it to be a fixed one
 
 
 def search_peptides(sequences: SequenceSet, layout: Layout, task: Task) -> tuple[list[Finding], list[str]]:
     """The findings, and notes."""
-    peptides, control = _choose_independent(sequences), task.control and _choose_independent(task.control)
-    windows, controls = layout.align(peptides), control and layout.align_control(control)
+    peptides, control = _choose_independent(sequences), _choose_independent(task.control) if task.control else None
+    windows, controls = layout.align(peptides), layout.align_control(control) if control else None
     fixed = layout.find_fixed_columns(windows)
-    task = replace(task, prior=ColumnPrior(PROTEIN, _estimate_frequencies(windows, fixed)))
-    sliding = LinearSearch(_hide_fixed(peptides, fixed), control, task.prior, task.widths, False, task.context)
+    task = replace(task, control=control, prior=ColumnPrior(PROTEIN, _estimate_frequencies(windows, fixed)))
+    sliding = LinearSearch(_hide_fixed(peptides, fixed), control, task.prior, task.widths, "peptides", task.context)
 
     # A motif that slides would also show at each fixed place, so it is taken out first where it is the stronger.
     task.context.report.progress(0.05, "aligned peptides")
@@ -59,18 +46,16 @@ def search_peptides(sequences: SequenceSet, layout: Layout, task: Task) -> tuple
         peptides = mask_sites(peptides, find_sites(finding.motif, peptides))
         aligned = AlignedSearch(layout.align(peptides), controls, fixed, task.prior, task.widths[-1])
 
-    if controls is None:
-        controls = shuffle_windows(windows, fixed, task.rng)
     for component in aligned.find_components():
-        if motif := _describe(component, peptides, layout, controls, task):
-            findings.append(Finding(motif, np.empty(0, np.int64)))
+        if motif := describe_component(component, peptides, layout, fixed, task):
+            findings.append(Finding(motif))
             sliding.mask_targets(find_sites(motif, peptides))
     findings += [each for each in find_in_rounds(sliding, task) if not _keeps_one_place(each, peptides)]
 
     note = "The peptides were aligned by " + ("position." if layout.has_one_length else "both of their ends.")
     if fixed:
         note += f" The residue that they share at position {fixed[0] + 1} is no evidence for a motif."
-    return [finding._replace(is_domain=False) for finding in findings], [note]
+    return findings, [note]
 
 
 def _choose_independent(sequences: SequenceSet) -> SequenceSet:
@@ -79,7 +64,7 @@ def _choose_independent(sequences: SequenceSet) -> SequenceSet:
 
 
 def _estimate_frequencies(windows: NDArray[np.uint8], fixed: list[int]) -> NDArray[np.float64]:
-    """The residues' frequencies without the quarter of the columns that stand out most, where motifs have their anchors."""
+    """The residues' frequencies outside the quarter of the columns that stand out most, as motifs' anchors do."""
     counts = np.delete(count_letters(windows, PROTEIN.size), fixed, axis=0)
     pooled = counts.sum(axis=0) + 1
     shares = (counts + 0.05) / (counts + 0.05).sum(axis=1, keepdims=True)
@@ -100,69 +85,3 @@ def _keeps_one_place(finding: Finding, peptides: SequenceSet) -> bool:
         if max(np.bincount(each).max(initial=0) for each in distances) > _FIXED_SITE_SHARE * len(sites) + 2:
             return True
     return False
-
-
-def _describe(
-    component: Component, peptides: SequenceSet, layout: Layout, controls: NDArray[np.uint8], task: Task
-) -> Motif | None:
-    """None if no peptide has known letters all along it."""
-    members, found = component
-    windows = layout.align(peptides)
-    matrix = fit_matrix(windows[members], task.prior)
-    span = choose_span(windows[members], found.pattern, task.prior, task.widths)
-    letters = np.array(spell_columns(matrix, int(members.sum()), found.pattern))
-    columns, gap = np.arange(span.start, span.stop), None
-    if span.stop <= layout.head:
-        anchor = Anchor(before=span.start)
-    elif span.start >= layout.head:
-        anchor = Anchor(after=layout.width - span.stop)
-    else:
-        anchor = Anchor(span.start, layout.width - span.stop)
-        columns, gap = _place_gap(matrix, columns, layout, peptides.lengths[members], task.prior)
-    matrix, consensus = ProbabilityMatrix(matrix[columns]), "".join(letters[columns])
-    control_scores = score_windows(controls[:, columns], matrix, task.prior.frequencies)
-    if gap:
-        consensus = gap.spell(
-            np.insert(letters[columns], [gap.start] * gap.commonest, "").tolist(), any_letter(PROTEIN)
-        )
-        matrix = ProbabilityMatrix(np.insert(matrix, [gap.start] * gap.commonest, task.prior.frequencies, axis=0))
-    scored = score_anchored_windows(log_odds(matrix, task.prior.frequencies), peptides, anchor, gap)
-    if not len(scored.score):
-        return None
-    threshold = choose_threshold(scored.score, members[scored.sequence_indices(peptides)], control_scores)
-    motif = Motif(
-        consensus,
-        PROTEIN,
-        matrix,
-        task.prior.frequencies,
-        log10_evalue=found.log10_evalue,
-        rule=Rule("matrix", threshold, anchor=anchor),
-        details={"pattern": spell(found.pattern), "starts at position": span.start + 1},
-        gap=gap,
-    )
-    return score_anchored(motif, windows[:, columns], members, controls[:, columns], task.prior)
-
-
-def _place_gap(
-    matrix: ProbabilityMatrix,
-    columns: NDArray[np.int64],
-    layout: Layout,
-    lengths: NDArray[np.int64],
-    prior: ColumnPrior,
-) -> tuple[NDArray[np.int64], Gap | None]:
-    """The columns that all of a motif's peptides have, and the gap that takes up the rest of their lengths.
-
-    Where many are shorter than the layout, the gap takes in the columns near the middle that say least.
-    """
-    ordered = np.sort(lengths)
-    shortest, longest = ordered[int(_MIN_LENGTH_SHARE * len(ordered))], ordered[int(0.995 * len(ordered))]
-    dropped = int(np.clip(layout.width - shortest, 0, len(columns) - 2))
-    bits = column_entropies(ProbabilityMatrix(matrix[columns]), prior.frequencies)
-    middle = layout.head - int(columns[0])
-    starts = [start for start in range(middle - dropped - 1, middle + 1) if 0 < start < len(columns) - dropped]
-    start = min(starts, key=lambda start: (bits[start : start + dropped].sum(), abs(start - middle)), default=1)
-    spare = lengths[lengths <= longest] - (layout.width - dropped)
-    spare = spare[spare >= 0]
-    if not spare.any():
-        return columns, None
-    return np.delete(columns, slice(start, start + dropped)), Gap.from_counts(start, spare.tolist(), [1] * len(spare))

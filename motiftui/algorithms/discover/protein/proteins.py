@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.discover.protein.homology import FAMILY_SHARE, Domain, Homology
-from motiftui.algorithms.discover.protein.linear import Finding, LinearSearch, describe_profile
+from motiftui.algorithms.discover.protein.linear import LinearSearch
+from motiftui.algorithms.discover.protein.motifs import Finding
 from motiftui.algorithms.discover.protein.profiles import ProfileSearch
 from motiftui.algorithms.discover.protein.rounds import Task, find_in_rounds
 from motiftui.datasets.groups.protein_kernels import MOTIF_WIDTH
 from motiftui.model.sequences import SequenceSet
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
-_FEW_CLUSTERS = 5  # too few to show a motif by themselves
-_FAMILY_WIDTH = 12
+_FAMILY_WIDTH = 12  # of a motif that shows remote clusters to be one family
 _DOMAIN_STARTS = 4
 _DOMAIN_MEMBERS = 200  # on which its matrix is fitted
 
@@ -21,18 +21,23 @@ _DOMAIN_MEMBERS = 200  # on which its matrix is fitted
 def search_proteins(sequences: SequenceSet, task: Task) -> tuple[list[Finding], SequenceSet, list[str]]:
     """The findings; the set with the groups that their scores should count; and notes."""
     homology = Homology(sequences)
-    control = task.control and Homology(task.control).as_unrelated()
+    control = Homology(task.control).as_unrelated() if task.control else None
 
-    def start_search(independent: SequenceSet) -> LinearSearch:
-        return LinearSearch(independent, control, task.prior, task.widths, True, task.context)
+    def search_family() -> LinearSearch:
+        return LinearSearch(homology.as_family(), control, task.prior, task.widths, "family", task.context)
 
-    if homology.is_family or _is_remote_family(homology, start_search(homology.as_family()), task):
-        findings = [each._replace(is_domain=False) for each in find_in_rounds(start_search(homology.as_family()), task)]
+    if homology.is_family or (homology.may_be_remote_family and _is_family_motif(search_family().find_next(task.rng))):
         note = "The sequences are one family, so what they conserve is reported, and only near copies count once."
-        return findings, replace(sequences, groups=homology.copies.astype(np.int32)), [note]
+        return (
+            find_in_rounds(search_family(), task),
+            replace(sequences, groups=homology.copies.astype(np.int32)),
+            [note],
+        )
 
     independent = homology.as_unrelated()
-    findings = find_in_rounds(start_search(independent), task)
+    findings = find_in_rounds(
+        LinearSearch(independent, control, task.prior, task.widths, "proteins", task.context), task
+    )
     described = (
         _describe_domain(sequences, homology, each, task)
         for each in homology.list_domains()[: max(task.wanted - len(findings), 1)]
@@ -44,17 +49,10 @@ def search_proteins(sequences: SequenceSet, task: Task) -> tuple[list[Finding], 
     return [*filter(None, described), *findings], replace(sequences, groups=homology.groups), notes
 
 
-def _is_remote_family(homology: Homology, search: LinearSearch, task: Task) -> bool:
-    """Whether a few clusters, too remote to align in pairs, all hold one wide motif, as the lipocalins do."""
-    if homology.cluster_count > _FEW_CLUSTERS or np.array_equal(homology.clusters, homology.copies):
+def _is_family_motif(finding: Finding | None) -> bool:
+    if not finding or finding.log10_evalue >= LOG10_SIGNIFICANT:
         return False
-    first = search.find_next(task.rng)
-    return bool(
-        first
-        and first.log10_evalue < LOG10_SIGNIFICANT
-        and first.share >= FAMILY_SHARE
-        and first.motif.width >= _FAMILY_WIDTH
-    )
+    return finding.share >= FAMILY_SHARE and finding.motif.width >= _FAMILY_WIDTH
 
 
 def _describe_domain(sequences: SequenceSet, homology: Homology, domain: Domain, task: Task) -> Finding | None:
@@ -76,5 +74,5 @@ def _describe_domain(sequences: SequenceSet, homology: Homology, domain: Domain,
     best = min(filter(None, grown), key=lambda profile: profile.log10_evalue, default=None)
     if not best or best.log10_evalue >= LOG10_SIGNIFICANT:
         return None
-    motif, places = describe_profile(subset, best, (), task.prior, task.widths, len(sequences.codes))
-    return motif and Finding(motif, places, is_domain=True)
+    finding = search.describe(best, letters=len(sequences.codes))
+    return finding._replace(is_domain=True) if finding else None

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
-from motiftui.algorithms.discover.protein.linear import Finding, LinearSearch
+from motiftui.algorithms.discover.protein.linear import LinearSearch
+from motiftui.algorithms.discover.protein.motifs import Finding
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.stats.significance import LOG10_SIGNIFICANT

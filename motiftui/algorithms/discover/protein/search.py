@@ -7,7 +7,8 @@ import numpy as np
 from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.protein.layout import choose_layout
-from motiftui.algorithms.discover.protein.linear import Finding
+from motiftui.algorithms.discover.protein.motifs import Finding
+from motiftui.algorithms.discover.protein.patterns.search import MIN_GROUPS
 from motiftui.algorithms.discover.protein.peptides import search_peptides
 from motiftui.algorithms.discover.protein.proteins import search_proteins
 from motiftui.algorithms.discover.protein.rounds import Task
@@ -39,19 +40,26 @@ def search_protein(sequences: SequenceSet, parameters: Parameters, context: Cont
         findings, notes = search_peptides(sequences, layout, task)
     else:
         findings, sequences, notes = search_proteins(sequences, task)
+    assert sequences.groups is not None
+    if len(np.unique(sequences.groups)) < MIN_GROUPS:
+        notes.append(
+            f"A motif must be in {MIN_GROUPS} unrelated sequences. For repeats within one, run meme with model anr."
+        )
     context.report.progress(0.9, "scoring the motifs")
     motifs = _add_sites_and_scores(findings, sequences, task, parameters.seed)
     return Result(rank_motifs(motifs, parameters.motifs), notes)
 
 
 def _add_sites_and_scores(findings: list[Finding], sequences: SequenceSet, task: Task, seed: int) -> list[Motif]:
-    motifs = []
+    motifs: list[Motif] = []
+    domains: list[Motif] = []
     for finding in findings:
         sites = find_sites(finding.motif, sequences, task.context)
         details = {"sequences with a site": len(np.unique(sites["sequence"])), **finding.motif.details}
-        motifs.append(replace(finding.motif, sites=sites, details=details))
+        (domains if finding.is_domain else motifs).append(replace(finding.motif, sites=sites, details=details))
     motifs = score_motifs(motifs, sequences, task.control, task.context, seed=seed)
-    return [
-        replace(motif, score=replace(motif.score, flag=SHARED_DOMAIN)) if finding.is_domain and motif.score else motif
-        for finding, motif in zip(findings, motifs, strict=True)
-    ]
+    # A domain's sequences are one group, which no fold could learn from.
+    for domain in score_motifs(domains, sequences, task.control, task.context, seed=seed, independent=False):
+        assert domain.score
+        motifs.append(replace(domain, score=replace(domain.score, flag=SHARED_DOMAIN)))
+    return motifs

@@ -5,16 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
-from motiftui.algorithms.discover.protein.motifs import (
-    choose_span,
-    make_motif,
-    score_anchored,
-    shuffle_windows,
-)
+from motiftui.algorithms.discover.protein.motifs import choose_span, make_motif
 from motiftui.algorithms.discover.protein.patterns.index import PatternIndex
-from motiftui.algorithms.discover.protein.patterns.pattern import match_rows, shift, spell
+from motiftui.algorithms.discover.protein.patterns.pattern import match_rows, shift
 from motiftui.algorithms.discover.protein.patterns.search import PatternSearch, Tested
 from motiftui.algorithms.discover.protein.regions import as_set, cut_windows
+from motiftui.algorithms.discover.protein.scores import score_anchored, shuffle_windows
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.motif import Anchor, Motif
 from motiftui.model.sequences import SequenceSet
@@ -31,15 +27,12 @@ class Terminus:
         self._targets = self._cut(sequences)
         self._control = self._cut(control) if control else None
 
-    def find_best(self, max_width: int) -> Tested | None:
-        targets, control = (
-            each and PatternIndex(each, self._prior.frequencies, self._columns)
-            for each in (self._targets, self._control)
-        )
-        assert targets
-        return next(iter(PatternSearch(targets, control, max_width).find_best()), None)
+    def find_best(self, max_width: int, share: float) -> Tested | None:
+        targets = PatternIndex(self._targets, self._prior.frequencies, self._columns)
+        control = PatternIndex(self._control, self._prior.frequencies, self._columns) if self._control else None
+        return next(iter(PatternSearch(targets, control, max_width, share).find_best()), None)
 
-    def describe(self, found: Tested, log10_evalue: float, widths: range, rng: np.random.Generator) -> Motif | None:
+    def describe(self, found: Tested, widths: range, rng: np.random.Generator) -> Motif | None:
         """None if no match has known letters all along an allowed width."""
         assert self._targets.groups is not None
         windows = self._targets.codes.reshape(-1, _COMPOSITION)
@@ -51,8 +44,10 @@ class Terminus:
         if not matches.any() or span.stop - span.start not in widths:
             return None
         anchor = Anchor(after=_COMPOSITION - span.stop) if self._is_carboxyl else Anchor(before=span.start)
-        motif = make_motif(windows[matches, span], shift(found.pattern, -span.start), self._prior, log10_evalue, anchor)
-        details = {"pattern": spell(found.pattern), "lies at": "C terminus" if self._is_carboxyl else "N terminus"}
+        motif = make_motif(
+            windows[matches, span], shift(found.pattern, -span.start), self._prior, found.log10_evalue, anchor
+        )
+        details = {**motif.details, "lies at": "C terminus" if self._is_carboxyl else "N terminus"}
         controls = (
             self._control.codes.reshape(-1, _COMPOSITION) if self._control else shuffle_windows(windows[rows], [], rng)
         )

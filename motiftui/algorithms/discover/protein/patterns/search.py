@@ -3,6 +3,7 @@
 The E-value allows for every pattern that could be written, so the whole set both chooses and tests a pattern.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,12 @@ class Tested(NamedTuple):
 
 
 class PatternSearch:
-    def __init__(self, index: PatternIndex, control: PatternIndex | None, max_width: int, min_positions: int = 2):
+    """`share` is this search's part of the E-value's allowance, where there are several searches."""
+
+    def __init__(
+        self, index: PatternIndex, control: PatternIndex | None, max_width: int, share: float, min_positions: int = 2
+    ) -> None:
+        self._log10_share = math.log10(share)
         self._index, self._control = index, control
         self._max_span = max_width if index.columns else min(max_width, _MAX_SPAN)
         self._min_positions = min_positions
@@ -89,7 +95,7 @@ class PatternSearch:
             for pattern, log10_pvalue, support, expected in zip(
                 new, log10_pvalues.tolist(), chances.support.tolist(), chances.expected.tolist(), strict=True
             ):
-                log10_evalue = log10_pvalue + log10_multiplier(pattern, columns)
+                log10_evalue = log10_pvalue + log10_multiplier(pattern, columns) - self._log10_share
                 self._tested[pattern] = Tested(log10_evalue, pattern, support, expected)
         return [self._tested[pattern] for pattern in patterns]
 

@@ -38,7 +38,7 @@ def _find_triples(
     rates = np.maximum(counts.sum(axis=0) / max(places.sum(), 1), np.einsum("a,b,c", shares, shares, shares))
     expected = places * rates.astype(np.float32)
     if control:
-        scale = np.count_nonzero(index.room) / max(np.count_nonzero(control.room), 1)
+        scale = np.count_nonzero(index.room) / (np.count_nonzero(control.room) + 1)
         expected = np.maximum(expected, scale * _count_triples(control, shapes))
     cells = np.flatnonzero(counts >= np.maximum(expected + 2 * np.sqrt(expected), _MIN_COUNT))
     costs = np.array([math.log(gap_multiplier(b - a - 1) * gap_multiplier(c - b - 1)) for a, b, c in shapes])
