@@ -22,13 +22,3 @@ def is_duplicate(matrix: ProbabilityMatrix, motifs: list[Motif], both_strands: b
         if motif.gap:
             earlier += map(ProbabilityMatrix, (motif.matrix[: motif.gap.start], motif.matrix[motif.gap.end :]))
     return any(align(matrix, each, both_strands).similarity >= SHARED.duplicate_similarity for each in earlier)
-
-
-def count_remaining(motifs: list[Motif], requested: int) -> int:
-    """How many motifs are still to be found; only significant ones without a flag count as found."""
-    return requested - sum(is_significant(motif) and not is_flagged(motif) for motif in motifs)
-
-
-def rank_motifs(motifs: list[Motif], limit: int) -> list[Motif]:
-    """Significant motifs by E-value, the flagged ones after the rest; then any others in the same way."""
-    return sorted(motifs, key=lambda motif: (not is_significant(motif), is_flagged(motif), motif.log10_evalue))[:limit]

@@ -40,6 +40,8 @@ class Parameters(Spec):
     def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
         if "compared with" not in details:
             return cls.method
+        if "searched as" in details:
+            return _describe_protein_search(details)
         starts = "enriched words"
         if "known motifs tried" in details:
             starts += f" and {details['known motifs tried']}"
@@ -69,3 +71,16 @@ class Parameters(Spec):
         searched = min(shape.total_length, SHARED.max_searched_letters)
         seconds_per_motif = 0.2 + 5e-7 * searched + 1e-8 * shape.total_length
         return Estimate(0.5 + (min(self.motifs, 20) + 1) * seconds_per_motif, 4e8 + 4 * shape.total_length)
+
+
+def _describe_protein_search(details: Mapping[str, Any]) -> str:
+    search = "seeks patterns of residues in whole proteins, in their disordered stretches and at their ends"
+    if details["searched as"] == "peptides":
+        search = (
+            "seeks patterns of residues in peptides, aligned and unaligned, and parts them by a mixture of matrices"
+        )
+    control = "" if details["compared with"] == BACKGROUND else f" and {details['compared with']}"
+    return (
+        f"Motifs were found with motiftui's discover, which {search}. Related sequences counted once. Each E-value is "
+        f"from a test against the sequences' own composition{control}, corrected for all possible motifs."
+    )

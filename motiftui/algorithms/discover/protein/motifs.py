@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, count_letters
-from motiftui.algorithms.discover.protein.patterns.pattern import Pattern, spell
+from motiftui.algorithms.discover.protein.patterns.pattern import Pattern, shift_to_start, spell
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.consensus import any_letter, consensus_columns
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds, to_probabilities
@@ -33,7 +33,7 @@ def make_motif(
     matrix = fit_matrix(sites, prior)
     rule = Rule("matrix", float(score_windows(sites, matrix, prior.frequencies).min()), "disjoint", anchor=anchor)
     consensus = "".join(spell_columns(sites, pattern, prior))
-    details = {"pattern": spell(pattern)} if pattern else {}
+    details = {"pattern": spell(shift_to_start(pattern))} if pattern else {}
     return Motif(consensus, PROTEIN, matrix, prior.frequencies, log10_evalue=log10_evalue, rule=rule, details=details)
 
 

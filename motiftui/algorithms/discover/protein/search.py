@@ -12,8 +12,8 @@ from motiftui.algorithms.discover.protein.patterns.search import MIN_GROUPS
 from motiftui.algorithms.discover.protein.peptides import search_peptides
 from motiftui.algorithms.discover.protein.proteins import search_proteins
 from motiftui.algorithms.discover.protein.rounds import Task
-from motiftui.algorithms.discover.ranking import rank_motifs
-from motiftui.algorithms.discover.spec import Parameters
+from motiftui.algorithms.discover.ranking import is_flagged, is_significant
+from motiftui.algorithms.discover.spec import BACKGROUND, Parameters
 from motiftui.datasets.groups.find import with_groups
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError
@@ -47,7 +47,12 @@ def search_protein(sequences: SequenceSet, parameters: Parameters, context: Cont
         )
     context.report.progress(0.9, "scoring the motifs")
     motifs = _add_sites_and_scores(findings, sequences, task, parameters.seed)
-    return Result(rank_motifs(motifs, parameters.motifs), notes)
+    motifs.sort(key=lambda motif: (not is_significant(motif), is_flagged(motif), motif.log10_evalue))
+    details = {
+        "searched as": "peptides" if layout else "proteins",
+        "compared with": "the given controls" if control else BACKGROUND,
+    }
+    return Result(motifs[: parameters.motifs], notes, details)
 
 
 def _add_sites_and_scores(findings: list[Finding], sequences: SequenceSet, task: Task, seed: int) -> list[Motif]:
