@@ -36,6 +36,9 @@ def workplace(tmp_path, monkeypatch):
     chromosome, lines = samples.genome_with_peaks(FNR)
     (tmp_path / "ecoli_K12.fa.gz").write_bytes(gzip.compress(f">chromosome\n{chromosome}\n".encode()))
     (tmp_path / "FNR_peaks.bed").write_text("".join(lines))
+    (tmp_path / "ecoli_K12.gff").write_text("chromosome\t.\tgene\t1001\t1500\t.\t+\t.\tID=b1;Name=narG\n")
+    (tmp_path / "genes.txt").write_text("narG\n")
+    (tmp_path / "assay.tsv").write_text("sequence\tactivity\nACGTAC\t1.5\nGGTTAA\t0.2\n")
     monkeypatch.chdir(tmp_path)
     return chromosome
 

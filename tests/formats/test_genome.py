@@ -138,6 +138,11 @@ def test_peak_files_are_told_from_sequences(tmp_path):
     assert not any(map(is_peak_file, [SAMPLES / "crp.fa", tmp_path / "absent", saved(tmp_path, ">a 5 9\nACGT\n")]))
 
 
+def test_sequences_that_were_cut_from_peaks_are_not_peaks(tmp_path):
+    assert not is_peak_file(saved(tmp_path, ">chr1:1-5\nACGT\n", name="peaks.bed.fa"))
+    assert not is_peak_file(saved(tmp_path, "chr,start,end,sequence\n1,5,11,ACGTAC\n"))
+
+
 def test_public_peaks():
     records = read_peaks(public_path("genome/FNR_peaks.bed"), public_path("genome/ecoli_K12.fa.gz"))
     assert records.letters == read_records(public_path("genome/FNR_peaks.fa")).letters

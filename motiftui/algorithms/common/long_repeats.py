@@ -21,7 +21,7 @@ def is_long_repeat(motif: Motif, sequences: SequenceSet) -> bool:
     places = np.where(reverse, sites["end"][:, None] - 1 - columns, sites["start"][:, None] + columns)
     inside = (places >= 0) & (places < sequences.lengths[sites["sequence"], None])
     letters = sequences.codes.take(places + sequences.offsets[sites["sequence"], None], mode="clip")
-    letters = np.where(inside, np.where(reverse, complement(letters), letters), size)
+    letters = np.where(inside, np.where(reverse, complement(letters, size), letters), size)
     counts = np.array([(letters == code).sum(axis=0) for code in range(size)])  # shape (letters, columns)
     known = counts.sum(axis=0)
     chance = ((counts.sum(axis=1) / max(known.sum(), 1)) ** 2).sum()

@@ -16,5 +16,5 @@ def make_palindrome(matrix: ProbabilityMatrix) -> ProbabilityMatrix | None:
     if np.max(correlations) <= SHARED.min_palindrome_correlation * (centred**2).sum():
         return None
     offset = int(np.argmax(correlations)) - (len(centred) - 1)
-    padded = np.pad(centred, ((max(-offset, 0), max(offset, 0)), (0, 0))) + 0.25
+    padded = np.pad(centred, ((max(-offset, 0), max(offset, 0)), (0, 0))) + 1 / matrix.shape[1]
     return ProbabilityMatrix((padded + reverse_complement(padded)) / 2)

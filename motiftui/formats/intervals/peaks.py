@@ -22,19 +22,20 @@ from motiftui.units import format_count
 SUMMIT_FLANK = 50
 
 _SEQUENCE_FILE = r"(?m)^\s*(>|@|LOCUS |ID   |CLUSTAL|#NEXUS|# STOCKHOLM)|MSF:|\A\s*\d+ +\d+ *\n"
+_LETTERS = re.compile(r'(?i)[\t,;"\n]([ACGTUN]{5,}|[A-Z_]{9,})["\t,;\n]')  # a cell that is a sequence
 
 
 def is_peak_file(path: Path | str) -> bool:
-    """By its name, or else by how it starts. False for a file that cannot be read, or that has its sequences."""
-    if has_bed_suffix(str(path)):
-        return True
+    """By how it starts, or else by its name. A table that has its sequences is not one."""
     try:
         if not Path(path).expanduser().is_file():  # a look at a pipe would use it up
-            return False
+            return has_bed_suffix(str(path))
         with open_text(path) as handle:
             head = "".join(handle.readline(10_000) for _ in range(200)).partition("\n##FASTA")[0]
-        has_sequences = re.search(TABLE_HEADING, head) and re.search(r'[\t,;"\n][A-Z_a-z]{7,}["\t,;\n]', head[200:])
-        return not (has_sequences or re.search(_SEQUENCE_FILE, head)) and bool(parse_intervals(head).intervals)
+        heading = re.search(TABLE_HEADING, head)
+        if re.search(_SEQUENCE_FILE, head) or (heading and _LETTERS.search(head, head.find("\n", heading.start()))):
+            return False
+        return has_bed_suffix(str(path)) or bool(parse_intervals(head).intervals)
     except InputError:
         return False
 
