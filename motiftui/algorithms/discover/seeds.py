@@ -11,7 +11,7 @@ from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.similarity import align
+from motiftui.stats.similarity import similarity_matrix
 
 _UNKNOWN = -(1 << 29)  # a half-word with an unknown letter; stays negative when any other half is added
 
@@ -90,17 +90,29 @@ def find_seeds(
     for done, best in enumerate(context.map(find_best_words, shapes), 1):
         words += best
         context.report.progress(done / len(shapes))
-    seeds: list[Seed] = []
-    for z_score, shape, word in sorted(words, reverse=True):
-        matrix = _word_to_matrix(shape, word, letters)
-        if all(
-            align(matrix, seed.matrix, both_strands).similarity < SHARED.duplicate_seed_similarity for seed in seeds
-        ):
-            seeds.append(Seed(matrix, z_score))
-            if len(seeds) == count:
-                break
+    words = sorted(words, reverse=True)[: SHARED.words_per_seed * count]
+    matrices = [_word_to_matrix(shape, word, letters) for _, shape, word in words]
     share, background = SHARED.seed_letter_share, targets.frequencies(both_strands)
-    return [Seed(ProbabilityMatrix(share * matrix + (1 - share) * background), z_score) for matrix, z_score in seeds]
+    return [
+        Seed(ProbabilityMatrix(share * matrices[index] + (1 - share) * background), words[index][0])
+        for index in select_distinct(matrices, both_strands, SHARED.duplicate_seed_similarity)[:count]
+    ]
+
+
+def select_distinct(matrices: list[ProbabilityMatrix], both_strands: bool, max_similarity: float) -> list[int]:
+    """The indices of those that are unlike every earlier one that is kept."""
+    if not matrices:
+        return []
+    letters = matrices[0].shape[1]
+    padded = np.full((len(matrices), max(map(len, matrices)), letters), 1 / letters)  # one width is quickest to compare
+    for rows, matrix in zip(padded, matrices, strict=True):
+        rows[: len(matrix)] = matrix
+    are_alike = similarity_matrix(list(padded), list(padded), np.full(len(padded), both_strands)) >= max_similarity
+    kept: list[int] = []
+    for index in range(len(matrices)):
+        if not are_alike[index, kept].any():
+            kept.append(index)
+    return kept
 
 
 def find_shared_words(

@@ -27,7 +27,7 @@ class SharedSettings:
     min_length_for_triplets: int = 300  # Chosen: shorter sequences' shuffles keep only pairs of letters
 
     # How hard a round looks, by the evidence in nats of what it has found so far
-    clear_evidence: float = 120  # Chosen: with less, the thorough search runs too
+    clear_evidence: float = 50  # Chosen: with less, the thorough search runs too
     firm_evidence: float = 14  # Chosen: a motif with less may be a poor view of a subtle word or a known motif
     spacer_margin: float = 20  # Chosen: a gapped motif's evidence is that of its plain form, so may be this much less
 
@@ -41,6 +41,7 @@ class SharedSettings:
     max_word_table: int = 200_000  # Budget: gives words of up to 8 nucleotides or 4 amino acids
     max_gap: int = 20  # Chosen: about two turns of the helix between a dimer's half-sites
     seeds: int = 24  # Budget
+    words_per_seed: int = 10  # Budget: the best words, from which dissimilar ones are picked
     words_per_shape: int = 24  # Budget
     duplicate_seed_similarity: float = 0.7  # Chosen
     seed_letter_share: float = 0.8  # Chosen: the rest of a seed's column is background

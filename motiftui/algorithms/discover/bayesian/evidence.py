@@ -25,6 +25,6 @@ class BackgroundTest:
 
     def weigh(self, fit: Fit) -> float:
         evidence = fit.evidence
-        if abs(evidence) < SETTINGS.max_sampled_evidence:
+        if SETTINGS.sampled_evidences[0] < evidence < SETTINGS.sampled_evidences[1]:
             evidence = estimate_evidence(self._priors, fit.posterior, self._rng)
         return evidence - estimate_null_bias(self._priors, self._shuffle_priors, fit.posterior)

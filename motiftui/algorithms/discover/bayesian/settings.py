@@ -75,7 +75,7 @@ class Settings:
     max_window_log_odds: float = 55.0  # Derived: the product of `max_sites` such odds, e^550, fits a double
     min_counted_probability: float = 0.005  # Budget
     importance_samples: int = 16  # Budget
-    max_sampled_evidence: float = 25  # Budget: nats; further from zero, the bound settles the matter
+    sampled_evidences: tuple[float, float] = (-12, 25)  # Budget: nats; outside these, the bound settles the matter
     proposal_count_share: float = 0.8  # Chosen: the posterior of this share of the counts is wider than the true one
 
     # Subtle words

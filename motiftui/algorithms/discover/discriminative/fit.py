@@ -10,13 +10,13 @@ from motiftui.algorithms.discover.discriminative.contrast import Candidate, Cont
 from motiftui.algorithms.discover.discriminative.newton import optimize_weights
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.algorithms.discover.discriminative.spacers import try_spacer
+from motiftui.algorithms.discover.seeds import select_distinct
 from motiftui.algorithms.discover.symmetry import make_palindrome
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Rule
 from motiftui.scanning.best_sites import best_sites
 from motiftui.stats.enrichment import optimize_thresholds
-from motiftui.stats.similarity import align
 
 
 def refine_seeds(contrast: Contrast, matrices: list[ProbabilityMatrix]) -> list[Candidate]:
@@ -27,12 +27,10 @@ def refine_seeds(contrast: Contrast, matrices: list[ProbabilityMatrix]) -> list[
     beam_widths, leaders = SETTINGS.beam_widths, []
     for step, beam_width in enumerate(beam_widths):
         candidates = contrast.refine(matrices, beam_width)
-        matrices = []
-        for matrix in (candidate.next_matrix for candidate in candidates):
-            if all(
-                align(matrix, kept, contrast.both_strands).similarity < SETTINGS.same_similarity for kept in matrices
-            ):
-                matrices.append(matrix)
+        matrices = [candidate.next_matrix for candidate in candidates]
+        matrices = [
+            matrices[index] for index in select_distinct(matrices, contrast.both_strands, SETTINGS.same_similarity)
+        ]
         leaders.append(candidates[0])
         fraction = sum(beam_widths[: step + 1]) / sum(beam_widths)
         contrast.context.report.progress(fraction, "refining", score=leaders[-1].objective, best=leaders[-1].matrix)
