@@ -76,11 +76,6 @@ def speed():
     for motifs in (three_motifs(), jaspar_core("vertebrates")[::10][:100]):
         label = f"{len(motifs)} motifs"
         print_row(label, "motiftui", fastest(3, scan, motifs, genome, background=UNIFORM))
-        print_row(
-            label,
-            "motiftui, counting the background",
-            fastest(3, lambda each: scan(each, genome.with_codes(genome.codes)), motifs),
-        )
         for peer in (memelite, lightmotif):
             print_row(label, peer.__name__, peer(motifs, genome) if find_spec(peer.__name__) else "absent")
     print_row("3 motifs", "FIMO", fimo(three_motifs(), genome)[0] if find_spec("pymemesuite") else "absent")
@@ -108,7 +103,8 @@ def agreement():
 def hit_rates():
     codes = np.random.default_rng(1).choice(4, 5_000_000, p=[0.4, 0.1, 0.1, 0.4]).astype(np.uint8)
     motifs = [motif for motif in jaspar_core() if motif.width >= 12][::8]
-    found = scan(motifs, SequenceSet(motifs[0].alphabet, codes, np.array([0, len(codes)]), ["random"]))
+    sequences = SequenceSet(motifs[0].alphabet, codes, np.array([0, len(codes)]), ["random"])
+    found = scan(motifs, sequences, background=sequences.frequencies())
     print_row(
         f"Sites over expected, {len(motifs)} motifs", *np.quantile([len(each) / 1000 for each in found], [0, 0.5, 1])
     )

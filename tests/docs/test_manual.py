@@ -39,6 +39,11 @@ def workplace(tmp_path, monkeypatch):
     (tmp_path / "ecoli_K12.gff").write_text("chromosome\t.\tgene\t1001\t1500\t.\t+\t.\tID=b1;Name=narG\n")
     (tmp_path / "genes.txt").write_text("narG\n")
     (tmp_path / "assay.tsv").write_text("sequence\tactivity\nACGTAC\t1.5\nGGTTAA\t0.2\n")
+    calls = [
+        f"chromosome\t{end}\t.\t{chromosome[end - 1 : end + 2]}\t{chromosome[end - 1]}\t.\t.\t.\n"
+        for end in range(100, 999, 50)
+    ]
+    (tmp_path / "calls.vcf").write_text("#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n" + "".join(calls))
     monkeypatch.chdir(tmp_path)
     return chromosome
 

@@ -7,20 +7,23 @@ from numpy.typing import NDArray
 
 from motiftui.analyses.inputs import Inputs, InputSet
 from motiftui.formats.backgrounds import read_background
+from motiftui.formats.sequences.genome import GenomeChunks, is_two_bit, open_genome
 from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.formats.text import open_text
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import ParameterError
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.batches import find_alphabet, split_batches
+from motiftui.scanning.batches import Chunks, find_alphabet, split_batches
 
 _SMALL_FILE, _HUGE_FILE = 10_000_000, 200_000_000  # bytes on disk
 _LETTERS_IN_A_COMPRESSED_BYTE = 3.3
 _COUNTED_AT_ONCE = 1 << 22
 
 
-def open_source(target: InputSet) -> SequenceSet | FastaChunks:
+def open_source(target: InputSet) -> SequenceSet | Chunks:
     """A genome is streamed, and anything else is held in memory."""
+    if target.path and is_two_bit(target.path):
+        return GenomeChunks(open_genome(target.path))
     return FastaChunks(target.path) if target.path and _should_stream(target.path) else target.sequences
 
 

@@ -82,6 +82,7 @@ def build_alleles(variants: Iterable[Variant], genome: Genome, flank: int, tally
             part = slice(first, first + _BATCH)
             if (batch := _build_batch(chunk[part], pieces[part], flank, tally)).variants:
                 yield batch
+        del chunk, pieces  # before the next ones are read
         tally.check_assembly()
     tally.check_assembly()
 

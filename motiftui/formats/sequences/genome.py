@@ -1,15 +1,19 @@
 """Cutting windows from a genome: by random access in 2bit, plain FASTA and bgzip, and otherwise by reading through."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from motiftui.formats.sequences.faidx import find_or_build_index
-from motiftui.formats.sequences.stream import read_pieces
+from motiftui.formats.sequences.stream import Chunk, read_pieces
 from motiftui.formats.text import open_bytes
+from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
+from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.cores import allowed_cores
 
 _BLOCK = 1 << 22
@@ -53,6 +57,32 @@ def open_genome(path: Path | str) -> Genome:
         except (OSError, ValueError, pysam.SamtoolsError):
             pass  # as with ragged lines: reading through either copes, or names the cause
     return _StreamedGenome(path)
+
+
+def is_two_bit(path: Path) -> bool:
+    if not path.is_file():  # a pipe cannot be read twice
+        return False
+    with path.open("rb") as stored:
+        return stored.read(4) in _TWO_BIT_SIGNATURES
+
+
+@dataclass(frozen=True)
+class GenomeChunks:
+    """As `FastaChunks`, from a genome with random access."""
+
+    genome: Genome
+
+    def __iter__(self) -> Iterator[Chunk]:
+        windows = [
+            Window(name, start, min(start + _BLOCK, length))
+            for name, length in self.genome.lengths.items()
+            for start in range(0, length, _BLOCK)
+        ]
+        ends = accumulate(end - start for _, start, end in windows)
+        for _, group in groupby(zip(windows, ends, strict=True), lambda pair: pair[1] // (4 * _BLOCK)):
+            cut = [window for window, _ in group]  # several at once, as each cut opens the file
+            for (name, start, _), letters in zip(cut, self.genome.cut(cut), strict=True):
+                yield Chunk(name, start, SequenceSet.from_letters([letters], DNA, [name]))
 
 
 class _TwoBitGenome:
