@@ -17,6 +17,7 @@ from tests.workers.rig import is_sound
 CRP = SAMPLES / "crp.fa"
 USUAL = {
     "scan": "1 crp",
+    "presence": "1 crp",
     "identify": "1",
     "enrich": "1 crp",
     "central": "1 crp",

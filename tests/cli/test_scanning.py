@@ -1,4 +1,4 @@
-"""scan, presence and derive by motif, as whole commands."""
+"""scan, presence, variants and derive by motif, as whole commands."""
 
 import gzip
 
@@ -50,3 +50,15 @@ def test_sites_that_a_tree_chose_come_back_from_the_project(cli):
     expected = [(site["sequence"], site["start"], site["end"]) for motif in run["motifs"] for site in motif["sites"]]
     sites = cli.json("scan", run["id"], "orthologs")["sites"]
     assert [(site["sequence"], site["start"], site["end"]) for site in sites] == expected != []
+
+
+def test_variants_are_kept_and_shown_again(cli, files, tmp_path):
+    (calls := tmp_path / "calls.vcf").write_text(
+        "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\ns1\t23\trs1\tT\tC\t.\t.\t.\n"
+    )
+    assert "genome" in cli.error("variants", files[0], calls)
+    cli("import", files[1])  # on files alone, nothing is kept
+    printed = cli.json("variants", files[0], calls, "--genome", files[1])
+    assert [printed["variants"][0][key] for key in ("id", "motif", "effect")] == ["rs1", "motif_1", "weaker"]
+    assert cli.json("export", "a1") == printed
+    assert "rs1" in cli("show", "a1").stdout

@@ -68,7 +68,7 @@ def _merge(parts: _Spans) -> _Spans:
     """Into one for each sequence and motif. The parts of each come in order of start."""
     keys = parts.best["sequence"].astype(np.int64) << 32 | parts.motifs
     order = np.argsort(keys, kind="stable")
-    best, motifs, scores, counts, starts, ends = (field[order] for field in parts)
+    best, motifs, scores, counts, starts, ends = _Spans._make(field[order] for field in parts)
     is_first = np.diff(keys[order], prepend=-1) != 0
     firsts, cells = np.flatnonzero(is_first), is_first.cumsum() - 1
     reach = np.maximum.accumulate(cells << 32 | ends)

@@ -100,4 +100,4 @@ def _summarise(result: Result) -> Document:
     }
 
 
-WRITERS = {"tsv": Writer("A table", lambda result: write_tsv(result, [result.changes]))}
+WRITERS: dict[str, Writer[Result]] = {"tsv": Writer("A table", lambda result: write_tsv(result, [result.changes]))}

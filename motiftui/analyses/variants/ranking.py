@@ -1,6 +1,7 @@
 """All the effects of all the variants, from which rows are made a block at a time."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,8 @@ class Ranking:
     """Largest change first; equal changes in the order of the file."""
 
     def __init__(self, scored: Iterable[tuple[Alleles, Effects]]) -> None:
-        texts, positions, spans, lengths = [np.empty((0, 4), _TEXT)], [np.empty(0, np.int64)], [], []
+        texts: list[NDArray[Any]] = [np.empty((0, 4), _TEXT)]
+        positions, spans, lengths = ([np.empty(0, np.int64)] for _ in range(3))
         codes, effects, count = bytearray(), bytearray(), 0
         for alleles, found in scored:
             affected, renumbered = np.unique(found["variant"], return_inverse=True)
@@ -37,7 +39,7 @@ class Ranking:
             lengths.append(alleles.sequences.lengths[kept])
             spans.append(alleles.starts[kept])
         self._texts, self._positions = np.concatenate(texts), np.concatenate(positions)
-        self._change_starts, all_lengths = (np.concatenate([positions[0], *each]) for each in (spans, lengths))
+        self._change_starts, all_lengths = np.concatenate(spans), np.concatenate(lengths)
         self._sequences = SequenceSet(DNA, np.frombuffer(codes, np.uint8), offsets_of(all_lengths), ())
         self.effects = np.frombuffer(effects, EFFECT)
         scores = self.effects["score"]
