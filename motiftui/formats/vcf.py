@@ -30,7 +30,7 @@ def read_variants(path: Path) -> Iterator[Variant]:
         if first.startswith("BCF\2"):
             yield from _parse(path, path)
             return
-        lines = ((number, line) for number, line in enumerate(chain([first], text), 1) if line.strip())
+        lines = ((number, line.strip()) for number, line in enumerate(chain([first], text), 1) if line.strip())
         header = _read_header(lines, path)
         for numbers, block in _split_blocks(lines):
             with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".vcf") as file:
@@ -40,7 +40,7 @@ def read_variants(path: Path) -> Iterator[Variant]:
 
 
 def _read_header(lines: Iterator[tuple[int, str]], path: Path) -> str:
-    """Up to the line of column names. Only those are passed on, as no other field or sample is used."""
+    """Skip to the line of column names, and give a header for the fields that are passed on."""
     for _, line in lines:
         if line.upper().split("\t")[:5] == _COLUMNS[:5]:
             return "##fileformat=VCFv4.2\n" + "\t".join(_COLUMNS) + "\n"
@@ -50,11 +50,12 @@ def _read_header(lines: Iterator[tuple[int, str]], path: Path) -> str:
 
 
 def _split_blocks(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[list[int], list[str]]]:
+    """Line numbers and lines. The fields after ALT are blanked: they are not used, and may be huge or malformed."""
     numbers, block, size = [], [], 0
     for number, line in lines:
         numbers.append(number)
-        block.append(line)
-        if (size := size + len(line)) > _BLOCK:
+        block.append("\t".join(line.split("\t", 5)[:5]) + "\t.\t.\t.\n")
+        if (size := size + len(block[-1])) > _BLOCK:
             yield numbers, block
             numbers, block, size = [], [], 0
     if block:

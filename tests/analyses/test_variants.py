@@ -170,7 +170,14 @@ def test_a_vcf_reads_the_same_however_it_was_saved(tmp_path, monkeypatch):
     expected = [("a", "1", 4, "A", "C"), ("a", "1", 4, "A", "GT"), ("", "1", 8, "TG", "T"), ("c", "1", 11, "G", ".")]
     with_samples = text.replace("INFO\n", "INFO\tFORMAT\tS1\n").replace(".\n", "DP=3\tGT\t0/1\n")
     path = tmp_path / "calls"
-    for saved in ["\ufeff" + text.replace("\n", "\r\n"), text.replace("\n", "\n\n"), text[:-1], with_samples, text]:
+    for saved in [
+        "\ufeff" + text.replace("\n", "\r\n"),
+        text.replace("\n", "\n\n"),
+        text[:-1],
+        text.replace("\n", " \n"),
+        with_samples,
+        text,
+    ]:
         for compress in (gzip.compress, bytes):
             path.write_bytes(compress(saved.encode()))
             assert list(vcf.read_variants(path)) == expected
