@@ -1,10 +1,13 @@
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from Bio import SeqIO
+from Bio import motifs as bio_motifs
 
+from motiftui import api
 from motiftui.api import InputError, find_motifs, list_runs, read_run
 from tests.cli.running import Cli
 from tests.data import SAMPLES
@@ -34,6 +37,40 @@ def test_reading_a_project(sample, tmp_path):
     assert read_run(2, sample.path).sites()[0].items() >= {"sequence": "ce1cg", "start": 19, "strand": "-"}.items()
     with pytest.raises(InputError, match="no project"):
         list_runs(tmp_path / "absent.db")
+
+
+def test_analyses_give_what_their_commands_do(sample, tmp_path):
+    cli, path, found = Cli(sample), SAMPLES / "crp.fa", read_run(1, sample.path)
+    assert api.enrich(1, "crp", project=sample.path).json() == cli.json("enrich", 1, "crp")
+    assert api.read_result("a1", sample.path).json() == cli.json("export", "a1")
+    assert [each["kind"] for each in api.list_results(sample.path)] == ["enrich"]
+    assert api.evaluate(run=3, project=sample.path).rows()[0]["recall"] == cli.json("evaluate", 3)["recall"]
+
+    cli("export", 1, "-o", motifs := tmp_path / "run.meme")
+    records = list(SeqIO.parse(path, "fasta"))
+    expected = [(site["sequence"], site["start"]) for site in cli.json("scan", motifs, path)["sites"]]
+    for given in ((motifs, path), (found, records), (api.read_motifs(motifs), {r.id: r.seq for r in records})):
+        sites = api.scan(*given, strands="both")
+        assert [(row["sequence"], row["start"]) for row in sites.rows()] == expected != []
+    sites.save(tmp_path / "sites.bed")
+    assert len((tmp_path / "sites.bed").read_text().splitlines()) == len(expected)
+    assert api.scan(["TTGTGAC", "CCC"], pattern="TGTG", strands="given").rows()[0]["start"] == 1
+    assert len({row["set"] for row in api.enrich(found, records[:9], path).json()}) == 2
+    assert all(getattr(api, kind).__name__ == kind for kind in api.ANALYSES)
+    for bad in ((), (found,), ([], path), ([1.5], path)):
+        with pytest.raises(InputError):
+            api.central(*bad)
+
+
+@pytest.mark.parametrize("rows", [["ACGT", "ACGA", "TCGT"], ["ACGU", "UCGU"], ["MKV", "MRV"]])
+def test_motifs_convert_to_and_from_biopython_s_and_draw_themselves(rows):
+    alphabet = {"T": "GATC", "U": "ACGU", "V": "ACDEFGHIKLMNPQRSTVWY"}[rows[0][-1]]
+    theirs = bio_motifs.create(rows, alphabet)
+    ours = api.from_biopython(theirs)
+    assert ours.matrix[0, ours.alphabet.letters.index(rows[0][0])] == theirs.pwm[rows[0][0]][0]
+    assert ours.site_count == len(rows)
+    assert dict(api.to_biopython(ours).counts) == dict(theirs.counts)
+    assert ElementTree.fromstring(ours._repr_svg_()).tag.endswith("svg")
 
 
 def test_related_species_give_no_pvalue_here_or_in_a_worker(empty):

@@ -1,9 +1,10 @@
 """How an analysis declares its options. Forms import specs, so specs import nothing heavy."""
 
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
-from motiftui.model.errors import ParameterError
+from motiftui.model.errors import InputError, ParameterError
 from motiftui.parameters import Form, Option
 
 MOTIFS_HELP = (
@@ -46,6 +47,20 @@ class AnalysisSpec(Form):
 
     def check(self) -> None:
         """Raise ParameterError for values that conflict with one another."""
+
+    @classmethod
+    def assign_arguments(cls, given: Sequence[Any], named: Container[str] = ()) -> dict[str, Any]:
+        """To the options that are not `named` already. One that is optional, or takes several, gets what is left."""
+        known = {each.name: each for each in cls.parameters()}
+        wanted = [known[name] for name in cls.arguments if name not in named]
+        if len(given) < len(wanted):
+            wanted = [each for each in wanted if not each.optional]
+        spare, left = len(given) - len(wanted), list(given)
+        if spare < 0 or (spare and not any(each.many for each in wanted)):
+            raise InputError(f"The arguments are {' and '.join(cls.arguments)}, but {len(given)} were given.")
+        return {
+            each.name: tuple(left.pop(0) for _ in range(spare + 1)) if each.many else left.pop(0) for each in wanted
+        }
 
     def argument_words(self) -> list[str]:
         values = [getattr(self, name) for name in self.arguments]

@@ -20,6 +20,7 @@ from motiftui.cli.options import (
 )
 from motiftui.cli.output import Session
 from motiftui.cli.results import Launch, start_analysis
+from motiftui.model.errors import InputError
 from motiftui.parameters import Parameter
 from motiftui.project.results.analyses import request_analysis
 
@@ -32,10 +33,14 @@ def _declare(kind: str) -> None:
     arguments = [known[name] for name in spec.arguments]
 
     def call(session: Session, words: Sequence[str], name: str | None, detach: bool, **values: Any) -> None:
+        try:
+            assigned = spec.assign_arguments(words)
+        except InputError:
+            raise click.UsageError(f"Give {_usage(arguments)}.") from None
         slurm = take_slurm_options(session, values.pop("on"), values)
         launch = Launch(name, detach, slurm, values.pop("format"), values.pop("output"))
         session.project.jobs.ensure_supervisor()
-        request = request_analysis(session.project, kind, given(values) | _assign_words(arguments, words))
+        request = request_analysis(session.project, kind, given(values) | assigned)
         start_analysis(session, request, launch)
 
     declared = format_option(formats, "the suffix of --output, or a table to read")(output_option(launch_options(call)))
@@ -49,19 +54,6 @@ def _declare(kind: str) -> None:
 def _usage(arguments: Sequence[Parameter]) -> str:
     words = [(each, metavar_of(each) + ("..." if each.many else "")) for each in arguments]
     return " ".join(f"[{word}]" if each.optional else word for each, word in words)
-
-
-def _assign_words(arguments: Sequence[Parameter], words: Sequence[str]) -> dict[str, Any]:
-    """An argument that is optional, or takes several words, gets those that the others leave."""
-    if len(words) < len(arguments):
-        arguments = [each for each in arguments if not each.optional]
-    spare, left = len(words) - len(arguments), list(words)
-    if spare < 0 or (spare and not any(each.many for each in arguments)):
-        raise click.UsageError(f"Give {_usage(arguments)}.")
-    values: dict[str, Any] = {}
-    for each in arguments:
-        values[each.name] = [left.pop(0) for _ in range(spare + 1)] if each.many else left.pop(0)
-    return values
 
 
 for _kind in NAMES:

@@ -110,6 +110,13 @@ class Motif:
     def relative_entropy(self) -> float:
         return float(column_entropies(self.matrix, self.background).sum())
 
+    def _repr_svg_(self) -> str:
+        """Its logo, in a notebook."""
+        from motiftui.logos.figure import Panel, draw_logos
+
+        title = self.naming.label if self.naming else self.name
+        return draw_logos([Panel(self.matrix, self.alphabet, title, gap=self.gap)], "svg").decode()
+
 
 @dataclass(frozen=True, eq=False)
 class Result:

@@ -1,15 +1,19 @@
 """The manual's commands run, its links lead somewhere, and its generated parts are current."""
 
 import gzip
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import textwrap
 
 import pytest
 
 from motiftui.model.alphabet import DNA
 from motiftui.project.project import Project
+from motiftui.runtime.cache import cache_folder
 from tests import samples
 from tests.cli.running import Cli
 from tests.data import ROOT, SAMPLES
@@ -72,6 +76,20 @@ def test_python_examples_run(workplace, sample, capsys):
         {},
     )
     assert "gibbs" in capsys.readouterr().out
+
+
+def test_the_snakemake_rules_run(tmp_path):
+    (rules,) = re.findall(r"```snakemake\n(.*?)```", (ROOT / "docs" / "scripting.md").read_text(), re.S)
+    (tmp_path / "Snakefile").write_text(rules)
+    (tmp_path / "peaks").mkdir()
+    shutil.copy(SAMPLES / "peaks.fa", tmp_path / "peaks" / "one.fa")
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    command = [sys.executable, "-m", "snakemake", "--cores", "1", "--scheduler", "greedy", "sites/one.bed.gz"]
+    variables = {"PATH": path, "MOTIFTUI_CACHE": str(cache_folder()), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert b"\tmotif_1\t" in gzip.decompress((tmp_path / "sites" / "one.bed.gz").read_bytes())
+    assert Project(tmp_path / "motifs" / "one.db").runs.get(1).motif_count
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Mapping
-from functools import partial
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from motiftui.analyses.inputs import Output
+from motiftui.analyses.inputs import Output, SetContents
 from motiftui.analyses.references import MotifReference, References, RunReference, SetReference, Sources, open_inputs
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.analyses.running import pack_result, run_analysis
@@ -27,29 +27,44 @@ from motiftui.workers.directory import Outcome
 _MOST_RUN_MOTIFS = 100
 
 
+@dataclass(frozen=True, eq=False)
+class InMemory:
+    """Inputs that a Python program holds, each under a word that stands for it in the options."""
+
+    motifs: dict[str, MotifReference] = field(default_factory=dict)
+    sets: dict[str, SetContents] = field(default_factory=dict)
+
+
 def request_analysis(
-    project: Project, kind: str, values: Mapping[str, Any], like: KeptResult | None = None
+    project: Project,
+    kind: str,
+    values: Mapping[str, Any],
+    like: KeptResult | None = None,
+    memory: InMemory | None = None,
 ) -> AnalysisRequest:
     """The kept inputs of `like` stand in for those that both name in the same words."""
     options = _with_run_library(project, options_of(kind).parse(values), values)
     earlier = project.results.references(like) if like else References()
     earlier_values = options_of(kind).parse(like.parameters).values() if like else {}
-    references = References()
+    references, memory = References(), memory or InMemory()
     for source in ("set", "run", "path", "motifs"):
         for name, words in _named_inputs(options, source).items():
             kept, found = _by_source(earlier, source), _by_source(references, source)
             if name in kept and earlier_values[name] == getattr(options, name):
                 found[name] = kept[name]
             elif source == "set":
-                found[name] = [_refer_to_set_or_file(project, word, references) for word in words]
+                found[name] = [
+                    SetReference(word) if word in memory.sets else _refer_to_set_or_file(project, word, references)
+                    for word in words
+                ]
             elif source == "run":
                 found[name] = _refer_to_run(project, words[0])
             elif source == "path":
                 found[name] = str(Path(words[0]).expanduser().absolute())
             else:
-                found[name] = _refer_to_motifs(project, words)
+                found[name] = _refer_to_motifs(project, words, memory)
     for each in references.all_sets():
-        if not each.path:
+        if each.id:
             find_referred_set(project.sets, each)
     return AnalysisRequest(kind, options, references)
 
@@ -60,11 +75,21 @@ def is_pipe(path: str) -> bool:
 
 
 def analyse_here(
-    project: Project, request: AnalysisRequest, output: Output | None = None, reporter: Reporter | None = None
+    project: Project,
+    request: AnalysisRequest,
+    output: Output | None = None,
+    reporter: Reporter | None = None,
+    memory: InMemory | None = None,
 ) -> Any:
     """In this process, and without changing the project."""
+
+    def load_set(reference: SetReference) -> SetContents:
+        return (
+            memory.sets[reference.name] if memory and not reference.id else load_referred_set(project.sets, reference)
+        )
+
     history = project.motifs.history() if request.options.reads_history else []
-    inputs = open_inputs(request.references, Sources(partial(load_referred_set, project.sets), history), output)
+    inputs = open_inputs(request.references, Sources(load_set, history), output)
     return run_analysis(request.kind, request.options, inputs, Context(allowed_cores(), reporter or Reporter()))
 
 
@@ -118,7 +143,7 @@ def _refer_to_set_or_file(project: Project, word: str, earlier: References) -> S
     found = locate(project.sets, word)
     if isinstance(found, SetInfo):
         return _refer_to_set(found)
-    targets = next((find_referred_set(project.sets, each) for each in earlier.all_sets() if not each.path), None)
+    targets = next((find_referred_set(project.sets, each) for each in earlier.all_sets() if each.id), None)
     reading = options_for_file(project.sets, targets).values()
     return SetReference(found.name, path=str(found.absolute()), reading=reading)
 
@@ -135,13 +160,15 @@ def _refer_to_run(project: Project, key: str) -> RunReference:
     return RunReference(run.id, run.algorithm, motifs, searched, truth, project.runs.model(run))
 
 
-def _refer_to_motifs(project: Project, words: tuple[str, ...]) -> list[MotifReference]:
+def _refer_to_motifs(project: Project, words: tuple[str, ...], memory: InMemory) -> list[MotifReference]:
     references = []
     for part in (part for word in words for part in split_references(project, word)):
-        if (of_run := resolve_run_motifs(project, part)) is not None:
+        if part in memory.motifs:
+            references.append(memory.motifs[part])
+        elif (of_run := resolve_run_motifs(project, part)) is not None:
             references.append(MotifReference(of_run))
-            continue
-        motifs = load_motifs(part)
-        from_library = is_library(part) and not names_file(part)
-        references.append(MotifReference(library=part) if from_library else MotifReference(motifs))
+        else:
+            motifs = load_motifs(part)  # a library too, so that a wrong name is refused at once
+            from_library = is_library(part) and not names_file(part)
+            references.append(MotifReference(library=part) if from_library else MotifReference(motifs))
     return references
