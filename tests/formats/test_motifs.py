@@ -172,13 +172,14 @@ def test_homer_names_and_square_matrices():
         (">a\nACGTACGT\n", "not in the format"),
         (">a\nA 1 2\nC 1\nG 1 2\nT 1 2", "different lengths"),
         (">a\n-1 2\n1 1\n1 2\n1 2", "not weights"),
+        ("Pos\tA\tC\tG\tT\n1\t\t0\t0\t1\n", "a value under each"),
         (">a\n0,5\t0,5\t0\t0\n", "point for decimals"),
         (DIALECTS["streme"].replace("w= 2", "w= 3"), "cut short"),
         (DIALECTS["streme"].replace(".875", ".2"), "add up to 1"),
         (DIALECTS["meme xml"][:-9], "Cannot read"),
         (">a\n" + "1 0 0 0\n" * 5001, "too wide"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):

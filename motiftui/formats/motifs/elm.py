@@ -15,7 +15,8 @@ from motiftui.model.alphabet import PROTEIN
 MOST_ALTERNATIVES = 500
 _LONGEST_REPEAT = 5000  # stands for the "any number" of + and *
 
-_HEADER = re.compile(r'([\t,;])\s*"?regex"?\s*(\1|$)', re.IGNORECASE)
+_NAME_COLUMNS = ("elmidentifier", "name", "class")
+_HEADER = re.compile(r'(^|[\t,;])\s*"?regex"?\s*([\t,;]|$)', re.IGNORECASE)
 _TOKEN = re.compile(r"\[\^?[A-Z]+\]|[A-Z.^$|)]|\((?:\?:)?")
 _REPEAT = re.compile(r"\{(\d{0,4})(,?)(\d{0,4})\}|[?*+]")
 _SHORT_REPEATS = {"?": (0, 1), "*": (0, _LONGEST_REPEAT), "+": (1, _LONGEST_REPEAT)}
@@ -29,18 +30,18 @@ def parse_elm(text: str) -> Iterator[MotifEntry]:
     lines = content_lines(text)
     first, header = next((index, found) for index, line in enumerate(lines) if (found := _HEADER.search(line)))
     try:
-        titles, *rows = csv.reader(lines[first:], delimiter=header[1])
+        titles, *rows = csv.reader(lines[first:], delimiter=header[1] or header[2] or "\t")
     except csv.Error as error:
         raise ValueError(str(error)) from error
     for row in rows:
         cells = {title.strip().lower(): cell.strip() for title, cell in zip(titles, row, strict=False)}
-        identifier = cells.get("accession") or row[0].strip()
+        name = next((cells[title] for title in _NAME_COLUMNS if cells.get(title)), "")
+        identifier = cells.get("accession") or cells.get("id") or name or row[0].strip()
         try:
             if any(cell.strip() for cell in row[len(titles) :]):
                 raise ValueError("its row has more cells than the header")
             for alternative in expand_alternatives(cells.get("regex", "").upper()):
                 rows_of_matrix = _core_matrix(parse_pattern(alternative, PROTEIN))
-                name = cells.get("elmidentifier") or cells.get("name", "")
                 yield MotifEntry(identifier, name, PROTEIN.letters, rows_of_matrix, pattern=alternative)
         except ValueError as error:
             raise ValueError(f"in the pattern of {identifier}: {error}") from error

@@ -5,38 +5,55 @@ from collections.abc import Iterator
 
 from motiftui.formats.motifs.entry import ROW_START, MotifEntry, content_lines, parse_numbers
 
-_LETTER_HEADER = re.compile(r"(?:pos(?:ition)?\W+)?\W*((?:[ACGTU]\W+){3}[ACGTU])\W*", re.IGNORECASE)
 _CISBP_FIELD = re.compile(r"(motif|tf name|rbp name|family)\W\s*(.*)", re.IGNORECASE)
 _UNIPROBE_ROW = re.compile(r"([ACGT]):\s*(.*)", re.IGNORECASE)
 _UNIPROBE_NAME = re.compile(r"(?:(?:gene|protein):\s*|\d+\s+)?(\S+)", re.IGNORECASE)
 
 
 def is_cisbp(text: str) -> bool:
-    return any(map(_LETTER_HEADER.fullmatch, content_lines(text)))
+    return any(_read_titles(line) for line in content_lines(text) if not ROW_START.match(line))
 
 
 def parse_cisbp(text: str) -> Iterator[MotifEntry]:
-    """A row for each position, with or without its number, under a header such as `Pos A C G T`.
+    """A row for each position, under a header such as `Pos A C G T`.
 
     Lines above a header may name the motif. CIS-BP leaves the matrix out where it may not publish one.
     """
     fields: dict[str, str] = {}
+    titles: list[str] = []
     entries: list[MotifEntry] = []
-    for line in content_lines(text):
-        if header := _LETTER_HEADER.fullmatch(line):
-            name = fields.get("tf name") or fields.get("rbp name", "")
-            letters = "".join(filter(str.isalpha, header[1]))
+    for line in content_lines(text.replace('"', "")):
+        if entries and not fields and ROW_START.match(line):
+            entries[-1].rows.append(_parse_row(line, titles, len(entries[-1].rows)))
+        elif found := _read_titles(line):
+            titles, name = found, fields.get("tf name") or fields.get("rbp name", "")
+            letters = "".join(title for title in titles if len(title) == 1)
             entries.append(MotifEntry(fields.get("motif", ""), name, letters, family=fields.get("family", "")))
             fields = {}
-        elif entries and not fields and ROW_START.match(line):
-            rows, numbers = entries[-1].rows, parse_numbers(line, line)
-            numbered = len(numbers) == 5 and numbers[0] in (len(rows), len(rows) + 1)
-            rows.append(numbers[1:] if numbered else numbers)
         elif line[0] == ">":
             fields["motif"], fields["tf name"] = [*line[1:].split(None, 1), "", ""][:2]
         elif field := _CISBP_FIELD.fullmatch(line):
             fields[field[1].lower()] = field[2]
     return (entry for entry in entries if entry.rows)
+
+
+def _read_titles(line: str) -> list[str]:
+    """Of a header that has a column for each nucleotide; of any other line, none."""
+    titles = re.split(r"[\s,;]+", line.replace('"', "").upper().strip(" ,;"))
+    letters = "".join(sorted(title for title in titles if len(title) == 1))
+    return titles if letters in ("ACGT", "ACGU") and line[0] != ">" else []
+
+
+def _parse_row(line: str, titles: list[str], rows_before: int) -> list[float]:
+    cells = line.split(",") if "," in line and not re.search(r"[\t;]|\d +\d", line) else re.split(r"[\s;]+", line)
+    if len(titles) == 4 and len(cells) == 5 and cells[0] in (str(rows_before), str(rows_before + 1)):
+        cells = cells[1:]  # R and pandas give the positions no title
+    if len(cells) < len(titles) or (len(cells) > len(titles) and len(titles[-1]) == 1):
+        raise ValueError(f"the line {line[:50]!r} should have a value under each of {' '.join(titles)}")
+    wanted = [cell for title, cell in zip(titles, cells, strict=False) if len(title) == 1]
+    if not all(map(str.strip, wanted)):
+        raise ValueError(f"the line {line[:50]!r} has an empty cell")
+    return parse_numbers(" ".join(wanted), line)
 
 
 def is_uniprobe(text: str) -> bool:
