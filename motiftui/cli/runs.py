@@ -18,6 +18,7 @@ from motiftui.project.documents.results import result_log_document, result_summa
 from motiftui.project.documents.runs import comparison_document, log_document, run_summary, sweep_summary
 from motiftui.project.results.compare import compare
 from motiftui.project.results.kept import KeptResult
+from motiftui.project.results.references import is_file_or_library
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.reports.runs import FORMATS, export_runs
@@ -143,10 +144,11 @@ def log(session: Session, key: str) -> None:
 
 
 @command(commands, "compare")
-@click.argument("keys", metavar="RUN RUN...", nargs=-1, required=True)
+@click.argument("keys", metavar="RUN_OR_FILE RUN_OR_FILE...", nargs=-1, required=True)
 def compare_runs(session: Session, keys: Sequence[str]) -> None:
-    """Match motifs across runs. A sweep's name stands for its runs."""
-    comparison = compare(session.project, resolve_runs(session, keys))
+    """Match motifs across runs and motif files. A sweep's name stands for its runs."""
+    files = [key for key in keys if is_file_or_library(session.project, key)]
+    comparison = compare(session.project, resolve_runs(session, [key for key in keys if key not in files]), files)
 
     def view(canvas: Canvas) -> list[Text]:
         rows = [format_family_row(comparison, family) for family in comparison.families]

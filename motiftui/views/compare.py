@@ -1,7 +1,9 @@
 """Runs side by side, and the families of their motifs."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
+from os.path import basename
 
 from rich.text import Text
 
@@ -30,9 +32,8 @@ _RUNS_SAMPLED = 50
 
 
 def choose_family_columns(comparison: Comparison) -> list[Column]:
-    each_run = [
-        Column(f"{run.id} {run.algorithm}", max_width=13, priority=place) for place, run in enumerate(comparison.runs)
-    ]
+    titles = [*(f"{run.id} {run.algorithm}" for run in comparison.runs), *map(basename, comparison.files)]
+    each_run = [Column(blank_controls(title), max_width=13, priority=place) for place, title in enumerate(titles)]
     per_run = each_run if len(each_run) <= _MAX_RUN_COLUMNS else [Column("Methods", max_width=40)]
     return [
         Column("Family", max_width=30, min_width=22),
@@ -43,16 +44,17 @@ def choose_family_columns(comparison: Comparison) -> list[Column]:
 
 
 def format_family_row(comparison: Comparison, family: Family) -> list[Cell]:
-    leader, runs = comparison.stored(family.leader), comparison.runs
-    per_run: list[Cell] = [", ".join(dict.fromkeys(runs[index].algorithm for index in family.runs))]
-    if len(runs) <= _MAX_RUN_COLUMNS:
-        ranks = [sorted(each.index + 1 for each in family.members if each.run == run) for run in range(len(runs))]
+    leader = comparison.stored(family.leader)
+    sources = [*(run.algorithm for run in comparison.runs), *map(basename, comparison.files)]
+    per_run: list[Cell] = [", ".join(dict.fromkeys(sources[index] for index in family.runs))]
+    if len(sources) <= _MAX_RUN_COLUMNS:
+        ranks = [sorted(each.index + 1 for each in family.members if each.run == run) for run in range(len(sources))]
         per_run = [f"motif {', '.join(map(str, found))}" if found else Text("-", QUIET) for found in ranks]
     consensus = colour_letters(blank_controls(leader.motif.consensus), leader.motif.alphabet)
     return [
         consensus,
-        render_factor(leader.motif),
-        f"{len(family.runs)} of {len(runs)}",
+        render_factor(replace(leader.motif, naming=family.naming)),
+        f"{len(family.runs)} of {len(sources)}",
         *per_run,
     ]
 
@@ -67,13 +69,17 @@ def render_family(
     """The members' logos, turned and shifted to line up with the leader's. `overlaps` may be empty."""
     shown, members = family.members[:_MAX_LOGOS], []
     for member, overlap in zip_longest(shown, overlaps):
-        stored, run = comparison.stored(member), comparison.runs[member.run]
+        stored, run = comparison.stored(member), comparison.run_of(member.run)
+        if run:
+            title = f"{stored.label} {run.name or run.algorithm}"
+        else:
+            title = f"{stored.motif.name} in {basename(comparison.file_of(member.run) or '')}"
         score, is_leader = stored.motif.score, member is family.leader
         parts: list[Cell] = [
-            Text(blank_controls(f"{stored.label} {run.name or run.algorithm}"), "bold"),
+            Text(blank_controls(title), "bold"),
             "reversed" if member.strand < 0 else "",
             "" if is_leader else label_value("similarity", format_decimal(member.similarity, 2)),
-            format_count(stored.site_count, "site")
+            (format_count(stored.site_count, "site") if run or stored.site_count else "")
             + ("" if is_leader or overlap is None else f", {overlap:.0%} shared"),
             label_value("AUROC", format_auroc(score.auroc, score.held_out)) if score else "",
             label_value("E", format_probability(stored.motif.log10_evalue)) if is_leader or canvas.width > 90 else "",
@@ -92,9 +98,19 @@ def _is_set_in_most(runs: list[Run], name: str) -> bool:
 
 
 def render_overview(comparison: Comparison, width: int) -> list[Text]:
+    lines = _render_runs(comparison, width) if comparison.runs else []
+    counts = map(len, comparison.motifs[len(comparison.runs) :])
+    rows = [[file, f"{count:,}"] for file, count in zip(comparison.files, counts, strict=True)]
+    if rows:
+        lines += [Text()] if lines else []
+        lines += render_table([Column("File", max_width=100), Column("Motifs", right=True)], rows, width)
+    return lines
+
+
+def _render_runs(comparison: Comparison, width: int) -> list[Text]:
     """A column for each run where they fit, and otherwise a row."""
     runs = comparison.runs
-    top_motifs = [motifs[0].motif if motifs else None for motifs in comparison.motifs]
+    top_motifs = [motifs[0].motif if motifs else None for motifs in comparison.motifs[: len(runs)]]
     scores = [motif and motif.score for motif in top_motifs]
 
     def for_each_run(cell: Callable[[Run], Cell]) -> list[Cell]:

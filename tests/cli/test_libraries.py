@@ -145,3 +145,14 @@ def test_families_are_named_and_exported(cli, tmp_path, format):
     cli("cluster", file, "jaspar:SOX2,jaspar:SOX9", "--output", tmp_path / f"families.{format}")
     for family, motif in zip(families, read_motifs(tmp_path / f"families.{format}"), strict=True):
         np.testing.assert_allclose(motif.matrix, family["matrix"], atol=1e-4)
+
+
+def test_compare_takes_files(on_sample, tmp_path):
+    file = tmp_path / "first.meme"
+    on_sample("export", "1.1", "--output", file)
+    found = on_sample.json("compare", 1, file, "jaspar:CTCF")
+    first = found["families"][0]
+    assert (first["runs"], first["files"], found["files"]) == ([1], [str(file)], [str(file), "jaspar:CTCF"])
+    assert [(each["run"], each["id"]) for each in first["members"]] == [(1, "1.1"), (None, "motif_1")]
+    assert first["members"][1]["similarity"] == pytest.approx(1, abs=1e-4)
+    assert "CTCF" in on_sample("compare", file, "jaspar:CTCF").stdout

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from motiftui.analyses.evaluate.export import accuracy_document
-from motiftui.formats.documents import Document, site_documents, strand_sign
+from motiftui.formats.documents import Document, naming_document, site_documents, strand_sign
 from motiftui.project.documents.motifs import motif_document, score_document
 from motiftui.project.project import Project
 from motiftui.project.results.compare import Comparison, Member
@@ -92,20 +92,28 @@ def comparison_document(comparison: Comparison) -> Document:
         families.append(
             {
                 "consensus": leader.motif.consensus,
-                "factor": leader.factor,
-                "runs": [comparison.runs[index].id for index in family.runs],
+                **naming_document(family.naming),
+                "runs": [run.id for index in family.runs if (run := comparison.run_of(index))],
+                "files": [file for index in family.runs if (file := comparison.file_of(index))],
                 "members": [_member_document(comparison, member, overlap) for member, overlap in overlaps],
             }
         )
     summaries = [run_summary(run) for run in comparison.runs]
-    return {"runs": summaries, "differing_parameters": comparison.differing_parameters(), "families": families}
+    return {
+        "runs": summaries,
+        "files": comparison.files,
+        "differing_parameters": comparison.differing_parameters(),
+        "families": families,
+    }
 
 
 def _member_document(comparison: Comparison, member: Member, overlap: float | None) -> Document:
-    run, motif = comparison.runs[member.run], comparison.stored(member).motif
+    run, motif = comparison.run_of(member.run), comparison.stored(member).motif
     return {
-        "run": run.id,
-        "algorithm": run.algorithm,
+        "run": run.id if run else None,
+        "algorithm": run.algorithm if run else None,
+        "file": comparison.file_of(member.run),
+        "id": comparison.stored(member).label if run else motif.id,
         "rank": member.index + 1,
         "consensus": motif.consensus,
         "similarity": member.similarity,

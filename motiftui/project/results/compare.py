@@ -1,4 +1,4 @@
-"""Runs side by side."""
+"""Runs side by side, with any motif files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from motiftui.formats.motifs.references import load_motifs
 from motiftui.model.errors import InputError
+from motiftui.model.matches import Naming
 from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, make_sites
 from motiftui.project.project import Project
@@ -33,6 +35,7 @@ class Member(Alignment):
 @dataclass(frozen=True)
 class Family:
     members: tuple[Member, ...]  # the leader, then the others by run and rank
+    naming: Naming | None
 
     @property
     def leader(self) -> Member:
@@ -47,8 +50,17 @@ class Family:
 class Comparison:
     project: Project
     runs: list[Run]
-    motifs: list[list[StoredMotif]]  # each run's best, without their sites
+    files: list[str]  # or parts of libraries; they are numbered after the runs
+    motifs: list[list[StoredMotif]]  # each run's best, without their sites; then each file's, as of run 0
     families: list[Family]
+
+    def run_of(self, source: int) -> Run | None:
+        """None for a file."""
+        return self.runs[source] if source < len(self.runs) else None
+
+    def file_of(self, source: int) -> str | None:
+        """None for a run."""
+        return None if source < len(self.runs) else self.files[source - len(self.runs)]
 
     def stored(self, member: Member) -> StoredMotif:
         return self.motifs[member.run][member.index]
@@ -78,19 +90,27 @@ class Comparison:
             every = self.project.motifs.one(self.stored(member).key, with_sites=True).motif.sites
             return every if step == 1 else every[np.flatnonzero(every["sequence"] & (step - 1) == 0)]
 
-        same_set = [self.runs[member.run].checksum == self.runs[members[0].run].checksum for member in members[1:]]
+        first, *others = (run.checksum if (run := self.run_of(member.run)) else None for member in members)
+        same_set = [first is not None and other == first for other in others]
         leader = sites(members[0]) if any(same_set) else make_sites()
         pairs = zip(members[1:], same_set, strict=True)
         return [1.0, *(site_overlap(leader, sites(member)).share if same else None for member, same in pairs)]
 
 
-def compare(project: Project, runs: Sequence[Run]) -> Comparison:
-    runs = list({run.id: run for run in runs}.values())
-    if not 2 <= len(runs) <= MOST_RUNS:
-        raise InputError(f"Give from 2 to {MOST_RUNS} different runs to compare, not {len(runs):,}.")
-    most = min(_MAX_MOTIFS // len(runs), MOST_PER_RUN)
+def compare(project: Project, runs: Sequence[Run], files: Sequence[str] = ()) -> Comparison:
+    runs, files = list({run.id: run for run in runs}.values()), list(dict.fromkeys(files))
+    count = len(runs) + len(files)
+    if not 2 <= count <= MOST_RUNS:
+        raise InputError(f"Give from 2 to {MOST_RUNS} different runs or files to compare, not {count:,}.")
+    most = min(_MAX_MOTIFS // count, MOST_PER_RUN)
     motifs = [project.motifs.of_run(run.id, with_sites=False, most=most) for run in runs]
-    return Comparison(project, runs, motifs, find_families([[stored.motif for stored in each] for each in motifs]))
+    for file in files:
+        read = [each.motif for each in load_motifs(file)]
+        if len(read) > _MAX_MOTIFS:
+            raise InputError(f"{file} has {len(read):,} motifs: the limit is {_MAX_MOTIFS:,}. Use cluster for more.")
+        motifs.append([StoredMotif(0, rank, motif, motif.site_count, []) for rank, motif in enumerate(read, 1)])
+    families = find_families([[stored.motif for stored in each] for each in motifs])
+    return Comparison(project, runs, files, motifs, families)
 
 
 def find_families(runs: Sequence[Sequence[Motif]]) -> list[Family]:
@@ -110,5 +130,5 @@ def find_families(runs: Sequence[Sequence[Motif]]) -> list[Family]:
                 others.append(Member(found.similarity, found.offset, found.strand, run, index))
         index, run = places[leader]
         others.sort(key=lambda member: (member.run, member.index))
-        families.append(Family((Member(1.0, 0, 1, run, index), *others)))
+        families.append(Family((Member(1.0, 0, 1, run, index), *others), family.naming))
     return sorted(families, key=lambda family: -len(family.runs))

@@ -2,6 +2,7 @@
 
 import re
 
+from motiftui.formats.motifs.libraries import is_library
 from motiftui.formats.motifs.references import load_motifs, names_file
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.labelled import LabelledMotif
@@ -36,6 +37,13 @@ def resolve_run_motifs(project: Project, part: str) -> list[LabelledMotif] | Non
     if not names_file(part) and project.runs.named(part):
         return _of_run(project, part)
     return None
+
+
+def is_file_or_library(project: Project, word: str) -> bool:
+    """A run's id, and the name of a run or a sweep, come first."""
+    if word.isdecimal() or project.runs.named(word) or any(sweep.name == word for sweep in project.sweeps.all()):
+        return False
+    return names_file(word) or is_library(word)
 
 
 def _of_run(project: Project, key: str, rank: str | None = None) -> list[LabelledMotif]:

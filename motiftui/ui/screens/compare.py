@@ -8,9 +8,11 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
+from motiftui.formats.motifs.references import load_motifs
 from motiftui.project.results.compare import MOST_RUNS, Comparison, compare
 from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS
 from motiftui.ui.context import app_of
+from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.base import ListPage, matches_filter
@@ -32,17 +34,19 @@ _MAX_SITES_IN_FOREGROUND = 200_000
 
 
 class CompareScreen(ListPage):
-    EMPTY = "Choose two or more runs to compare.\n\nc   chooses them here\n2   goes to Runs, where space marks them"
+    EMPTY = "Choose two or more runs to compare.\n\nc   chooses them here\n2   goes to Runs, where space marks them\nf   adds a file of motifs"
     FIRST_KEYS = "esc c enter m e"
-    ROWLESS_ACTIONS = ("choose",)
+    ROWLESS_ACTIONS = ("choose", "add_file")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "enlarge", tooltip="Show the preview on the whole screen"),
         Binding("m", "motifs", "motifs", tooltip="Open the family's motifs, one after another"),
         Binding("c", "choose", "choose runs", tooltip="Choose the runs to compare"),
+        Binding("f", "add_file", "file", tooltip="Add a file of motifs, or take one out"),
         Binding("e", "export", "export", tooltip="Save the comparison as a report"),
     ]
 
     _comparison: Comparison | None = None
+    _files: tuple[str, ...] = ()
     _overlaps: dict[int, list[float | None]]  # by family
 
     @property
@@ -51,7 +55,10 @@ class CompareScreen(ListPage):
         return self._comparison
 
     def caption(self) -> str:
-        return f"Motif families in {format_count(len(self.comparison.runs), 'run')}" if self._comparison else "Compare"
+        if not self._comparison:
+            return "Compare"
+        files = f" and {format_count(len(self._files), 'file')}" if self._files else ""
+        return f"Motif families in {format_count(len(self.comparison.runs), 'run')}{files}"
 
     def columns(self) -> Sequence[Column]:
         return choose_family_columns(self.comparison) if self._comparison else ()
@@ -60,14 +67,19 @@ class CompareScreen(ListPage):
         marked = app_of(self).compared_runs
         runs = self.project.runs.many(sorted(marked))
         marked[:] = [run.id for run in runs]
-        if not 2 <= len(runs) <= MOST_RUNS:
+        if not 2 <= len(runs) + len(self._files) <= MOST_RUNS:
             self._comparison = None
             return ()
-        if not self._comparison or self._comparison.runs != runs:
-            self._comparison, self._overlaps = compare(self.project, runs), {}
-        leaders = [self.comparison.stored(family.leader) for family in self.comparison.families]
+        if not self._comparison or (self._comparison.runs, tuple(self._comparison.files)) != (runs, self._files):
+            self._comparison, self._overlaps = compare(self.project, runs, self._files), {}
         found = [
-            index for index, each in enumerate(leaders) if matches_filter(text, each.motif.consensus, each.factor or "")
+            index
+            for index, family in enumerate(self.comparison.families)
+            if matches_filter(
+                text,
+                self.comparison.stored(family.leader).motif.consensus,
+                family.naming.label if family.naming else "",
+            )
         ]
         return [_OVERVIEW, *found]
 
@@ -124,7 +136,8 @@ class CompareScreen(ListPage):
         families = (
             self.comparison.families if self.table.key == _OVERVIEW else [self.comparison.families[self.table.key]]
         )
-        if keys := [self.comparison.stored(member).key for family in families for member in family.members]:
+        members = [member for family in families for member in family.members if self.comparison.run_of(member.run)]
+        if keys := [self.comparison.stored(member).key for member in members]:
             self.app.push_screen(MotifScreen(keys, keys[0]))
 
     def action_choose(self) -> None:
@@ -137,6 +150,19 @@ class CompareScreen(ListPage):
         if titles:
             app_of(self).marked[:] = [int(title.partition(":")[0]) for title in titles]
             self.reload()
+
+    def action_add_file(self) -> None:
+        def toggle(file: str) -> None:
+            if file in self._files:
+                self._files = tuple(each for each in self._files if each != file)
+            else:
+                load_motifs(file)  # so that the form shows what is wrong with it
+                self._files += (file,)
+
+        help = "A file of motifs, such as meme.txt, or jaspar:CTCF. One that is compared already is taken out."
+        self.app.push_screen(
+            ask("Compare with a file", "file", help, "", toggle, source="file"), lambda _: self.reload()
+        )
 
     def action_export(self) -> None:
         self.app.push_screen(self._export_form())
