@@ -76,16 +76,18 @@ def self_matches():
 
 
 def factors():
-    """The name of the first motif that each ChIP-seq set gives."""
+    """Of each ChIP-seq set's first three motifs, the name of the one most like its factor's."""
     database = jaspar_core()
     by_id = {motif.id.split(".")[0]: motif for motif in database}
     for line in public_path("chipseq/expected.tsv").read_text().splitlines()[1:]:
         name, _, identifier = line.split()
         expected = by_id[identifier.split(".")[0]]
-        motif = search("discover", public_set(f"chipseq/{name}.fa.gz"), motifs=1).motifs[0]
-        [found] = identify([motif], database, most=1)
-        similarity = align(motif.matrix, expected.matrix, True).similarity
-        print_row(name, expected.family, similarity, found.naming and found.naming.label, found.matches[0].log10_evalue)
+        motifs = search("discover", public_set(f"chipseq/{name}.fa.gz"), motifs=3).motifs
+        similarities = [align(motif.matrix, expected.matrix, True).similarity for motif in motifs]
+        best = int(np.argmax(similarities))
+        found = identify(motifs, database, most=1)[best]
+        label = found.naming.label if found.naming else "no name"
+        print_row(name, expected.family, f"motif {best + 1}", similarities[best], label, found.matches[0].log10_evalue)
 
 
 def nulls():

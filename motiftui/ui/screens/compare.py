@@ -34,7 +34,12 @@ _MAX_SITES_IN_FOREGROUND = 200_000
 
 
 class CompareScreen(ListPage):
-    EMPTY = "Choose two or more runs to compare.\n\nc   chooses them here\n2   goes to Runs, where space marks them\nf   adds a file of motifs"
+    EMPTY = (
+        "Choose two or more runs to compare.\n\n"
+        "c   chooses them here\n"
+        "2   goes to Runs, where space marks them\n"
+        "f   adds a file of motifs"
+    )
     FIRST_KEYS = "esc c enter m e"
     ROWLESS_ACTIONS = ("choose", "add_file")
     BINDINGS: ClassVar[list[BindingType]] = [
