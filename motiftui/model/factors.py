@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from motiftui.model.matches import Naming
@@ -43,6 +43,13 @@ _FAMILY_NAMES = {
     r"^Paired (domain|plus|box)": "PAX",
     r"^(TBX\d|Brachyury|TBrain)-": "T-box",
 }
+# Zinc-finger proteins that do share a motif, by the subfamilies of TFClass, which JASPAR leaves out.
+_SUBFAMILIES = {
+    r"YY[12](-2)?|ZFP42|PHOL?": "YY1-like",
+    r"SNAI\d|SCRT\d": "Snail-like",
+    r"GLIS?\d|ZIC\d": "GLI-like",
+    r"IKZF\d": "Ikaros",
+}
 
 
 @cache
@@ -72,15 +79,18 @@ def family_name(family: str) -> str:
     return re.sub(r"-related|-type| DNA-binding| domain| factors?", "", family)
 
 
-def name_factors(family: str, factors: Iterable[str]) -> Naming:
-    """Max and MAX are one factor of two species: the first spelling is kept."""
-    spellings: dict[str, str] = {}
-    for factor in factors:
-        spellings.setdefault(factor.upper(), factor)
-    return Naming(family, tuple(spellings.values())[:_MAX_FACTORS])
+@cache
+def name_known_motif(name: str, family: str) -> Naming:
+    """From the name and the family that its library gives it."""
+    factor = factor_name(name)
+    subfamilies = (each for pattern, each in _SUBFAMILIES.items() if re.fullmatch(pattern, factor.upper()))
+    return Naming(family_name(family) or next(subfamilies, ""), (factor,))
 
 
 def merge_namings(namings: Sequence[Naming]) -> Naming:
     """The commonest family, with its factors in the order given. Of families that are as common, the first."""
     [(family, _)] = Counter(each.family for each in namings).most_common(1)
-    return name_factors(family, (factor for each in namings if each.family == family for factor in each.factors))
+    spellings: dict[str, str] = {}  # Max and MAX are one factor of two species
+    for factor in (factor for each in namings if each.family == family for factor in each.factors):
+        spellings.setdefault(factor.upper(), factor)
+    return Naming(family, tuple(spellings.values())[:_MAX_FACTORS])

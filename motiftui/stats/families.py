@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
-from motiftui.model.factors import factor_name, family_name, merge_namings
+from motiftui.model.factors import merge_namings, name_known_motif
 from motiftui.model.matches import Naming
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.motif import Motif
@@ -127,5 +127,5 @@ def name_family(members: Sequence[Motif]) -> Naming | None:
         if member.naming:
             namings.append(member.naming)
         elif member.name not in ("", member.consensus) and not _SERIAL_NAME.fullmatch(member.name):
-            namings.append(Naming(family_name(member.family), (factor_name(member.name),)))
+            namings.append(name_known_motif(member.name, member.family))
     return merge_namings(namings) if namings else None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from motiftui.model.factors import factor_name, family_name, name_factors
+from motiftui.model.factors import merge_namings, name_known_motif
 from motiftui.model.matches import MIN_SIMILARITY, Match, Naming
 from motiftui.model.motif import Motif
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -99,5 +99,5 @@ def _choose_group(ties: Sequence[Sequence[Match]], genome_group: str | None) -> 
 def _name_ties(ties: list[Match], group: str) -> Naming:
     ties = [match for match in ties if match.taxon == group] or ties
     ties.sort(key=lambda match: match.log10_pvalue * match.similarity**2)
-    family = family_name(ties[0].family)
-    return name_factors(family, (factor_name(match.name) for match in ties if family_name(match.family) == family))
+    namings = [name_known_motif(match.name, match.family) for match in ties]
+    return merge_namings([each for each in namings if each.family == namings[0].family])

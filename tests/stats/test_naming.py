@@ -37,7 +37,15 @@ def test_motifs_of_no_factor_are_seldom_named(generator):
 
 @pytest.mark.parametrize(
     ("factor", "family"),
-    [("FOXA1", "FOX"), ("GABPA", "Ets"), ("MYC", "bHLH-ZIP"), ("SOX2", "SOX"), ("TP73", "p53"), ("CTCF", "")],
+    [
+        ("FOXA1", "FOX"),
+        ("GABPA", "Ets"),
+        ("MYC", "bHLH-ZIP"),
+        ("SOX2", "SOX"),
+        ("TP73", "p53"),
+        ("ZFP42", "YY1-like"),
+        ("CTCF", ""),
+    ],
 )
 def test_a_known_motif_is_named_by_its_family_and_vertebrate_members(factor, family):
     [found] = identify([as_found(factor)], jaspar_core())

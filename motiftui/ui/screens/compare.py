@@ -9,6 +9,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from motiftui.formats.motifs.references import load_motifs
+from motiftui.model.errors import InputError
 from motiftui.project.results.compare import MOST_RUNS, Comparison, compare
 from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS
 from motiftui.ui.context import app_of
@@ -173,5 +174,7 @@ class CompareScreen(ListPage):
         self.app.push_screen(self._export_form())
 
     def _export_form(self) -> Save:
+        if not self.comparison.runs:
+            raise InputError("There are no runs here to export. To merge and save motif files, use cluster.")
         words = ["export", *(str(run.id) for run in self.comparison.runs)]
         return Save("Export the compared runs", "comparison", COMPARISON_FORMATS | FORMATS, words)
