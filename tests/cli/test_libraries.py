@@ -88,6 +88,7 @@ def test_an_rna_set_is_named_by_its_library_and_never_by_dna_motifs(cli, tmp_pat
     cli("library", "use", "rbp", "clip")
     run = cli.json(*search)
     assert (run["factor"], run["parameters"]["library"]) == ("PUM2", "rbp")
+    assert cli.json("identify", run["id"])[0]["factor"] == "PUM2"
     cli("library", "remove", "rbp")
     assert cli.json("show", run["id"])["motifs"][0]["matches"][0]["name"] == "PUM2_A"
     assert "MOTIF motif_1 PUM2\n" in cli("export", run["id"], "--format", "meme").stdout
