@@ -59,7 +59,10 @@ def test_what_an_old_project_holds_is_written_back_with_the_same_keys_and_values
     assert list(map(accuracy_to_json, accuracies)) == column("SELECT accuracy FROM reports ORDER BY run_id")
     fields = [PackedMotif.of(each.motif).fields for each in motifs]
     for written, stored in zip(fields, column("SELECT fields FROM motifs ORDER BY run_id, rank"), strict=True):
-        assert written.items() >= stored.items()
+        if stored["score"] and not stored["score"]["held_out"]:
+            stored["score"]["log10_pvalue"] = None  # a fitted score is no test
+        for key, value in stored.items():  # a rule or score may gain keys
+            assert written[key].items() >= value.items() if isinstance(value, dict) else written[key] == value
     stored_matches = [match for each in column("SELECT matches FROM motifs ORDER BY run_id, rank") for match in each]
     for match, stored in zip((match for each in motifs for match in each.matches), stored_matches, strict=True):
         del stored["convincing"]  # which follows from the rest, by today's rule

@@ -10,6 +10,9 @@ _LONGEST_SITE = 30
 _FAMILY_SHARE = 2 / 3  # of the sequences; where more have it, what they share is the subject of the search
 _MIN_EXCESS = 0.04  # identity between two sites' flanks, beyond chance
 _MIN_Z = 5.0
+# A very wide motif that is barely significant is more often a few diverged copies than a binding site, so for it a
+# little agreement in the nearest columns is enough.
+_SUSPECT_WIDTH, _SUSPECT_LOG10_EVALUE, _SUSPECT_Z, _NEAR = 25, -6, 1.5, 10
 
 
 def is_long_repeat(motif: Motif, sequences: SequenceSet) -> bool:
@@ -30,5 +33,10 @@ def is_long_repeat(motif: Motif, sequences: SequenceSet) -> bool:
 
     span = max(motif.width, _LONGEST_SITE)
     first = max(range(FLANK + motif.width - span, FLANK + 1), key=lambda start: excess[start : start + span].sum())
-    outer_excess, outer_pairs = (np.delete(each, np.s_[first : first + span]).sum() for each in (excess, pairs))
-    return bool(outer_excess > max(_MIN_EXCESS * outer_pairs, _MIN_Z * np.sqrt(outer_pairs * chance * (1 - chance))))
+    distances = np.maximum(first - np.arange(len(pairs)), np.arange(len(pairs)) - (first + span - 1))
+    outer, near = distances > 0, (distances > 0) & (distances <= _NEAR)
+    variances = pairs * chance * (1 - chance)
+    is_suspect = motif.width >= _SUSPECT_WIDTH and (motif.log10_evalue or 0) > _SUSPECT_LOG10_EVALUE
+    if is_suspect and excess[near].sum() > _SUSPECT_Z * np.sqrt(variances[near].sum()):
+        return True
+    return bool(excess[outer].sum() > max(_MIN_EXCESS * pairs[outer].sum(), _MIN_Z * np.sqrt(variances[outer].sum())))

@@ -18,8 +18,7 @@ from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
 from motiftui.runtime.context import Context
-
-SIGNIFICANT_EVALUE = 0.05
+from motiftui.stats.significance import is_significant
 
 _TASK_CELLS = 3000  # codons times nodes
 _FITTING_SHARE = 0.4  # of the time
@@ -63,9 +62,9 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         )
         motifs.append(replace(motif, log10_evalue=log10_pvalue + math.log10(len(windows)), details=details.to_json()))
     notes = []
-    if not any((motif.log10_evalue or 0) <= math.log10(SIGNIFICANT_EVALUE) for motif in motifs):
+    if not any(is_significant(motif.log10_evalue) for motif in motifs):
         notes.append(
-            f"No window has an E-value below {SIGNIFICANT_EVALUE}: the amino acids and codon usage explain "
+            "No window has an E-value below 0.05: the amino acids and codon usage explain "
             "the conservation. More species, or more distant ones, give more power."
         )
     search_details = SearchDetails(
