@@ -82,7 +82,7 @@ def test_a_family_is_one_row_unless_all_motifs_are_asked_for(sets):
 @pytest.mark.parametrize("width", [60, 80, 160])
 def test_the_heat_map_names_its_sets_and_has_a_legend(sets, width):
     text = show(enrich, enrich_sets(sets), width)
-    assert all(each in text for each in ("[liver]", "heart $1", "a brain with", "16+", "not significant"))
+    assert all(each in text for each in ("[liver]", "heart $1", "a brain with", "8+", "not significant"))
 
 
 def test_the_corrected_differences_are_stated(sets):

@@ -9,7 +9,7 @@ from motiftui.logos.figure import Panel, add_axes, draw_figure, draw_letters, in
 from motiftui.units import format_probability
 
 _MOST_ROWS = 40
-_SHADES = ("#fee8c8", "#fdd49e", "#fdae6b", "#f16913", "#cb301f", "#7f0000")
+_SHADES = ("#fdd9a8", "#fc9a52", "#d7401f", "#7f0000")
 # In points
 _ROW, _CELL, _LOGO, _PITCH, _LETTER, _MARGIN, _KEY, _EVALUE = 22.0, 26.0, 130.0, 8.0, 4.9, 10.0, 58.0, 56.0
 _LONGEST_NAME = 36
@@ -50,7 +50,7 @@ def draw(result: Result, format: str) -> bytes:
             draw_letters(figure, panel, logo_left, base + 2, min(_PITCH, _LOGO / len(panel.layout.stacks)), _ROW - 4)
             for column, fold in enumerate(row.folds):
                 if fold:
-                    ink = "white" if shade_of(fold) >= 4 else "#222222"
+                    ink = "white" if shade_of(fold) >= 2 else "#222222"
                     label = f"{fold:.1f}" if fold < 10 else f"{fold:.0f}"
                     axes.text(column + 0.5, line + 0.5, label, ha="center", va="center", size=6.5, color=ink)
         write(left + width + _EVALUE - _MARGIN, _KEY - 8, "best E-value", "right")

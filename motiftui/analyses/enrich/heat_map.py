@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from motiftui.analyses.enrich.result import Enrichment, Result
 from motiftui.model.labelled import LabelledMotif
 
-FOLDS = (1.5, 2, 4, 8, 16)  # the bounds between shades
+FOLDS = (2, 4, 8)  # the bounds between shades
 
 
 @dataclass(frozen=True, eq=False)

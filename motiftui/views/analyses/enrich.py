@@ -49,7 +49,7 @@ def render(result: Result, canvas: Canvas) -> Sequence[Text]:
 
 def _render_rows(result: Result, rows: Sequence[Enrichment], folded: bool, width: int) -> Sequence[Text]:
     columns = [
-        Column("Set", max_width=20, min_width=10),
+        Column("Set", max_width=20, min_width=14),
         Column("Motif", priority=3),
         Column("Name", max_width=24, min_width=12),
         Column("Family", max_width=34, priority=1, min_width=16),

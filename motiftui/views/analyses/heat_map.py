@@ -9,10 +9,10 @@ from motiftui.logos.terminal import colour_letters, render_logo
 from motiftui.views.text import QUIET, Canvas, fit_cell, flow_cells, join_side_by_side, wrap_text
 
 # Both denser and redder, so that the map reads without colour.
-_BLOCKS, _ASCII_BLOCKS = "░░▒▓██", ".:+*#@"
-_COLOURS = ("#8a8f72", "#c9b458", "#e3a33b", "#f08a2c", "#f2602a", "#ff2f45")
+_BLOCKS, _ASCII_BLOCKS = "░▒▓█", ":+*#"
+_COLOURS = ("#a9a274", "#e3a33b", "#f2702a", "#ff2f45")
 _MOST_ROWS, _ROWS_FOR_EACH_SET = 60, 2
-_WIDEST_CELL, _LOGO_ROWS, _ROOMY, _LONGEST_HEADING = 7, 2, 120, 20
+_WIDEST_CELL, _LOGO_ROWS, _ROOMY, _LONGEST_HEADING = 16, 2, 120, 20
 
 
 def render_heat_map(result: Result, canvas: Canvas) -> list[Text]:
@@ -20,7 +20,8 @@ def render_heat_map(result: Result, canvas: Canvas) -> list[Text]:
     count = len(result.comparisons)
     heat_map = lay_out_heat_map(result, min(max(_ROWS_FOR_EACH_SET * count, 16), _MOST_ROWS))
     roomy = canvas.width >= _ROOMY
-    cell = max(min((canvas.width - (72 if roomy else 38)) // count, _WIDEST_CELL), 1)
+    wanted = min(max(4, *map(cell_len, heat_map.columns)) + 1, _WIDEST_CELL)
+    cell = max(min((canvas.width - (72 if roomy else 34)) // count, wanted), 1)
     spare = max(canvas.width - cell * count, 16)
     name_width = min(max(cell_len(row.name) for row in heat_map.rows), spare * 5 // 9 - 1, 32) + 1
     logo_width = min(spare - name_width, 45 if roomy else 21)
