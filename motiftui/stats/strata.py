@@ -142,6 +142,8 @@ def _test_motifs(
             weighted_targets += hits[best, cell + 1] * weights[cell + 1]
             weighted_controls += hits[best, cell] * weights[cell]
         result[3] = weighted_targets / max(weighted_controls, 0.5 * sizes[:, 1].sum() / len(columns))
+        if not targets_above:  # no stratum holds both targets and controls
+            result[3] = 1.0
         result[4] = min(least + math.log10(rungs), 0.0)
 
 

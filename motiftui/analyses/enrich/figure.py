@@ -54,7 +54,13 @@ def draw(result: Result, format: str) -> bytes:
                     label = f"{fold:.1f}" if fold < 10 else f"{fold:.0f}"
                     axes.text(column + 0.5, line + 0.5, label, ha="center", va="center", size=6.5, color=ink)
         write(left + width + _EVALUE - _MARGIN, _KEY - 8, "best E-value", "right")
-        key = figure.colorbar(mesh, add_axes(figure, logo_left, _KEY - 24, _LOGO, 7), orientation="horizontal")
+        key = figure.colorbar(
+            mesh,
+            add_axes(figure, logo_left, _KEY - 24, _LOGO, 7),
+            orientation="horizontal",
+            extendrect=True,
+            extendfrac="auto",
+        )
         key.set_ticks(FOLDS, labels=[f"{fold:g}" for fold in FOLDS])
         key.set_label("Fold enrichment, where E < 0.05")
 
