@@ -41,6 +41,13 @@ def test_enrichment_against_a_control(kind):
     assert least_evalue(measure_enrichment(load_motifs(), draw(of_targets, rng, 800, WORD, 0.1), controls), True) < -5
 
 
+@pytest.mark.parametrize("kind", ["steep GC hump", "smooth GC hump", "some islands"])
+def test_shuffles_keep_patches_of_composition(kind):
+    rng, generator = np.random.default_rng(1), awkward.POSITIONAL[kind]
+    assert least_evalue(measure_enrichment(load_motifs(), draw(generator, rng, 1500))) > LOG10_FALSE
+    assert least_evalue(measure_enrichment(load_motifs(), draw(generator, rng, 500, WORD, 0.15)), True) < -5
+
+
 @pytest.mark.parametrize("kind", RELATED)
 def test_enrichment_counts_related_sequences_once(kind):
     assert (

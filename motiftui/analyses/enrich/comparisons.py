@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from motiftui.analyses.enrich.result import Comparison, ControlKind, Makeup
 from motiftui.datasets.controls import build_controls, independent_controls, match_lengths, sample_sequences
+from motiftui.datasets.local_shuffles import shuffle_locally
 from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.stats.composition import Covariates, measure_covariates, measure_overlap, resembles_shuffles, stratify
 from motiftui.stats.strata import Strata
@@ -81,7 +82,7 @@ class Design:
     def _shuffle(self, part: Part, wanted: int = 1) -> Part:
         key = int(part.columns[0]), max(wanted, len(part.columns))
         if key not in self._shuffles:
-            shuffles = build_controls(part.sequences, None, self._seed, min_sequences=wanted, max_letters=MAX_LETTERS)
+            shuffles = shuffle_locally(part.sequences, self._seed, wanted, MAX_LETTERS)
             self._shuffles[key] = self._add(shuffles)
         return self._shuffles[key]
 

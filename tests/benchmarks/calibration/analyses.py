@@ -75,7 +75,7 @@ def among_sets(generators, rng, count, share):
 
 
 PARTS = {
-    "enrich": (against_shuffles, awkward.SINGLE),
+    "enrich": (against_shuffles, awkward.SINGLE | awkward.POSITIONAL),
     "controls": (against_controls, awkward.PAIRED | awkward.GENOMIC_PAIRED),
     "genome": (against_genome, awkward.GENOMIC),
     "central": (at_centre, awkward.SINGLE | awkward.POSITIONAL | awkward.GENOMIC),
