@@ -112,7 +112,7 @@ def _write_word(letters: list[tuple[str, bool]], pitch: int, palette: dict[str, 
     word = Text()
     for letter, differs in letters:
         if differs:
-            word.append(_centre(letter, max(pitch - 1, 1)), f"bold reverse {palette.get(letter, '')}")
+            word.append(_centre(letter, pitch)[: max(pitch - 1, 1)], f"bold reverse {palette.get(letter, '')}")
             word.append(" " * (pitch > 1))
         else:
             word.append(_centre(letter.lower(), pitch), palette.get(letter, ""))

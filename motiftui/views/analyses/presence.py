@@ -27,8 +27,9 @@ def render(result: Result, canvas: Canvas) -> LazyLines:
     name_width = min(max(map(len, ["Sequences", *result.names[:_SAMPLED]])), _NAME_WIDTH)
     room = max((canvas.width - name_width) // (_CELL_WIDTH + 2), 1)
     shown = np.sort(np.argsort(-totals, kind="stable")[:room]).tolist()
+    cell_width = min(max((canvas.width - name_width) // len(shown) - 2, _CELL_WIDTH), 2 * _CELL_WIDTH)
     columns = [Column("Sequence", max_width=_NAME_WIDTH)]
-    columns += [Column(blank_controls(result.labels[index])[:_CELL_WIDTH], max_width=_CELL_WIDTH) for index in shown]
+    columns += [Column(blank_controls(result.labels[index])[:cell_width], max_width=cell_width) for index in shown]
 
     def describe(cell: int) -> Cell:
         if cell < 0:

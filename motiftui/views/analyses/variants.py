@@ -25,7 +25,7 @@ from motiftui.views.text import (
 )
 
 _SAMPLED = 300
-_LOGO_HEIGHT = 9
+_LOGO_HEIGHTS = 6, 11
 _COLUMNS = (
     Column("Variant", max_width=24, min_width=12),
     Column("Position", priority=2),
@@ -80,11 +80,12 @@ def render_row(result: Result, row: int, canvas: Canvas) -> list[Text]:
         label_value("ALT", f"{alt:.1f} bits"),
     ]
     motif, words = labelled.motif, result.allele_words(row)
+    height = min(max(canvas.height // 4, _LOGO_HEIGHTS[0]), _LOGO_HEIGHTS[1])
     logo = render_logo(
         motif.matrix,
         motif.alphabet,
         width=canvas.width,
-        height=_LOGO_HEIGHT,
+        height=height,
         ascii=canvas.ascii,
         gap=motif.gap,
         words=words,
