@@ -61,7 +61,7 @@ def _render_partners(result: Result, canvas: Canvas) -> list[Text]:
     if not result.partners:
         return []
     found = [partner for partner in result.partners if partner.log10_evalue < LOG10_SIGNIFICANT]
-    about = f"{len(found):,} of {format_count(len(result.partners), 'motif')} keep a fixed distance from the first."
+    about = f"{len(found):,} of {format_count(len(result.partners), 'motif')} at a fixed distance from the first."
     columns = [Column("Motif", priority=1), Column("Name", max_width=24), Column("Side"), Column("Strand")]
     columns += [Column(title, right=True) for title in ("Gap", "Pairs", "Expected", "E-value")]
     cells: list[list[Cell]] = []
