@@ -12,10 +12,10 @@ from motiftui.cli.saving import Saving
 from motiftui.model.errors import InputError
 from motiftui.project.documents.runs import run_document, run_motif_document, sweep_document
 from motiftui.project.exports import save
+from motiftui.project.results.exporting import export_run
 from motiftui.project.results.kept import KeptResult, describe_ending
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
-from motiftui.reports.runs import export_run
 from motiftui.views.charts import render_bar
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_page, render_matrix_page

@@ -29,12 +29,12 @@ from motiftui.cli.saving import Saving, plan_saving
 from motiftui.project.documents.algorithms import algorithm_document
 from motiftui.project.documents.runs import run_document, sweep_document
 from motiftui.project.results.analyses import request_analysis
+from motiftui.project.results.exporting import FORMATS
 from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Request, Run
 from motiftui.project.results.sweeps import Sweep, plan
 from motiftui.project.sets.importing import find_or_import_set
 from motiftui.project.sets.sets import SetInfo
-from motiftui.reports.runs import FORMATS
 from motiftui.units import format_count
 from motiftui.views.text import Column, render_table
 from motiftui.workers.slurm.options import SlurmOptions

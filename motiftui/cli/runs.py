@@ -17,11 +17,11 @@ from motiftui.formats.output import format_suffix
 from motiftui.project.documents.results import result_log_document, result_summary
 from motiftui.project.documents.runs import comparison_document, log_document, run_summary, sweep_summary
 from motiftui.project.results.compare import compare
+from motiftui.project.results.exporting import FORMATS, export_runs
 from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.references import is_file_or_library
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
-from motiftui.reports.runs import FORMATS, export_runs
 from motiftui.views.compare import (
     choose_family_columns,
     estimate_overlaps,

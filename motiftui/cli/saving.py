@@ -8,7 +8,7 @@ import click
 from motiftui.cli.output import Session
 from motiftui.formats.output import format_suffix
 from motiftui.project.exports import check_destination, protected_files
-from motiftui.reports.runs import FORMATS
+from motiftui.project.results.exporting import FORMATS
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.registry import NAMES
-from motiftui.reports.runs import FORMATS
+from motiftui.project.results.exporting import FORMATS
 from tests.data import PUBLIC, SAMPLES, public_path
 
 CRP = SAMPLES / "crp.fa"

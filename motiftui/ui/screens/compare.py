@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from motiftui.formats.motifs.references import load_motifs
 from motiftui.model.errors import InputError
 from motiftui.project.results.compare import MOST_RUNS, Comparison, compare
-from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS
+from motiftui.project.results.exporting import COMPARISON_FORMATS, FORMATS
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.picker import Picker

@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 
 from motiftui.model.errors import InputError
 from motiftui.project.results.compare import MOST_RUNS
+from motiftui.project.results.exporting import COMPARISON_FORMATS, FORMATS
 from motiftui.project.results.runs import Run
-from motiftui.reports.runs import COMPARISON_FORMATS, FORMATS
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.analyses import offer_analyses, subject_of
