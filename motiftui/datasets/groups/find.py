@@ -86,9 +86,9 @@ def _homology(sequences: SequenceSet) -> Criteria:
     min_bits = max(_MIN_BITS, 2 * math.log2(len(sequences.codes) + 1))
     if not sequences.alphabet.nucleic:
         # Proteins that share a domain are homologues, however little of them aligns without a gap.
-        return Criteria(min_bits, _MIN_LENGTH, _SHORT_COVERAGE, 0.0, 0.0, 0)
-    min_bits = max(min_bits, min(_LONG_SITE_BITS, sequences.shape.mean_length))
-    return Criteria(min_bits, _MIN_LENGTH, _SHORT_COVERAGE, _MIN_COVERAGE, 0.0, _MARGIN)
+        return Criteria(min_bits, min_bits, _MIN_LENGTH, _SHORT_COVERAGE, 0.0, 0.0, 0)
+    site_bits = max(min_bits, min(_LONG_SITE_BITS, sequences.shape.mean_length))
+    return Criteria(min_bits, site_bits, _MIN_LENGTH, _SHORT_COVERAGE, _MIN_COVERAGE, 0.0, _MARGIN)
 
 
 def _near_identity(sequences: SequenceSet, min_coverage: float) -> Criteria:

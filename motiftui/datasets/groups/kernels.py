@@ -15,6 +15,7 @@ Integers = NDArray[np.int64]
 
 _X_DROP = 20.0  # bits below the best score at which an extension stops
 _LONGEST_PERIOD = 6  # of the simple repeats that are no sign of common descent
+_BEYOND_ANY_SITE = 50  # letters
 _LONGEST_CHECKED = 1000  # letters of an alignment that are checked for such repeats
 _MAX_FAILURES = 8  # long alignments of one sequence that may fail, as in a satellite, before it is passed over
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -24,6 +25,7 @@ class Criteria(NamedTuple):
     """What makes an alignment a link."""
 
     min_bits: float
+    site_bits: float  # needed instead by an alignment that one long binding site and lucky flanks could make
     min_length: int  # or `short_coverage` of the shorter sequence, if that is less
     short_coverage: float
     min_coverage: float  # of the longer sequence
@@ -194,7 +196,8 @@ def link_sequences(
                 continue
             bits = left_bits + right_bits - periodic_bits(codes, scores[0], place - left + 1, length)
             identity = _identity(codes, partners[strand], place - left + 1, there - step * (left - 1), step, length)
-            if bits >= criteria.min_bits and identity >= criteria.min_identity:
+            min_bits = criteria.site_bits if length < _BEYOND_ANY_SITE else criteria.min_bits
+            if bits >= min_bits and identity >= criteria.min_identity:
                 join(parents, index, other)
                 shared[
                     max(place + 1 - left - criteria.margin, start) : min(place + 1 + right + criteria.margin, end)
