@@ -88,7 +88,12 @@ class Round:
         if region != ANYWHERE and self._contrast(ANYWHERE).evaluate(candidate.matrix).objective > candidate.objective:
             contrast = self._contrast(ANYWHERE)
             candidate = refine_seeds(contrast, [candidate.matrix])[0]
-        return self._finish(contrast, candidate, region)
+        finding = self._finish(contrast, candidate, region)
+        for other in others:  # a genome's common words can separate the sets best, and yet be no evidence
+            if not finding.is_significant and other.objective > SHARED.clear_separation:
+                runner_up = self._finish(self._contrast(region), other, region)
+                finding = runner_up if runner_up.is_significant else finding
+        return finding
 
     def search_thoroughly(self, quick: Finding | None) -> Finding | None:
         """The better of the quick search's finding and this one's."""
@@ -100,6 +105,8 @@ class Round:
         weighed = sorted(((fit, self._weigh_fit(fit)) for fit in fits), key=lambda pair: -pair[1])
         if quick and quick.evidence > weighed[0][1] - (SHARED.spacer_margin if quick.motif.gap else 0):
             return quick
+        if quick and quick.separation > SHARED.clear_separation and weighed[0][1] < 0:
+            return quick  # the background explains it, and it hides whatever else there is until it is masked
         fit, evidence = self._prefer_new(weighed)
         motif = self._make_motif(fit)
         if (

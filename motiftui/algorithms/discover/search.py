@@ -9,9 +9,9 @@ from motiftui.algorithms.common.score import score_motifs
 from motiftui.algorithms.discover.bayesian.subtle import ANNEALED
 from motiftui.algorithms.discover.controls.composition import describe_composition, log10_composition_evalue
 from motiftui.algorithms.discover.ranking import is_duplicate, is_significant
-from motiftui.algorithms.discover.repeats import Repeat, find_commonest_repeat, trace_repeat
+from motiftui.algorithms.discover.repeats.profile import Repeat, find_commonest_repeat, trace_repeat
 from motiftui.algorithms.discover.rounds import Finding, Round
-from motiftui.algorithms.discover.sets import prepare_sets
+from motiftui.algorithms.discover.sets import cut_long, prepare_sets
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.algorithms.discover.spec import BACKGROUND, Parameters
 from motiftui.datasets.controls import sample_sequences
@@ -23,6 +23,7 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
+from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.artefacts import LONG_REPEAT, shape_flags
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -54,9 +55,7 @@ class _Search:
 
     def run(self) -> Result:
         if self.sequences.alphabet.nucleic:
-            sample = sample_sequences(self.sequences, SHARED.repeat_letters, self.parameters.seed)
-            if repeat := find_commonest_repeat(sample, self.context):
-                self._set_aside(repeat)
+            self._mask_common_repeats()
         done, failures = 0.0, 0
         for _ in range(self.parameters.motifs + SHARED.spare_rounds):
             remaining = self.parameters.motifs - sum(map(self._counts, self.motifs))
@@ -94,25 +93,41 @@ class _Search:
         return finding
 
     def _take(self, finding: Finding) -> bool:
-        """Mask the finding, and list it if it is new and good enough. False if nothing better can be expected."""
+        """Mask the finding, and list it if it is new and good enough. False if nothing better can be expected.
+
+        A matrix may separate the sets well and yet be explained by the background: then the search goes on.
+        """
         motif = replace(finding.motif, log10_evalue=finding.log10_evalue)
         assert motif.rule is not None and motif.log10_evalue is not None
         self.context.report.log(f"{motif.consensus} has log10 E = {motif.log10_evalue:.1f}.")
         repeat = None
         if self.sequences.alphabet.nucleic and not _flag_shape(motif):
             weights, rule = log_odds(motif.matrix, motif.background), motif.rule
-            repeat = trace_repeat(self.sets.targets, weights, rule.threshold, rule.both_strands, self.context)
+            repeat = trace_repeat(
+                self.sets.targets, self.sets.intact, weights, rule.threshold, rule.both_strands, self.context
+            )
         if repeat:
             self._set_aside(repeat)
-        if repeat is None or repeat.share > 0.5:  # otherwise it may be a true motif that the repeat happens to hold
-            self.sets = self.sets.mask_motif(motif, self.context)
+            self.sets = replace(self.sets, targets=mask_sites(self.sets.targets, repeat.sites, SHARED.repeat_margin))
+            if not repeat.explains(motif):
+                return True
+        self.sets = self.sets.mask_motif(motif, self.context)
         if repeat:
             return True
         is_listed = is_significant(motif) or motif.log10_evalue < (0 if self.motifs else SHARED.max_log10_evalue)
         if is_listed and not is_duplicate(motif.matrix, self.motifs, self.both_strands):
             self.findings.append(finding._replace(motif=self._trim(motif)))
             self.context.report.found([self._with_sites(each) for each in self._rank()])
-        return is_significant(motif)
+        return is_significant(motif) or finding.separation > SHARED.clear_separation
+
+    def _mask_common_repeats(self) -> None:
+        """They are looked for in the whole set, as most of their copies are already missing from the search's."""
+        sample = sample_sequences(cut_long(self.sequences), SHARED.repeat_letters, self.parameters.seed)
+        for _ in range(SHARED.repeat_searches):
+            if not (repeat := find_commonest_repeat(sample, self.context)):
+                break
+            self._set_aside(repeat)
+            sample = repeat.mask(sample, self.context)
 
     def _set_aside(self, repeat: Repeat) -> None:
         self.sets = self.sets.mask(lambda sequences: repeat.mask(sequences, self.context))

@@ -9,7 +9,7 @@ from motiftui.algorithms.discover.pieces import cut_into_pieces
 from motiftui.algorithms.discover.seeds import Weights
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.datasets.controls import build_controls, sample_sequences
-from motiftui.datasets.groups.sampling import representatives
+from motiftui.datasets.groups.sampling import representative_indices, representatives
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, ranges
@@ -21,6 +21,7 @@ from motiftui.stats.shuffle import has_reading_frames
 @dataclass(frozen=True)
 class SearchSets:
     targets: SequenceSet
+    intact: SequenceSet  # the same with nothing masked, not even the stretches that they share
     weights: Weights  # of each target in a fit; in a test, each counts once
     controls: SequenceSet | None  # real ones; without them, the targets are compared with a model and with shuffles
     coding: bool  # whether shuffles must keep reading frames
@@ -47,18 +48,21 @@ def prepare_sets(sequences: SequenceSet, controls: SequenceSet | None, seed: int
     assert sequences.groups is not None
     # A read that selection multiplied is better evidence, but its copies grow exponentially with its affinity.
     weighted = replace(sequences, scores=1 + np.log(np.bincount(sequences.groups)[sequences.groups]))
-    targets = sample_sequences(_cut_long(representatives(weighted)), SHARED.max_searched_letters, seed)
+    targets = sample_sequences(cut_long(representatives(weighted)), SHARED.max_searched_letters, seed)
     assert targets.scores is not None
     weights = (targets.scores / targets.scores.mean()).astype(np.float32)
     targets = replace(targets, scores=None, groups=np.arange(len(targets), dtype=np.int32), default_control=None)
+    indices = representative_indices(sequences)
+    intact = sequences if len(indices) == len(sequences) else sequences.subset(indices)
+    intact = sample_sequences(cut_long(intact), SHARED.max_searched_letters, seed)
     if controls is None:
-        return SearchSets(targets, weights, None, has_reading_frames(targets))
+        return SearchSets(targets, intact, weights, None, has_reading_frames(targets))
     letters = int(np.clip(SHARED.max_control_ratio * len(targets.codes), *SHARED.real_control_letters))
-    controls = build_controls(targets, _cut_long(controls), seed, max_letters=letters, composition=False)
-    return SearchSets(targets, weights, controls, False)
+    controls = build_controls(targets, cut_long(controls), seed, max_letters=letters, composition=False)
+    return SearchSets(targets, intact, weights, controls, False)
 
 
-def _cut_long(sequences: SequenceSet) -> SequenceSet:
+def cut_long(sequences: SequenceSet) -> SequenceSet:
     """Only a sequence's best sites count, so a long one is cut up. Empty ones are left out."""
     if sequences.shape.shortest > 0 and sequences.shape.longest <= SHARED.max_uncut_length:
         return sequences

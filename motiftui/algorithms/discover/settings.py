@@ -18,6 +18,8 @@ class SharedSettings:
     max_searched_letters: int = 6_000_000  # Budget
     max_uncut_length: int = 3000  # Chosen: the number of sites in one sequence is limited
     piece_length: int = 1000  # Chosen
+    repeat_searches: int = 3  # Budget: before the first round
+    repeat_margin: int = 100  # Chosen: letters masked on each side of a site that lies in a repeat
     repeat_letters: int = 1_000_000  # Budget: in which the commonest long repeat is looked for
     max_control_ratio: int = 2  # Budget: real controls are sampled to this many times the targets' letters...
     real_control_letters: tuple[int, int] = (2_000_000, 6_000_000)  # Budget: ...within these limits
@@ -29,6 +31,7 @@ class SharedSettings:
     # How hard a round looks, by the evidence in nats of what it has found so far
     clear_evidence: float = 50  # Chosen: with less, the thorough search runs too
     firm_evidence: float = 14  # Chosen: a motif with less may be a poor view of a subtle word or a known motif
+    clear_separation: float = 30  # Chosen: in random sets, the quick search's objective stays below this
     spacer_margin: float = 20  # Chosen: a gapped motif's evidence is that of its plain form, so may be this much less
 
     # The list of motifs

@@ -1,0 +1,1 @@
+"""Long repeats, such as transposons, whose pieces would outscore any binding site."""

@@ -1,0 +1,47 @@
+"""Telling the copies of a repeat from binding sites: copies go on aligning far beyond any motif's width."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.discover.repeats.kernels import NEUTRAL, score_extensions
+
+_FLANK = 70  # Chosen: letters aligned on each side of a site
+_PARTNERS = 16  # Budget: other sites that each is aligned with
+_MIN_SCORE = 14  # Chosen: of both flanks together; chance gives this to about one site in a hundred
+_SIMPLE_RUN = 7  # Chosen: letters in a row that repeat those a short period before them
+_OVERLAP_IDENTITY, _MIN_OVERLAP = 0.88, 0.6  # Chosen: rows so alike, over so much of their length, show one locus
+
+
+def find_copies(rows: NDArray[np.uint8], margin: int) -> NDArray[np.bool_]:
+    """Which of these sites, each with `margin` letters on both sides, have flanks that align with another's."""
+    count = len(rows)
+    if count < 2:
+        return np.zeros(count, bool)
+    partners = (np.arange(count)[:, None] + np.arange(1, min(_PARTNERS, count - 1) + 1)) % count
+    totals, scores = np.zeros((2, *partners.shape), np.int32)
+    for flanks in (rows[:, margin - 1 :: -1], rows[:, -margin:]):
+        score_extensions(_mute_simple_repeats(flanks[:, :_FLANK]), partners, np.empty(_FLANK + 1, np.int32), scores)
+        totals += scores
+    is_copy = (totals >= _MIN_SCORE).any(axis=1)
+    is_copy[partners[totals >= _MIN_SCORE]] = True
+    return is_copy
+
+
+def find_distinct_loci(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """Which rows do not merely overlap an earlier one, as the windows around nearby crosslinks do."""
+    one_hot, known = np.eye(5, 4, dtype=np.float32)[rows].reshape(len(rows), -1), (rows < 4).astype(np.float32)
+    overlaps = known @ known.T
+    is_same = one_hot @ one_hot.T >= _OVERLAP_IDENTITY * overlaps
+    is_same &= overlaps >= _MIN_OVERLAP * known.sum(axis=1)[:, None]
+    return ~np.tril(is_same, -1).any(axis=1)
+
+
+def _mute_simple_repeats(flanks: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Runs of A or of CA align wherever they are from."""
+    muted = flanks.copy()
+    for period in range(1, 5):
+        repeats = (flanks[:, period:] == flanks[:, :-period]) & (flanks[:, period:] < 4)
+        sums = np.pad(repeats.cumsum(axis=1), ((0, 0), (1, 0)))
+        rows, starts = np.nonzero(sums[:, _SIMPLE_RUN:] - sums[:, :-_SIMPLE_RUN] >= _SIMPLE_RUN - 1)
+        muted[rows[:, None], starts[:, None] + np.arange(_SIMPLE_RUN + period)] = NEUTRAL
+    return muted
