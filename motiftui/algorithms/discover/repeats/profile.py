@@ -20,13 +20,14 @@ from motiftui.scanning.scan import windows_to_sites
 from motiftui.scanning.windows import drop_overlaps, find_windows
 
 _REACH = 150  # Chosen: letters on each side of a site, so an Alu's length in all
+_CORE = 32  # Chosen: letters around a site that are not compared, as they may be the rest of a wide motif
 _MIN_COPY_SHARE = 0.25  # Chosen: of a motif's sites, for a repeat to be masked
 _SURE_SHARE = 0.6  # Chosen: for the motif to be masked with it
 _MAX_SITE_BITS = 28  # Chosen: hardly a factor's motif is so specific
 _MAX_SITES = 100  # Budget
-_TILE = 32  # Chosen: the profile is searched for in pieces, too wide for a lone binding site to match
+_TILE = 44  # Chosen: the profile is searched for in pieces, too wide for a lone binding site to match
 _TILE_BITS = 18  # Chosen: chance gives one match in 2 ** 18 or fewer
-_MIN_TILE_BITS = 24  # Chosen: the relative entropy of a piece that is part of the repeat
+_MIN_TILE_BITS = 30  # Chosen: the relative entropy of a piece that is part of the repeat
 _ANCHOR = 12  # Chosen: the word by which a repeat is first noticed
 _ANCHORS_TRIED = 3  # Budget
 _MIN_MASKED = 4  # Chosen: copies, for a repeat to be masked before the search
@@ -73,7 +74,7 @@ def find_commonest_repeat(sequences: SequenceSet, context: Context) -> Repeat | 
     for word in words[_are_complex(words)][:_ANCHORS_TRIED]:
         weights = WeightMatrix(np.eye(4)[word])
         repeat = trace_repeat(sequences, sequences, weights, _ANCHOR - 1.5, True, context)
-        if repeat and len(repeat.sites) >= _MIN_MASKED:
+        if repeat and repeat.share >= _SURE_SHARE and len(repeat.sites) >= _MIN_MASKED:
             return repeat
     return None
 
@@ -94,11 +95,12 @@ def trace_repeat(
     sites = windows_to_sites(windows, sequences)
     sites = sites[np.random.default_rng(0).permutation(len(sites))[:_MAX_SITES]]
     rows = _read_flanked(intact, sites, len(weights))
-    if find_copies(rows, _REACH).sum() < max(_MIN_COPY_SHARE * len(rows), 2):
+    margin = _REACH - max(_CORE - len(weights), 0) // 2
+    if find_copies(rows, margin).sum() < max(_MIN_COPY_SHARE * len(rows), 2):
         return None
     is_distinct = find_distinct_loci(rows)
     rows, sites = rows[is_distinct], sites[is_distinct]
-    is_copy = find_copies(rows, _REACH)
+    is_copy = find_copies(rows, margin)
     if is_copy.sum() < max(_MIN_COPY_SHARE * len(rows), 2):
         return None
     counts = count_site_letters(rows[is_copy], np.ones(is_copy.sum()), 4)
@@ -111,7 +113,7 @@ def _read_flanked(sequences: SequenceSet, sites: Sites, width: int) -> NDArray[n
     rows = sequences.codes.take(sequences.offsets[sites["sequence"], None] + places, mode="clip")
     rows[(places < 0) | (places >= sequences.lengths[sites["sequence"], None])] = sequences.alphabet.unknown
     is_reverse = sites["strand"] < 0
-    rows[is_reverse] = complement(rows[is_reverse, ::-1])
+    rows[is_reverse] = complement(rows[is_reverse, ::-1], sequences.alphabet.size)
     return rows
 
 
