@@ -157,10 +157,13 @@ class Round:
         evidence, region = self._weigh_candidate(plain if candidate.gap else candidate, region)
         separation = candidate.objective
         self.context.report.progress(0.5, "fitting the weights")
-        contrast = self._widen(contrast)
-        candidate = contrast.evaluate(candidate.matrix, candidate.gap)
-        # On a single strand, as on RNA, the letters around a site decide whether it is open to binding.
-        if self.sets.controls is not None and not self.both_strands and not candidate.gap:
+        if self.sets.controls is None:
+            controls, weights = self._shuffle(contrast.targets, SHARED.final_control_letters)
+            contrast = replace(contrast, controls=controls, control_weights=weights)
+        elif not self.both_strands and not candidate.gap:
+            # On RNA, the letters around a site decide whether it is open to binding, so composition is part of it.
+            weights = np.ones_like(contrast.control_weights)
+            contrast = replace(contrast, target_weights=self.sets.weights, control_weights=weights)
             candidate = add_flanks(contrast, candidate)
         motif = make_motif(contrast, candidate, self.sets.controls is not None)
         motif = replace(motif, details={"sites gather": str(region)})
@@ -174,14 +177,6 @@ class Round:
             if is_alike and evidence > SHARED.firm_evidence and not fit.posterior.source.startswith(KNOWN):
                 return fit, evidence
         return weighed[0]
-
-    def _widen(self, contrast: Contrast) -> Contrast:
-        """For fitting the final weights: with more shuffles, or with the real controls as they were given."""
-        if self.sets.controls is None:
-            controls, control_weights = self._shuffle(contrast.targets, SHARED.final_control_letters)
-        else:
-            controls, control_weights = contrast.controls, np.ones_like(contrast.control_weights)
-        return replace(contrast, controls=controls, target_weights=self.sets.weights, control_weights=control_weights)
 
     def _shuffle(self, targets: SequenceSet, letters: int) -> tuple[SequenceSet, Weights]:
         copies = int(np.clip(round(letters / len(targets.codes)), 1, SHARED.max_shuffles))

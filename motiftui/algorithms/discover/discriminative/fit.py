@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.discover.discriminative.auroc import raise_auroc
 from motiftui.algorithms.discover.discriminative.chimeras import split_chimera
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.newton import optimize_weights
@@ -63,6 +64,8 @@ def make_motif(contrast: Contrast, candidate: Candidate, has_real_controls: bool
     background = np.full(4, 0.25) if alphabet.nucleic else contrast.background
     precision = SETTINGS.control_prior_precision if has_real_controls else SETTINGS.prior_precision
     matrix, gap = optimize_weights(contrast, candidate, background, precision), candidate.gap
+    if candidate.site_model.no_site_share <= SETTINGS.auroc_no_site_share:
+        matrix = raise_auroc(contrast, matrix, gap, background, precision / 2)
     motif = Motif(spell_consensus(matrix, alphabet, gap=gap), alphabet, matrix, background, gap=gap)
     return replace(motif, rule=choose_rule(contrast, motif))
 

@@ -29,18 +29,7 @@ def optimize_weights(
     matrix = gap.blocks(candidate.matrix) if gap else candidate.matrix
     total = contrast.target_weights.sum()
     control_weights = contrast.control_weights * total / contrast.control_weights.sum()
-    # Other scanners know only the commonest length of a gap. Where most sites have it, the weights must suit that too.
-    forms = {gap: 1.0}
-    if gap and (share := max(gap.probabilities)) > 0.5:
-        forms = {gap: 1 - share, Gap(gap.start, gap.commonest, (1.0,)): share}
-    sets = [
-        (label, sequences, np.float32(share) * sequence_weights, form)
-        for label, sequences, sequence_weights in (
-            (1, contrast.targets, contrast.target_weights),
-            (0, contrast.controls, control_weights),
-        )
-        for form, share in forms.items()
-    ]
+    sets = (1, contrast.targets, contrast.target_weights), (0, contrast.controls, control_weights)
     prior_mean = model.slope * np.log(matrix / background).ravel()
     precision = np.full(matrix.size, prior_precision)
     weights = model.slope * np.log(matrix / contrast.background).ravel()
@@ -48,9 +37,9 @@ def optimize_weights(
     for _ in range(SETTINGS.newton_steps):
         gradient = np.append(precision * (prior_mean - parameters[:_INTERCEPT]), [0, 0])
         information = np.diag([*precision, 1, 1])
-        for label, sequences, sequence_weights, form in sets:
+        for label, sequences, sequence_weights in sets:
             set_gradient, set_information = _differentiate(
-                contrast, sequences, sequence_weights, label, parameters, form
+                contrast, sequences, sequence_weights, label, parameters, gap
             )
             gradient += set_gradient
             information += set_information

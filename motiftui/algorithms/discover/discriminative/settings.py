@@ -38,10 +38,15 @@ class Settings:
     min_conflicts: int = 3  # Chosen: with two conflicting columns, they are variants of one site, as for C/EBP
 
     # Newton's method
-    newton_steps: int = 12  # Budget
+    newton_steps: int = 8  # Budget
     prior_precision: float = 4.0  # Chosen: a weight may move about half a nat from that of the sites' letters
     control_prior_precision: float = 15.0  # Chosen: real controls also differ in ways that no site explains
     min_no_site_share: float = 0.01  # Chosen
+
+    # The AUROC
+    auroc_steps: int = 8  # Budget
+    auroc_softness: float = 0.7  # Chosen: nats
+    auroc_no_site_share: float = 0.75  # Chosen: the AUROC of a rarer motif rests on sequences without it
 
     # The score threshold
     false_positive_share: float = 0.02  # Chosen: of the hits

@@ -98,7 +98,23 @@ def _fit_blocks(rows: NDArray[np.uint8], width: int, background: Floats) -> tupl
     counts = posteriors[:, distances].sum(axis=0)
     if counts.sum() < SETTINGS.min_paired_share * len(rows) or counts.max() > SETTINGS.max_one_length * counts.sum():
         return None
-    return np.vstack([first[kept], block]), Gap.from_counts(kept.stop - kept.start, distances.tolist(), counts.tolist())
+
+    # A few sites with a shorter spacer must not turn columns that the rest conserve into spacer.
+    commonest = distances[counts.argmax()]
+    if (
+        counts[distances < commonest].sum()
+        < (1 - SETTINGS.max_one_length) * counts.sum()
+        < counts[distances > commonest].sum()
+    ):
+        distances, counts = distances[distances >= commonest], counts[distances >= commonest]
+    first = to_probabilities(
+        count_site_letters(rows[:, : kept.stop + distances[0]], posteriors.sum(axis=1), 4), background
+    )
+    grown = _find_block(first, background)
+    lengths = distances + kept.stop - grown.stop
+    return np.vstack([first[grown], block]), Gap.from_counts(
+        grown.stop - grown.start, lengths.tolist(), counts.tolist()
+    )
 
 
 def _find_mobile_word(following: NDArray[np.uint8]) -> tuple[Floats, Floats] | None:
