@@ -122,7 +122,7 @@ def test_bacterial_genes_have_no_transcripts(read):
         assert read(genes, annotation).origins == [("chr1", 900, 1), ("chr1", 3580, -1)]
 
 
-@pytest.mark.parametrize("way", WAYS.keys() - {"no-break spaces"})
+@pytest.mark.parametrize("way", sorted(WAYS.keys() - {"no-break spaces"}))
 def test_however_saved(read, way):
     assert texts(read("dl\nMyc\n", way=way)) == texts(read("dl\nMyc\n"))
 
