@@ -10,11 +10,12 @@ import sys
 import textwrap
 
 import pytest
+from xopen import xopen
 
 from motiftui.model.alphabet import DNA
 from motiftui.project.project import Project
 from motiftui.runtime.cache import cache_folder
-from tests import samples
+from tests import samples, toy_genome
 from tests.cli.running import Cli
 from tests.data import ROOT, SAMPLES
 from tests.docs import reference
@@ -104,6 +105,12 @@ def test_the_reference_is_current():
 
 def test_the_simulated_peaks_are_what_their_generator_gives():
     assert (SAMPLES / "peaks.fa").read_text() == samples.peaks_fasta()
+
+
+def test_the_toy_genome_is_what_its_generator_gives():
+    for name, text in toy_genome.simulate().items():
+        with xopen(toy_genome.FOLDER / name, threads=0) as file:
+            assert file.read().splitlines() == text.splitlines(), name
 
 
 def test_ci_calls_the_readme_s_test_command():
