@@ -83,13 +83,15 @@ class Round:
         candidate, *others = refine_seeds(contrast, [seed.matrix for seed in seeds[region]])
         if self.sets.controls is not None and others:  # what is left of their dull differences can lead the objective
             test = self._control_test(region)
-            candidate = max([candidate, *others], key=lambda each: test.weigh(each.matrix, self.widths[-1]))
+            evidences = np.array([test.weigh(each.matrix, self.widths[-1]) for each in (candidate, *others)])
+            evidences[0] += SHARED.runner_up_margin * abs(evidences[0])
+            candidate, others = [candidate, *others][evidences.argmax()], []
         # Once the motif is known, the sites outside the region may be worth their noise.
         if region != ANYWHERE and self._contrast(ANYWHERE).evaluate(candidate.matrix).objective > candidate.objective:
             contrast = self._contrast(ANYWHERE)
             candidate = refine_seeds(contrast, [candidate.matrix])[0]
         finding = self._finish(contrast, candidate, region)
-        for other in others:  # a genome's common words can separate the sets best, and yet be no evidence
+        for other in others[:2]:  # a genome's common words can separate the sets best, and yet be no evidence
             if not finding.is_significant and other.objective > SHARED.clear_separation:
                 runner_up = self._finish(self._contrast(region), other, region)
                 finding = runner_up if runner_up.is_significant else finding
@@ -110,9 +112,9 @@ class Round:
         fit, evidence = self._prefer_new(weighed)
         motif = self._make_motif(fit)
         if (
-            quick
+            motif.seeded
+            and quick
             and quick.is_significant
-            and motif.seeded
             and is_duplicate(motif.matrix, [quick.motif], self.both_strands)
         ):
             return quick
@@ -157,15 +159,17 @@ class Round:
         evidence, region = self._weigh_candidate(plain if candidate.gap else candidate, region)
         separation = candidate.objective
         self.context.report.progress(0.5, "fitting the weights")
+        precision = SHARED.control_precision
         if self.sets.controls is None:
+            precision = SHARED.shuffle_precision
             controls, weights = self._shuffle(contrast.targets, SHARED.final_control_letters)
             contrast = replace(contrast, controls=controls, control_weights=weights)
-        elif not self.both_strands and not candidate.gap:
+        elif not self.both_strands and not candidate.gap and contrast.targets.shape.mean_length >= 2 * self.widths[-1]:
             # On RNA, the letters around a site decide whether it is open to binding, so composition is part of it.
             weights = np.ones_like(contrast.control_weights)
             contrast = replace(contrast, target_weights=self.sets.weights, control_weights=weights)
-            candidate = add_flanks(contrast, candidate)
-        motif = make_motif(contrast, candidate, self.sets.controls is not None)
+            candidate, precision = add_flanks(contrast, candidate), SHARED.context_precision
+        motif = make_motif(contrast, candidate, precision)
         motif = replace(motif, details={"sites gather": str(region)})
         return Finding(motif, evidence, separation)
 

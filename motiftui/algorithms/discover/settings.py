@@ -32,7 +32,13 @@ class SharedSettings:
     clear_evidence: float = 50  # Chosen: with less, the thorough search runs too
     firm_evidence: float = 14  # Chosen: a motif with less may be a poor view of a subtle word or a known motif
     clear_separation: float = 30  # Chosen: in random sets, the quick search's objective stays below this
+    runner_up_margin: float = 0.05  # Chosen: the share more evidence by which a runner-up displaces the best fit
     spacer_margin: float = 20  # Chosen: a gapped motif's evidence is that of its plain form, so may be this much less
+
+    # The precision of the prior that holds the final weights, in nats, near those of the sites' own letters
+    shuffle_precision: float = 4.0  # Chosen
+    control_precision: float = 100.0  # Chosen: real controls also differ in ways that no site explains
+    context_precision: float = 15.0  # Chosen: on one strand, where those ways are wanted
 
     # The list of motifs
     spare_rounds: int = 8  # Budget: for artefacts and duplicates, which are masked but do not count

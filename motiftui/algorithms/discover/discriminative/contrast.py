@@ -134,7 +134,9 @@ class Contrast:
         columns = (counts + (sites - depths + pseudocounts) * local_background) / (sites + pseudocounts)
         bic_penalty = (len(local_background) - 1) / 2 * np.log2(sites) / sites  # bits for each site
         gains = column_entropies(columns, local_background) - max(SETTINGS.min_column_bits, bic_penalty)
-        return columns[find_best_segment(gains, self.widths)]
+        # A matrix nearly as wide as the reads would miss every site that lies near an end.
+        widest = max(int(SETTINGS.max_length_share * self.targets.shape.mean_length), width, self.widths[0])
+        return columns[find_best_segment(gains, range(self.widths[0], min(widest, self.widths[-1]) + 1))]
 
 
 def site_letters(

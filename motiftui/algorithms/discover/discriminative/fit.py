@@ -37,7 +37,9 @@ def refine_seeds(contrast: Contrast, matrices: list[ProbabilityMatrix]) -> list[
         contrast.context.report.progress(fraction, "refining", score=leaders[-1].objective, best=leaders[-1].matrix)
     leaders = [leader for leader in leaders if len(leader.matrix) in contrast.widths]  # a seed's may not be allowed
     good_enough = max(leader.objective for leader in leaders) - SETTINGS.objective_tolerance
-    return [[leader for leader in leaders if leader.objective >= good_enough][-1], *candidates[1:]]
+    finalists = [[leader for leader in leaders if leader.objective >= good_enough][-1], *candidates, *leaders[::-1]]
+    distinct = select_distinct([each.matrix for each in finalists], contrast.both_strands, SETTINGS.same_similarity)
+    return [finalists[index] for index in distinct]
 
 
 def choose_shape(contrast: Contrast, candidate: Candidate) -> tuple[Contrast, Candidate]:
@@ -57,12 +59,11 @@ def add_flanks(contrast: Contrast, candidate: Candidate) -> Candidate:
     return contrast.evaluate(ProbabilityMatrix(np.vstack([flank, matrix, flank])))
 
 
-def make_motif(contrast: Contrast, candidate: Candidate, has_real_controls: bool) -> Motif:
-    """With the weights and the threshold that best tell the sets apart."""
+def make_motif(contrast: Contrast, candidate: Candidate, precision: float) -> Motif:
+    """With the weights and the threshold that best tell the sets apart. `precision` is that of the weights' prior."""
     alphabet = contrast.targets.alphabet
     # Most scanners weigh nucleotides against even frequencies, so the matrix is made to work best that way.
     background = np.full(4, 0.25) if alphabet.nucleic else contrast.background
-    precision = SETTINGS.control_prior_precision if has_real_controls else SETTINGS.prior_precision
     matrix, gap = optimize_weights(contrast, candidate, background, precision), candidate.gap
     if candidate.site_model.no_site_share <= SETTINGS.auroc_no_site_share:
         matrix = raise_auroc(contrast, matrix, gap, background, precision / 2)

@@ -18,6 +18,7 @@ class Settings:
     column_penalty: float = 1.5  # Derived for DNA, kept for all: 3 free parameters each gain 1/2 nat from noise
     min_site_probability: float = 0.02  # Budget: less probable sites are left out of the counts
     flank: int = 14  # Chosen: columns on each side into which a motif may grow in one step
+    max_length_share: float = 0.75  # Chosen: of the sequences' mean length, that a matrix may grow to
     flank_pseudocounts: float = 100  # Chosen: pulls the flanks' letter frequencies towards the set's
     pseudocounts_per_root_site: float = 0.25  # Chosen: a column of n sites gets 1 + this * sqrt(n)
     min_column_bits: float = 0.035  # Chosen: with thousands of sites, weaker flanks are significant but of no interest
@@ -39,8 +40,6 @@ class Settings:
 
     # Newton's method
     newton_steps: int = 8  # Budget
-    prior_precision: float = 4.0  # Chosen: a weight may move about half a nat from that of the sites' letters
-    control_prior_precision: float = 15.0  # Chosen: real controls also differ in ways that no site explains
     min_no_site_share: float = 0.01  # Chosen
 
     # The AUROC
@@ -55,7 +54,7 @@ class Settings:
 
     # One strand
     strand_log10_pvalue: float = -5  # Chosen
-    max_other_strand: float = 0.2  # Chosen: its excess of sites, as a share of the favoured strand's
+    max_other_strand: float = 0.1  # Chosen: its excess of sites, as a share of the favoured strand's
     strand_margin_bits: float = 2  # Chosen
 
     # Spacers
@@ -70,6 +69,7 @@ class Settings:
     min_paired_share: float = 0.3  # Chosen: of one block's sites, that have the other block
     max_one_length: float = 0.9  # Chosen: of the sites; with more at one length, the spacer is fixed
     min_core_bits: float = 0.5  # Chosen: of a column in the matrix's core
+    max_repeat_spread: int = 8  # Chosen: nuclear receptors' direct repeats are 0 to 8 apart
     spacer_steps: int = 3  # Budget: of EM, in each of two stages
     min_spacer_objective: float = 0.85  # Chosen: of the plain matrix's, which also counts sites of one block alone
 

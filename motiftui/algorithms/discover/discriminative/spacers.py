@@ -18,10 +18,12 @@ from motiftui.algorithms.discover.discriminative.contrast import (
 )
 from motiftui.algorithms.discover.discriminative.newton import insert_spacer
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
+from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, to_probabilities
 from motiftui.stats.artefacts import shape_flags
 from motiftui.stats.enrichment import optimize_thresholds
+from motiftui.stats.similarity import align
 
 Floats = NDArray[np.float64]
 
@@ -52,10 +54,17 @@ def try_spacer(contrast: Contrast, candidate: Candidate) -> Candidate | None:
             blocks, gap = fit
             if backwards:
                 blocks, gap = blocks[::-1], gap.reversed(len(blocks) + gap.commonest)
-            if len(blocks) + gap.commonest in contrast.widths:
+            if len(blocks) + gap.commonest in contrast.widths and not _is_cluster(blocks, gap):
                 gapped.append(contrast.evaluate(insert_spacer(blocks, gap, contrast.background), gap))
     best = max(gapped, key=lambda each: each.objective, default=None)
     return best if best and best.objective > SETTINGS.min_spacer_objective * candidate.objective else None
+
+
+def _is_cluster(blocks: Floats, gap: Gap) -> bool:
+    """Whether the blocks are one motif twice, at no distance in particular, as the sites on an RNA often are."""
+    first, second = ProbabilityMatrix(blocks[: gap.start]), ProbabilityMatrix(blocks[gap.start :])
+    is_diffuse = max(gap.probabilities) < 0.5 and gap.longest - gap.shortest > SETTINGS.max_repeat_spread
+    return is_diffuse and align(first, second, False).similarity >= SHARED.duplicate_seed_similarity
 
 
 def _find_cut(bits: Floats) -> int | None:
