@@ -61,6 +61,11 @@ class Finding(NamedTuple):
     def is_significant(self) -> bool:
         return self.log10_evalue < LOG10_SIGNIFICANT
 
+    @property
+    def is_beyond_doubt(self) -> bool:
+        """A matrix that separates the sets only a little owes much of its shape to chance, whatever its evidence."""
+        return self.evidence >= SHARED.clear_evidence and self.separation >= SHARED.clear_separation
+
 
 @dataclass(frozen=True)
 class Round:
@@ -92,7 +97,7 @@ class Round:
             candidate = refine_seeds(contrast, [candidate.matrix])[0]
         finding = self._finish(contrast, candidate, region)
         for other in others[:2]:  # a genome's common words can separate the sets best, and yet be no evidence
-            if not finding.is_significant and other.objective > SHARED.clear_separation:
+            if not finding.is_significant and other.objective > SHARED.chance_separation:
                 runner_up = self._finish(self._contrast(region), other, region)
                 finding = runner_up if runner_up.is_significant else finding
         return finding
@@ -105,9 +110,11 @@ class Round:
         if not fits:
             return quick
         weighed = sorted(((fit, self._weigh_fit(fit)) for fit in fits), key=lambda pair: -pair[1])
-        if quick and quick.evidence > weighed[0][1] - (SHARED.spacer_margin if quick.motif.gap else 0):
+        if quick and quick.evidence > weighed[0][1] + (
+            -SHARED.spacer_margin if quick.motif.gap else SHARED.quick_margin
+        ):
             return quick
-        if quick and quick.separation > SHARED.clear_separation and weighed[0][1] < 0:
+        if quick and quick.separation > SHARED.chance_separation and weighed[0][1] < 0:
             return quick  # the background explains it, and it hides whatever else there is until it is masked
         fit, evidence = self._prefer_new(weighed)
         motif = self._make_motif(fit)

@@ -75,7 +75,7 @@ class _Search:
         use_known = self.parameters.known and self.sequences.alphabet == DNA
         search = Round(self.sets, self.both_strands, self.widths, use_known, self.rng, stage)
         finding = search.search_quickly()
-        if finding is None or finding.evidence < SHARED.clear_evidence:
+        if finding is None or not finding.is_beyond_doubt:
             finding = search.search_thoroughly(finding)
             self.tried_known |= search.tries_known
         if not self.motifs and (finding is None or finding.evidence < SHARED.firm_evidence):
@@ -118,7 +118,7 @@ class _Search:
         if is_listed and not is_duplicate(motif.matrix, self.motifs, self.both_strands):
             self.findings.append(finding._replace(motif=self._trim(motif)))
             self.context.report.found([self._with_sites(each) for each in self._rank()])
-        return is_significant(motif) or finding.separation > SHARED.clear_separation
+        return is_significant(motif) or finding.separation > SHARED.chance_separation
 
     def _mask_common_repeats(self) -> None:
         """They are looked for in the whole set, as most of their copies are already missing from the search's."""

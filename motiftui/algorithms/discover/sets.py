@@ -9,7 +9,8 @@ from motiftui.algorithms.discover.pieces import cut_into_pieces
 from motiftui.algorithms.discover.seeds import Weights
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.datasets.controls import build_controls, sample_sequences
-from motiftui.datasets.groups.sampling import representative_indices, representatives
+from motiftui.datasets.groups.find import mask_shared_stretches
+from motiftui.datasets.groups.sampling import representative_indices
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, ranges
@@ -46,15 +47,18 @@ class SearchSets:
 def prepare_sets(sequences: SequenceSet, controls: SequenceSet | None, seed: int) -> SearchSets:
     """From a set with its groups."""
     assert sequences.groups is not None
-    # A read that selection multiplied is better evidence, but its copies grow exponentially with its affinity.
-    weighted = replace(sequences, scores=1 + np.log(np.bincount(sequences.groups)[sequences.groups]))
-    targets = sample_sequences(cut_long(representatives(weighted)), SHARED.max_searched_letters, seed)
-    assert targets.scores is not None
-    weights = (targets.scores / targets.scores.mean()).astype(np.float32)
-    targets = replace(targets, scores=None, groups=np.arange(len(targets), dtype=np.int32), default_control=None)
     indices = representative_indices(sequences)
-    intact = sequences if len(indices) == len(sequences) else sequences.subset(indices)
-    intact = sample_sequences(cut_long(intact), SHARED.max_searched_letters, seed)
+    if (letters := sequences.lengths[indices].sum()) > SHARED.max_searched_letters:
+        count = max(len(indices) * SHARED.max_searched_letters // letters, 1)
+        indices = np.sort(np.random.default_rng(seed).choice(indices, count, replace=False))
+    chosen = sequences if len(indices) == len(sequences) else sequences.subset(indices)
+    # A read that selection multiplied is better evidence, but its copies grow exponentially with its affinity.
+    copies = np.bincount(sequences.groups)[sequences.groups[indices]]
+    intact = sample_sequences(cut_long(replace(chosen, scores=1 + np.log(copies))), SHARED.max_searched_letters, seed)
+    assert intact.scores is not None
+    weights = (intact.scores / intact.scores.mean()).astype(np.float32)
+    intact = replace(intact, scores=None, groups=np.arange(len(intact), dtype=np.int32), default_control=None)
+    targets = mask_shared_stretches(intact)
     if controls is None:
         return SearchSets(targets, intact, weights, None, has_reading_frames(targets))
     letters = int(np.clip(SHARED.max_control_ratio * len(targets.codes), *SHARED.real_control_letters))

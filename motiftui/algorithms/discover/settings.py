@@ -31,8 +31,10 @@ class SharedSettings:
     # How hard a round looks, by the evidence in nats of what it has found so far
     clear_evidence: float = 50  # Chosen: with less, the thorough search runs too
     firm_evidence: float = 14  # Chosen: a motif with less may be a poor view of a subtle word or a known motif
-    clear_separation: float = 30  # Chosen: in random sets, the quick search's objective stays below this
+    clear_separation: float = 45  # Chosen: likewise, of the quick search's objective
+    chance_separation: float = 30  # Chosen: in random sets, the quick search's objective stays below this
     runner_up_margin: float = 0.05  # Chosen: the share more evidence by which a runner-up displaces the best fit
+    quick_margin: float = 3  # Chosen: the more evidence that the quick fit needs, to be kept over the thorough one
     spacer_margin: float = 20  # Chosen: a gapped motif's evidence is that of its plain form, so may be this much less
 
     # The precision of the prior that holds the final weights, in nats, near those of the sites' own letters

@@ -57,7 +57,11 @@ def try_spacer(contrast: Contrast, candidate: Candidate) -> Candidate | None:
             if len(blocks) + gap.commonest in contrast.widths and not _is_cluster(blocks, gap):
                 gapped.append(contrast.evaluate(insert_spacer(blocks, gap, contrast.background), gap))
     best = max(gapped, key=lambda each: each.objective, default=None)
-    return best if best and best.objective > SETTINGS.min_spacer_objective * candidate.objective else None
+    if best is None or best.objective < SETTINGS.min_spacer_objective * candidate.objective:
+        return None
+    # A motif that repeats a few of its own letters can mimic other lengths, which then add next to nothing.
+    fixed = contrast.evaluate(best.matrix)
+    return best if fixed.objective < SETTINGS.max_one_length * best.objective else None
 
 
 def _is_cluster(blocks: Floats, gap: Gap) -> bool:
