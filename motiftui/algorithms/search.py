@@ -118,7 +118,9 @@ def _search_without_test(run: Run, sequences: SequenceSet, parameters: Spec, con
     motifs = [replace(motif, log10_evalue=None) for motif in result.motifs]
     notes = [note for note in result.notes if not _VERDICT.search(note)]
     return Result(
-        motifs, [*notes, "Too few sequences are unrelated for a test, so there are no E-values."], result.details
+        motifs,
+        [*notes, "There are no E-values: too few sequences are unrelated to each other for a statistical test."],
+        result.details,
     )
 
 

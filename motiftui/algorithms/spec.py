@@ -40,10 +40,14 @@ class Spec(Form):
     library: Annotated[
         str | None,
         Option(
-            "The library that names the motifs, such as jaspar:fungi.", empty="the set's, else jaspar", advanced=True
+            "The library of known motifs to name the results from, such as jaspar:fungi.",
+            empty="the set's, else jaspar",
+            advanced=True,
         ),
     ] = None
-    seed: Annotated[int, Option("The same seed gives the same motifs.", 0, 2**32 - 1, advanced=True)] = 1
+    seed: Annotated[
+        int, Option("The random seed. The same seed gives the same motifs.", 0, 2**32 - 1, advanced=True)
+    ] = 1
     threads: Annotated[
         int | None,
         Option("Cores to use; the motifs do not depend on it.", 1, 1024, "all allowed", advanced=True),

@@ -14,7 +14,7 @@ MOTIFS_HELP = (
 
 MotifSource = Annotated[str, Option(MOTIFS_HELP, source="motifs")]
 Target = Annotated[str, Option("The sequences: a set or a file.", source="set")]
-Seed = Annotated[int, Option("The same seed gives the same result.", 0, 2**32 - 1)]
+Seed = Annotated[int, Option("The random seed. The same seed gives the same result.", 0, 2**32 - 1)]
 
 
 @dataclass(frozen=True)

@@ -73,13 +73,13 @@ def algorithms(session: Session) -> None:
 @output_option
 @launch_options
 def run(session: Session, words: Sequence[str], name: str | None, detach: bool, on: str | None, **values: Any) -> None:
-    """Search a set, and wait for the motifs.
+    """Discover motifs in a set, like MEME and STREME.
 
     A file is imported first. The algorithm is discover unless one is named; `motiftui run ALGORITHM --help` lists its
-    parameters. Ctrl-C cancels the run, while a lost connection does not.
+    parameters. Ctrl-C cancels the run; a lost connection does not.
     """
     if not 1 <= len(words) <= 2 or (len(words) == 1 and words[0] in NAMES):
-        raise click.UsageError("Give an algorithm and one set or file.")
+        raise click.UsageError("Give one set or file, with an algorithm before it if you like.")
     algorithm, slurm = words[0] if len(words) == 2 else NAMES[0], take_slurm_options(session, on, values)
     saving = plan_saving(session, values.pop("format"), values.pop("output"), detach)
     spec_of(algorithm).parse(given(values))  # before anything is imported
@@ -141,7 +141,7 @@ def sweep(
 @detach_option
 @flags(SlurmOptions)
 def resume(session: Session, key: str, detach: bool, **values: Any) -> None:
-    """Run again those of a sweep's runs that did not finish."""
+    """Rerun the runs of a sweep that did not finish."""
     sweeps = session.project.sweeps
     session.project.jobs.ensure_supervisor()
     queued = sweeps.resume(sweeps.get(key), given(values))

@@ -21,7 +21,7 @@ output_option = click.option("--output", "-o", metavar="PATH", help="The file to
 detach_option = click.option("--detach", is_flag=True, help="Return at once; the work carries on in the background.")
 job_argument = click.argument("key", metavar="RUN_OR_RESULT")
 any_format_option = click.option(
-    "--format", "-f", metavar="FORMAT", help="Any that export takes.  [default: the suffix of --output]"
+    "--format", "-f", metavar="FORMAT", help="Any format of export.  [default: the suffix of --output]"
 )
 
 
@@ -46,7 +46,7 @@ def command(group: click.Group, name: str, **settings: Any) -> Decorator:
                 ["--project"], metavar="PATH", help="The project.  [default: $MOTIFTUI_PROJECT, else motifs.db]"
             ),
             click.Option(["--json"], is_flag=True, help="Print one JSON document."),
-            click.Option(["--ascii"], is_flag=True, help="Draw with ASCII alone."),
+            click.Option(["--ascii"], is_flag=True, help="Use only ASCII characters."),
             click.Option(["--for-app"], is_flag=True, hidden=True),
         ]
         return made
@@ -98,7 +98,7 @@ def launch_options(function: Any) -> Any:
         flags(SlurmOptions),
         click.option("--on", type=click.Choice(["local", "slurm"], False), help="Where to run.  [default: local]"),
         detach_option,
-        click.option("--name", help="What to call it."),
+        click.option("--name", help="A name, which commands accept in place of the id."),
     ]
     for decorate in decorators:
         function = decorate(function)

@@ -172,8 +172,8 @@ def compare_runs(session: Session, keys: Sequence[str]) -> None:
 def export(session: Session, keys: Sequence[str], format: str | None, output: str | None) -> None:
     """Write motifs, sites, logos, a report or an analysis's result.
 
-    3.1 gives that motif alone. Several runs or motifs, or a sweep, go into one file; as html or json, runs are
-    compared. The format db is a small project of the runs and their sets, to hand on.
+    3.1 exports one motif. Several runs or motifs, or a sweep, go into one file; as html or json, runs are
+    compared. The format db is a small project of the runs and their sets, to share.
     """
     project = session.project
     if len(keys) == 1 and not resolve_motif(session, keys[0]):

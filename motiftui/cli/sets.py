@@ -79,8 +79,8 @@ def plant(session: Session, **values: Any) -> None:
 def derive(session: Session, parent: str, **values: Any) -> None:
     """Make a set from another.
 
-    It may be those with or without a motif, the top N, trimmed, masked, free of duplicates, shuffled,
-    or controls from a genome.
+    Keep the sequences with or without a motif, or the top N; trim, mask, deduplicate or shuffle them; or draw
+    GC-matched controls from a genome.
     """
     options, sets = DeriveOptions.parse(given(values)), session.project.sets
     _summarise(session, derive_set(session.project, find_or_import_set(sets, parent), options))

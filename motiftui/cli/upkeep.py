@@ -35,7 +35,7 @@ def rename(session: Session, kind: str, key: str, name: str) -> None:
 @job_argument
 @click.argument("text")
 def note(session: Session, key: str, text: str) -> None:
-    """Write a note on a run or a result, in place of any that it has."""
+    """Set the note on a run or a result, replacing any old one."""
     runs, results = session.project.runs, session.project.results
     if isinstance(job := resolve_single_job(session, key), KeptResult):
         results.set_note(job, text)

@@ -56,7 +56,9 @@ def trim(records: Records, length: int) -> Records:
 def mask_repeats(records: Records) -> Records:
     """Lower-case letters, with which genomes mark repeats, become unknown."""
     if records.alphabet.case_sensitive:
-        raise InputError("Lower case marks no repeats in this set: its alphabet has lower-case letters of its own.")
+        raise InputError(
+            "Repeats cannot be masked by lower case in this set: its alphabet has lower-case letters of its own."
+        )
     total = sum(map(len, records.letters))
     lower = total - sum(len(letters.translate(None, _LOWER_CASE)) for letters in records.letters)
     if lower in (0, total):
@@ -94,6 +96,6 @@ def match_in_genome(records: Records, genome: Path | str, seed: int) -> Records:
 
     path = Path(genome).expanduser().absolute()
     drawn = draw_gc_matched(records, path, seed)
-    text = f"For each sequence, a window of like length and GC content was drawn from {path.name} (seed {seed})."
+    text = f"For each sequence, a window of similar length and GC content was drawn from {path.name} (seed {seed})."
     step = Step("gc-matched", text, {"genome": str(path), "seed": seed})
     return replace(drawn, notes=records.notes + drawn.notes, history=(*records.history, step))

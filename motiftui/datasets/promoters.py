@@ -59,7 +59,7 @@ def cut_gene_regions(
         known = list_some(list(dict.fromkeys(transcript.symbol for transcript in transcripts[:100])), 3)
         raise InputError(
             f"None of the names in {source} ({list_some(missing, 3)}) is in {annotation}, which has names such as "
-            f"{known}. Are they of one species, and of one kind of id?"
+            f"{known}. Check that both are from the same species and use the same kind of id."
         )
     locate = _make_locator(transcripts, genome, region)
     rows: dict[_Stretch, tuple[int, Transcript]] = {}  # each with its row of the list
@@ -96,7 +96,7 @@ def cut_gene_regions(
     if unplaced:
         notes.append(f"Found no {region.noun} in the genome for {len(unplaced):,}: {list_some(unplaced, 50)}.")
     if not others:
-        notes.append("The annotation has too few other genes for a control, so shuffles will serve.")
+        notes.append("The annotation has too few other genes for a control, so shuffled sequences will be used.")
     step = Step(
         "genes",
         f"The {counted} listed in {source.name} were located by {annotation.name} and cut from {genome.path.name}"

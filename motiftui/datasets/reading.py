@@ -39,7 +39,7 @@ class ReadOptions(Form):
         Option("For peaks and genes: the genome, as FASTA or 2bit.", empty="the project's last", source="file"),
     ] = None
     flank: Annotated[
-        int | None, Option("Letters to take on each side of a peak's summit or centre.", 1, 10**6, "the whole peak")
+        int | None, Option("Bases to take on each side of a peak's summit or centre.", 1, 10**6, "the whole peak")
     ] = None
     top: Annotated[int | None, Option("Keep only this many peaks or sequences, the best by score.", 1, empty="all")] = (
         None
@@ -57,10 +57,10 @@ class ReadOptions(Form):
     ] = None
     region: Annotated[Literal["promoter", "utr5", "utr3"], Option("The part of each gene to take.")] = "promoter"
     upstream: Annotated[
-        int | None, Option("Letters of a promoter before the transcription start.", 0, 10**6, str(_UPSTREAM))
+        int | None, Option("Bases of promoter upstream of the transcription start site.", 0, 10**6, str(_UPSTREAM))
     ] = None
     downstream: Annotated[
-        int | None, Option("Letters of a promoter from the transcription start on.", 0, 10**6, str(_DOWNSTREAM))
+        int | None, Option("Bases of promoter downstream of the transcription start site.", 0, 10**6, str(_DOWNSTREAM))
     ] = None
     origin: Annotated[
         int | None,
@@ -68,7 +68,11 @@ class ReadOptions(Form):
     ] = None
     format: Annotated[
         str | None,
-        Option("A format as Biopython names it; or wrapped, to join bare lines.", empty="recognised", advanced=True),
+        Option(
+            "The sequence format, by Biopython's name; or wrapped, to join lines without headers into one sequence.",
+            empty="recognised",
+            advanced=True,
+        ),
     ] = None
 
     def refuse(self, names: str, reason: str) -> None:
@@ -182,7 +186,11 @@ def _add_genome_control(records: Records, genome: Genome) -> Records:
             letters = orient(control.letters, [1] * len(control), records.alphabet)
             return replace(records, default_control=replace(control, letters=letters, notes=[]))
     return replace(
-        records, notes=[*records.notes, "The genome has too little room for a control; shuffles will serve."]
+        records,
+        notes=[
+            *records.notes,
+            "The genome has too little sequence outside the peaks for a control, so shuffled sequences will be used.",
+        ],
     )
 
 

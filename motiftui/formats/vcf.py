@@ -46,7 +46,7 @@ def _read_header(lines: Iterator[tuple[int, str]], path: Path) -> str:
             return "##fileformat=VCFv4.2\n" + "\t".join(_COLUMNS) + "\n"
         if not line.startswith("#"):
             break
-    raise InputError(f"{path} is not VCF: its variants must follow the line {' '.join(_COLUMNS)}, parted by tabs.")
+    raise InputError(f"{path} is not VCF: its variants must follow the line {' '.join(_COLUMNS)}, separated by tabs.")
 
 
 def _split_blocks(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[list[int], list[str]]]:
@@ -79,5 +79,5 @@ def _parse(file: Path, source: Path, line_numbers: Sequence[int] = ()) -> Iterat
     except (OSError, ValueError) as error:
         where = f"line {line_numbers[count]:,}" if count < len(line_numbers) else f"record {count + 1:,}"
         raise InputError(
-            f"{source}: {where} is not a VCF record, with {', '.join(_COLUMNS)[1:]} parted by tabs."
+            f"{source}: {where} is not a VCF record, with {', '.join(_COLUMNS)[1:]} separated by tabs."
         ) from error

@@ -53,7 +53,7 @@ def check_hits(count: float) -> None:
     if count > MOST_HITS:
         raise InputError(
             f"There are more than {MOST_HITS:,} sites, which is the limit. "
-            "A scan has none when it writes a file: give --output. Or use a smaller p-value or a stricter pattern."
+            "A scan that writes a file has no limit: give --output. Or use a smaller p-value or a stricter pattern."
         )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from motiftui.workers.directory import Ending, Outcome, RunDirectory
 from motiftui.workers.run_queue import QueueEntry, RunQueue
 
-_MOVED = "The project was moved or copied while this run was in flight."
+_MOVED = "The project was moved or copied while this run was queued or running."
 _PAGE_SIZE = 100
 
 

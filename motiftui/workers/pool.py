@@ -72,5 +72,5 @@ class Pool:
 
 def _describe_exit(code: int) -> str:
     if code == -signal.SIGKILL:
-        return "Its worker was killed, by a user or for want of memory."
+        return "Its worker was killed, by a user or because memory ran out."
     return f"Its worker stopped: {signal.strsignal(-code) if code < 0 else f'exit status {code}'}."

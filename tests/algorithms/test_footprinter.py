@@ -199,10 +199,10 @@ def test_refusals(monkeypatch):
         footprint(sample_set("lipocalin.fa"), "(a,b)")
     with pytest.raises(ParameterError, match="needs 3 lengths"):
         footprint(sequences, "(a,b,c)", spans="1,2")
-    with pytest.raises(ParameterError, match="length of these species' tree, 3"):
+    with pytest.raises(ParameterError, match="total branch length of the tree, 3"):
         footprint(sequences, "(a,b,c)", spans="10,20,30")
     monkeypatch.setattr(run, "_MOST_CELLS", 1e5)
-    with pytest.raises(InputError, match="outgrow memory"):
+    with pytest.raises(InputError, match="run out of memory"):
         footprint(sequences, "(a,b,c)", width=5)
 
 

@@ -188,7 +188,7 @@ def test_sites_avoid_unknown_letters_and_one_another(method):
 @pytest.mark.parametrize("string", ["A" * 40, "ACGTTGCATCAG"])
 def test_identical_sequences_and_too_many_motifs(method, string):
     result = quick(method, SequenceSet.from_strings([string] * 5), motifs=10)
-    assert "no room for another" in result.notes[0]
+    assert "too little unmasked sequence" in result.notes[0]
     assert "no E-values" in result.notes[1]
     assert result.motifs[0].matrix.max(axis=1).min() == 1
     assert all(motif.log10_evalue is None for motif in result.motifs)

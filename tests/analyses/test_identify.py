@@ -79,7 +79,7 @@ def test_a_flat_motif_has_finite_figures():
     ("query", "database", "cause"),
     [
         (random_motif(0, 5, PROTEIN), [random_motif(0, 5)], "protein"),
-        (random_motif(0, 5, RNA), [random_motif(0, 5)], "say nothing about RNA"),
+        (random_motif(0, 5, RNA), [random_motif(0, 5)], "cannot be used on RNA"),
         (random_motif(0, 5), [], "no motifs"),
         (random_motif(0, 301), [random_motif(0, 5)], "limit"),
     ],

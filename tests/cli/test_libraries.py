@@ -75,15 +75,15 @@ def test_a_list_mixes_runs_files_and_parts_of_libraries(on_sample, tmp_path):
 def test_an_rna_set_is_named_by_its_library_and_never_by_dna_motifs(cli, tmp_path, data_folder):
     assert cli.json("library", "add", write_motifs(tmp_path / "rbp.txt", RNA_WORDS))["alphabet"] == "RNA"
     clip = write_planted(tmp_path / "clip.fa", "UGUACAUA", "ACGU")
-    assert "say nothing about RNA" in cli.error("import", clip, "--library", "jaspar")
+    assert "cannot be used on RNA" in cli.error("import", clip, "--library", "jaspar")
     cli("import", clip)
     search = ("run", "meme", "clip", "--width", 8, "--motifs", 1)
     [unnamed] = cli.json(*search)["motifs"]
     assert (unnamed["factor"], unnamed["matches"]) == (None, [])
     for words in (("enrich", "jaspar", "clip"), ("central", "jaspar:fungi", "clip"), ("scan", "jaspar:CTCF", "clip")):
-        assert "say nothing about RNA" in cli.error(*words)
-    assert "say nothing about RNA" in cli.error("identify", 1)
-    assert "say nothing about RNA" in cli.error(*search, "--library", "jaspar")
+        assert "cannot be used on RNA" in cli.error(*words)
+    assert "cannot be used on RNA" in cli.error("identify", 1)
+    assert "cannot be used on RNA" in cli.error(*search, "--library", "jaspar")
 
     cli("library", "use", "rbp", "clip")
     run = cli.json(*search)

@@ -21,6 +21,14 @@ def table(titles, rows):
     return ["| " + " | ".join(str(cell).replace("|", "\\|") for cell in row) + " |" for row in cells] + [""]
 
 
+def list_flags(command, context):
+    """Each flag's name and row."""
+    for parameter in command.params:
+        flag, help = parameter.get_help_record(context) or ("", "")
+        if help and parameter.name not in SHARED_FLAGS:
+            yield parameter.name, (f"`{flag}`", " ".join(help.split()))
+
+
 def commands():
     parent = click.Context(root, info_name="motiftui")
     found = {}
@@ -30,13 +38,18 @@ def commands():
             found |= {f"{name} {each.name}": each for each in command.commands.values()}
         else:
             found[name] = command
+    job_rows = [row for name, row in list_flags(found["run"], parent) if name not in ("format", "output")]
+    yield from ("Commands that start jobs take these **job flags**.", "", *table(("Flag", "Meaning"), job_rows))
     for name, command in found.items():
         context = click.Context(command, parent, name)
         usage = " ".join(["motiftui", name, *command.collect_usage_pieces(context)[1:]])
         about = " ".join(f"{command.help} {command.epilog or ''}".split())
+        rows = [row for _, row in list_flags(command, context)]
+        if set(job_rows) <= set(rows):
+            about += " It takes the [job flags](#commands)."
+            rows = [row for row in rows if row not in job_rows]
         yield from (f"### `{usage}`", "", about, "")
-        records = [each.get_help_record(context) for each in command.params if each.name not in SHARED_FLAGS]
-        if rows := [(f"`{flag}`", " ".join(help.split())) for flag, help in filter(None, records)]:
+        if rows:
             yield from table(("Flag", "Meaning"), rows)
 
 

@@ -106,7 +106,7 @@ def test_windows_are_placed_and_counted(tmp_path):
     ]
     assert [each.decode() for each in records.letters] == expected
     for fact in (
-        "2 peaks by another name",
+        "2 peaks under another name",
         "1 peak on chromosomes",
         "1 peak of no length or past",
         "Cut 1 window",
@@ -123,7 +123,7 @@ def test_defaults(tmp_path):
 
 
 def test_refusals_name_the_cause(tmp_path):
-    for text, options, cause in [("", {}, "no peaks"), ("x 1 9", {}, "one assembly")]:
+    for text, options, cause in [("", {}, "no peaks"), ("x 1 9", {}, "same assembly")]:
         with pytest.raises(InputError, match=cause):
             peaks(tmp_path, text, **options)
     with pytest.raises(InputError, match="no FASTA"):

@@ -197,7 +197,7 @@ STEP = "slurmstepd: error: *** JOB 101 ON node CANCELLED AT 2025-01-01T00:00:00"
         ("OUT_OF_MEMORY", None, "", "failed", "out of memory (it asked for 4G)"),
         ("NODE_FAIL", None, "", "interrupted", "node failed"),
         ("PREEMPTED", None, "", "interrupted", "preempted"),
-        ("FAILED", None, "Killed\nThe worker ended with status 137.", "failed", "want of memory"),
+        ("FAILED", None, "Killed\nThe worker ended with status 137.", "failed", "ran out of memory"),
         ("FAILED", None, "python: not found\nThe worker ended with status 127.", "failed", "python: not found"),
         (None, "NODE_FAIL", "", "interrupted", "node failed"),
         (None, "CANCELLED by 1000", "", "cancelled", "outside motiftui"),

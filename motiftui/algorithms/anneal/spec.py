@@ -26,8 +26,8 @@ class Parameters(SiteSpec):
     objective: Annotated[
         Literal["significance", "entropy"],
         Option(
-            "Report the alignment of greatest relative entropy, unless a consensus word is significant and it is not "
-            "(significance), or in any case (entropy)."
+            "What to report. entropy: the alignment of greatest relative entropy. significance: the same, unless "
+            "a consensus word with mismatches is far more significant."
         ),
     ] = "significance"
     force: Force = False

@@ -40,7 +40,12 @@ SiteModel = Annotated[
     ),
 ]
 Control = Annotated[
-    str | None, Option("The negative set: a set's name or a file.", empty="shuffled sequences", source="set")
+    str | None,
+    Option(
+        "The control (negative) sequences: a set or a file.",
+        empty="the set's default control, else shuffles",
+        source="set",
+    ),
 ]
 Tree = Annotated[str | None, Option("A Newick file that relates the sequences.", empty="required", source="file")]
 Force = Annotated[bool, Option("Start even if the search would take days or exhaust memory.", advanced=True)]

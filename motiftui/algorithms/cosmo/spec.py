@@ -13,7 +13,7 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
-    summary = "Sites hidden in aligned coding sequences, given their tree"
+    summary = "Conserved sites within aligned coding sequences, given their tree"
     method = (
         "Windows of the codon alignment were tested for a parsimony score lower than their amino acids and codon "
         "usage explain, after COSMO (Blanchette 2003)."

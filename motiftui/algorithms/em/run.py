@@ -43,7 +43,10 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         if len(usable) == 0 and not motifs:
             raise InputError(f"No sequence has {parameters.span} known letters in a row. Try a smaller width.")
         if len(usable) == 0:
-            notes.append(f"After {units.format_count(number, 'motif')} no room was left for another.")
+            notes.append(
+                f"The search stopped after {units.format_count(number, 'motif')}: too little unmasked sequence is "
+                "left for another."
+            )
             break
         if len(usable) < len(sequences) and not motifs:
             notes.append(f"{units.format_count(len(sequences) - len(usable), 'sequence')} had no room for a site.")

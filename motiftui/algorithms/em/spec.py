@@ -126,7 +126,10 @@ class Parameters(Spec):
 
     def cautions(self, shape: Shape) -> list[str]:
         if shape.count == 1:
-            return ["One sequence gives one site, which is no motif: try meme with the anr model."]
+            return [
+                "em takes one site per sequence, so it needs two or more. For repeats in one, use meme with "
+                "--model anr."
+            ]
         return []
 
     def estimate(self, shape: Shape) -> Estimate:

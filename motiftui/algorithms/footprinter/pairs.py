@@ -59,4 +59,6 @@ class PairFinder:
 
     def check_memory(self, pairs: int, columns: int = 0) -> None:
         if pairs * (columns + 10) > self.most_cells:
-            raise InputError(f"So many windows are alike that the tables outgrow memory. {CURE}, or use --force.")
+            raise InputError(
+                f"So many windows are similar that the search would run out of memory. {CURE}, or use --force."
+            )

@@ -34,7 +34,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     tree_length = sum(tree.lengths)
     spans = parameters.least_spans(tree_length)
     if min(spans) > 1 + 1e-9:
-        raise ParameterError("spans", f"are all above the length of these species' tree, {tree_length:g}")
+        raise ParameterError("spans", f"all exceed the total branch length of the tree, {tree_length:g}")
     text = StrandText(sequences, parameters.strands == "both")
     finder = PairFinder(context, math.inf if parameters.force else _MOST_CELLS)
     model = (EditModel if parameters.indels else SubstitutionModel)(parameters.width, parameters.mismatches, finder)

@@ -37,7 +37,8 @@ class Parameters(Spec):
     spans: Annotated[
         str | None,
         Option(
-            "The least span for a score of 0, 1, 2 and so on, in branch lengths (6,11,16) or as a share of the tree "
+            "The minimum tree span for a parsimony score of 0, 1, 2 and so on, in branch lengths (6,11,16) or as "
+            "a share of the tree "
             "(30%,50%,70%). Turns losses on.",
             empty="25%, and 15% more for each mutation",
         ),

@@ -83,5 +83,7 @@ class Parameters(SiteSpec):
 
     def cautions(self, shape: Shape) -> list[str]:
         if self.sampler == "entropy":
-            return ["The entropy sampler barely favours good sites: most of its result is owed to the final climb."]
+            return [
+                "The entropy sampler barely favours good sites: its result comes mostly from the final hill climbing."
+            ]
         return []

@@ -23,7 +23,7 @@ _DEFAULT_WIDTH = 8
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
-    summary: ClassVar[str] = "The word nearest to all the sequences, proven best"
+    summary: ClassVar[str] = "The word with the fewest mismatches to all sequences; exact"
     method: ClassVar[str] = (
         "The words of least total or greatest Hamming distance to the nearest window of every sequence (the consensus "
         "pattern and closest string problems; Li et al. 1999) were found by pattern-driven branch and bound."

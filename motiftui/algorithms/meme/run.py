@@ -93,8 +93,8 @@ def _significance_notes(discoveries: list[_Discovery]) -> list[str]:
         notes.append("No motif is significant at 0.05: each could have arisen by chance.")
     if explained := sum(is_significant(each.unadjusted_log10_evalue) for each in chance):
         notes.append(
-            f"The sequences' common short words, local composition or tandem repeats could explain "
-            f"{units.format_count(explained, 'motif')} that letter frequencies alone do not."
+            "Short-word frequencies, local composition or tandem repeats could explain "
+            f"{units.format_count(explained, 'motif')} that would be significant against letter frequencies alone."
         )
     return notes
 

@@ -15,7 +15,7 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters(Spec):
-    summary = "Profiles by expectation maximisation; finds width and site count"
+    summary = "Matrices by expectation maximisation; finds width and site count"
     complements_modified_bases = True
     method = (
         "Motifs were found with the MEME algorithm (Bailey and Elkan 1995), which fits a mixture model by "
@@ -40,7 +40,13 @@ class Parameters(Spec):
     ] = None
     substrings: Annotated[
         int | None,
-        Option("Substrings tried as starting points at each width.", 10, 1_000_000, "by the set's size", advanced=True),
+        Option(
+            "Substrings tried as starting points at each width.",
+            10,
+            1_000_000,
+            "depends on the set's size",
+            advanced=True,
+        ),
     ] = None
     iterations: Annotated[int, Option("The maximum number of EM iterations per start.", 1, 10_000, advanced=True)] = 50
     force: options.Force = False
@@ -69,7 +75,9 @@ class Parameters(Spec):
         check_palindrome(self.palindrome, shape)
         background_order(self.markov_order, shape)
         if self.model == "oops" and shape.count == 1:
-            raise ParameterError("model", "oops takes one site a sequence, and there is one; for its repeats, use anr")
+            raise ParameterError(
+                "model", "oops takes one site per sequence, and there is only one sequence; for its repeats, use anr"
+            )
         if self.model_for(shape) != "anr" and self.min_sites > shape.count:
             raise ParameterError("min_sites", f"is more than the set's {shape.count:,} sequences; lower it or use anr")
         if self.max_sites is not None and self.max_sites < self.min_sites:

@@ -39,7 +39,7 @@ def build_chain(motifs: list[Motif]) -> list[Element]:
     """The order is that of the training sequence whose neighbouring motifs are most often neighbours."""
     training_count = len({sequence for motif in motifs for sequence in motif.sites["sequence"][:_MOST_SITES].tolist()})
     if not training_count:
-        raise InputError("The run has no motif with sites, from which to learn their order.")
+        raise InputError("The run has no motif with sites, so the order of its motifs cannot be learnt.")
     diagrams = _build_diagrams(motifs, training_count)
     neighbours = Counter(pair for hits in diagrams for pair in {*pairwise(hit.kind for hit in hits)})
 

@@ -47,7 +47,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     if not motifs:
         notes.append(f"No pattern is in {search.quorums[-1]:,} sequences. Lower the quorum, or allow longer gaps.")
     elif all((motif.log10_evalue or 0) > 0 for motif in motifs):
-        notes.append("Random sequences would hold patterns as good as these.")
+        notes.append("No pattern is significant: random sequences would contain patterns as good as these.")
     return Result(motifs, notes, {"quorum": search.quorums[-1], "every pattern extended": search.exhaustive})
 
 

@@ -74,7 +74,7 @@ def _write_notes(motifs: list[Motif], plan: Plan) -> list[str]:
         return ["Chance alone could give a motif as good as the best found. Try more trials, or another width."]
     if len(motifs[0].sites) < plan.quorum:
         return [
-            f"The best motif is within {plan.mismatches} mismatches of a window in {len(motifs[0].sites):,} "
+            f"The best motif matches with up to {plan.mismatches} mismatches in only {len(motifs[0].sites):,} "
             f"sequences, short of the quorum of {plan.quorum:,}."
         ]
     return []

@@ -47,7 +47,7 @@ class Parameters(Spec):
             "The maximum number of mismatches between a site and the motif.",
             0,
             MAX_WORD_WIDTH,
-            "as many as chance allows",
+            "the most at which chance motifs stay rare",
         ),
     ] = None
     quorum: Quorum = "100%"
@@ -73,7 +73,12 @@ class Parameters(Spec):
     ] = None
     confidence: Annotated[
         float,
-        Option("The chance that some trial gathers the motif's sites in one bucket.", 0.01, 0.999999, advanced=True),
+        Option(
+            "The probability that at least one trial puts the motif's sites in one bucket.",
+            0.01,
+            0.999999,
+            advanced=True,
+        ),
     ] = 0.95
     iterations: Annotated[int, Option("EM iterations for each bucket.", 0, 100, advanced=True)] = 3
     force: Force = False

@@ -142,7 +142,7 @@ class _Search:
             self.steps_left -= _BATCH_STEPS - steps + 50 * written + 10 * int(rows[:, [COUNT, WIDTH]].sum())
             if self.steps_left < 0:
                 raise InputError(
-                    "These sequences are so alike, or so repetitive, that their patterns are too many to list. "
+                    "These sequences are so similar, or so repetitive, that their patterns are too many to list. "
                     f"{CURE}, or use --force."
                 )
             self.context.report.progress(self.fraction, "growing patterns")

@@ -62,7 +62,10 @@ class Parameters(Spec):
     ] = 10
     variants: Annotated[
         bool,
-        Option("Also report patterns that lie mostly on the sites of a better one, as motifs 0 does.", advanced=True),
+        Option(
+            "Also report patterns whose sites mostly overlap those of a better one. --motifs 0 implies this.",
+            advanced=True,
+        ),
     ] = False
     force: Force = False
 

@@ -57,7 +57,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
             "Pruning left too many edges to search for cliques, so every remaining window was checked instead."
         )
     if not motifs:
-        reason = "The graph has cliques, but no word is near all the windows of one. " if cliques else ""
+        reason = "The graph has cliques, but none has a consensus within the allowed mismatches. " if cliques else ""
         notes.append(
             f"No ({problem.width},{problem.mismatches}) motif is in {problem.quorum:,} sequences. {reason}"
             "Raise mismatches, or lower the quorum or the width."

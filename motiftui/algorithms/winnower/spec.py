@@ -105,5 +105,7 @@ class Parameters(Spec):
                 if relative_density(problem, 3) < 1
                 else "Lower mismatches, or use exact or projection"
             )
-            cautions.append(f"Level {level} will prune little of so dense a graph, so this may be slow. {advice}.")
+            cautions.append(
+                f"Level {level} will prune few edges with this many mismatches, so this may be slow. {advice}."
+            )
         return cautions

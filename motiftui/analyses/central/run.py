@@ -91,7 +91,7 @@ class CentralityTest:
         if len(self._sequences) < given:
             notes.append(f"Counted {len(self._sequences):,} independent sequences, of {given:,}.")
         if self._expectation.corrected:
-            notes.append("Composition changes along these sequences, and the expected counts follow it.")
+            notes.append("Composition changes along these sequences; the expected counts are corrected for it.")
         return Result(motifs, rows, notes)
 
     def _test(self, index: int, holders: NDArray[np.int64], starts: NDArray[np.int32]) -> Centrality:

@@ -10,12 +10,12 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Test whether sites gather at the sequences' centres."
+    summary = "Test motifs for central enrichment, like CentriMo."
     arguments = ("motifs", "set")
 
     motifs: MotifSource = ""
     set: Target = ""
-    bits: Annotated[float, Option("The least score that counts as a site.", -100, 1000)] = 5.0
+    bits: Annotated[float, Option("The minimum score of a site, in bits.", -100, 1000)] = 5.0
     strands: Strands = None
 
     @classmethod

@@ -9,10 +9,10 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Merge motifs of runs, files and libraries into families."
+    summary = "Cluster motifs from runs, files and libraries into families."
     arguments = ("motifs",)
 
     motifs: Annotated[tuple[str, ...], Option(MOTIFS_HELP, source="motifs")] = ()
     similarity: Annotated[
-        float, Option("Two families merge while their members' mean similarity is at least this.", 0, 1)
+        float, Option("The minimum mean similarity (a correlation) at which two families merge.", 0, 1)
     ] = 0.75

@@ -20,7 +20,7 @@ def describe_comparisons(comparisons: Sequence[Comparison]) -> list[str]:
     control = "the other sets" if comparisons[0].control == "others" else "the control"
     notes = [f"Each set is compared with {control}, corrected for length and composition{_gc_range(comparisons)}."]
     if poor := [each.name for each in comparisons if _lacks_controls(each)]:
-        notes.append(f"Few controls are like {', '.join(poor)} in composition, so weak motifs may be missed there.")
+        notes.append(f"Few controls match {', '.join(poor)} in composition, so weak motifs may be missed there.")
     return notes
 
 
@@ -34,11 +34,13 @@ def describe_comparison(comparison: Comparison) -> list[str]:
     if correction := describe_correction(comparison):
         notes.append(f"Corrected for {correction}.")
     if comparison.shuffles_stand_in:
-        notes.append("Many sequences have no control of like composition, so their shuffles served as controls too.")
+        notes.append(
+            "Many sequences have no control of similar composition, so their shuffles were added to the controls."
+        )
     if _lacks_controls(comparison):
         notes.append(
-            f"Only {comparison.overlap:.0%} of the data compare like with like, so weak motifs may be missed. "
-            "A control of closer composition would show more: see derive --gc-matched."
+            f"Only {comparison.overlap:.0%} of the data could be matched by composition, so weak motifs may be "
+            "missed. For a better-matched control, see derive --gc-matched."
         )
     return notes
 

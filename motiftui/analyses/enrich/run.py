@@ -67,7 +67,7 @@ def choose_targets(sets: Mapping[str, SequenceSet], seed: int) -> list[Target]:
         if not sequences.alphabet.suits(first):
             raise InputError(f"{name} is {sequences.alphabet.name}, but the first set is {first.name}.")
         if len(sequences) < 2:
-            raise InputError("Enrichment counts the sequences that hold a motif, so it needs several. Try a scan.")
+            raise InputError("Enrichment counts the sequences that contain a motif, so it needs several. Try a scan.")
         sample = sample_sequences(sequences, MAX_LETTERS, seed)
         targets.append(Target(name, representatives(sample), len(sequences), sample is not sequences))
     return targets

@@ -11,7 +11,7 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Rank known motifs by their enrichment in one set or several."
+    summary = "Test known motifs for enrichment in one or more sets, like SEA."
     arguments = ("motifs", "set")
 
     motifs: MotifSource = ""
@@ -21,7 +21,7 @@ class Options(AnalysisSpec):
         Option("The negative set.", empty="the other sets, the set's own control, or shuffles", source="set"),
     ] = None
     bins: Annotated[
-        int | None, Option("Cut one scored set into this many bins, and compare them.", 2, 50, empty="no bins")
+        int | None, Option("Split one set into this many bins by score, and compare the bins.", 2, 50, empty="no bins")
     ] = None
     all_motifs: Annotated[bool, Option("Show every motif, not just the best of each significant family.")] = False
     strands: Strands = None
@@ -29,7 +29,7 @@ class Options(AnalysisSpec):
 
     def check(self) -> None:
         if self.bins and len(self.set) > 1:
-            raise ParameterError("bins", "cuts up one set, but several were given")
+            raise ParameterError("bins", "splits one set, but several were given")
 
     @classmethod
     def suggest(cls, subject: Subject) -> dict[str, Any]:

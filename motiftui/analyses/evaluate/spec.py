@@ -12,7 +12,7 @@ class Options(AnalysisSpec):
     summary = "Score a run against known sites."
     arguments = ("run",)
 
-    run: Annotated[str, Option("The run to judge.", source="run")] = ""
+    run: Annotated[str, Option("The run to evaluate.", source="run")] = ""
     truth: Annotated[str | None, Option("A BED file of the true sites.", empty="the planted ones", source="path")] = (
         None
     )

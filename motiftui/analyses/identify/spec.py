@@ -9,7 +9,7 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Name motifs by their matches in JASPAR, a library or a file."
+    summary = "Match motifs to known ones, such as JASPAR's, like Tomtom."
     arguments = ("motifs",)
     library_option = "database"
 
@@ -21,4 +21,4 @@ class Options(AnalysisSpec):
             source="motifs",
         ),
     ] = "jaspar"
-    top: Annotated[int, Option("The most matches to list for each motif.", 1, 10_000)] = 10
+    top: Annotated[int, Option("The maximum number of matches to list for each motif.", 1, 10_000)] = 10

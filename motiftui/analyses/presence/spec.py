@@ -7,4 +7,4 @@ from motiftui.analyses.scan.spec import SiteOptions
 
 @dataclass(frozen=True, kw_only=True)
 class Options(SiteOptions):
-    summary = "Tabulate which sequence has which motif: count, best score and position."
+    summary = "Tabulate each motif's sites in each sequence."

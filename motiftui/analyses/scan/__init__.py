@@ -1,1 +1,1 @@
-"""Find the sites of motifs or a pattern, in a set or a genome."""
+"""Scan a set or a genome for motifs or a pattern, like FIMO."""

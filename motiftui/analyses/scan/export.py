@@ -75,7 +75,10 @@ def _site_documents(table: SiteTable) -> list[Document]:
 
 def _write_sites(format: str, result: Result) -> Iterator[str]:
     if result.written_to:
-        raise InputError(f"These sites were too many to keep, and went to {result.written_to}. Scan again for more.")
+        raise InputError(
+            f"There were too many sites to keep in the project; they were written to {result.written_to}. For "
+            "another format, scan again."
+        )
     hits = GenomeOrder(result.origins, result.lengths).sort(result.hits()) if result.origins else result.hits().sorted()
     return SITE_WRITERS[format].write([result.site_table(hits)])
 

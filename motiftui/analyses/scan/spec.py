@@ -11,7 +11,7 @@ from motiftui.parameters import Option
 Background = Annotated[
     str,
     Option(
-        "The letter frequencies that scores and p-values rest on: motif (its own), uniform, input, "
+        "The background letter frequencies: motif (each motif's own), uniform, input, "
         "a set or sequence file, or a MEME background file.",
         source="set",
         keywords=("motif", "uniform", "input"),
@@ -28,7 +28,8 @@ class SiteOptions(AnalysisSpec):
     motifs: Annotated[str | None, Option(MOTIFS_HELP, empty="none, with a pattern", source="motifs")] = None
     set: Target = ""
     pvalue: Annotated[
-        float | None, Option("The largest p-value of a site.", 0, 1, "1e-4; on a run's own set, its own threshold")
+        float | None,
+        Option("The p-value threshold for a site.", 0, 1, "1e-4; on the set that a run searched, the run's threshold"),
     ] = None
     pattern: Annotated[
         str | None, Option("A word, IUPAC or PROSITE pattern to find, in place of motifs.", empty="none")
@@ -51,5 +52,5 @@ class SiteOptions(AnalysisSpec):
 
 @dataclass(frozen=True, kw_only=True)
 class Options(SiteOptions):
-    summary = "Find the sites of motifs or a pattern, in a set or a genome."
+    summary = "Scan a set or a genome for motifs or a pattern, like FIMO."
     streamed = ("tsv", "bed", "gff", "json")

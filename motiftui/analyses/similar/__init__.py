@@ -1,1 +1,1 @@
-"""Search all past runs for motifs like these."""
+"""Search all past runs for similar motifs."""

@@ -9,10 +9,10 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Search all past runs for motifs like these."
+    summary = "Search all past runs for similar motifs."
     arguments = ("motifs",)
     reads_history = True
 
     motifs: MotifSource = ""
-    least: Annotated[float, Option("The least similarity to list; 1 is the same matrix.", 0, 1)] = 0.75
-    top: Annotated[int, Option("The most past motifs to list for each one.", 1, 10_000)] = 20
+    least: Annotated[float, Option("The minimum similarity (a correlation); 1 means identical matrices.", 0, 1)] = 0.75
+    top: Annotated[int, Option("The maximum number of past motifs to list for each motif.", 1, 10_000)] = 20

@@ -10,19 +10,27 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Test whether two motifs keep a fixed distance."
+    summary = "Test two motifs for a preferred spacing, like SpaMo."
     arguments = ("motifs", "set")
 
     motifs: Annotated[
-        str, Option("Two motifs, such as 3.1,3.2; of a run or a file, the first two; or one, twice.", source="motifs")
+        str,
+        Option(
+            "Two motifs, such as 3.1,3.2. A run or a file gives its first two; a single motif is paired with itself.",
+            source="motifs",
+        ),
     ] = ""
     set: Target = ""
     against: Annotated[
         str | None,
-        Option("Try each of these as the second motif, such as jaspar.", empty="only the two motifs", source="motifs"),
+        Option(
+            "Try each of these motifs, such as jaspar:vertebrates, as the second.",
+            empty="only the two motifs",
+            source="motifs",
+        ),
     ] = None
-    max_gap: Annotated[int, Option("The most letters between the two sites.", 0, 1000)] = 50
-    bits: Annotated[float, Option("The least score that counts as a site.", -100, 1000)] = 7.0
+    max_gap: Annotated[int, Option("The maximum gap between the two sites.", 0, 1000)] = 50
+    bits: Annotated[float, Option("The minimum score of a site, in bits.", -100, 1000)] = 7.0
     strands: Strands = None
 
     @classmethod

@@ -69,7 +69,8 @@ class Tally:
         if compared >= _ENOUGH_TO_JUDGE and wrong > _WRONG_SHARE * compared:
             raise InputError(
                 f"The REF of {wrong + self.outcomes['swapped']:,} of {compared:,} variants disagrees with the genome "
-                f"({self.examples['wrong']}), so this is likely the wrong assembly. Give their own genome."
+                f"({self.examples['wrong']}), so this is likely the wrong assembly. Give the genome that they "
+                "were called on."
             )
 
 

@@ -86,5 +86,5 @@ def _build_matrix_model(options: Options, inputs: Inputs) -> tuple[MatrixModel, 
     short = np.flatnonzero(10.0**finder.least_log10_pvalues > pvalue * (1 + 1e-5)).tolist()
     if short:
         names = list_names([motifs[index].name or motifs[index].consensus for index in short])
-        notes.append(f"No word of {names} is so rare, so the best word counts as a site.")
+        notes.append(f"No match to {names} can reach that p-value, so a perfect match counts as a site.")
     return MatrixModel(finder), notes

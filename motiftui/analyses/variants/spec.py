@@ -11,7 +11,7 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Rank the variants in a VCF by the sites that they make or break."
+    summary = "Rank the variants in a VCF by the sites they create or destroy."
     arguments = ("motifs", "vcf")
     streamed = ("tsv", "json")
 
@@ -22,13 +22,13 @@ class Options(AnalysisSpec):
     ] = None
     pvalue: Annotated[
         float | None,
-        Option("The largest p-value of a site, which one allele must have.", 0, 1, "1e-4, and above 0 bits"),
+        Option("The p-value threshold for a site. At least one allele must reach it.", 0, 1, "1e-4, and above 0 bits"),
     ] = None
     strands: Strands = None
     background: Annotated[
         str,
         Option(
-            "The letter frequencies that scores and p-values rest on: motif (its own), uniform, "
+            "The background letter frequencies: motif (each motif's own), uniform, "
             "a set or sequence file, or a MEME background file.",
             source="set",
             keywords=("motif", "uniform"),

@@ -72,7 +72,8 @@ def cut_peaks(
     if not windows:
         example = next(iter(genome.lengths))
         raise InputError(
-            f"No peak of {source} lies in {genome.path}. Are they of one assembly? The first peak is at "
+            f"No peak of {source} lies in {genome.path}. Check that both are from the same assembly. The first "
+            "peak is at "
             f"{peaks[0].chromosome}:{peaks[0].start + 1}, and the genome starts with {example}, "
             f"of {format_count(genome.lengths[example], 'letter')}."
         )
@@ -133,7 +134,7 @@ def _cut(placed: list[tuple[Interval, Window]], genome: Genome, alphabet: Alphab
         descriptions.append(f"{place if peak.name else ''}{' strand=-' if strand < 0 else ''}".strip())
         origins.append(Origin(chromosome, start, strand))
     if renamed := deduplicate_names(names):
-        notes.append(f"Added a number to {format_count(renamed, 'repeated id')}.")
+        notes.append(f"Made {format_count(renamed, 'repeated id')} unique by adding a number.")
     return Records(alphabet, names, descriptions, orient(letters, strands, alphabet), origins=origins, kind="peaks")
 
 
@@ -182,7 +183,7 @@ def _place_peaks(
     if renamed:
         example = f"{renamed[0]} as {found[renamed[0]]}"
         notes.append(
-            f"Matched the chromosome of {format_count(len(renamed), 'peak')} by another name, such as {example}."
+            f"Matched the chromosome of {format_count(len(renamed), 'peak')} under another name, such as {example}."
         )
     if absent:
         notes.append(

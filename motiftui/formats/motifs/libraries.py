@@ -64,7 +64,7 @@ def check_known_motifs(source: str, theirs: Alphabet, ours: Alphabet) -> None:
     """Whether a collection may name or rank on sequences. RNA motifs may on DNA, as CLIP reads are often spelt so."""
     if ours == RNA and theirs.double_stranded:
         raise InputError(
-            f"{source} holds DNA motifs, which say nothing about RNA. Use a library of RNA-binding proteins: "
+            f"{source} holds DNA motifs, which cannot be used on RNA. Use a library of RNA-binding proteins: "
             "motiftui library add FILE --name NAME --alphabet rna"
         )
     if not theirs.suits(ours):

@@ -131,7 +131,9 @@ class _IndexedGenome:
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot read {self.path}: it is damaged or cut short.") from error
         if not all(piece.isalnum() and len(piece) == end - start for (_, start, end), piece in letters.items()):
-            raise InputError(f"{self.path} holds other things than letters, or its .fai index is not its own.")
+            raise InputError(
+                f"{self.path} contains characters that are not letters, or its .fai index belongs to another file."
+            )
         return letters
 
 

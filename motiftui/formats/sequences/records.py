@@ -115,7 +115,7 @@ def _build_records(
     if records.alphabet.has_complement and (origins := parse_origins(records)):
         records = replace(records, origins=origins, notes=[*records.notes, "Took genome coordinates from the names."])
     if renamed := deduplicate_names(records.names):
-        records.notes.append(f"Added a number to {format_count(renamed, 'repeated id')}.")
+        records.notes.append(f"Made {format_count(renamed, 'repeated id')} unique by adding a number.")
     return records
 
 

@@ -16,7 +16,7 @@ from motiftui.reports.export import EXPORTERS, find_exporter
 FORMATS = {
     **{name: exporter.description for name, exporter in EXPORTERS.items()},
     "json": "Everything, for scripts",
-    "db": "A small project, to hand on",
+    "db": "A small project, to share",
 }
 COMPARISON_FORMATS = {format: FORMATS[format] for format in ("html", "json")}
 

@@ -42,7 +42,7 @@ def cause(state: str, output: str, started: bool, options: SlurmOptions) -> tupl
         status, words = _CAUSES[state]
         return status, words.format(memory=options.memory, time=options.time)
     if "status 137" in output:
-        return "failed", "was killed, most likely for want of memory. Give it more with --memory."
+        return "failed", "was killed, most likely because it ran out of memory. Give it more with --memory."
     if state == "FAILED" and not started:
         return "failed", "could not start. The compute nodes must be able to write in the project's folder."
     if state == "FAILED":

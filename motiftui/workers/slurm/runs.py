@@ -82,7 +82,9 @@ class SlurmRuns:
             return None
         if outcome := stopped_run_outcome(entry, self._home):
             return outcome
-        return partial_outcome(directory, "interrupted", "Its files were deleted while SLURM had it.")
+        return partial_outcome(
+            directory, "interrupted", "Its files were deleted while its SLURM job was queued or running."
+        )
 
     def _cancel(self) -> None:
         self._grace.keep_only(self._queue.begun(slurm=True))

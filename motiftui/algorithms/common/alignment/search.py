@@ -119,7 +119,10 @@ def find_motifs(
         if not usable and not ranked:
             raise InputError(f"Fewer than two sequences have {widths.start} known letters in a row. Lower the width.")
         if not usable:
-            notes.append(f"After {format_count(number, 'motif')} the sequences had no room for another.")
+            notes.append(
+                f"The search stopped after {format_count(number, 'motif')}: too little unmasked sequence is left "
+                "for another."
+            )
             break
         stage = f"Motif {number + 1} of {parameters.motifs}"
         span = number / parameters.motifs, (number + 1) / parameters.motifs

@@ -35,7 +35,7 @@ class SiteSpec(Spec):
     strands: Strands = None
     background: Annotated[
         Literal["input", "uniform"],
-        Option("Measure motifs against the input's letter frequencies, or against equal ones.", advanced=True),
+        Option("The background letter frequencies: those of the input, or uniform.", advanced=True),
     ] = "input"
 
     @classmethod

@@ -36,7 +36,8 @@ def count_excess_shared_words(windows: WordWindows, mismatches: int, quorum: int
 def refuse_near_copies(windows: WordWindows, mismatches: int, quorum: int) -> None:
     if mismatches and (shared := count_excess_shared_words(windows, mismatches, quorum, _MAX_VARIANTS)):
         raise InputError(
-            f"A quorum of the sequences share {format_count(shared, 'word')} of {windows.width} letters exactly, "
-            f"so their variants alone would be over {_MAX_VARIANTS:,} motifs. Lower the mismatches, raise the "
+            f"The sequences are nearly identical: a quorum of them share {format_count(shared, 'word')} of "
+            f"{windows.width} letters exactly, and the variants of those would be over {_MAX_VARIANTS:,} motifs. "
+            "Lower the mismatches, raise the "
             "quorum or drop duplicate sequences, or use --force."
         )

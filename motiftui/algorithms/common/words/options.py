@@ -27,7 +27,7 @@ ChosenQuorum = Annotated[
     str | None,
     Option(
         "How many sequences must contain the motif: a count, or a percentage such as 50%.",
-        empty="all, or chosen along with mismatches",
+        empty="all if mismatches is given, else chosen from the data",
     ),
 ]
 Objective = Annotated[
@@ -79,15 +79,15 @@ def chance_cautions(
     if quorum and quorum < shape.count:
         advice += " or the quorum"
     return [
-        f"Random sequences like these hold about {number} ({width},{mismatches}) motifs by chance, so a real motif "
-        f"no stronger than that cannot be told from chance. {advice}."
+        f"Random sequences like these contain about {number} ({width},{mismatches}) motifs, so a real motif this "
+        f"weak cannot be distinguished from chance. {advice}."
     ]
 
 
 def objective_cautions(shape: Shape, width: int, both_strands: bool) -> list[str]:
     """Says so where some word would be at distance zero from every sequence by chance."""
     if shape.count == 1:
-        return ["Every word of a lone sequence is at distance 0 from it. To find its repeats, try speller."]
+        return ["There is only one sequence, so every word in it is a perfect match. To find its repeats, try speller."]
     return chance_cautions(shape, width, 0, None, both_strands)
 
 
