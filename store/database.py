@@ -17,6 +17,9 @@ Row = dict[str, Any]
 
 LOCK_TIMEOUT = 20  # seconds to wait for another program's lock
 
+_SHRINK_AT_COMMIT = "PRAGMA auto_vacuum = FULL"  # takes effect in an empty file, or at a VACUUM
+_WORTH_REBUILDING = 0.1  # the unused share of a format 1 file
+
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program; try again when that has finished",
     sqlite3.SQLITE_READONLY: "is read-only, or was moved; work on a copy to change it",
@@ -57,6 +60,18 @@ class Store:
             with _immediate_transaction(db):
                 yield db
 
+    @contextmanager
+    def deleting(self) -> Iterator[Database]:
+        """As `writing`, and the file shrinks even if it was not made to do so by itself."""
+        with self.writing() as db:
+            yield db
+            free, pages = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("freelist_count", "page_count"))
+            shrinks = db.execute("PRAGMA auto_vacuum").fetchone()[0]
+        if not shrinks and free > pages * _WORTH_REBUILDING:
+            with suppress(sqlite3.OperationalError):  # locked, or no room for a copy: the next deletion tries again
+                db.conn.execute(_SHRINK_AT_COMMIT)
+                db.conn.execute("VACUUM")
+
     def another(self, path: Path) -> "Store":
         return Store(path, self._error, self._timeout)
 
@@ -92,7 +107,7 @@ class Store:
         if outdated and not empty and not all(os.access(path, os.W_OK) for path in (self.path, self.path.parent)):
             db = _upgraded_copy(db)
         elif outdated:
-            with _immediate_transaction(db):
+            with _immediate_transaction(db, first=empty):
                 migrations.apply(db)
         self._local.db = db
         return db
@@ -192,13 +207,15 @@ def _upgraded_copy(original: Database) -> Database:
 
 
 @contextmanager
-def _immediate_transaction(db: Database) -> Iterator[None]:
+def _immediate_transaction(db: Database, first: bool = False) -> Iterator[None]:
     """`atomic` alone begins a deferred transaction, which fails at once if another writer gets in first."""
     if db.conn.in_transaction:
         yield
         return
-    db.execute("BEGIN IMMEDIATE")
+    db.execute("BEGIN" if first else "BEGIN IMMEDIATE")
     try:
+        if first:  # BEGIN IMMEDIATE would write the header without this, which takes the same lock
+            db.conn.execute(_SHRINK_AT_COMMIT)
         yield
         db.commit()
     finally:

@@ -8,7 +8,7 @@ from store.database import Row, Store, contains, insert
 _SEARCHED = ("motifs.consensus", "motifs.factor", "algorithm", "runs.name", "sets.name")
 ORDERS = {
     "run": "run_id DESC",
-    "evalue": "motifs.log10_evalue NULLS LAST",
+    "evalue": "motifs.log10_evalue IS NULL, motifs.log10_evalue",
     "auroc": "motifs.auroc DESC",
     "sites": "site_count DESC",
 }

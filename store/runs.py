@@ -17,11 +17,11 @@ _SELECT = f"SELECT runs.*, sets.name AS set_name, sweeps.name AS sweep_name, {_F
 _SEARCHED = ("runs.id", "runs.name", "note", "algorithm", "status", "sets.name", "sweeps.name", "consensus", "factor")
 ORDERS = {
     "id": "runs.id DESC",
-    "name": "nullif(runs.name, '') COLLATE NOCASE NULLS LAST",
+    "name": "runs.name = '', runs.name COLLATE NOCASE",
     "algorithm": "algorithm",
     "set": "sets.name COLLATE NOCASE",
     "status": "status",
-    "evalue": "log10_evalue NULLS LAST",
+    "evalue": "log10_evalue IS NULL, log10_evalue",
     "auroc": "auroc DESC",
     "accuracy": "correlation DESC",
     "seconds": "seconds DESC",

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from motiftui.runtime.cache import cache_folder
+from motiftui.runtime.cache import cache_folder, mark_used
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _CONSTANTS = (int, float, str, bytes, np.generic)
@@ -48,6 +48,7 @@ class CachedKernel:
 
 def read_entry(path: Path) -> bytes:
     """Raises OSError where it is absent or damaged."""
+    mark_used(path)
     stored = path.read_bytes()
     checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
     if hashlib.sha256(data).digest() != checksum:

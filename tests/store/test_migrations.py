@@ -110,3 +110,19 @@ def test_a_read_only_old_project_reads_whole_and_is_left_as_it_was(old, monkeypa
     assert cli.json("scan", 1, "crp")["sites"]
     assert "read-only" in cli.error("note", 1, "text")
     assert old.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("made", ["old", "sample"])
+def test_deleting_gives_the_disk_back(made, old, sample):
+    project = {"old": old, "sample": sample}[made]
+    cli = Cli(project)
+    cli("plant", "--name", "large", "--sequences", 200, "--length", 5000)
+    cli("plant", "--name", "small", "--sequences", 10, "--length", 5000)
+    cli("plant", "--name", "last")
+    last, runs = cli("fasta", "last").stdout, cli.json("show", 1)
+    for name, letters in [("large", 1_000_000), ("small", 50_000)]:
+        before = project.path.stat().st_size
+        cli("delete", "set", name)
+        assert project.path.stat().st_size < before - 0.8 * letters
+    assert (cli("fasta", "last").stdout, cli.json("show", 1)) == (last, runs)
+    assert is_sound(project.path)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motiftui.runtime.cache import cache_folder
+from motiftui.runtime.cache import cache_folder, mark_used
 
 _CHECKED_HEADERS = 50
 _LONGEST_HEADER = 10_000
@@ -31,6 +31,8 @@ def find_or_build_index(path: Path, is_bgzip: bool) -> Index:
     status = path.stat()
     key = hashlib.sha256(repr((path.resolve(), status.st_size, status.st_mtime_ns)).encode()).hexdigest()[:24]
     cached = Index(cache_folder("genomes", f"{key}.fai"), cache_folder("genomes", f"{key}.gzi") if is_bgzip else None)
+    for part in filter(None, cached):
+        mark_used(part)
     if not _describes(cached, path):
         cached.fai.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cached.fai.parent) as scratch:  # no one may see half an index

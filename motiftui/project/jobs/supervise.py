@@ -5,6 +5,7 @@ import sys
 
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
+from motiftui.runtime.cache import prune_cache
 from motiftui.workers.processes import name_process
 from motiftui.workers.supervisor import Supervisor
 
@@ -20,6 +21,7 @@ def main() -> None:
     except (InputError, OSError) as error:
         if queue.exists():  # the results stay in their directories, for a later supervisor
             sys.exit(str(error))
+    prune_cache()  # here, where no one waits for it
 
 
 if __name__ == "__main__":

@@ -190,7 +190,7 @@ class Results:
         job_queries.change(self._store, "result", kept.id, {"note": validate_note(note)})
 
     def delete(self, kept: KeptResult) -> None:
-        with self._store.writing():
+        with self._store.deleting():
             if (now := self.get(kept.id)).active:
                 raise InputError(f"Analysis {now.label} is {now.status}. Cancel it first.")
             result_queries.delete(self._store, kept.id)

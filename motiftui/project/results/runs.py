@@ -236,7 +236,7 @@ class Runs:
         run_queries.change(self._store, run.id, {"note": validate_note(note)})
 
     def delete(self, ids: Sequence[int]) -> None:
-        with self._store.writing():
+        with self._store.deleting():
             if active := [run for run in self.many(ids) if run.active]:
                 raise InputError(f"Run {active[0].id} is {active[0].status}. Cancel it first.")
             run_queries.delete(self._store, ids)

@@ -195,7 +195,7 @@ class Sets:
         return len(set_queries.runs_using(self._store, info.id))
 
     def delete(self, info: SetInfo, with_runs: bool = False) -> None:
-        with self._store.writing():
+        with self._store.deleting():
             runs = set_queries.runs_using(self._store, info.id)
             if active := [run["id"] for run in runs if run["status"] in ("queued", "running")]:
                 raise InputError(f"{info.name} is in use by run {active[0]}. Cancel that, or let it finish.")
