@@ -12,7 +12,7 @@ migrations = Migrations("motiftui")
 @migrations()
 def create_tables(db: Database) -> None:
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    db.executescript("""
+    script = """
         CREATE TABLE sets (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             name TEXT NOT NULL UNIQUE,
@@ -116,7 +116,9 @@ def create_tables(db: Database) -> None:
             FOREIGN KEY (run_id, rank) REFERENCES motifs ON DELETE CASCADE
         );
         CREATE TABLE settings (key TEXT PRIMARY KEY, value JSON NOT NULL);
-    """)
+    """
+    for statement in script.split(";\n"):  # `executescript` takes longer to split them than SQLite to run them
+        db.execute(statement)
 
 
 @migrations()

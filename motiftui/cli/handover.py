@@ -14,12 +14,14 @@ def hand_to_engine(arguments: list[str]) -> int | None:
     """The command's exit status, or None if it is still to be run."""
     place = find_first_word(arguments)
     command = "" if place is None else arguments[place]
-    if MODULES.get(command, "app") == "app" or not idle_seconds():  # the app needs the terminal to be its own
+    asks_help = not {"--help", "-h"}.isdisjoint(arguments)
+    opens_app = MODULES.get(command, "app") == "app" and not asks_help  # which needs the terminal to be its own
+    if opens_app or not idle_seconds():
         return None
     descriptors = _inherited_descriptors()
     if not descriptors.keys() >= {0, 1, 2} or len(descriptors) > MOST_DESCRIPTORS:
         return None
-    may_start = command in HEAVY and {"--help", "-h"}.isdisjoint(arguments)
+    may_start = command in HEAVY and not asks_help
     try:
         child = fork_from_engine("motiftui.cli.root", arguments, descriptors, tied=True, may_start=may_start)
     except KeyboardInterrupt:

@@ -47,7 +47,7 @@ def is_near_tie(match: _Scored, best: _Scored) -> bool:
 def guess_group(genome: str, chromosomes: Collection[str] = ()) -> str | None:
     """JASPAR's taxonomic group for a genome, by the name of its file or else by its chromosomes."""
     for group, pattern in _GENOME_NAMES.items():
-        if re.search(rf"(?<![a-z0-9])({pattern})(?![a-z0-9])", genome.lower()):
+        if genome and re.search(rf"(?<![a-z0-9])({pattern})(?![a-z0-9])", genome.lower()):
             return group
     for group, pattern in _CHROMOSOMES.items():
         if any(re.fullmatch(pattern, chromosome.lower()) for chromosome in chromosomes):
