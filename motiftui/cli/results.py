@@ -26,6 +26,7 @@ from motiftui.views.results import render_state
 from motiftui.views.runs import render_status
 from motiftui.views.text import Canvas, blank_controls
 from motiftui.workers.analysis import Destination
+from motiftui.workers.permits import NOT_PERMITTED
 from motiftui.workers.slurm.options import SlurmOptions
 
 
@@ -64,9 +65,9 @@ def start_analysis(session: Session, request: AnalysisRequest, launch: Launch, a
     if needs_pipes and (launch.detach or launch.slurm):
         raise InputError("A job in the background cannot read or write a pipe. Give files, with --output FILE.")
     keep = bool(launch.detach or launch.slurm or launch.name) or project.jobs.writable
+    output = Output(format, path, partial(session.write_as, format, output=launch.output)) if format else None
     if needs_pipes or not keep:
-        write = partial(session.write_as, format or "", output=launch.output)
-        _run_here(session, request, launch.name, Output(format, path, write) if format else None, keep)
+        _run_here(session, request, launch.name, output, keep)
         return
     destination = Destination(format, str(path), protected) if format and path else None
     kept = project.results.submit(request, launch.name, launch.slurm, destination)
@@ -78,7 +79,10 @@ def start_analysis(session: Session, request: AnalysisRequest, launch: Launch, a
     kept = project.results.get(kept.id)
     if kept.bad_input:  # a slip of the keyboard is no part of the history
         project.results.delete(kept)
-        raise InputError(kept.error)
+        if kept.error != NOT_PERMITTED or launch.slurm:
+            raise InputError(kept.error)
+        _run_here(session, request, launch.name, output, keep)  # the project's workers are another user's
+        return
     exit_unless_done(kept)
     if as_kept and not format:
         show_result(session, kept)
@@ -130,6 +134,6 @@ def _conclude(session: Session, kind: str, result: Any, written: bool, kept: Kep
         session.warn(getattr(result, "notes", ()))
     else:
         session.answer(partial(part_of(kind, "export").document, result), partial(render_result, kind, result))
-    if kept and sys.stderr.isatty() and not session.json:
+    if kept and sys.stdout.isatty() and not session.json:
         sys.stdout.flush()
         session.warn([f"Kept as {kept.label}. To see it again: motiftui show {kept.label}"])

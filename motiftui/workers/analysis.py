@@ -1,5 +1,7 @@
 """An analysis, in a worker."""
 
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,11 +11,15 @@ from motiftui.analyses.references import References, SetReference, Sources, open
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.analyses.running import pack_result, run_analysis
 from motiftui.formats.output import write_output
-from motiftui.formats.values import prepare_type, unpack_values
+from motiftui.formats.values import pack_values, prepare_type, unpack_values
+from motiftui.model.errors import InputError
 from motiftui.model.records import Origin
 from motiftui.runtime.context import Context, Reporter
 from motiftui.runtime.warmth import kept_warm
 from motiftui.workers.directory import Task, read_shared_set
+from motiftui.workers.engine.identity import current_umask
+from motiftui.workers.files import read_within
+from motiftui.workers.permits import NOT_PERMITTED, is_permitted
 
 REFERENCES, PROVISIONS = "references", "provisions"  # files in its directory
 
@@ -25,6 +31,7 @@ class Destination:
     format: str
     path: str  # absolute
     protected: list[str]  # files that it may not replace
+    umask: int = field(default_factory=current_umask)  # of whoever asked for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +42,23 @@ class Provisions:
     history: list[PastMotif] = field(default_factory=list)
     libraries: dict[str, str] = field(default_factory=dict)  # their copies, beside the sets
     destination: Destination | None = None
+    permit: str = ""  # its name, beside the sets
+
+
+def request_to_permit(references: References, packed: bytes, destination: Destination | None) -> bytes | None:
+    """None where it uses no file outside the project. `packed` are the references."""
+    return packed + pack_values(destination) if destination or references.files() else None
 
 
 def analyse(task: Task, threads: int, reporter: Reporter) -> tuple[bytes, str]:
     """The packed result, and its headline. The current folder is the job's."""
     _prepare()
-    references = unpack_values(Path(REFERENCES).read_bytes(), References)
-    provisions = unpack_values(Path(PROVISIONS).read_bytes(), Provisions)
+    packed = read_within(Path(REFERENCES))
+    references = unpack_values(packed, References)
+    provisions = unpack_values(read_within(Path(PROVISIONS)), Provisions)
+    request = request_to_permit(references, packed, provisions.destination)
+    if request and not is_permitted(Path("..", provisions.permit), request):
+        raise InputError(NOT_PERMITTED)
 
     def load_set(reference: SetReference) -> SetContents:
         sequences = read_shared_set(task.sets[str(reference.id)])
@@ -49,13 +66,20 @@ def analyse(task: Task, threads: int, reporter: Reporter) -> tuple[bytes, str]:
 
     output = None
     if destination := provisions.destination:
-        path = Path(destination.path)
-        output = Output(destination.format, path, partial(write_output, path, inputs=destination.protected))
+        output = Output(destination.format, Path(destination.path), partial(_write, destination))
     copies = {library: Path("..", name) for library, name in provisions.libraries.items()}
     inputs = open_inputs(references, Sources(load_set, provisions.history, copies), output)
     kind = task.algorithm
     result = run_analysis(kind, options_of(kind).parse(task.parameters), inputs, Context(threads, reporter))
     return pack_result(kind, result), part_of(kind, "export").headline(result)
+
+
+def _write(destination: Destination, pieces: Iterable[bytes]) -> None:
+    own = os.umask(destination.umask)
+    try:
+        write_output(Path(destination.path), pieces, destination.protected)
+    finally:
+        os.umask(own)
 
 
 @kept_warm

@@ -97,6 +97,13 @@ def test_pipes_are_read_and_written_by_the_command_itself_and_the_result_is_stil
     assert piped == on_sample("export", "a1", "--format", "bed").stdout != ""
 
 
+def test_a_command_does_for_itself_what_another_user_s_worker_may_not(on_sample, tmp_path, monkeypatch):
+    monkeypatch.setattr("motiftui.project.results.kept.write_permit", lambda path, request: None)
+    on_sample("scan", 1, CRP, "-o", tmp_path / "sites.bed")
+    (kept,) = on_sample.json("results")
+    assert (tmp_path / "sites.bed").read_text() == on_sample("export", kept["id"], "-f", "bed").stdout != ""
+
+
 def test_bad_input_is_refused_as_such_and_leaves_no_result(on_sample, tmp_path):
     assert "no planted answer" in on_sample.error("evaluate", 1)
     assert "does not exist" in on_sample.error("identify", 1, "-o", tmp_path / "absent" / "x.tsv")

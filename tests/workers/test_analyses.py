@@ -2,8 +2,17 @@
 
 import json
 import os
+import shutil
 import signal
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict
 
+import numpy as np
+
+from motiftui.project.results.analyses import request_analysis
+from motiftui.workers.analysis import Destination
+from motiftui.workers.permits import NOT_PERMITTED, permit_name
 from tests.workers.puppet.sitecustomize import GATED
 from tests.workers.rig import SUPERVISOR, WORKER, until
 
@@ -55,3 +64,28 @@ def test_one_whose_every_process_died_is_interrupted_and_can_be_rerun(rig):
     rig.open_gate()
     again = json.loads(rig.command("rerun", f"a{id}", "--json").communicate()[0])
     assert (again["id"], again["status"], again["result"][0]["name"]) == ("a2", "done", "CTCF")
+
+
+def test_a_project_cannot_make_a_worker_write_a_file_that_its_user_did_not_ask_for(rig):
+    def destination(name):
+        return Destination("tsv", str(rig.folder / name), [], 0o077)
+
+    asked, edited, copied = (rig.queue_analysis(destination=destination(name)) for name in ("asked", "b", "copied"))
+    added = rig.queue_analysis()
+    with closing(sqlite3.connect(rig.project.path)) as connection, connection:
+        sql = "UPDATE results SET destination = ? WHERE id IN (?, ?)"
+        connection.execute(sql, [json.dumps(asdict(destination("edited"))), edited, added])
+    permit = rig.project.jobs.home / permit_name(rig.project.run_queue.entry(copied, "result").token)
+    os.replace(shutil.copy(permit, rig.folder / "permit"), permit)
+    assert [rig.analysed(id).error for id in (asked, edited, copied, added)] == [None, *[NOT_PERMITTED] * 3]
+    assert {"asked", "b", "edited", "copied"} & set(os.listdir(rig.folder)) == {"asked"}
+    assert (rig.folder / "asked").stat().st_mode & 0o777 == 0o600
+    until(lambda: os.listdir(rig.project.jobs.home) == ["supervisor.lock"])
+
+
+def test_a_run_keeps_its_model_for_the_analyses_of_it(rig):
+    run = rig.ended(*rig.queue(width=9))
+    request = request_analysis(rig.project, "evaluate", {"run": run.id})
+    kept = rig.project.results.get(rig.project.results.queue(request))
+    weights = rig.project.results.references(kept).runs["run"].model["weights"]
+    assert weights.dtype == np.float32 and np.array_equal(weights, np.eye(9, 4))

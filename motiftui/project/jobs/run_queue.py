@@ -1,6 +1,7 @@
 """The supervisor's view of a project: runs go out as directories, and their outcomes come in as rows."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from time import time
@@ -18,6 +19,7 @@ from motiftui.project.sets.sets import Sets
 from motiftui.workers.analysis import PROVISIONS, REFERENCES, Destination, Provisions
 from motiftui.workers.directory import Task
 from motiftui.workers.files import write_atomically
+from motiftui.workers.permits import permit_name
 from motiftui.workers.run_queue import Ended, JobKind, QueueEntry
 from motiftui.workers.slurm.options import SlurmOptions
 from store import jobs as job_queries
@@ -79,6 +81,7 @@ class ProjectRunQueue:
             Motifs(self._store).history() if options_of(row["kind"]).reads_history else [],
             {name: copy for name in references.libraries() if (copy := stage_library(name, self.home))},
             Destination(**row["destination"]) if row["destination"] else None,
+            permit_name(entry.token),
         )
         sets = {str(info.id): self._stage_set(info.id) for info in infos}
         task = Task(row["kind"], row["parameters"], threads, sets, analysis=True)
@@ -112,6 +115,7 @@ class ProjectRunQueue:
         for kind in {entry.kind for entry in unstarted}:
             attempts = [(entry.id, entry.token) for entry in unstarted if entry.kind == kind]
             job_queries.cancel_unstarted(self._store, kind, attempts, time())
+        self._withdraw_permits(unstarted)
         ended = [(entry, outcome) for entry, outcome in ended if entry.dispatched or not entry.cancelling]
         for first in range(0, len(ended), _RUNS_IN_A_TRANSACTION):
             part = ended[first : first + _RUNS_IN_A_TRANSACTION]
@@ -125,6 +129,13 @@ class ProjectRunQueue:
                             store_run(self._store, self._sets, entry.id, outcome, log)
             for entry, _ in part:
                 entry.directory(self.home).remove()
+            self._withdraw_permits([entry for entry, _ in part])
+
+    def _withdraw_permits(self, entries: Sequence[QueueEntry]) -> None:
+        for entry in entries:
+            if entry.kind == "result":
+                with suppress(OSError):  # it may have needed none
+                    (self.home / permit_name(entry.token)).unlink()
 
     def _entries(self, query: Callable[..., list[Row]], kind: JobKind, *arguments: object) -> list[QueueEntry]:
         """Read again only once the project has changed."""

@@ -18,8 +18,9 @@ from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.outcomes import store_result
 from motiftui.project.layouts import slurm_from_json
 from motiftui.project.names import validate_name, validate_note
-from motiftui.workers.analysis import Destination
+from motiftui.workers.analysis import Destination, request_to_permit
 from motiftui.workers.directory import Outcome
+from motiftui.workers.permits import permit_name, write_permit
 from motiftui.workers.slurm.options import SlurmOptions
 from store import jobs as job_queries
 from store import results as result_queries
@@ -163,23 +164,18 @@ class Results:
     ) -> int:
         """Without waking the supervisor."""
         inputs = pack_values(request.references)
-        row = {
-            "kind": request.kind,
-            "name": validate_name(name) if name else "",
-            "parameters": request.options.values(),
-            "subject": _describe_subject(request.options),
-            "destination": asdict(destination) if destination else None,
-            "created": time.time(),
-        }
         with self._store.writing():
-            id = result_queries.add(self._store, row | self._jobs.new_attempt(slurm))
-            result_queries.add_part(self._store, id, "inputs", inputs)
+            attempt = self._jobs.new_attempt(slurm)
+            id = self._add(request, inputs, name, attempt | {"destination": destination and asdict(destination)})
+            if outside := request_to_permit(request.references, inputs, destination):
+                self._jobs.home.mkdir(exist_ok=True)
+                write_permit(self._jobs.home / permit_name(attempt["token"]), outside)
         return id
 
     def keep(self, request: AnalysisRequest, name: str | None, outcome: Outcome) -> KeptResult:
         """One that has been run without a worker."""
         with self._store.writing():
-            id = self.queue(request, name)
+            id = self._add(request, pack_values(request.references), name, self._jobs.new_attempt(None))
             store_result(self._store, id, outcome, "")
         return self.get(id)
 
@@ -194,6 +190,18 @@ class Results:
             if (now := self.get(kept.id)).active:
                 raise InputError(f"Analysis {now.label} is {now.status}. Cancel it first.")
             result_queries.delete(self._store, kept.id)
+
+    def _add(self, request: AnalysisRequest, inputs: bytes, name: str | None, columns: Row) -> int:
+        row = {
+            "kind": request.kind,
+            "name": validate_name(name) if name else "",
+            "parameters": request.options.values(),
+            "subject": _describe_subject(request.options),
+            "created": time.time(),
+        }
+        id = result_queries.add(self._store, row | columns)
+        result_queries.add_part(self._store, id, "inputs", inputs)
+        return id
 
 
 def describe_ending(status: str) -> str:

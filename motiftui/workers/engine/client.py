@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from motiftui.workers.engine.identity import hash_code, hash_surroundings, idle_seconds
+from motiftui.workers.engine.identity import current_umask, hash_code, hash_surroundings, idle_seconds
 from motiftui.workers.engine.sockets import is_own, locked_folder, receive_number, send_number
 
 _SERVER = "motiftui.workers.engine.server"
@@ -114,16 +114,12 @@ def _start_engine(folder: str, name: str) -> None:
 def _send_request(
     connection: socket.socket, module: str, arguments: Sequence[str], descriptors: Mapping[int, int], tied: bool
 ) -> None:
-    with open("/proc/self/status") as status:  # os.umask would change it for other threads meanwhile
-        umask = next((int(line.split()[1], 8) for line in status if line.startswith("Umask:")), None)
-    if umask is None:
-        os.umask(umask := os.umask(0o077))
     request = {
         "module": module,
         "arguments": list(arguments),
         "environment": dict(os.environ),
         "cores": list(os.sched_getaffinity(0)),
-        "umask": umask,
+        "umask": current_umask(),
         "descriptors": list(descriptors),
         "encoding": [sys.__stdout__.encoding, sys.__stdout__.errors] if sys.__stdout__ else ["utf-8", "strict"],
         "tied": tied,

@@ -61,6 +61,14 @@ def hash_code() -> str:
     return _hash(sys.version, sources, [os.stat(path).st_ctime_ns for path in installs])
 
 
+def current_umask() -> int:
+    for line in _read("/proc/self/status").splitlines():
+        if line.startswith("Umask:"):
+            return int(line.split()[1], 8)
+    os.umask(umask := os.umask(0o077))  # which other threads would feel meanwhile
+    return umask
+
+
 def _import_path() -> list[str]:
     """Without the script's folder, or the current one."""
     return sys.path if sys.flags.safe_path else sys.path[1:]

@@ -57,7 +57,7 @@ def run(sequences, parameters, context):
         time.sleep(0.02)
     time.sleep(0.3 * (parameters.seed == SLOW))
     note("ended")
-    return Result([motif], details={"ballast": len(ballast)})
+    return Result([motif], details={"ballast": len(ballast)}, model={"weights": np.eye(width, 4, dtype="f4")})
 
 
 def note_results():
