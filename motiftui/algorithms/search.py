@@ -108,7 +108,8 @@ def _search_past_repeats(
     if masked is not sequences:
         notes.append("Copies of a long repeat, such as a transposon, were masked in all but one sequence.")
     untested = [replace(motif, log10_evalue=None) for motif in repeats]
-    return Result([motif for motif in result.motifs if motif not in repeats] + untested, notes, result.details), masked
+    kept = [motif for motif in result.motifs if motif not in repeats]
+    return replace(result, motifs=kept + untested, notes=notes), masked
 
 
 def _search_without_test(run: Run, sequences: SequenceSet, parameters: Spec, context: Context) -> Result:
@@ -140,7 +141,7 @@ def _test_against_control(result: Result, sequences: SequenceSet, parameters: Sp
     notes = list(result.notes)
     if lost := sum(is_significant(old.log10_evalue) and not is_significant(new.log10_evalue) for old, new in pairs):
         notes.append(f"Not significant against the set's control sequences: {format_count(lost, 'motif')}.")
-    return Result(sorted(motifs, key=lambda motif: motif.log10_evalue or 0.0), notes, result.details)
+    return replace(result, motifs=sorted(motifs, key=lambda motif: motif.log10_evalue or 0.0), notes=notes)
 
 
 def _renumber_sites(motifs: list[Motif], indices: NDArray[np.int64]) -> list[Motif]:
