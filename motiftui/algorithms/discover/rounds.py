@@ -85,6 +85,12 @@ class Round:
         if not seeds[region]:
             return None
         contrast = self._contrast(region)
+        # A common motif is as plain in a sample, on which it is fitted; its evidence is still that of all.
+        spare = (
+            (seeds[region][0].z_score / SHARED.fitted_z_score) ** 2,
+            len(contrast.targets.codes) / SHARED.min_fitted_letters,
+        )
+        contrast = contrast.thin(max(int(min(spare)), 1))
         candidate, *others = refine_seeds(contrast, [seed.matrix for seed in seeds[region]])
         if self.sets.controls is not None and others:  # what is left of their dull differences can lead the objective
             test = self._control_test(region)
@@ -149,7 +155,7 @@ class Round:
         sets, stage = self.sets, staged(self.context, "", 0.1, 0.45)
         targets = region.crop(sets.targets)
         if sets.controls is None:
-            controls, control_weights = self._shuffle(targets, SHARED.control_letters)
+            controls, control_weights = self._shuffle(targets, sets.weights, SHARED.control_letters)
             weights = sets.weights, control_weights
         else:
             controls = region.crop(sets.controls)
@@ -169,12 +175,11 @@ class Round:
         precision = SHARED.control_precision
         if self.sets.controls is None:
             precision = SHARED.shuffle_precision
-            controls, weights = self._shuffle(contrast.targets, SHARED.final_control_letters)
+            controls, weights = self._shuffle(contrast.targets, contrast.target_weights, SHARED.final_control_letters)
             contrast = replace(contrast, controls=controls, control_weights=weights)
         elif not self.both_strands and not candidate.gap and contrast.targets.shape.mean_length >= 2 * self.widths[-1]:
             # On RNA, the letters around a site decide whether it is open to binding, so composition is part of it.
-            weights = np.ones_like(contrast.control_weights)
-            contrast = replace(contrast, target_weights=self.sets.weights, control_weights=weights)
+            contrast = contrast.unweighted()
             candidate, precision = add_flanks(contrast, candidate), SHARED.context_precision
         motif = make_motif(contrast, candidate, precision)
         motif = replace(motif, details={"sites gather": str(region)})
@@ -189,13 +194,13 @@ class Round:
                 return fit, evidence
         return weighed[0]
 
-    def _shuffle(self, targets: SequenceSet, letters: int) -> tuple[SequenceSet, Weights]:
+    def _shuffle(self, targets: SequenceSet, weights: Weights, letters: int) -> tuple[SequenceSet, Weights]:
         copies = int(np.clip(round(letters / len(targets.codes)), 1, SHARED.max_shuffles))
         k = 3 if targets.shape.mean_length >= SHARED.min_length_for_triplets else None
         shuffles = shuffle_sequences(
             targets, self._draw_seed(), k if targets.alphabet.nucleic else None, copies, 3 if self.sets.coding else 1
         )
-        return shuffles, np.tile(self.sets.weights, copies)
+        return shuffles, np.tile(weights, copies)
 
     def _weigh_candidate(self, candidate: Candidate, region: Region) -> tuple[float, Region]:
         """Its evidence, and where its sites gather."""

@@ -75,7 +75,10 @@ class _Search:
         use_known = self.parameters.known and self.sequences.alphabet == DNA
         search = Round(self.sets, self.both_strands, self.widths, use_known, self.rng, stage)
         finding = search.search_quickly()
-        if finding is None or not finding.is_beyond_doubt:
+        is_leftover = (
+            finding and finding.is_significant and is_duplicate(finding.motif.matrix, self.motifs, self.both_strands)
+        )
+        if not (finding and (finding.is_beyond_doubt or is_leftover)):
             finding = search.search_thoroughly(finding)
             self.tried_known |= search.tries_known
         if not self.motifs and (finding is None or finding.evidence < SHARED.firm_evidence):

@@ -13,8 +13,6 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.stats.similarity import similarity_matrix
 
-_UNKNOWN = -(1 << 29)  # a half-word with an unknown letter; stays negative when any other half is added
-
 Weights = NDArray[np.float32]  # how much each sequence counts
 
 
@@ -40,25 +38,22 @@ class WordCounter:
         self._sequences, letters = sequences, sequences.alphabet.size
         self._weights = np.ones(len(sequences), np.float32) if weights is None else weights
         self.total = float(self._weights.sum())
-        codes = np.append(np.arange(letters), _UNKNOWN).astype(np.int32)[sequences.codes]
-        self._halves = halves = {1: codes}
+        codes = np.append(np.arange(letters), -1).astype(np.int16)[sequences.codes]
+        self._halves = {1: codes}  # by length, the word at each position; -1 where it has an unknown letter
         for size in range(2, max(shape.right for shape in shapes) + 1):
-            halves[size] = np.maximum(self._shift(halves[size - 1][:-1], 1) + codes[size - 1 :], _UNKNOWN)
-        sizes = {(shape.left, shape.right) for shape in shapes}
-        self._lefts = {(left, right): self._shift(halves[left], right) for left, right in sizes}
+            shorter, last = self._halves[size - 1][:-1], codes[size - 1 :]
+            self._halves[size] = shorter * np.int16(letters) + last | (shorter | last) >> 15
 
     def count(self, shape: WordShape, both_strands: bool) -> NDArray[np.float32]:
         """The weight of the sequences that contain each word; shape (letters ** (left + right),)."""
-        canonical = _canonical_indices(self._sequences.alphabet.size, shape.left + shape.right, both_strands)
+        letters, offsets = self._sequences.alphabet.size, self._sequences.offsets
+        canonical = _canonical_indices(letters, shape.left + shape.right, both_strands)
         tally = np.zeros((len(canonical), 2), np.float32)
-        halves = self._lefts[shape.left, shape.right], self._halves[shape.right]
-        shift = shape.left + shape.gap
-        count_sequences_with_words(*halves, self._sequences.offsets, self._weights, shift, shape.span, canonical, tally)
+        halves = self._halves[shape.left], self._halves[shape.right], letters**shape.right
+        count_sequences_with_words(
+            *halves, offsets, self._weights, shape.left + shape.gap, shape.span, canonical, tally
+        )
         return tally[:, 0]
-
-    def _shift(self, words: NDArray[np.int32], places: int) -> NDArray[np.int32]:
-        """Each word moved up, to make room for so many more letters."""
-        return words * np.int32(self._sequences.alphabet.size**places) | (words >> 31) & np.int32(_UNKNOWN)
 
 
 def find_seeds(

@@ -15,7 +15,7 @@ class SharedSettings:
     """Chosen values are checked on planted motifs, ChIP-seq peaks and Tompa's promoter sets."""
 
     # What is searched
-    max_searched_letters: int = 6_000_000  # Budget
+    max_searched_letters: int = 5_000_000  # Budget
     max_uncut_length: int = 3000  # Chosen: the number of sites in one sequence is limited
     piece_length: int = 1000  # Chosen
     repeat_searches: int = 3  # Budget: before the first round
@@ -25,6 +25,8 @@ class SharedSettings:
     real_control_letters: tuple[int, int] = (2_000_000, 6_000_000)  # Budget: ...within these limits
     control_letters: int = 400_000  # Budget: a smaller set is shuffled several times over
     final_control_letters: int = 1_000_000  # Budget: likewise, for the final weights
+    min_fitted_letters: int = 1_000_000  # Budget: a common motif is fitted on a sample, of at least this many...
+    fitted_z_score: float = 40  # Budget: ...in which its seed keeps this enrichment
     max_shuffles: int = 16  # Budget
     min_length_for_triplets: int = 300  # Chosen: shorter sequences' shuffles keep only pairs of letters
 

@@ -9,7 +9,7 @@ targets as among controls. The objective is the log likelihood of the labels, ov
 Sequences may have weights, which the means and the number of targets follow.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -62,6 +62,22 @@ class Contrast:
     both_strands: bool
     widths: range
     context: Context
+
+    def thin(self, stride: int) -> "Contrast":
+        """With evenly spread sequences, each of which counts for those left out."""
+        if stride == 1:
+            return self
+        targets, controls = (each.subset(np.arange(0, len(each), stride)) for each in (self.targets, self.controls))
+        target_weights, control_weights = (
+            stride * each[::stride] for each in (self.target_weights, self.control_weights)
+        )
+        return replace(
+            self, targets=targets, controls=controls, target_weights=target_weights, control_weights=control_weights
+        )
+
+    def unweighted(self) -> "Contrast":
+        target_weights, control_weights = np.ones_like(self.target_weights), np.ones_like(self.control_weights)
+        return replace(self, target_weights=target_weights, control_weights=control_weights)
 
     def scan(self, matrices: list[ProbabilityMatrix], sequences: SequenceSet, gap: Gap | None = None) -> BestSites:
         weights = [log_odds(matrix, self.background) for matrix in matrices]
