@@ -1,0 +1,125 @@
+"""Merging a set's discovered and enriched known motifs into families that do not rest on one another's sites."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from motiftui.analyses.enrich.result import Enrichment
+from motiftui.analyses.enrich.run import measure_enrichment
+from motiftui.analyses.study.result import Family
+from motiftui.model.factors import name_known_motif
+from motiftui.model.labelled import LabelledMotif
+from motiftui.model.motif import Motif, Rule
+from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import make_sites
+from motiftui.runtime.context import Context
+from motiftui.scanning.masks import mask_sites
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.families import group_motifs, name_family
+from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, similarity_matrix, site_overlap
+
+_MOST_KNOWN_FAMILIES = 10
+_MOST_SHARED_SITES = 0.3  # of a known motif's, with any one stronger known motif
+_WEAK_SITE_BITS = 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A set against its control."""
+
+    sequences: SequenceSet
+    control: SequenceSet | None
+    seed: int
+    log10_cutoff: float
+    context: Context
+
+    def passes(self, log10_evalue: float | None) -> bool:
+        return log10_evalue is not None and log10_evalue < self.log10_cutoff
+
+    def retest(self, motifs: Sequence[Motif], masked: Sequence[Motif], tried: int) -> list[bool]:
+        """Whether each is still enriched without the sites of the `masked`, allowing for `tried` motifs."""
+        if not (motifs and masked):
+            return [True] * len(motifs)
+        control = self.control or self.sequences.default_control
+        targets = self._mask(self.sequences, masked)
+        rows = measure_enrichment(
+            motifs, targets, control and self._mask(control, masked), seed=self.seed, context=self.context
+        )
+        passed = {row.index for row in rows if self.passes(row.log10_pvalue + np.log10(tried))}
+        return [index in passed for index in range(len(motifs))]
+
+    def add_sites(self, motif: Motif, threshold: float) -> Motif:
+        """A known motif, with the sites that its test counted."""
+        both = motif.uses_both_strands(self.sequences.alphabet)
+        rule = Rule("matrix", threshold, "disjoint", both)
+        motif = replace(motif, rule=rule, background=self.sequences.frequencies(both))
+        return replace(motif, sites=find_sites(motif, self.sequences, self.context))
+
+    def _mask(self, sequences: SequenceSet, motifs: Sequence[Motif]) -> SequenceSet:
+        """All their sites; and each sequence's best weak site of the first, as its parts match many other motifs."""
+        rules = [(motif, replace(motif.rule, keep="all")) for motif in motifs if motif.rule]
+        if rules and rules[0][1].kind == "matrix":
+            first, rule = rules[0]
+            rules.append((first, replace(rule, threshold=min(rule.threshold, _WEAK_SITE_BITS), keep="best")))
+        sites = [find_sites(replace(motif, rule=rule), sequences, self.context) for motif, rule in rules]
+        return replace(mask_sites(sequences, np.concatenate([make_sites(), *sites])), groups=sequences.groups)
+
+
+def merge_families(
+    discovered: Sequence[Motif], library: Sequence[LabelledMotif], rows: Sequence[Enrichment], trial: Trial
+) -> list[Family]:
+    """`rows` are the library's enriched motifs, the best first. The families are not yet numbered.
+
+    A known motif joins the discovered motif that it is most like. The others form families of their own, which are
+    kept if they remain enriched once the discovered motifs are masked.
+    """
+    real = [motif for motif in discovered if trial.passes(motif.log10_evalue)]
+    known = [library[row.index].motif for row in rows]
+    owners = _find_owners(known, real)
+    families = []
+    for motif in discovered:
+        members = [library[row.index].label for row, owner in zip(rows, owners, strict=True) if owner is motif]
+        families.append(describe_discovered(motif, members))
+
+    free = [place for place, owner in enumerate(owners) if owner is None]
+    groups = [[free[each] for each in group] for group in group_motifs([known[place] for place in free])]
+    groups = [group for group in groups if trial.passes(rows[group[0]].log10_evalue)]
+    independent = trial.retest([known[group[0]] for group in groups], real, len(library))
+    kept: list[Motif] = []
+    for group in (group for group, passed in zip(groups, independent, strict=True) if passed):
+        row = rows[group[0]]
+        motif = trial.add_sites(known[group[0]], row.threshold)
+        if any(site_overlap(motif, each).shared_a > _MOST_SHARED_SITES * len(motif.sites) for each in kept):
+            continue
+        kept.append(motif)
+        naming = name_family([known[place] for place in group]) or name_known_motif(row.name, motif.family)
+        family = Family(
+            0,
+            replace(motif, naming=naming, log10_evalue=row.log10_evalue),
+            discovered=False,
+            members=[library[rows[place].index].label for place in group],
+            log10_evalue=row.log10_evalue,
+            target_share=row.target_share,
+            control_share=row.control_share,
+            fold=row.enrichment,
+        )
+        families.append(family)
+        if len(kept) == _MOST_KNOWN_FAMILIES:
+            break
+    return families
+
+
+def describe_discovered(motif: Motif, members: Sequence[str] = ()) -> Family:
+    """Its shares come from the search's cross-validation, as a test of the sequences that it was fitted to flatters."""
+    score = motif.score
+    figures = (score.target_share, score.control_share, score.enrichment) if score else (0.0, 0.0, 1.0)
+    return Family(0, motif, True, list(members), motif.log10_evalue, *figures)
+
+
+def _find_owners(known: Sequence[Motif], discovered: Sequence[Motif]) -> list[Motif | None]:
+    if not (known and discovered):
+        return [None] * len(known)
+    both = np.array([motif.uses_both_strands(motif.alphabet) for motif in discovered])
+    similarities = similarity_matrix([each.matrix for each in discovered], [each.matrix for each in known], both)
+    return [discovered[int(each.argmax())] if each.max() >= SAME_MOTIF_SIMILARITY else None for each in similarities.T]

@@ -1,0 +1,106 @@
+"""A study's findings, in a few sentences."""
+
+from collections.abc import Sequence
+
+from motiftui.analyses.study.result import Family, Pair, Result, SetStudy
+from motiftui.units import format_count, format_probability
+
+_MOST_NAMED = 3
+
+
+def describe_findings(result: Result) -> list[str]:
+    if len(result.sets) == 1:
+        return describe_set(result.sets[0])
+    return [_describe_leads(result), *_describe_differences(result)]
+
+
+def describe_set(study: SetStudy) -> list[str]:
+    findings = [family for family in study.findings if family.verdict != "differential"]
+    artefacts = sum(family.verdict == "artefact" for family in study.families)
+    sentences = [_describe_lead(study, findings[0]) if findings else "No motif is significantly enriched."]
+    sentences += [describe_pair(pair) for pair in study.pairs if pair.within_lead]
+    for verdict, one, several in (
+        ("cofactor", "is a possible cofactor", "are possible cofactors"),
+        ("enriched", "is also enriched", "are also enriched"),
+    ):
+        if chosen := [family for family in findings[1:] if family.verdict == verdict]:
+            sentences.append(f"{_list_families(chosen)} {one if len(chosen) == 1 else several}.")
+    sentences += [describe_pair(pair) for pair in study.pairs if not pair.within_lead][:1]
+    if artefacts:
+        sentences.append(f"{format_count(artefacts, 'motif')} {'is' if artefacts == 1 else 'are'} set aside as likely artefact{'s' * (artefacts > 1)}.")
+    return sentences
+
+
+def describe_pair(pair: Pair) -> str:
+    gap, first, second = pair.spacing.gaps[0], pair.first.name, pair.second.name
+    if pair.within_lead:
+        return f"It is a composite: a site of {first} and a site of {second}, with a fixed gap of {gap.gap}."
+    if pair.spacing.same_motif:
+        return f"Sites of {first} come in pairs with a gap of {gap.gap} more often than by chance."
+    return f"{second} prefers a gap of {gap.gap} from {first}."
+
+
+def describe_arrangement(pair: Pair) -> str:
+    spacing, gap = pair.spacing, pair.spacing.gaps[0]
+    side = "on either side" if spacing.has_one_side(gap.strand) else gap.side
+    strand = "either strand" if any(spacing.palindromes) else f"the {gap.strand} strand"
+    return (
+        f"{format_count(gap.count, 'pair')} have a gap of {gap.gap}, {side}, on {strand}; "
+        f"{gap.expected:.1f} are expected (E = {format_probability(pair.log10_evalue)})."
+    )
+
+
+def _describe_lead(study: SetStudy, lead: Family) -> str:
+    shares = f"{lead.target_share:.0%} of the {study.noun}s and {lead.control_share:.0%} of the controls"
+    motif = f"The lead motif, {lead.motif.consensus},"
+    if lead.motif.naming:
+        motif = f"The lead motif {'matches' if lead.discovered else 'is that of'} {lead.name}. It"
+    if lead.verdict == "direct":
+        return f"{motif} is in {shares}, and it is central, so it is likely bound directly."
+    position = " No motif is central enough to be called directly bound." if study.position_tested else ""
+    return f"{motif} is in {shares}.{position}"
+
+
+def _describe_leads(result: Result) -> str:
+    leads = [
+        f"{study.findings[0].name} in {study.name}"
+        for study in result.sets
+        if study.findings and study.findings[0].verdict != "differential"
+    ]
+    if not leads:
+        return "No set has a significantly enriched motif."
+    if len(result.sets) <= _MOST_NAMED:
+        return f"The lead motif{' is' if len(leads) == 1 else 's are'} {'; '.join(leads)}."
+    direct = sum(family.verdict == "direct" for _, family in result.families)
+    return f"Of {len(result.sets)} sets, {len(leads)} have an enriched motif, and in {direct} it is likely bound directly."
+
+
+def _describe_differences(result: Result) -> list[str]:
+    across = result.across
+    assert across is not None
+    rows = [row for row in across.lead_families() if row.log10_evalue < result.log10_cutoff]
+    if len(result.sets) > 2:
+        control = "the other sets" if across.comparisons[0].control == "others" else "the control"
+        count = len({row.set for row in rows})
+        return [f"Compared with {control}, {count or 'none'} of the sets {'has' if count < 2 else 'have'} an enriched family."]
+    sentences = []
+    for place, (study, other) in enumerate(zip(result.sets, result.sets[::-1], strict=True)):
+        names = [family.name for family in study.families if family.verdict == "differential"]
+        names = names or [across.family_of[row.index].name for row in rows if row.set == place]
+        if names:
+            sentences.append(f"Commoner in {study.name} than in {other.name}: {_list_names(names)}.")
+    return sentences or ["No motif tells the two sets apart."]
+
+
+def _list_families(families: Sequence[Family]) -> str:
+    return _list_names([family.name for family in families])
+
+
+def _list_names(names: Sequence[str]) -> str:
+    """With semicolons, as a name may hold commas."""
+    distinct = list(dict.fromkeys(names))
+    if len(distinct) > _MOST_NAMED + 1:
+        distinct[_MOST_NAMED:] = [f"{len(distinct) - _MOST_NAMED} more"]
+    if len(distinct) == 1:
+        return distinct[0]
+    return f"{'; '.join(distinct[:-1])}{';' * (len(distinct) > 2)} and {distinct[-1]}"

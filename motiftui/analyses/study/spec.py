@@ -1,0 +1,61 @@
+"""The options of study."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from motiftui.analyses.spec import AnalysisSpec, Seed, Subject
+from motiftui.model.errors import ParameterError
+from motiftui.parameters import Option
+
+FLANK, RNA_FLANK = 100, 50
+MOST_SETS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(AnalysisSpec):
+    summary = "The whole analysis of peaks, genes or sequences, with a report."
+    arguments = ("set",)
+    library_option = "library"
+
+    set: Annotated[tuple[str, ...], Option("One set or file; or several, to compare them.", source="set")] = ()
+    control: Annotated[
+        str | None, Option("The negative set.", empty="the set's own control, or shuffles", source="set")
+    ] = None
+    genome: Annotated[
+        str | None,
+        Option("For peaks and genes: the genome, as FASTA or 2bit.", empty="the project's last", source="path"),
+    ] = None
+    annotation: Annotated[
+        str | None,
+        Option("GTF, GFF3 or BED12: for a gene list, or to give peaks' nearest genes.", empty="none", source="path"),
+    ] = None
+    flank: Annotated[
+        int | None,
+        Option("Letters on each side of a peak's summit.", 1, 10**6, f"{FLANK}; {RNA_FLANK} for RNA", advanced=True),
+    ] = None
+    whole_peaks: Annotated[bool, Option("Take each peak whole, not around its summit.", advanced=True)] = False
+    top: Annotated[
+        int | None, Option("Keep only this many of a file's peaks, the best by score.", 1, empty="all", advanced=True)
+    ] = None
+    scores: Annotated[
+        str | None,
+        Option("The column that has the scores: its heading, or its number.", empty="recognised", advanced=True),
+    ] = None
+    alphabet: Annotated[
+        Literal["dna", "rna", "protein"] | None, Option("The files' alphabet.", empty="recognised", advanced=True)
+    ] = None
+    library: Annotated[
+        str | None,
+        Option("The known motifs, such as jaspar:fungi.", empty="the set's; else jaspar, for DNA", source="motifs"),
+    ] = None
+    seed: Seed = 1
+
+    def check(self) -> None:
+        if self.flank and self.whole_peaks:
+            raise ParameterError("flank", "cannot be given with whole-peaks")
+        if len(self.set) > MOST_SETS:
+            raise ParameterError("set", f"names {len(self.set):,} sets: the limit is {MOST_SETS}")
+
+    @classmethod
+    def suggest(cls, subject: Subject) -> dict[str, Any]:
+        return {"set": (subject.set,) if subject.set else ()}

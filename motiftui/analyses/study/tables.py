@@ -1,0 +1,89 @@
+"""A study's tables."""
+
+import numpy as np
+
+from motiftui.analyses.study.result import Result, SetStudy
+from motiftui.model.table import Table, TableColumn, tabulate
+
+
+def tabulate_families(result: Result) -> Table:
+    return tabulate(
+        result.families,
+        [
+            ("set", "Set", "text", lambda row: row[0].name),
+            ("motif", "Motif", "count", lambda row: row[1].number),
+            ("name", "Name", "text", lambda row: row[1].name),
+            ("verdict", "Verdict", "text", lambda row: row[1].verdict),
+            ("consensus", "Consensus", "text", lambda row: row[1].motif.consensus),
+            ("target_share", "Targets", "share", lambda row: row[1].target_share),
+            ("control_share", "Controls", "share", lambda row: row[1].control_share),
+            ("enrichment", "Fold", "number", lambda row: row[1].fold),
+            ("log10_evalue", "E-value", "log10", lambda row: row[1].log10_evalue),
+            ("log10_central_evalue", "Central E", "log10", lambda row: (test := row[1].centrality) and test.log10_evalue),
+            ("source", "Source", "text", lambda row: "discovered" if row[1].discovered else "known"),
+            ("reason", "Reason", "text", lambda row: row[1].reason),
+        ],
+        lambda row: row[1].labelled,
+    )
+
+
+def tabulate_known(result: Result) -> Table:
+    """A motif has no family where it is enriched only weakly, or only through the sites of others."""
+    numbers = {(study, label): family.number for study, family in result.families for label in family.members}
+    return tabulate(
+        [(study, known) for study in result.sets for known in study.known],
+        [
+            ("set", "Set", "text", lambda row: row[0].name),
+            ("id", "Known motif", "text", lambda row: row[1].label),
+            ("name", "Name", "text", lambda row: row[1].enrichment.name),
+            ("consensus", "Consensus", "text", lambda row: row[1].consensus),
+            ("motif", "Family", "count", lambda row: numbers.get((row[0], row[1].label))),
+            ("target_share", "Targets", "share", lambda row: row[1].enrichment.target_share),
+            ("control_share", "Controls", "share", lambda row: row[1].enrichment.control_share),
+            ("enrichment", "Fold", "number", lambda row: row[1].enrichment.enrichment),
+            ("log10_evalue", "E-value", "log10", lambda row: row[1].enrichment.log10_evalue),
+        ],
+    )
+
+
+def tabulate_pairs(result: Result) -> Table:
+    return tabulate(
+        [(study, pair, pair.spacing.gaps[0]) for study in result.sets for pair in study.pairs],
+        [
+            ("set", "Set", "text", lambda row: row[0].name),
+            ("first", "First", "text", lambda row: row[1].first.label),
+            ("first_name", "Name", "text", lambda row: row[1].first.name),
+            ("second", "Second", "text", lambda row: row[1].second.label),
+            ("second_name", "Name", "text", lambda row: row[1].second.name),
+            ("side", "Side", "text", lambda row: row[1].spacing.describe_side(row[2])),
+            ("strand", "Strand", "text", lambda row: row[1].spacing.describe_strand(row[2])),
+            ("gap", "Gap", "count", lambda row: row[2].gap),
+            ("count", "Pairs", "count", lambda row: row[2].count),
+            ("expected", "Expected", "number", lambda row: row[2].expected),
+            ("log10_evalue", "E-value", "log10", lambda row: row[1].log10_evalue),
+        ],
+    )
+
+
+def tabulate_sequences(study: SetStudy) -> Table:
+    """Each sequence's place, score and nearest gene, where they are known, and its number of sites of each family."""
+    columns = [TableColumn("sequence", "Sequence", "text", study.names)]
+    if study.origins:
+        starts = np.array([origin.start for origin in study.origins])
+        columns += [
+            TableColumn("chromosome", "Chromosome", "text", [origin.chromosome for origin in study.origins]),
+            TableColumn("start", "Start", "position", starts.tolist()),
+            TableColumn("end", "End", "count", (starts + study.lengths).tolist()),
+        ]
+    if study.scores is not None:
+        columns.append(TableColumn("score", "Score", "number", study.scores.tolist()))
+    if genes := study.genes:
+        distances = [each if name else None for name, each in zip(genes.names, genes.distances.tolist(), strict=True)]
+        columns += [
+            TableColumn("nearest_gene", "Nearest gene", "text", genes.names),
+            TableColumn("distance_to_tss", "Distance", "count", distances),
+        ]
+    for family in study.findings:
+        counts = np.bincount(family.motif.sites["sequence"], minlength=len(study.names)).tolist()
+        columns.append(TableColumn(f"motif_{family.number}_{'_'.join(family.name.split())}", family.name, "count", counts))
+    return Table(columns)

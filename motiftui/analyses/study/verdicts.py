@@ -1,0 +1,126 @@
+"""What each family probably is, and why."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from motiftui.analyses.central.result import Centrality
+from motiftui.analyses.study.result import VERDICTS, Family, Verdict
+from motiftui.stats.artefacts import COMPOSITION, LONG_REPEAT, REPEAT, SHARED_DOMAIN, shape_flags
+from motiftui.stats.similarity import align
+from motiftui.units import format_probability
+
+_LEAST_CENTRAL_FOLD = 1.2  # with thousands of sites, a far smaller excess is significant
+_LEAST_DIRECT_SHARE = 0.05  # of the sequences, that have a central site beyond those expected
+_VARIANT_SIMILARITY = 0.7
+
+_ARTEFACTS = {
+    REPEAT: "It is a simple repeat. These are common in genomes and uneven between sets",
+    COMPOSITION: "It reflects which letters the sequences are rich in, more than their order",
+    LONG_REPEAT: "It is part of a long repeat, such as a transposon, that several sequences carry",
+    SHARED_DOMAIN: "It is part of a domain that related proteins share",
+}
+
+
+def judge_families(
+    families: Sequence[Family], count: int, real_control: bool, log10_cutoff: float
+) -> list[Family]:
+    """The lead first, then the other findings, the artefacts and what is not significant.
+
+    `count` is the number of independent sequences.
+    """
+    doubts = [_doubt(family, real_control, log10_cutoff) for family in families]
+    sound = [family for family, doubt in zip(families, doubts, strict=True) if not doubt]
+    central = [
+        (family.centrality.log10_pvalue, place)
+        for place, family in enumerate(sound)
+        if family.centrality
+        and is_central(family, log10_cutoff)
+        and family.centrality.inside - family.centrality.expected >= _LEAST_DIRECT_SHARE * count
+    ]
+    lead = sound[min(central)[1]] if central else None
+    judged = []
+    for family, doubt in zip(families, doubts, strict=True):
+        verdict, reason = doubt or _judge_finding(family, lead, log10_cutoff)
+        judged.append(replace(family, verdict=verdict, reason=reason))
+    order = {verdict: place for place, verdict in enumerate(VERDICTS)} | {"variant": 1, "cofactor": 1}
+    return sorted(judged, key=lambda family: order[family.verdict])
+
+
+def judge_difference(family: Family, other: str, log10_cutoff: float) -> Family:
+    """Of a motif that was discovered with the other condition as the control."""
+    reason = f"It was found by searching against {other}, which is the control in its figures."
+    verdict, reason = _doubt(family, True, log10_cutoff) or ("differential", reason)
+    return replace(family, verdict=verdict, reason=reason)
+
+
+def is_central(family: Family, log10_cutoff: float) -> bool:
+    test = family.centrality
+    return test is not None and test.log10_evalue < log10_cutoff and test.enrichment >= _LEAST_CENTRAL_FOLD
+
+
+def _flag(family: Family) -> str | None:
+    motif = family.motif
+    return motif.score.flag if motif.score else shape_flags(motif.matrix[None])[0]
+
+
+def _doubt(family: Family, real_control: bool, log10_cutoff: float) -> tuple[Verdict, str] | None:
+    flag = _flag(family)
+    if flag in (LONG_REPEAT, SHARED_DOMAIN):
+        return "artefact", f"{_ARTEFACTS[flag]}."
+    if family.log10_evalue is None:
+        return "not significant", "Too few sequences are unrelated for a test."
+    if family.log10_evalue >= log10_cutoff:
+        return "not significant", f"Its E-value is above {format_probability(log10_cutoff)}, so it may well be chance."
+    if flag == REPEAT and is_central(family, log10_cutoff):
+        return None
+    if flag == REPEAT and real_control and not family.motif.uses_both_strands(family.motif.alphabet):
+        return None  # many proteins bind runs in RNA, and many protein motifs are runs
+    if flag:
+        position = ", and its sites are not central" if family.centrality and flag == REPEAT else ""
+        return "artefact", f"{_ARTEFACTS.get(flag, f'It is flagged as {flag}')}{position}."
+    return None
+
+
+def _judge_finding(family: Family, lead: Family | None, log10_cutoff: float) -> tuple[Verdict, str]:
+    test, central = family.centrality, is_central(family, log10_cutoff)
+    caution = " It is a simple repeat, so treat it with care." if _flag(family) == REPEAT else ""
+    if test is None:
+        return "enriched", f"It is commoner than in the control.{caution}"
+    if family is lead:
+        return "direct", f"It is the most central motif: {_describe_centre(test)}.{caution}"
+    if lead is None and central:
+        return "enriched", f"It is central, but in too few sequences to explain the set: {_describe_centre(test)}."
+    if lead is None:
+        return "enriched", f"Its sites do not gather at the centres, so nothing shows direct binding.{caution}"
+    if kinship := _describe_kinship(family, lead):
+        return "variant", f"{kinship}, and its sites are {'also' if central else 'not'} central.{caution}"
+    if not central:
+        return "cofactor", f"It is enriched, but its sites do not gather at the centres.{caution}"
+    holders = np.unique(family.motif.sites["sequence"])
+    alone = np.isin(holders, lead.motif.sites["sequence"], invert=True).mean() if len(holders) else 0.0
+    return "cofactor", (
+        f"It is central, but less significantly than the lead: {_describe_centre(test)}. "
+        f"{alone:.0%} of the sequences that have it lack the lead.{caution}"
+    )
+
+
+def _describe_kinship(family: Family, lead: Family) -> str | None:
+    ours, theirs = family.motif, lead.motif
+    if ours.naming and theirs.naming:
+        if ours.naming.factors[0] in theirs.naming.factors:
+            return f"Like the lead, it matches {ours.naming.factors[0]}"
+        if ours.naming.family and ours.naming.family == theirs.naming.family:
+            return f"Like the lead, it is of the {ours.naming.family} family"
+    both = theirs.uses_both_strands(theirs.alphabet)
+    if align(theirs.matrix, ours.matrix, both).similarity >= _VARIANT_SIMILARITY:
+        return "It resembles the lead, or a part of it"
+    return None
+
+
+def _describe_centre(test: Centrality) -> str:
+    return (
+        f"{test.inside / test.sites:.0%} of its best sites lie in the central {test.window:,} positions, "
+        f"where {test.expected / test.sites:.0%} are expected"
+    )
