@@ -1,16 +1,20 @@
 """Any analysis's result, in each of the formats that it can be saved in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from motiftui.analyses.registry import part_of
 from motiftui.formats.documents import dumps
+from motiftui.formats.output import write_folder
 from motiftui.formats.tables import write_table
 from motiftui.formats.writer import Writer
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif
+
+FOLDER = "folder"  # the format of several files
 
 _MOST_LOGOS = 12
 _FIGURES = {"svg": "A figure, as SVG", "png": "A figure, as PNG", "pdf": "A figure, as PDF"}
@@ -18,10 +22,17 @@ _FIGURES = {"svg": "A figure, as SVG", "png": "A figure, as PNG", "pdf": "A figu
 
 def list_formats(kind: str) -> dict[str, str]:
     """With a description of each. The default comes first."""
-    return {name: writer.description for name, writer in _text_writers(kind).items()} | _FIGURES
+    folder = {FOLDER: "A report, with its tables and figures"} if hasattr(part_of(kind, "export"), "list_files") else {}
+    return folder | {name: writer.description for name, writer in _text_writers(kind).items()} | _FIGURES
+
+
+def save_folder(kind: str, result: Any, folder: Path, protected: Sequence[str]) -> None:
+    write_folder(folder, dict(part_of(kind, "export").list_files(result)), protected)
 
 
 def export_result(kind: str, result: Any, format: str) -> Iterator[bytes]:
+    if format == FOLDER:
+        raise InputError("A folder cannot be printed. Give --output FOLDER.")
     if format in _FIGURES:
         return iter([_draw(kind, result, format)])
     return map(str.encode, _text_writers(kind)[format].write(result))

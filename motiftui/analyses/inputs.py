@@ -1,6 +1,6 @@
 """What an analysis is given for the options that name motifs, sets and runs. None of it needs a project."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from motiftui.formats.text import name_after_file
+from motiftui.model.history import Step
 from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
 from motiftui.model.records import Origin
@@ -19,6 +21,8 @@ class SetContents(NamedTuple):
     sequences: SequenceSet
     origins: list[Origin] | None
     checksum: str
+    history: tuple[Step, ...] = ()
+    notes: tuple[str, ...] = ()  # what reading a file changed or left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,7 @@ class InputSet:
     load: Callable[[], SetContents]
     path: Path | None = None  # of a file that is not in the project
     id: int | None = None  # of a set that is
+    reading: dict[str, Any] = field(default_factory=dict)  # what the project knows of how to read that file
 
     @cached_property
     def contents(self) -> SetContents:
@@ -71,6 +76,7 @@ class Output:
     format: str
     path: Path | None  # absolute; None for standard output
     write: Callable[[Iterable[bytes]], object]  # call it once
+    protected: Sequence[str] = ()  # files that a folder's may not replace
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,3 +98,12 @@ class Inputs:
 
     def optional_sequences(self, option: str) -> SequenceSet | None:
         return self.set(option).sequences if option in self.sets else None
+
+
+def name_sets(given: Sequence[InputSet]) -> dict[str, InputSet]:
+    """A file is named as it would be if imported. Where names clash, each gets its place in the list."""
+    names = [name_after_file(each.path) if each.path else each.name for each in given]
+    return {
+        f"{name} ({number})" if names.count(name) > 1 else name: each
+        for number, (name, each) in enumerate(zip(names, given, strict=True), 1)
+    }

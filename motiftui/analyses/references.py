@@ -17,6 +17,7 @@ from motiftui.datasets.reading import ReadOptions, read_set
 from motiftui.formats.checksum import checksum
 from motiftui.formats.motifs.references import load_motifs
 from motiftui.model.labelled import LabelledMotif
+from motiftui.model.records import Records
 from motiftui.model.sites import Sites
 
 
@@ -78,7 +79,8 @@ class Sources:
 def open_inputs(references: References, sources: Sources, output: Output | None = None) -> Inputs:
     def open_set(reference: SetReference) -> InputSet:
         if reference.path:
-            return InputSet(reference.name, partial(read_set_file, reference), path=Path(reference.path))
+            load = partial(read_set_file, reference)
+            return InputSet(reference.name, load, path=Path(reference.path), reading=reference.reading)
         return InputSet(reference.name, partial(sources.load_set, reference), id=reference.id)
 
     def open_motifs(reference: MotifReference) -> list[LabelledMotif]:
@@ -100,5 +102,8 @@ def open_inputs(references: References, sources: Sources, output: Output | None 
 
 
 def read_set_file(reference: SetReference) -> SetContents:
-    records = read_set(Path(reference.path or ""), ReadOptions(), ReadOptions.parse(reference.reading))
-    return SetContents(records.encoded(), records.origins, checksum(records))
+    return list_contents(read_set(Path(reference.path or ""), ReadOptions(), ReadOptions.parse(reference.reading)))
+
+
+def list_contents(records: Records) -> SetContents:
+    return SetContents(records.encoded(), records.origins, checksum(records), records.history, tuple(records.notes))

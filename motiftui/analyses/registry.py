@@ -5,7 +5,8 @@ run.py      `run(options, inputs, context) -> Result`; only this module may impo
 result.py   `Result`, a dataclass of plain values, arrays, motifs and other dataclasses. Projects store it under the
             names of its fields, so none may be renamed, and a new one needs a default.
 export.py   `document(result)`, its public JSON; `table(result)`; `headline(result)`, a line for the history;
-            and optionally `WRITERS`, further formats by name
+            optionally `WRITERS`, further formats by name; `list_files(result)`, the names and texts of a folder;
+            and `list_motifs(result)` with `choose_motifs(result)`, so that a2.1 and a2 serve as MOTIFS
 figure.py   optional: `draw(result, format) -> bytes`; without it, the figure is the logos of the table's first rows
 
 Its view is `render(result, canvas)` in views/analyses/, under the same name.
@@ -21,6 +22,7 @@ if TYPE_CHECKING:  # every command reads NAMES before it is handed to the warm e
     from motiftui.analyses.spec import AnalysisSpec
 
 NAMES = (
+    "study",
     "scan",
     "presence",
     "identify",

@@ -1,5 +1,6 @@
 """How an analysis declares its options. Forms import specs, so specs import nothing heavy."""
 
+import shlex
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
@@ -8,8 +9,8 @@ from motiftui.model.errors import InputError, ParameterError
 from motiftui.parameters import Form, Option
 
 MOTIFS_HELP = (
-    "A run, one motif such as 3.1, a motif file, a library such as jaspar, or a part of one such as jaspar:plants or "
-    "jaspar:CTCF. Commas join several."
+    "A run, one motif such as 3.1, a study such as a2 or a2.1, a motif file, a library such as jaspar, or a part of "
+    "one such as jaspar:plants or jaspar:CTCF. Commas join several."
 )
 
 MotifSource = Annotated[str, Option(MOTIFS_HELP, source="motifs")]
@@ -36,7 +37,7 @@ class AnalysisSpec(Form):
     arguments: ClassVar[tuple[str, ...]]
     # Formats that `run` writes itself, as it goes, when `Inputs.output` is given. Others are made from the result.
     streamed: ClassVar[tuple[str, ...]] = ()
-    library_option: ClassVar[str | None] = None  # the option whose default, for a run's motifs, is the run's library
+    library_option: ClassVar[str | None] = None  # the option whose default is its run's or its set's library
     reads_history: ClassVar[bool] = False  # whether it needs `Inputs.history`
 
     def __post_init__(self) -> None:
@@ -65,6 +66,12 @@ class AnalysisSpec(Form):
     def argument_words(self) -> list[str]:
         values = [getattr(self, name) for name in self.arguments]
         return [word for value in values if value for word in (value if isinstance(value, tuple) else [value])]
+
+    def command(self, kind: str) -> str:
+        """The command line that repeats it."""
+        arguments, flags = self.argument_words(), self.flags(but=self.arguments)
+        words = [*flags, "--", *arguments] if any(word[:1] == "-" for word in arguments) else [*arguments, *flags]
+        return shlex.join(["motiftui", kind, *words])
 
     @classmethod
     def suggest(cls, subject: Subject) -> dict[str, Any] | None:

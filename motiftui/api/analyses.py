@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from motiftui.analyses.exports import export_result, list_formats
+from motiftui.analyses.exports import FOLDER, export_result, list_formats, save_folder
 from motiftui.analyses.inputs import SetContents
 from motiftui.analyses.references import MotifReference
 from motiftui.analyses.registry import options_of, part_of
@@ -46,6 +46,9 @@ class Answer:
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """In any format that its command writes; by default, that of the suffix."""
         format, formats = format or format_suffix(fspath(path)), list_formats(self.kind)
+        if FOLDER in formats and format in ("", FOLDER):
+            save_folder(self.kind, self.result, Path(path).expanduser(), self.files)
+            return
         if format not in formats:
             raise ParameterError("format", f"must be one of {', '.join(formats)}")
         write_output(Path(path).expanduser(), export_result(self.kind, self.result, format), self.files)

@@ -9,7 +9,7 @@ from typing import Any
 
 from rich.text import Text
 
-from motiftui.analyses.exports import export_result, list_formats
+from motiftui.analyses.exports import FOLDER, export_result, list_formats, save_folder
 from motiftui.analyses.inputs import Output
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.cli.following import exit_unless_done, wait_for
@@ -54,10 +54,12 @@ def start_analysis(session: Session, request: AnalysisRequest, launch: Launch, a
     """
     project, format = session.project, None
     if launch.format or launch.output:
-        format = choose_format(launch.format, launch.output, list_formats(request.kind), "tsv")
+        format = _choose_result_format(request.kind, launch.format, launch.output, "tsv")
     session = replace(session, inputs=tuple(request.files()))
     protected = protected_files(project, session.inputs)
-    path = check_destination(launch.output, protected) if launch.output and launch.output != "-" else None
+    path = None
+    if launch.output and launch.output != "-":
+        path = check_destination(launch.output, protected, format == FOLDER)
     streams_out = is_pipe(str(path)) if path else format in request.options.streamed
     needs_pipes = streams_out or any(map(is_pipe, request.references.files()))
     if launch.detach and format and not path:
@@ -65,7 +67,8 @@ def start_analysis(session: Session, request: AnalysisRequest, launch: Launch, a
     if needs_pipes and (launch.detach or launch.slurm):
         raise InputError("A job in the background cannot read or write a pipe. Give files, with --output FILE.")
     keep = bool(launch.detach or launch.slurm or launch.name) or project.jobs.writable
-    output = Output(format, path, partial(session.write_as, format, output=launch.output)) if format else None
+    write = partial(session.write_as, format or "", output=launch.output)
+    output = Output(format, path, write, protected) if format else None
     if needs_pipes or not keep:
         _run_here(session, request, launch.name, output, keep)
         return
@@ -88,6 +91,9 @@ def start_analysis(session: Session, request: AnalysisRequest, launch: Launch, a
         show_result(session, kept)
         return
     result = project.results.load(kept)
+    if format == FOLDER:
+        _conclude(session, kept.kind, result, written=False, kept=kept, folder=launch.output)
+        return
     if format and path:
         session.say_saved(format, launch.output)
     elif format:
@@ -108,11 +114,25 @@ def show_result(session: Session, kept: KeptResult) -> None:
 
 
 def export_kept(session: Session, kept: KeptResult, format: str | None, output: str | None) -> None:
-    format = choose_format(format, output, list_formats(kept.kind), "json" if session.json else "tsv")
+    format = _choose_result_format(kept.kind, format, output, "json" if session.json else "tsv")
     results = session.project.results
     request = AnalysisRequest(kept.kind, options_of(kept.kind).parse(kept.parameters), results.references(kept))
+    if format == FOLDER and output:
+        protected = protected_files(session.project, request.files())
+        save_folder(kept.kind, results.load(kept), check_destination(output, protected, is_folder=True), protected)
+        session.say_saved(format, output)
+        return
     pieces = export_result(kept.kind, results.load(kept), format)
     replace(session, inputs=tuple(request.files())).write_as(format, pieces, output)
+
+
+def _choose_result_format(kind: str, format: str | None, output: str | None, default: str) -> str:
+    """Where the analysis can fill a folder, a path that has no format's suffix is one."""
+    formats, is_path = list_formats(kind), bool(output and output != "-" and not is_pipe(output))
+    chosen = choose_format(format, output, formats, FOLDER if FOLDER in formats and is_path else default)
+    if chosen == FOLDER and not is_path:
+        raise InputError("A folder cannot be printed. Give --output FOLDER.")
+    return chosen
 
 
 def _run_here(session: Session, request: AnalysisRequest, name: str | None, output: Output | None, keep: bool) -> None:
@@ -126,14 +146,19 @@ def _run_here(session: Session, request: AnalysisRequest, name: str | None, outp
             kept = keep_result(session.project, request, name, result, started)
         except InputError as error:  # the answer itself is sound
             session.warn([f"The result was not kept. {error}"])
-    _conclude(session, request.kind, result, written=bool(output), kept=kept)
+    folder = output.path if output and output.format == FOLDER else None
+    _conclude(session, request.kind, result, written=bool(output) and not folder, kept=kept, folder=folder)
 
 
-def _conclude(session: Session, kind: str, result: Any, written: bool, kept: KeptResult | None) -> None:
+def _conclude(
+    session: Session, kind: str, result: Any, written: bool, kept: KeptResult | None, folder: object = None
+) -> None:
     if written:
         session.warn(getattr(result, "notes", ()))
     else:
         session.answer(partial(part_of(kind, "export").document, result), partial(render_result, kind, result))
+    if folder:
+        session.print(lambda canvas: ["", f"Saved the report and its files in {folder}"])
     if kept and sys.stdout.isatty() and not session.json:
         sys.stdout.flush()
         session.warn([f"Kept as {kept.label}. To see it again: motiftui show {kept.label}"])

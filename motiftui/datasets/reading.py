@@ -125,6 +125,15 @@ def _finish(records: Records, step: Step) -> Records:
     return records.after(replace(step, text=f"{step.text}{scored}."))
 
 
+def is_gene_list(path: Path) -> bool:
+    """Where an annotation comes with a file that may also hold peaks or sequences."""
+    if not path.is_file():
+        return True
+    with open_text(path) as handle:
+        head = handle.read(20_000)
+    return not (is_peak_file(path) or ">" in head or re.search(r"[A-Za-z]{25}", head))
+
+
 def _is_sequence_file(path: Path) -> bool:
     """Or a list of single words, for which the reader of sequences has the better advice."""
     if not path.is_file():

@@ -32,10 +32,15 @@ def save(project: Project, pieces: Iterable[bytes], file: str, inputs: Iterable[
     return path
 
 
-def check_destination(file: str, protected: Iterable[str]) -> Path:
+def check_destination(file: str, protected: Iterable[str], is_folder: bool = False) -> Path:
     """Before the work starts. Returns the absolute path."""
     path = Path(file).expanduser().absolute()
     check_output(path, protected)
+    if is_folder:
+        nearest = next(each for each in (path, *path.parents) if os.path.lexists(each))
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(f"Cannot write in {file}: {nearest} is {'read-only' if nearest.is_dir() else 'a file'}.")
+        return path
     if path.is_dir():
         raise InputError(f"Cannot write {file}: it is a folder.")
     if not os.path.lexists(path) and not os.access(path.parent, os.W_OK):

@@ -72,7 +72,7 @@ def _write_logos(format: str, reports: Sequence[RunReport]) -> Iterator[bytes]:
 
 
 def _write_html(reports: Sequence[RunReport]) -> Iterator[bytes]:
-    from motiftui.reports.html import run_html  # matplotlib is slow to import
+    from motiftui.reports.html import run_html  # the app does without templates
 
     (report,) = reports
     return iter([run_html(report).encode()])

@@ -1,38 +1,63 @@
 """Self-contained HTML reports. They hold no scripts and fetch nothing."""
 
-import base64
+from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import jinja2
 import numpy as np
 
-from motiftui.logos.figure import MOST_LOGOS, Panel, draw_logos
 from motiftui.logos.geometry import letter_colours
-from motiftui.model.matrices import reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.model.report import Member, RunReport
+from motiftui.reports.findings import describe_agreement, describe_run, is_doubtful
+from motiftui.reports.logos import draw_logo, draw_small_logo
 from motiftui.reports.methods import describe_methods
+from motiftui.reports.plots import draw_positions
+from motiftui.stats.significance import is_significant
 from motiftui.units import format_count, format_duration, format_probability, format_scalars, format_value
 
-_MOST_LISTED = 500  # motifs in a table
-_MOST_SITES = 20
-_MOST_MEMBERS = 8  # logos in one family
-_BINS = 20
+_LIMITS = {
+    "most_listed": 500,  # motifs in a table
+    "most_logos": 20,
+    "most_sites": 20,
+    "most_members": 8,  # logos in one family
+    "most_columns": 6,  # runs, beyond which a table names them in one column
+}
 
 
 def run_html(report: RunReport) -> str:
-    return _render("run.html", run=report)
+    return render_page("run.html", run=report, findings=describe_run(report))
 
 
 def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Member]]) -> str:
     runs = {report.id: report for report in reports}
     names = dict.fromkeys(name for report in reports for name in report.parameters)
-    differing = [name for name in names if len({format_value(report.parameters.get(name)) for report in reports}) > 1]
-    return _render("comparison.html", runs=runs, families=families, differing=differing)
+    differing = [
+        name
+        for name in names
+        if name != "threads"
+        and len({format_value(report.parameters[name]) for report in reports if name in report.parameters}) > 1
+    ]
+    labels = _label_runs(reports)
+    return render_page(
+        "comparison.html",
+        runs=runs,
+        labels=labels,
+        set_names=list(dict.fromkeys(report.set_name for report in reports if report.set_name)),
+        families=families,
+        differing=differing,
+        findings=describe_agreement(runs, labels, families),
+    )
 
 
-def _render(template: str, **values: Any) -> str:
+def render_page(template: str, **values: Any) -> str:
+    return _make_environment().get_template(template).render(values)
+
+
+@cache
+def _make_environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("motiftui.reports"),
         autoescape=True,
@@ -42,34 +67,34 @@ def _render(template: str, **values: Any) -> str:
     )
     for formatter in (format_count, format_duration, format_probability, format_value):
         environment.filters[formatter.__name__] = formatter
+    environment.tests.update(significant=is_significant, doubtful=is_doubtful)
     environment.globals.update(
+        _LIMITS,
         letter_colours=letter_colours,
         format_scalars=format_scalars,
-        draw_logo=_draw_logo,
+        draw_logo=draw_logo,
+        draw_small_logo=draw_small_logo,
+        draw_positions=draw_positions,
         describe_methods=describe_methods,
-        bin_positions=_bin_positions,
         count_sequences=_count_sequences,
-        most_logos=MOST_LOGOS,
-        most_listed=_MOST_LISTED,
-        most_sites=_MOST_SITES,
-        most_members=_MOST_MEMBERS,
     )
-    return environment.get_template(template).render(values)
+    return environment
 
 
-def _draw_logo(motif: Motif, strand: int = 1, offset: int = 0, span: int = 0) -> str:
-    matrix = motif.matrix if strand > 0 else reverse_complement(motif.matrix)
-    gap = None if span else motif.oriented_gap(strand < 0)  # logos that are lined up keep every column
-    drawing = draw_logos([Panel(matrix, motif.alphabet, offset=offset, gap=gap)], "svg", span)
-    return "data:image/svg+xml;base64," + base64.b64encode(drawing).decode()
+def _label_runs(reports: Sequence[RunReport]) -> dict[int, str]:
+    """By its name, or else by what sets it apart: its algorithm, its set, and only then its number."""
+    one_set, one_algorithm = (
+        len({getattr(each, key) for each in reports if each.algorithm}) == 1 for key in ("set_name", "algorithm")
+    )
+    labels = {}
+    for each in reports:
+        described = (
+            each.algorithm if one_set else each.set_name if one_algorithm else f"{each.algorithm} on {each.set_name}"
+        )
+        labels[each.id] = each.name or described
+    counts = Counter(labels.values())
+    return {id: f"{label} (run {id})" if counts[label] > 1 else label for id, label in labels.items()}
 
 
 def _count_sequences(motif: Motif) -> int:
     return len(np.unique(motif.sites["sequence"]))
-
-
-def _bin_positions(report: RunReport, motif: Motif) -> list[int]:
-    """Counts of sites from the start to the end of their sequences, each taken as equally long."""
-    sites = motif.sites
-    starts = np.asarray(report.lengths)[sites["sequence"]] - (sites["end"] - sites["start"]) + 1
-    return np.histogram((sites["start"] + 0.5) / starts, _BINS, (0, 1))[0].tolist()

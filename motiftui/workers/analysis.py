@@ -13,6 +13,7 @@ from motiftui.analyses.running import pack_result, run_analysis
 from motiftui.formats.output import write_output
 from motiftui.formats.values import pack_values, prepare_type, unpack_values
 from motiftui.model.errors import InputError
+from motiftui.model.history import Step
 from motiftui.model.records import Origin
 from motiftui.runtime.context import Context, Reporter
 from motiftui.runtime.warmth import kept_warm
@@ -43,6 +44,7 @@ class Provisions:
     libraries: dict[str, str] = field(default_factory=dict)  # their copies, beside the sets
     destination: Destination | None = None
     permit: str = ""  # its name, beside the sets
+    set_histories: dict[int, tuple[Step, ...]] = field(default_factory=dict)
 
 
 def request_to_permit(references: References, packed: bytes, destination: Destination | None) -> bytes | None:
@@ -62,11 +64,12 @@ def analyse(task: Task, threads: int, reporter: Reporter) -> tuple[bytes, str]:
 
     def load_set(reference: SetReference) -> SetContents:
         sequences = read_shared_set(task.sets[str(reference.id)])
-        return SetContents(sequences, provisions.origins.get(reference.id or 0), reference.checksum)
+        id = reference.id or 0
+        return SetContents(sequences, provisions.origins.get(id), reference.checksum, provisions.set_histories[id])
 
     output = None
     if destination := provisions.destination:
-        output = Output(destination.format, Path(destination.path), partial(_write, destination))
+        output = Output(destination.format, Path(destination.path), partial(_write, destination), destination.protected)
     copies = {library: Path("..", name) for library, name in provisions.libraries.items()}
     inputs = open_inputs(references, Sources(load_set, provisions.history, copies), output)
     kind = task.algorithm

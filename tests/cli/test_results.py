@@ -16,6 +16,7 @@ from tests.workers.rig import is_sound
 
 CRP = SAMPLES / "crp.fa"
 USUAL = {
+    "study": "crp",
     "scan": "1 crp",
     "presence": "1 crp",
     "identify": "1",

@@ -133,9 +133,9 @@ def test_reports_are_self_contained_and_keep_names_as_text(report):
     )
     first = replace(first, matches=[[Named(odd, odd, -5)], []])
     family = [Member(1, 0), Member(2, 1, -2, -1, 0.9, 0.5)]
-    for html, logos in [(text(first, "html"), 4), (comparison_html([first, replace(report, id=2)], [family]), 2)]:
+    for html, pictures in [(text(first, "html"), 8), (comparison_html([first, replace(report, id=2)], [family]), 3)]:
         page = Page(html)
-        assert page.tags.count("img") == logos and not {"blink", "script"} & set(page.tags)
+        assert page.tags.count("img") == pictures and not {"blink", "script"} & set(page.tags)
         assert all(link.startswith(("#", "data:")) for link in page.links)
         assert all(each in page.text for each in (odd, report.command, report.method, "8 sequences (400 letters"))
 

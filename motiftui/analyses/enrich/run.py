@@ -11,12 +11,11 @@ from motiftui.analyses.enrich.comparisons import MAX_LETTERS, Design, Plan, Targ
 from motiftui.analyses.enrich.notes import describe_comparisons
 from motiftui.analyses.enrich.result import Enrichment, Family, Result
 from motiftui.analyses.enrich.spec import Options
-from motiftui.analyses.inputs import Inputs, InputSet
+from motiftui.analyses.inputs import Inputs, name_sets
 from motiftui.analyses.site_pass import Batch, measure_batches
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.datasets.controls import sample_sequences
 from motiftui.datasets.groups.sampling import representatives
-from motiftui.formats.text import name_after_file
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
@@ -34,7 +33,8 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     if options.bins:
         targets = cut_into_bins(inputs.set().name, inputs.set().sequences, options.bins, options.seed)
     else:
-        targets = choose_targets(_name_sets(inputs.sets["set"]), options.seed)
+        sets = {name: each.sequences for name, each in name_sets(inputs.sets["set"]).items()}
+        targets = choose_targets(sets, options.seed)
     test = EnrichmentTest(inputs.plain_motifs(), targets, inputs.optional_sequences("control"), options.seed)
     rows = test.run(asks_both_strands(options.strands), context)
     return replace(
@@ -103,6 +103,7 @@ class EnrichmentTest:
         self._motifs, self._targets = motifs, targets
         design = Design(targets, controls, seed)
         self.sequences, self._plans = design.sequences, design.plans
+        self.comparisons = [plan.comparison for plan in self._plans]
 
     def frequencies(self, both_strands: bool) -> NDArray[np.float64]:
         return np.mean([each.sequences.frequencies(both_strands) for each in self._targets], axis=0)
@@ -156,17 +157,8 @@ class EnrichmentTest:
             naming = name_family([enriched[each] for each in members])
             name = naming.label if naming else enriched[members[0]].consensus
             families.append(Family(name, tuple(indices[each] for each in members)))
-        comparisons = [plan.comparison for plan in self._plans]
+        comparisons = self.comparisons
         return Result(motifs, rows, comparisons, families, folded=True, notes=describe_comparisons(comparisons))
-
-
-def _name_sets(given: Sequence[InputSet]) -> dict[str, SequenceSet]:
-    """A file is named as it would be if imported. Where names clash, each gets its place in the list."""
-    names = [name_after_file(each.path) if each.path else each.name for each in given]
-    return {
-        f"{name} ({number})" if names.count(name) > 1 else name: each.sequences
-        for number, (name, each) in enumerate(zip(names, given, strict=True), 1)
-    }
 
 
 def _test(plan: Plan, scores: ScoreLevels) -> NDArray[np.float64]:

@@ -1,21 +1,19 @@
 """The result of study, for scripts, motif files, tables and the history."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from motiftui.analyses.enrich import export as enrich
 from motiftui.analyses.study.findings import describe_findings
 from motiftui.analyses.study.methods import describe_methods
+from motiftui.analyses.study.motif_files import write_motifs, write_sites
 from motiftui.analyses.study.result import VERDICTS, Family, Result, SetStudy
 from motiftui.analyses.study.tables import tabulate_families
 from motiftui.formats.documents import Document, matrix_rows, naming_document
-from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.stored import to_json_values
 from motiftui.formats.writer import Writer
 from motiftui.model.labelled import LabelledMotif
-from motiftui.model.motif import Motif
-from motiftui.model.report import SiteTable
 from motiftui.units import format_count
 
 table = tabulate_families
@@ -54,7 +52,7 @@ def choose_motifs(result: Result) -> list[int]:
     return [family.number for _, family in result.families if family.is_finding]
 
 
-def list_files(result: Result) -> Iterator[tuple[str, Iterator[str] | None]]:
+def list_files(result: Result) -> Iterator[tuple[str, Iterable[str]]]:
     from motiftui.analyses.study.report.folder import list_report_files  # the app does without templates
 
     return list_report_files(result)
@@ -107,35 +105,16 @@ def _family_document(family: Family) -> Document:
     }
 
 
-def _write_motifs(writer: Writer[Sequence[Motif]], result: Result) -> Iterator[str]:
-    return writer.write([family.motif for _, family in result.families if family.is_finding])
-
-
-def _write_sites(result: Result) -> Iterator[str]:
-    return SITE_WRITERS["bed"].write(
-        SiteTable(
-            [f"{family.motif.id}_{''.join(family.name.split())}"],
-            family.motif.sites,
-            (),
-            study.names,
-            study.lengths,
-            study.origins,
-            nucleic=family.motif.alphabet.nucleic,
-        )
-        for study, family in result.families
-        if family.is_finding
-    )
-
-
 def _write_page(result: Result) -> Iterator[str]:
-    from motiftui.analyses.study.report.page import render_study  # the app does without templates
+    from motiftui.analyses.study.report.figures import draw_heat_map
+    from motiftui.analyses.study.report.page import render_study
 
-    return iter([render_study(result)])
+    return iter([render_study(result, draw_heat_map(result), {})])
 
 
 WRITERS = {
     "html": Writer("The report alone", _write_page),
-    **{name: Writer(each.description, partial(_write_motifs, each)) for name, each in MOTIF_WRITERS.items()},
-    "bed": Writer("Sites, as BED6", _write_sites),
+    **{name: Writer(each.description, partial(write_motifs, each)) for name, each in MOTIF_WRITERS.items()},
+    "bed": Writer("Sites, as BED6", write_sites),
     "txt": Writer("The methods, for a paper", lambda result: iter([describe_methods(result) + "\n"])),
 }

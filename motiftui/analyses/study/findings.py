@@ -3,9 +3,15 @@
 from collections.abc import Sequence
 
 from motiftui.analyses.study.result import Family, Pair, Result, SetStudy
+from motiftui.reports.findings import list_names
 from motiftui.units import format_count, format_probability
 
 _MOST_NAMED = 3
+_OWN_CONTROLS = {
+    "peaks": "windows of the genome of like length and GC content",
+    "promoters": "the other genes' promoters",
+    "utrs": "the other genes' UTRs",
+}
 
 
 def describe_findings(result: Result) -> list[str]:
@@ -27,8 +33,29 @@ def describe_set(study: SetStudy) -> list[str]:
             sentences.append(f"{_list_families(chosen)} {one if len(chosen) == 1 else several}.")
     sentences += [describe_pair(pair) for pair in study.pairs if not pair.within_lead][:1]
     if artefacts:
-        sentences.append(f"{format_count(artefacts, 'motif')} {'is' if artefacts == 1 else 'are'} set aside as likely artefact{'s' * (artefacts > 1)}.")
+        sentences.append(
+            "One motif is a likely artefact." if artefacts == 1 else f"{artefacts} motifs are likely artefacts."
+        )
     return sentences
+
+
+def describe_size(result: Result, study: SetStudy) -> str:
+    comparison = study.comparison
+    control = {"shuffles": "their shuffles", "given": result.control, "default": _OWN_CONTROLS.get(study.kind)}
+    size = f"{format_count(len(study.names), study.noun)} of mean length {study.lengths.mean():,.0f}"
+    return f"{size}, compared with {control[comparison.control] or 'their own control'}."
+
+
+def describe_source(study: SetStudy, family: Family) -> str:
+    names = {each.label: each.enrichment.name for each in study.known}
+    members = [f"{names[label]} ({label})" for label in family.members]
+    if not family.discovered:
+        others = (
+            f" {len(members) - 1} more of the enriched known motifs {'is' if len(members) == 2 else 'are'} like it."
+        )
+        return f"This is the known motif {members[0]}; discovery did not find it.{others if members[1:] else ''}"
+    like = f"; enriched known motifs like it: {list_names(members)}" if members else ""
+    return f"Discovered as {family.motif.consensus}{like}."
 
 
 def describe_pair(pair: Pair) -> str:
@@ -72,7 +99,9 @@ def _describe_leads(result: Result) -> str:
     if len(result.sets) <= _MOST_NAMED:
         return f"The lead motif{' is' if len(leads) == 1 else 's are'} {'; '.join(leads)}."
     direct = sum(family.verdict == "direct" for _, family in result.families)
-    return f"Of {len(result.sets)} sets, {len(leads)} have an enriched motif, and in {direct} it is likely bound directly."
+    return (
+        f"Of {len(result.sets)} sets, {len(leads)} have an enriched motif, and in {direct} it is likely bound directly."
+    )
 
 
 def _describe_differences(result: Result) -> list[str]:
@@ -82,25 +111,15 @@ def _describe_differences(result: Result) -> list[str]:
     if len(result.sets) > 2:
         control = "the other sets" if across.comparisons[0].control == "others" else "the control"
         count = len({row.set for row in rows})
-        return [f"Compared with {control}, {count or 'none'} of the sets {'has' if count < 2 else 'have'} an enriched family."]
+        return [f"Compared with {control}, a family is enriched in {count or 'none'} of the sets."]
     sentences = []
     for place, (study, other) in enumerate(zip(result.sets, result.sets[::-1], strict=True)):
         names = [family.name for family in study.families if family.verdict == "differential"]
         names = names or [across.family_of[row.index].name for row in rows if row.set == place]
         if names:
-            sentences.append(f"Commoner in {study.name} than in {other.name}: {_list_names(names)}.")
+            sentences.append(f"Commoner in {study.name} than in {other.name}: {list_names(names)}.")
     return sentences or ["No motif tells the two sets apart."]
 
 
 def _list_families(families: Sequence[Family]) -> str:
-    return _list_names([family.name for family in families])
-
-
-def _list_names(names: Sequence[str]) -> str:
-    """With semicolons, as a name may hold commas."""
-    distinct = list(dict.fromkeys(names))
-    if len(distinct) > _MOST_NAMED + 1:
-        distinct[_MOST_NAMED:] = [f"{len(distinct) - _MOST_NAMED} more"]
-    if len(distinct) == 1:
-        return distinct[0]
-    return f"{'; '.join(distinct[:-1])}{';' * (len(distinct) > 2)} and {distinct[-1]}"
+    return list_names([family.name for family in families])

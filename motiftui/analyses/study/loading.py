@@ -39,7 +39,9 @@ def load_sets(options: Options, inputs: Inputs) -> tuple[list[StudySet], StudySe
     first = targets[0].sequences.alphabet
     for loaded in filter(None, [*targets, control]):
         if not loaded.sequences.alphabet.suits(first):
-            raise InputError(f"{loaded.name} is {loaded.sequences.alphabet.name}, but {targets[0].name} is {first.name}.")
+            raise InputError(
+                f"{loaded.name} is {loaded.sequences.alphabet.name}, but {targets[0].name} is {first.name}."
+            )
         if len(loaded.sequences) < 2:
             raise InputError(f"{loaded.name} has one sequence, and a study needs several. Try run or scan.")
     return targets, control

@@ -37,7 +37,11 @@ def discover_motifs(target: StudySet, trial: Trial, library: Library | None, sta
     parameters = spec.parse({"seed": trial.seed}).prepared(sequences.shape)
     context = replace(stage, sets={"control": trial.control} if trial.control else {})
     result = run_method("discover", sequences, parameters, context)
-    motifs, matches, group = [_match_sites_to_score(motif, trial) for motif in result.motifs], [], guess_genome_group(target)
+    motifs, matches, group = (
+        [_match_sites_to_score(motif, trial) for motif in result.motifs],
+        [],
+        guess_genome_group(target),
+    )
     if library:
         motifs, matches = name_motifs(motifs, library, group, replace(stage, report=Reporter()))
     return Discovery(

@@ -109,6 +109,10 @@ class SetStudy:
         return [family for family in self.families if family.is_finding]
 
     @property
+    def ranking(self) -> str:
+        return "Order in the file" if self.scores is None else "Rank by score, best first"
+
+    @property
     def noun(self) -> str:
         return {"peaks": "peak", "promoters": "promoter", "utrs": "UTR"}.get(self.kind, "sequence")
 

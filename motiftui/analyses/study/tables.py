@@ -19,7 +19,12 @@ def tabulate_families(result: Result) -> Table:
             ("control_share", "Controls", "share", lambda row: row[1].control_share),
             ("enrichment", "Fold", "number", lambda row: row[1].fold),
             ("log10_evalue", "E-value", "log10", lambda row: row[1].log10_evalue),
-            ("log10_central_evalue", "Central E", "log10", lambda row: (test := row[1].centrality) and test.log10_evalue),
+            (
+                "log10_central_evalue",
+                "Central E",
+                "log10",
+                lambda row: (test := row[1].centrality) and test.log10_evalue,
+            ),
             ("source", "Source", "text", lambda row: "discovered" if row[1].discovered else "known"),
             ("reason", "Reason", "text", lambda row: row[1].reason),
         ],
@@ -85,5 +90,7 @@ def tabulate_sequences(study: SetStudy) -> Table:
         ]
     for family in study.findings:
         counts = np.bincount(family.motif.sites["sequence"], minlength=len(study.names)).tolist()
-        columns.append(TableColumn(f"motif_{family.number}_{'_'.join(family.name.split())}", family.name, "count", counts))
+        columns.append(
+            TableColumn(f"motif_{family.number}_{'_'.join(family.name.split())}", family.name, "count", counts)
+        )
     return Table(columns)

@@ -23,9 +23,7 @@ _ARTEFACTS = {
 }
 
 
-def judge_families(
-    families: Sequence[Family], count: int, real_control: bool, log10_cutoff: float
-) -> list[Family]:
+def judge_families(families: Sequence[Family], count: int, real_control: bool, log10_cutoff: float) -> list[Family]:
     """The lead first, then the other findings, the artefacts and what is not significant.
 
     `count` is the number of independent sequences.

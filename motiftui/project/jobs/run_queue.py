@@ -82,6 +82,7 @@ class ProjectRunQueue:
             {name: copy for name in references.libraries() if (copy := stage_library(name, self.home))},
             Destination(**row["destination"]) if row["destination"] else None,
             permit_name(entry.token),
+            {info.id: info.history for info in infos},
         )
         sets = {str(info.id): self._stage_set(info.id) for info in infos}
         task = Task(row["kind"], row["parameters"], threads, sets, analysis=True)

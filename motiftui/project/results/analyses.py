@@ -128,9 +128,12 @@ def _by_source(references: References, source: str) -> dict[str, Any]:
 def _with_run_library(project: Project, options: AnalysisSpec, given: Mapping[str, Any]) -> AnalysisSpec:
     if options.library_option is None or options.library_option in given:
         return options
+    if options.arguments[0] == "set":
+        info = project.sets.find(options.argument_words()[0])
+        return options.parse({**given, options.library_option: info.library if info else None})
     first = split_references(project, options.argument_words()[0])[0]
-    if of_run := resolve_run_motifs(project, first):
-        return options.parse({**given, options.library_option: project.runs.get(of_run[0].run_id or 0).library})
+    if (of_run := resolve_run_motifs(project, first)) and of_run[0].run_id:
+        return options.parse({**given, options.library_option: project.runs.get(of_run[0].run_id).library})
     return options
 
 

@@ -58,7 +58,7 @@ def _name_by_run(report: RunReport) -> RunReport:
 
 
 def export_comparison(project: Project, runs: list[Run], format: str = "html") -> Iterator[bytes]:
-    from motiftui.reports.html import comparison_html  # matplotlib is slow to import
+    from motiftui.reports.html import comparison_html  # the app does without templates
 
     comparison = compare(project, runs)
     if format == "json":

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -69,10 +68,7 @@ class KeptResult:
     @property
     def command(self) -> str:
         """The command line that repeats it."""
-        options = options_of(self.kind).parse(self.parameters)
-        arguments, flags = options.argument_words(), options.flags(but=options.arguments)
-        words = [*flags, "--", *arguments] if any(word[:1] == "-" for word in arguments) else [*arguments, *flags]
-        return shlex.join(["motiftui", self.kind, *words])
+        return options_of(self.kind).parse(self.parameters).command(self.kind)
 
     def check_done(self) -> None:
         if self.status != "done":

@@ -1,13 +1,18 @@
 """What a user can mean by MOTIFS: runs, their motifs, files and libraries, with commas between."""
 
 import re
+from dataclasses import replace
 
+from motiftui.analyses.registry import part_of
 from motiftui.formats.motifs.libraries import is_library
 from motiftui.formats.motifs.references import load_motifs, names_file
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.labelled import LabelledMotif
+from motiftui.model.sites import make_sites
 from motiftui.project.project import Project
+from motiftui.project.results.kept import KeptResult
 
+_RESULT = re.compile(r"(a\d{1,15})(?:\.(\d{1,9}))?")
 _RUN = re.compile(r"(\d{1,15})(?:\.(\d{1,9}))?")
 
 
@@ -31,11 +36,13 @@ def split_references(project: Project, reference: str) -> list[str]:
 
 
 def resolve_run_motifs(project: Project, part: str) -> list[LabelledMotif] | None:
-    """None where the part is no run, and so is for `load_motifs`."""
+    """None where the part is no run or study, and so is for `load_motifs`."""
     if numbers := _RUN.fullmatch(part):
         return _of_run(project, *numbers.groups())
     if not names_file(part) and project.runs.named(part):
         return _of_run(project, part)
+    if not names_file(part) and (found := _find_result(project, part)):
+        return _of_result(project, *found)
     return None
 
 
@@ -44,6 +51,36 @@ def is_file_or_library(project: Project, word: str) -> bool:
     if word.isdecimal() or project.runs.named(word) or any(sweep.name == word for sweep in project.sweeps.all()):
         return False
     return names_file(word) or is_library(word)
+
+
+def _find_result(project: Project, part: str) -> tuple[KeptResult, int | None] | None:
+    """By its label or its name, with the number of one of its motifs if that follows."""
+    if numbers := _RESULT.fullmatch(part):
+        return project.results.get(numbers[1]), int(numbers[2]) if numbers[2] else None
+    kept = None if is_library(part) else project.results.find(part)
+    return (kept, None) if kept else None
+
+
+def _of_result(project: Project, kept: KeptResult, number: int | None) -> list[LabelledMotif]:
+    export = part_of(kept.kind, "export")
+    if not hasattr(export, "list_motifs"):
+        raise InputError(f"{kept.label} is a result of {kept.kind}, which makes no motifs.")
+    result = project.results.load(kept)
+    motifs, chosen = export.list_motifs(result), export.choose_motifs(result) if number is None else [number]
+    if not chosen or chosen[0] not in motifs:
+        raise InputError(f"Result {kept.label} has no {'significant motifs' if number is None else f'motif {number}'}.")
+    return [
+        LabelledMotif(
+            f"{kept.label}.{each}",
+            replace(
+                motifs[each].motif,
+                id=f"{kept.label}.{each}",
+                sites=make_sites(),
+                source_sites=motifs[each].motif.site_count,
+            ),
+        )
+        for each in chosen
+    ]
 
 
 def _of_run(project: Project, key: str, rank: str | None = None) -> list[LabelledMotif]:

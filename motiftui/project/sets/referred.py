@@ -15,4 +15,4 @@ def find_referred_set(sets: Sets, reference: SetReference) -> SetInfo:
 
 def load_referred_set(sets: Sets, reference: SetReference) -> SetContents:
     info = find_referred_set(sets, reference)
-    return SetContents(sets.sequences(info), sets.origins(info), info.checksum)
+    return SetContents(sets.sequences(info), sets.origins(info), info.checksum, info.history)

@@ -1,0 +1,29 @@
+"""A study's findings as files of motifs and of sites."""
+
+from collections.abc import Iterator, Sequence
+
+from motiftui.analyses.study.result import Result
+from motiftui.formats.intervals.site_writers import SITE_WRITERS
+from motiftui.formats.writer import Writer
+from motiftui.model.motif import Motif
+from motiftui.model.report import SiteTable
+
+
+def write_motifs(writer: Writer[Sequence[Motif]], result: Result) -> Iterator[str]:
+    return writer.write([family.motif for _, family in result.families if family.is_finding])
+
+
+def write_sites(result: Result) -> Iterator[str]:
+    return SITE_WRITERS["bed"].write(
+        SiteTable(
+            [f"{family.motif.id}_{''.join(family.name.split())}"],
+            family.motif.sites,
+            (),
+            study.names,
+            study.lengths,
+            study.origins,
+            nucleic=family.motif.alphabet.nucleic,
+        )
+        for study, family in result.families
+        if family.is_finding
+    )

@@ -1,0 +1,1 @@
+"""A study as a web page, with its files."""

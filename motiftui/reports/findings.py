@@ -1,0 +1,79 @@
+"""The sentences that open the report of a run, and of a comparison."""
+
+from collections.abc import Mapping, Sequence
+
+from motiftui.model.motif import Motif
+from motiftui.model.report import Member, RunReport
+from motiftui.stats.significance import is_significant
+from motiftui.units import format_count
+
+_MOST_NAMED = 3
+
+
+def is_doubtful(motif: Motif) -> bool:
+    """Whether it failed its test, or may be an artefact."""
+    if motif.score and motif.score.flag:
+        return True
+    return motif.log10_evalue is not None and not is_significant(motif.log10_evalue)
+
+
+def describe_run(report: RunReport) -> list[str]:
+    motifs = report.result.motifs
+    sound = [motif for motif in motifs if not is_doubtful(motif)]
+    if not motifs:
+        return ["No motif was found."]
+    if not sound:
+        said = any("significant" in note for note in report.result.notes)
+        return [] if said else ["No motif is both significant and free of signs of an artefact."]
+    best = sound[0]
+    first = f"The best motif is {best.consensus}"
+    if best.naming:
+        first += f", {'seeded from' if best.seeded else 'which matches'} {best.naming.label}"
+    sentences = [f"{first}."]
+    if best.score and best.score.held_out:
+        shares = f"{best.score.target_share:.0%} of the sequences and {best.score.control_share:.0%} of the controls"
+        sentences.append(f"It is in {shares}.")
+    if best.log10_evalue is None:
+        sentences.append("It has no E-value, so it may be chance.")
+    elif others := [motif for motif in sound[1:] if motif.log10_evalue is not None]:
+        sentences.append(f"Also significant: {_list_motifs(others)}.")
+    return sentences
+
+
+def describe_agreement(
+    runs: Mapping[int, RunReport], labels: Mapping[int, str], families: Sequence[Sequence[Member]]
+) -> list[str]:
+    """Only motifs that are not doubtful count."""
+    shared: list[Motif] = []
+    own: dict[int, list[Motif]] = {id: [] for id in runs}
+    for family in families:
+        sound = {
+            each.run: motif
+            for each in family[::-1]
+            if not is_doubtful(motif := runs[each.run].result.motifs[each.motif])
+        }
+        if len(sound) == len(runs):
+            shared.append(runs[family[0].run].result.motifs[family[0].motif])
+        elif len(sound) == 1:
+            [(id, motif)] = sound.items()
+            own[id].append(motif)
+    everyone = "both" if len(runs) == 2 else f"all {len(runs)}"
+    sentences = [f"Found by {everyone}: {_list_motifs(shared)}." if shared else f"No motif was found by {everyone}."]
+    alone = [f"Only in {labels[id]}: {_list_motifs(motifs)}." for id, motifs in own.items() if motifs]
+    if len(alone) > _MOST_NAMED:
+        alone = [f"{format_count(sum(map(len, own.values())), 'motif')} were each found only once."]
+    return sentences + alone
+
+
+def _list_motifs(motifs: Sequence[Motif]) -> str:
+    return list_names([motif.naming.label if motif.naming else motif.consensus for motif in motifs])
+
+
+def list_names(names: Sequence[str]) -> str:
+    """With semicolons, as a name may hold commas."""
+    distinct = list(dict.fromkeys(names))
+    if len(distinct) > _MOST_NAMED + 1:
+        distinct[_MOST_NAMED:] = [f"{len(distinct) - _MOST_NAMED:,} more"]
+    if len(distinct) == 1:
+        return distinct[0]
+    return f"{'; '.join(distinct[:-1])}{';' * (len(distinct) > 2)} and {distinct[-1]}"
