@@ -141,7 +141,7 @@ def test_reports_are_self_contained_and_keep_names_as_text(report):
 
 
 def test_light_modules_stay_light():
-    modules = "reports.runs formats.sequences.genome formats.motifs.readers logos.terminal datasets.derive"
+    modules = "project.results.exporting formats.sequences.genome formats.motifs.readers logos.terminal datasets.derive"
     modules = modules.replace(" ", ", motiftui.")
     code = f"import sys, motiftui.{modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT).split()
