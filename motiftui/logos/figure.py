@@ -14,7 +14,16 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, Transform
 
-from motiftui.logos.geometry import Layout, choose_ticks, lay_out, letter_colours, max_information, place_words
+from motiftui.logos.geometry import (
+    LETTER_SHARE,
+    Layout,
+    choose_font,
+    choose_ticks,
+    lay_out,
+    letter_colours,
+    max_information,
+    place_words,
+)
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix
@@ -114,7 +123,11 @@ def draw_letters(figure: Figure, panel: Panel, left: float, base: float, pitch: 
             size = bits / top * height
             if size > 0.05:
                 gap = min(0.4, size / 4)
-                place = Affine2D().scale(0.94 * pitch, size - gap).translate(left + (position + 0.03) * pitch, bottom)
+                place = (
+                    Affine2D()
+                    .scale(LETTER_SHARE * pitch, size - gap)
+                    .translate(left + (position + 0.03) * pitch, bottom)
+                )
                 shapes.setdefault(palette[letter], []).append(_outline_letter(letter).transformed(place))
             bottom += size
     for colour, paths in shapes.items():
@@ -183,8 +196,7 @@ def _outline_gap_lengths(gap: Gap, left: float, base: float, width: float) -> li
 
 @cache
 def _outline_letter(letter: str) -> Path:
-    """Stretched to fill the unit square. I and J come from a font with serifs, or they would be solid blocks."""
-    family = "DejaVu Sans Mono" if letter in "IJ" else "DejaVu Sans"
-    path = TextPath((0, 0), letter, size=100, prop=FontProperties(family=family, weight="bold"))
+    """Stretched to fill the unit square."""
+    path = TextPath((0, 0), letter, size=100, prop=FontProperties(family=choose_font(letter), weight="bold"))
     box = path.get_extents()
     return path.transformed(Affine2D().translate(-box.x0, -box.y0).scale(1 / box.width, 1 / box.height))

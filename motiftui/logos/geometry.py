@@ -20,6 +20,8 @@ _AMINO_ACIDS = {"ACFILMVW": BLUE, "NQST": GREEN, "DE": PURPLE, "KR": RED, "HY": 
 _MODIFIED = (TEAL, ORANGE, PURPLE)
 _CYCLE = (GREEN, BLUE, AMBER, RED, PURPLE, TEAL)
 
+LETTER_SHARE = 0.94  # of a position's width, in a figure or an image
+
 
 class Letter(NamedTuple):
     letter: str
@@ -36,6 +38,11 @@ def letter_colours(alphabet: Alphabet) -> dict[str, str]:
         pairs = {letter: min(code, alphabet.size - 1 - code) for code, letter in enumerate(alphabet.letters)}
         return {letter: usual.get(letter, _MODIFIED[pair % len(_MODIFIED)]) for letter, pair in pairs.items()}
     return {letter: _CYCLE[code % len(_CYCLE)] for code, letter in enumerate(alphabet.letters)}
+
+
+def choose_font(letter: str) -> str:
+    """I and J come from a font with serifs, or they would be stretched into solid blocks."""
+    return "DejaVu Sans Mono" if letter in "IJ" else "DejaVu Sans"
 
 
 def max_information(alphabet: Alphabet) -> float:

@@ -72,10 +72,14 @@ def draw_glyph(letter: str, width: int, height: int, pen: tuple[int, int]) -> ND
     """The letter's pixels, top row first, drawn with a pen of this width and height."""
     if letter not in _STROKES:
         letter = letter.upper()
+    if letter == "G" and pen[0] > 1 and width < 3 * pen[0]:  # with two broad uprights it would be a 6
+        return _draw_narrow_g(width, height, pen)
     cramped = height < 4 * pen[1] + 4 or width <= 3
     upright = width < _NARROW or (letter == "A" and 3 < height < 7 and width < 5 * pen[0])  # or its eye would close
     strokes = (_STROKES | (_UPRIGHT if upright else {}) | (_UNHOOKED if cramped else {}))[letter]
-    if width <= 3 and letter in _UNHOOKED:
+    if letter == "C" and width < _NARROW:
+        strokes = _UNHOOKED[letter]  # wide open, or it would pass for G
+    if letter in _UNHOOKED and width < 3 * pen[0] + 1:
         strokes = strokes.replace("~", "")  # a curve would leave nothing of the arms
     size = np.array(pen)
     extent = np.array([width, height]) - size
@@ -83,6 +87,14 @@ def draw_glyph(letter: str, width: int, height: int, pen: tuple[int, int]) -> ND
     across = ((np.arange(width)[:, None] - path[:, 0]) / pen[0]) ** 2
     down = ((np.arange(height)[:, None] - path[:, 1]) / pen[1]) ** 2
     return (down[:, None] + across[None]).min(axis=2) <= 0.52**2
+
+
+def _draw_narrow_g(width: int, height: int, pen: tuple[int, int]) -> NDArray[np.bool_]:
+    """A C with a fine upright and a spur."""
+    pixels = draw_glyph("C", width, height, pen).copy()
+    pixels[height // 2 :, -1] = True
+    pixels[height // 2, pen[0] + 1 :] = True
+    return pixels
 
 
 def _sample_stroke(points: list[str], extent: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -1,40 +1,25 @@
 """Logos in a terminal's cells.
 
-A position is drawn as well as its space allows: as letter shapes; when narrower, as a pile of typed letters; and when
+A position is drawn as well as its space allows: as an image, letter shapes or labelled bars; and when
 positions outnumber columns, wrapped onto bands, or as a last resort as a bar chart of information.
 """
 
 import math
-import string
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import groupby
 
 from rich.text import Text
 
 from motiftui.logos.geometry import Layout, Letter, choose_ticks, lay_out, letter_colours, max_information, place_words
-from motiftui.logos.glyphs import draw_glyph
+from motiftui.logos.pictures import GALLERY, PLACEHOLDER_LENGTH
+from motiftui.logos.stacks import ASCII_FONTS, BLOCK_FONTS, EIGHTHS, Piece, centre, draw_position
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix
 
-_QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # bits: top left, top right, bottom left, bottom right
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 _ASCII_EIGHTHS = " ...:::##"
 _AXIS_STYLE = "dim"
 _UNIT = "bits"
-
-# For each pitch, the columns that a position takes: the width of its letters and of their pen, in pixels.
-_BLOCK_FONTS = {2: (3, 1), 3: (5, 1), 4: (6, 2), 5: (8, 2), 6: (10, 2), 7: (11, 3), 8: (13, 3), 9: (16, 4)}
-_ASCII_FONTS = {4: (3, 1), 5: (4, 1), 6: (5, 1), 7: (5, 1), 8: (6, 2)}
-# Twenty letters need more pixels across to tell them apart than four do.
-_FINE_BLOCK_FONTS = _BLOCK_FONTS | {2: None, 4: (6, 1)}
-_FINE_ASCII_FONTS = _ASCII_FONTS | {4: None, 5: None}
-# The fewest pixels of height in which a letter keeps its shape.
-_MIN_HEIGHT = dict.fromkeys("ACJLTUV", 3) | dict.fromkeys("DFGHIKMNOPWXY", 4) | dict.fromkeys("BEQRSZ", 5)
-_MIN_HEIGHT |= dict.fromkeys(string.ascii_lowercase + string.digits, 5)
-
-Piece = tuple[str, str]  # what one position shows in one row, and the letter whose colour it takes
 
 
 def colour_letters(letters: str, alphabet: Alphabet) -> Text:
@@ -78,7 +63,7 @@ def render_logo(
     if bands > 1 and height // bands < 2 + axis_height:
         bands = 1
     per_band, rows = math.ceil(span / bands), height // bands - axis_height
-    widest = min(max(_ASCII_FONTS), rows + 1) if ascii else min(max(_BLOCK_FONTS), (rows + 4) * 2 // 3)
+    widest = min(max(ASCII_FONTS), rows + 1) if ascii else min(max(BLOCK_FONTS), (rows + 4) * 2 // 3)
     pitch = min(plot_width // per_band, widest) or plot_width / per_band
     max_bits, palette = max_information(alphabet), letter_colours(alphabet)
     gutter = _draw_bits_axis(rows, max_bits, plot_width - math.ceil(pitch * per_band), ascii) if axis else [""] * rows
@@ -87,16 +72,15 @@ def render_logo(
         band = frame[first : first + per_band]
         band += [[]] * (per_band - len(band))
         if pitch < 1:
-            columns = _draw_bars(band, plot_width, rows, max_bits, ascii)
+            columns = _draw_bars(band, alphabet, plot_width, rows, ascii)
         else:
-            columns = [_draw_position(stack, int(pitch), rows, max_bits, ascii, alphabet.size <= 5) for stack in band]
+            columns = _draw_band(band, alphabet, int(pitch), rows, ascii)
             marker = _draw_gap(gap_label, len(layout.gap_slots), int(pitch), rows, ascii)
             for slot, column in zip(layout.gap_slots, marker, strict=True):
                 if 0 <= offset + slot - first < per_band:
                     columns[offset + slot - first] = column
         for label, pieces in zip(gutter, zip(*(column[::-1] for column in columns), strict=True), strict=True):
-            styled = ((text, palette.get(letter, "")) for text, letter in pieces)
-            lines.append(Text.assemble((label, _AXIS_STYLE), *styled, no_wrap=True))
+            lines.append(Text.assemble((label, _AXIS_STYLE), *pieces, no_wrap=True))
         if axis:
             numbers = _draw_position_axis(layout, offset - first, per_band, pitch)
             lines.append(Text(" " * len(gutter[0]) + numbers, _AXIS_STYLE, no_wrap=True))
@@ -107,15 +91,23 @@ def render_logo(
     return lines
 
 
+def _draw_band(band: list[list[Letter]], alphabet: Alphabet, pitch: int, rows: int, ascii: bool) -> list[list[Piece]]:
+    """Each position, from the bottom row up."""
+    if not ascii and (cells := GALLERY.reserve_cells(band, alphabet, pitch, rows)):
+        step = pitch * PLACEHOLDER_LENGTH
+        return [[(row[start : start + step], "") for row in cells[::-1]] for start in range(0, len(cells[0]), step)]
+    return [draw_position(stack, alphabet, pitch, rows, ascii) for stack in band]
+
+
 def _write_word(letters: list[tuple[str, bool]], pitch: int, palette: dict[str, str]) -> Text:
     """Letters that differ between the words are capitals, so that they show without colour too."""
     word = Text()
     for letter, differs in letters:
         if differs:
-            word.append(_centre(letter, pitch)[: max(pitch - 1, 1)], f"bold reverse {palette.get(letter, '')}")
+            word.append(centre(letter, pitch)[: max(pitch - 1, 1)], f"bold reverse {palette.get(letter, '')}")
             word.append(" " * (pitch > 1))
         else:
-            word.append(_centre(letter.lower(), pitch), palette.get(letter, ""))
+            word.append(centre(letter.lower(), pitch), palette.get(letter, ""))
     return word
 
 
@@ -139,108 +131,18 @@ def _draw_gap(label: str, slots: int, pitch: int, rows: int, ascii: bool) -> lis
     return [[(each[slot * pitch : (slot + 1) * pitch], "") for each in lines] for slot in range(slots)]
 
 
-def _draw_position(
-    stack: list[Letter], pitch: int, rows: int, max_bits: float, ascii: bool, few_letters: bool
-) -> list[Piece]:
-    """One position, from the bottom row up."""
-    if few_letters:
-        font = (_ASCII_FONTS if ascii else _BLOCK_FONTS).get(pitch)
-    else:
-        font = (_FINE_ASCII_FONTS if ascii else _FINE_BLOCK_FONTS).get(pitch)
-    heights = [(letter, bits / max_bits * rows) for letter, bits in stack]
-    pieces = _draw_block_stack(heights, pitch, font) if font and not ascii else _draw_ascii_stack(heights, pitch, font)
-    if not pieces and heights and sum(size for _, size in heights) > 0.08:
-        pieces = [(_centre(".", pitch) if ascii else _draw_sliver(pitch), heights[-1][0])]
-    return (pieces + [(" " * pitch, "")] * rows)[:rows]
-
-
-def _draw_sliver(pitch: int) -> str:
-    return (_EIGHTHS[1] * max(pitch - 1, 1)).ljust(pitch)
-
-
-def _centre(text: str, pitch: int) -> str:
-    return (" " * ((pitch - len(text) - 1) // 2) + text).ljust(pitch)
-
-
-def _apportion(heights: list[tuple[str, float]], total: int) -> list[tuple[str, int]]:
-    """Round the heights to whole rows that add up to `total`, by largest remainder. Letters with none are left out."""
-    shares = [0] * len(heights)
-    for _ in range(total):
-        shares[max(range(len(heights)), key=lambda index: (heights[index][1] - shares[index], index))] += 1
-    return [(letter, share) for (letter, _), share in zip(heights, shares, strict=True) if share]
-
-
-def _draw_ascii_stack(heights: list[tuple[str, float]], pitch: int, font: tuple[int, int] | None) -> list[Piece]:
-    """Each letter is drawn with its own character, so it reads without colour."""
-    pieces: list[Piece] = []
-    for letter, rows in _apportion(heights, round(sum(size for _, size in heights))):
-        if font and rows >= _MIN_HEIGHT[letter]:
-            pixels = draw_glyph(letter, font[0], rows, (font[1], 1))[::-1].tolist()
-            lines = ["".join(letter if inked else " " for inked in row) for row in pixels]
-        elif rows == 1 and pitch > 3:
-            lines = [_centre(letter, pitch)]
-        else:
-            lines = [letter * (font[0] if font else max(pitch - 1, 1))] * rows
-        pieces += [(line.ljust(pitch), letter) for line in lines]
-    return pieces
-
-
-def _draw_block_stack(heights: list[tuple[str, float]], pitch: int, font: tuple[int, int]) -> list[Piece]:
-    """Letters too short for a shape are typed, one to a row. No cell holds two letters, as it has but one colour."""
-    total = round(2 * sum(size for _, size in heights))
-    tall: list[tuple[str, float]] = []
-    short, needed = list(heights), 0
-    while short:
-        letter, size = short[-1]
-        slot = _MIN_HEIGHT[letter] + (_MIN_HEIGHT[letter] % 2 if tall else 0)
-        if 2 * size < slot - 0.7 or needed + slot > total:
-            break
-        tall.insert(0, short.pop())
-        needed += slot
-    free_rows = (total - needed) // 2 if tall else (total + 1) // 2
-    rows = min(round(sum(size for _, size in short)), free_rows, len(short))
-    pieces = [
-        (_centre(letter if size >= 0.6 else letter.lower(), pitch), letter)
-        for letter, size in short[len(short) - rows :]
-    ]
-    left = total - 2 * rows
-    for index, (letter, size) in enumerate(tall):
-        pixels = left * size / sum(size for _, size in tall[index:])
-        # A letter under another ends at a cell's edge, or one pixel short of it where it can spare one.
-        under = index < len(tall) - 1
-        slot = 2 * max(round(pixels / 2), (_MIN_HEIGHT[letter] + 1) // 2) if under else left
-        gap = 1 if under and slot > _MIN_HEIGHT[letter] else 0
-        pieces += [(line, letter) for line in _draw_block_letter(letter, pitch, font, max(slot - gap, 1))]
-        left -= slot
-    return pieces
-
-
-@lru_cache(maxsize=4096)
-def _draw_block_letter(letter: str, pitch: int, font: tuple[int, int], height: int) -> list[str]:
-    width, pen = font[0], min(font[1], max(2, (height + 1) // 2))  # a squat letter in a broad pen is a blot
-    pixels = draw_glyph(letter, width, height, (pen, min(pen, 1 + height // 13))).tolist()
-    padded = [row + [False] * (2 * pitch - width) for row in pixels]
-    if height % 2:  # a cell holds two rows of pixels
-        padded.insert(0, [False] * 2 * pitch)
-    return [
-        "".join(
-            _QUADRANTS[upper[x] + 2 * upper[x + 1] + 4 * lower[x] + 8 * lower[x + 1]] for x in range(0, 2 * pitch, 2)
-        )
-        for upper, lower in zip(padded[-2::-2], padded[::-2], strict=True)
-    ]
-
-
 def _draw_bars(
-    frame: list[list[Letter]], plot_width: int, rows: int, max_bits: float, ascii: bool
+    frame: list[list[Letter]], alphabet: Alphabet, plot_width: int, rows: int, ascii: bool
 ) -> list[list[Piece]]:
     """Each column is a bar for the most informative of the positions that fall in it."""
-    bars = _ASCII_EIGHTHS if ascii else _EIGHTHS
+    bars = _ASCII_EIGHTHS if ascii else EIGHTHS
+    max_bits, palette = max_information(alphabet), letter_colours(alphabet)
     columns = []
     for column in range(plot_width):
         group = frame[column * len(frame) // plot_width : (column + 1) * len(frame) // plot_width]
         bits, letter = max((sum(each.bits for each in stack), stack[-1].letter if stack else "") for stack in group)
         eighths = round(8 * rows * bits / max_bits)
-        columns.append([(bars[min(max(eighths - 8 * row, 0), 8)], letter) for row in range(rows)])
+        columns.append([(bars[min(max(eighths - 8 * row, 0), 8)], palette.get(letter, "")) for row in range(rows)])
     return columns
 
 

@@ -21,6 +21,7 @@ from motiftui.ui.context import ProjectApp
 from motiftui.ui.dialogs.help import Help
 from motiftui.ui.dialogs.new_run import NewRun
 from motiftui.ui.dialogs.picker import Picker
+from motiftui.ui.graphics import ImageDriver, may_show_images
 from motiftui.ui.keyboard import KeyQueue
 from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.compare import CompareScreen
@@ -32,6 +33,7 @@ from motiftui.ui.screens.sets import SetsScreen
 from motiftui.ui.textual_internals import install_escape_key_parser
 from motiftui.ui.theme import THEME, TerminalFilter
 from motiftui.ui.widgets.bars import TABS
+from motiftui.ui.widgets.viewport import Viewport
 from motiftui.workers.engine.client import wake_engine
 from motiftui.workers.precompile import compile_in_background
 
@@ -65,6 +67,8 @@ class MotifApp(ProjectApp):
         self._first_screen = first_screen
         self.keyboard = KeyQueue(self)
         install_escape_key_parser()
+        if may_show_images() and not (ascii or os.environ.get("NO_COLOR")):
+            self.driver_class = ImageDriver
         self.animation_level = "none"
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -97,6 +101,11 @@ class MotifApp(ProjectApp):
         self._keyboard_task = asyncio.create_task(self.keyboard.serve())
         self.set_interval(_POLL_SECONDS, self.poll)
         self.set_timer(0.5, self._warm_up)
+
+    def on_images_available(self) -> None:
+        for screen in self.screen_stack:
+            for viewport in screen.query(Viewport):
+                viewport.fit()
 
     def on_unmount(self) -> None:
         if self._keyboard_task:

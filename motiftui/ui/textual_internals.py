@@ -5,6 +5,7 @@ pyproject.toml holds Textual to 8.2.x for these, and tests/ui/test_textual_inter
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from textual._xterm_parser import XTermParser
 from textual.app import App
@@ -14,13 +15,38 @@ from textual.message import Message
 # An Escape that begins no sequence. With b, f or Backspace it is how terminals move and delete by words.
 _LONE_ESCAPE = re.compile(r"\x1b(?=[^\[Obf\x7f])")
 _UNAMBIGUOUS_ESCAPE = "\x1b[27u"  # in the kitty keyboard protocol
+_ANSWER = re.compile(
+    r"\x1b\[6;(?P<cell>\d{1,9};\d{1,9})t|\x1b\[\?(?P<attributes>[\d;]+)c|\x1b_Gi=1;(?P<kitty>[ -~]+)\x1b\\"
+)
+_ANSWER_BEGUN = re.compile(r"\x1b(?:\[(?:6;|\?)[\d;]*|_Gi=[ -~]{0,200}\x1b?)\Z")  # the rest is still on its way
+
+
+@dataclass
+class TerminalAnswer(Message):
+    kind: str  # the name of its group in _ANSWER
+    fields: list[str]
 
 
 class EscapeKeyParser(XTermParser):
-    """Textual reads Escape and a key that arrives with it as one key with Alt: Escape, Enter would submit a form."""
+    """Textual reads Escape and a key that arrives with it as one key with Alt: Escape, Enter would submit a form.
+
+    It would also take the terminal's answers to ui/graphics.py for typing.
+    """
+
+    _held = ""
 
     def feed(self, data: str) -> Iterable[Message]:
-        return super().feed(_LONE_ESCAPE.sub(_UNAMBIGUOUS_ESCAPE, data))
+        if not data:  # the end of input
+            yield from super().feed(data)
+            return
+        data, self._held = self._held + data, ""
+        if begun := _ANSWER_BEGUN.search(data):
+            data, self._held = data[: begun.start()], begun[0]
+        for answer in _ANSWER.finditer(data):
+            kind = str(answer.lastgroup)
+            yield TerminalAnswer(kind, answer[kind].split(";"))
+        if keys := _ANSWER.sub("", data):
+            yield from super().feed(_LONE_ESCAPE.sub(_UNAMBIGUOUS_ESCAPE, keys))
 
 
 def install_escape_key_parser() -> None:

@@ -67,7 +67,7 @@ def test_logos_in_one_frame_line_up():
 def test_a_long_motif_wraps_and_keeps_its_letters():
     motif = random_motif(1, 100)
     lines = plain(np.eye(4)[motif.matrix.argmax(axis=1)], width=40, height=6, axis=False)
-    assert "".join(lines[::2]).strip() == motif.consensus
+    assert "".join(lines[1::2]).strip() == motif.consensus
 
 
 @pytest.mark.parametrize(("letters", "size"), [("ACGTU", (3, 4)), (string.ascii_uppercase, (5, 7))])
@@ -95,3 +95,17 @@ def test_a_figure_has_the_same_heights():
 @pytest.mark.parametrize(("width", "pen"), [(5, 1), (6, 2), (10, 2), (13, 3)])
 def test_g_stays_open(width, pen, height):
     assert not draw_glyph("G", width, height, (pen, 1))[1 : height // 2, width // 2 + 1 :].any(axis=1).all()
+
+
+@pytest.mark.parametrize("width", [10, 20, 25])
+def test_the_bottom_row_of_a_narrow_logo_spells_the_motif(width):
+    matrix = np.eye(4)[[2, 1, 0, 1, 2, 3, 2, 1]] * 0.8 + np.eye(4)[[0, 2, 1, 2, 1, 0, 1, 2]] * 0.2
+    assert "".join(filter(str.isalpha, plain(matrix, width=width, height=9)[-2])) == "GCACGTGC"
+
+
+@pytest.mark.parametrize("height", range(5, 25))
+@pytest.mark.parametrize("width", [5, 6])
+def test_a_narrow_c_is_wide_open_and_a_narrow_g_is_not(width, height):
+    c, g = (draw_glyph(letter, width, height, (2, 1)) for letter in "CG")
+    assert not c[1:-1, -1].any()
+    assert g[(height + 1) // 2 : -1, -1].all()
