@@ -19,6 +19,7 @@ from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.starts import KNOWN, affords_all_starts
 from motiftui.algorithms.discover.bayesian.subtle import find_subtle_word
 from motiftui.algorithms.discover.bayesian.variational import Fit, Posterior, fit_step
+from motiftui.algorithms.discover.blends import Part, are_one, exclude_other_parts, find_parts
 from motiftui.algorithms.discover.controls.evidence import ControlTest
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.fit import (
@@ -28,6 +29,7 @@ from motiftui.algorithms.discover.discriminative.fit import (
     make_motif,
     refine_seeds,
 )
+from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.algorithms.discover.discriminative.strands import keeps_to_one_strand
 from motiftui.algorithms.discover.pieces import locate_sites
 from motiftui.algorithms.discover.positions import ANYWHERE, Region, list_regions
@@ -35,11 +37,13 @@ from motiftui.algorithms.discover.ranking import is_duplicate
 from motiftui.algorithms.discover.seeds import Seed, Weights, find_seeds
 from motiftui.algorithms.discover.sets import SearchSets
 from motiftui.algorithms.discover.settings import SHARED
+from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import site_counts
+from motiftui.model.sites import Sites, site_counts
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
+from motiftui.scanning.masks import mask_sites
 from motiftui.stats.priors import Prior
 from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -140,6 +144,32 @@ class Round:
         motif = find_subtle_word(self._priors, self.rng, stage)
         return Finding(motif, -(motif.log10_evalue or 0) * math.log(10)) if motif else None
 
+    def part(self, finding: Finding) -> list[Finding]:
+        """The motifs that are blended in it, each fitted and tested with the others' sites masked; or itself."""
+        if not finding.is_significant or finding.motif.gap:
+            return [finding]
+        contrast = self._contrast(ANYWHERE)
+        parted: list[tuple[Finding, Part]] = []
+        for part in find_parts(contrast, finding.motif):
+            own = finding if part.is_whole else self._without(part.others)._refit(part.matrix)
+            is_new = not any(are_one(own.motif.matrix, each.motif.matrix, contrast) for each, _ in parted)
+            if own.is_significant and is_new:
+                parted.append((own, part))
+        if len(parted) < 2:
+            return [finding]
+        return [own._replace(motif=exclude_other_parts(own.motif, part, contrast)) for own, part in parted]
+
+    def _without(self, sites: Sites) -> "Round":
+        sets = replace(self.sets, targets=mask_sites(self.sets.targets, sites))
+        return Round(sets, self.both_strands, self.widths, self.use_known, self.rng, Context(self.context.threads))
+
+    def _refit(self, matrix: ProbabilityMatrix) -> Finding:
+        contrast = self._contrast(ANYWHERE)
+        for _ in range(SETTINGS.steps_after_split):
+            (candidate,) = contrast.refine([matrix])
+            matrix = candidate.next_matrix
+        return self._finish(contrast, candidate, ANYWHERE, reshape=False)
+
     def keeps_to_one_strand(self, motif: Motif) -> bool:
         return keeps_to_one_strand(motif, self._contrast(ANYWHERE))
 
@@ -167,8 +197,8 @@ class Round:
         )
         return self._contrasts[region]
 
-    def _finish(self, contrast: Contrast, plain: Candidate, region: Region) -> Finding:
-        contrast, candidate = choose_shape(contrast, plain)
+    def _finish(self, contrast: Contrast, plain: Candidate, region: Region, reshape: bool = True) -> Finding:
+        candidate = choose_shape(contrast, plain) if reshape else plain
         evidence, region = self._weigh_candidate(plain if candidate.gap else candidate, region)
         separation = candidate.objective
         self.context.report.progress(0.5, "fitting the weights")

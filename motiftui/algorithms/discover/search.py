@@ -63,15 +63,18 @@ class _Search:
             if remaining == 0 or failures == (1 if self.sets.controls is None else 2):
                 break
             start, done = done, done + (1 - done) / (remaining + 0.2)
-            finding = self._search_round(staged(self.context, f"motif {len(self.motifs) + 1}", start, done))
-            if finding is None:
+            findings = self._search_round(staged(self.context, f"motif {len(self.motifs) + 1}", start, done))
+            if not findings:
                 break
-            failures += not self._take(finding)
+            earlier = self.motifs  # the parts of one blend are alike, but no duplicates of each other
+            taken = [self._take(finding, earlier) for finding in findings]
+            failures += not any(taken)
         return self._report()
 
-    def _search_round(self, stage: Context) -> Finding | None:
+    def _search_round(self, stage: Context) -> list[Finding]:
+        """The best motif that is left, or the motifs that are blended in it."""
         if not any(self.sets.targets.shape.letter_counts):
-            return None
+            return []
         use_known = self.parameters.known and self.sequences.alphabet == DNA
         search = Round(self.sets, self.both_strands, self.widths, use_known, self.rng, stage)
         finding = search.search_quickly()
@@ -93,9 +96,9 @@ class _Search:
                 "Set 'strands' to both to search both."
             )
             return self._search_round(Context(stage.threads))
-        return finding
+        return search.part(finding) if finding else []
 
-    def _take(self, finding: Finding) -> bool:
+    def _take(self, finding: Finding, earlier: list[Motif]) -> bool:
         """Mask the finding, and list it if it is new and good enough. False if nothing better can be expected.
 
         A matrix may separate the sets well and yet be explained by the background: then the search goes on.
@@ -118,7 +121,7 @@ class _Search:
         if repeat:
             return True
         is_listed = is_significant(motif) or motif.log10_evalue < (0 if self.motifs else SHARED.max_log10_evalue)
-        if is_listed and not is_duplicate(motif.matrix, self.motifs, self.both_strands):
+        if is_listed and not is_duplicate(motif.matrix, earlier, self.both_strands):
             self.findings.append(finding._replace(motif=self._trim(motif)))
             self.context.report.found([self._with_sites(each) for each in self._rank()])
         return is_significant(motif) or finding.separation > SHARED.chance_separation

@@ -1,4 +1,4 @@
-"""Fitting one motif: a beam search from seeds; then chimeras, symmetry, a spacer, Newton's method, a threshold."""
+"""Fitting one motif: a beam search from seeds; then symmetry, a spacer, Newton's method, a threshold."""
 
 from dataclasses import replace
 
@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.discriminative.auroc import raise_auroc
-from motiftui.algorithms.discover.discriminative.chimeras import split_chimera
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.newton import optimize_weights
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
@@ -42,14 +41,13 @@ def refine_seeds(contrast: Contrast, matrices: list[ProbabilityMatrix]) -> list[
     return [finalists[index] for index in distinct]
 
 
-def choose_shape(contrast: Contrast, candidate: Candidate) -> tuple[Contrast, Candidate]:
-    """As two blocks and a spacer, one part of a chimera (whose other part is then masked), or a palindrome."""
+def choose_shape(contrast: Contrast, candidate: Candidate) -> Candidate:
+    """As two blocks and a spacer, or as a palindrome."""
     if gapped := try_spacer(contrast, candidate):
-        return contrast, gapped
-    contrast, candidate = _resolve_chimeras(contrast, candidate)
+        return gapped
     if contrast.both_strands:
         candidate = _try_palindrome(contrast, candidate)
-    return contrast, candidate
+    return candidate
 
 
 def add_flanks(contrast: Contrast, candidate: Candidate) -> Candidate:
@@ -78,18 +76,6 @@ def choose_rule(contrast: Contrast, motif: Motif) -> Rule:
         for sequences in (contrast.targets, contrast.controls)
     )
     return Rule("matrix", _choose_threshold(target_scores, control_scores), "disjoint", contrast.both_strands)
-
-
-def _resolve_chimeras(contrast: Contrast, candidate: Candidate) -> tuple[Contrast, Candidate]:
-    for _ in range(SETTINGS.max_splits):
-        split = split_chimera(contrast, candidate)
-        if split is None:
-            break
-        contrast, matrix = split
-        for _ in range(SETTINGS.steps_after_split):
-            (candidate,) = contrast.refine([matrix])
-            matrix = candidate.next_matrix
-    return contrast, candidate
 
 
 def _try_palindrome(contrast: Contrast, candidate: Candidate) -> Candidate:

@@ -13,6 +13,7 @@ class Settings:
     objective_tolerance: float = (
         8  # Chosen: nats; a later step is nearer to the sites' own letters, so may be this much worse
     )
+    steps_after_split: int = 3  # Budget: for each part of a blend
     palindrome_steps: int = 3  # Budget
     max_palindrome_loss: float = 1.5  # Chosen: bits for each site; a plain matrix gains 1 by choosing its strand
     column_penalty: float = 1.5  # Derived for DNA, kept for all: 3 free parameters each gain 1/2 nat from noise
@@ -28,15 +29,6 @@ class Settings:
     no_site_logits: tuple[float, float, int] = (-4, 5, 19)  # Chosen: 2% to 99% of the targets have no site
     midpoints: tuple[float, float, float] = (0, 32, 0.5)  # Chosen: bits
     slopes: tuple[float, ...] = (0.5, 0.7, 1.0, 1.5)  # Chosen: around 1, the slope of a true likelihood ratio
-
-    # Chimeras
-    max_splits: int = 2  # Budget
-    steps_after_split: int = 4  # Budget
-    mixture_sites: int = 2000  # Budget
-    mixture_steps: int = 10  # Budget: of power iteration, and then of EM
-    min_component_sites: int = 20  # Chosen
-    conserved_probability: float = 0.7  # Chosen: of a column's commonest letter
-    min_conflicts: int = 3  # Chosen: with two conflicting columns, they are variants of one site, as for C/EBP
 
     # Newton's method
     newton_steps: int = 8  # Budget

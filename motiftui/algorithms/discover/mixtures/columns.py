@@ -11,7 +11,7 @@ from motiftui.stats.priors import Prior
 Floats = NDArray[np.float64]
 
 # The prior's weights, and its Dirichlets' pseudocounts. All are judgements, from no paper.
-_BACKGROUND_WEIGHT, _BIASED_WEIGHT, _SIMILAR_WEIGHT, _CONSERVED_WEIGHT = 0.4, 0.15, 0.3, 0.15
+_BIASED_WEIGHT, _SIMILAR_WEIGHT, _CONSERVED_WEIGHT = 0.25, 0.5, 0.25  # of a column that is not background
 _BIASED_PSEUDOCOUNTS = 1.0  # for each letter of the alphabet
 _SIMILAR_PSEUDOCOUNTS = 9.0
 _CONSERVED_PSEUDOCOUNTS, _SUBSTITUTE_PSEUDOCOUNTS = 5.0, 1.5
@@ -23,7 +23,7 @@ class ColumnPrior:
     Counts have shape (columns, letters), and may be fractional. A `background` has that shape, or (letters,).
     """
 
-    def __init__(self, alphabet: Alphabet, frequencies: Floats) -> None:
+    def __init__(self, alphabet: Alphabet, frequencies: Floats, background_weight: float = 0.4) -> None:
         size, substitutes = alphabet.size, Prior(alphabet, frequencies).seed_columns
         self.frequencies = frequencies
         self._alphas = np.vstack(
@@ -34,7 +34,7 @@ class ColumnPrior:
             ]
         )
         by_letter = np.outer([_SIMILAR_WEIGHT, _CONSERVED_WEIGHT], frequencies).ravel()
-        self._log_weights = np.log([_BACKGROUND_WEIGHT, _BIASED_WEIGHT, *by_letter])
+        self._log_weights = np.log([background_weight, *(1 - background_weight) * np.append(_BIASED_WEIGHT, by_letter)])
 
     def evidence(self, counts: Floats, background: Floats) -> Floats:
         """Each column's log Bayes factor, log(sum over k of w[k] P(counts | Dirichlet k) / P(counts | background))."""

@@ -12,11 +12,12 @@ from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, c
 from motiftui.algorithms.discover.mixtures.model import Mixture, fit_mixture
 from motiftui.model.alphabet import PROTEIN, Alphabet
 
-_MIN_SITES, _MIN_SHARE = 10, 0.03  # of a part
+_MIN_SITES, _MIN_SHARE = 10, 0.02  # of a part
 _MIN_EVIDENCE = 7.0  # nats
 _DIFFERENT = 0.45  # the total variation distance between two columns
 _MIN_DIFFERENT_COLUMNS, _MIN_DIFFERENT_RESIDUES = 3, 2
 _LARGE_GAIN = 0.25
+_SHARED_COLUMNS = 0.85  # the prior that a part has a column as the whole has it
 _STARTS = 4
 _MAX_FITTED = 3000  # sites, evenly spread, on which the starts are tried
 
@@ -27,17 +28,15 @@ def split_sites(windows: NDArray[np.uint8], alphabet: Alphabet) -> list[NDArray[
     Windows have shape (sites, width), come from independent sequences, and may hold flanks and unknown letters.
     """
     frequencies = count_letters(windows, alphabet.size).sum(axis=0) + 1
-    prior = ColumnPrior(alphabet, frequencies / frequencies.sum())
+    prior = ColumnPrior(alphabet, frequencies / frequencies.sum(), _SHARED_COLUMNS)
     min_sites = max(_MIN_SITES, _MIN_SHARE * len(windows))
     parts, pending = [], [np.arange(len(windows))]
     while pending:
         rows = pending.pop()
-        mixture = _fit_two(windows[rows], prior) if len(rows) >= 2 * min_sites else None
-        if (
-            mixture is not None
-            and np.bincount(mixture.labels, minlength=2).min() >= min_sites
-            and are_different(mixture.matrices[0], mixture.matrices[1], mixture.evidence / len(rows), alphabet)
-        ):
+        mixture = (
+            _fit_two(windows[rows], min_sites / len(rows), alphabet, prior) if len(rows) >= 2 * min_sites else None
+        )
+        if mixture:
             pending += [rows[mixture.labels == label] for label in range(2)]
         else:
             parts.append(rows)
@@ -56,8 +55,8 @@ def are_different(first: Floats, second: Floats, gain: float, alphabet: Alphabet
     return gain > 0 and columns >= (1 if gain >= _LARGE_GAIN else _MIN_DIFFERENT_RESIDUES)
 
 
-def _fit_two(windows: NDArray[np.uint8], prior: ColumnPrior) -> Mixture | None:
-    """The best mixture of two, if it has enough evidence against one matrix with independent columns."""
+def _fit_two(windows: NDArray[np.uint8], min_share: float, alphabet: Alphabet, prior: ColumnPrior) -> Mixture | None:
+    """The best mixture of two different motifs, if it has enough evidence against one with independent columns."""
     counts = count_letters(windows, len(prior.frequencies)) + prior.frequencies
     pooled = counts / counts.sum(axis=1, keepdims=True)
 
@@ -67,14 +66,19 @@ def _fit_two(windows: NDArray[np.uint8], prior: ColumnPrior) -> Mixture | None:
     def holds(rows: NDArray[np.uint8], pair: NDArray[np.int64]) -> NDArray[np.bool_]:
         return (rows[:, pair[0]] == pair[1]).all(axis=1)
 
+    def is_split(mixture: Mixture) -> bool:
+        (first, second), sizes = mixture.matrices, np.bincount(mixture.labels, minlength=2)
+        is_real = mixture.evidence >= _MIN_EVIDENCE and sizes.min() >= min_share * sizes.sum()
+        return bool(is_real) and are_different(first, second, mixture.evidence / sizes.sum(), alphabet)
+
     sample = np.ascontiguousarray(windows[:: len(windows) // _MAX_FITTED + 1])
-    fits = [(fit(sample, holds(sample, pair)), pair) for pair in _find_linked_letters(sample, pooled.shape[1])]
-    if not fits:
-        return None
-    best, pair = max(fits, key=lambda each: each[0].evidence)
-    if len(sample) < len(windows):
-        best = fit(windows, holds(windows, pair))
-    return best if best.evidence >= _MIN_EVIDENCE else None
+    fits = [(fit(sample, holds(sample, pair)), pair) for pair in _find_linked_letters(sample, alphabet.size)]
+    for mixture, pair in sorted(fits, key=lambda each: -each[0].evidence):
+        if is_split(mixture):
+            whole = mixture if len(sample) == len(windows) else fit(windows, holds(windows, pair))
+            if is_split(whole):
+                return whole
+    return None
 
 
 def _find_linked_letters(windows: NDArray[np.uint8], size: int) -> list[NDArray[np.int64]]:

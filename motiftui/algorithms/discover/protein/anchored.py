@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, count_letters
+from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
 from motiftui.algorithms.discover.protein.components import Component
 from motiftui.algorithms.discover.protein.layout import Layout
 from motiftui.algorithms.discover.protein.motifs import choose_span, fit_matrix, score_windows, spell_columns
 from motiftui.algorithms.discover.protein.patterns.pattern import Pattern, shift, spell
 from motiftui.algorithms.discover.protein.rounds import Task
-from motiftui.algorithms.discover.protein.scores import choose_threshold, score_anchored, shuffle_windows
+from motiftui.algorithms.discover.protein.scores import score_anchored, shuffle_windows
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.consensus import any_letter
 from motiftui.model.gaps import Gap

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, count_letters
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, count_letters
+from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
 from motiftui.algorithms.discover.protein.motifs import Windows, fit_matrix, score_windows
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.motif import Motif, Score
@@ -14,18 +15,6 @@ from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.stats.tails import log10_fisher_tail
 
 _WANTED_SHUFFLES = 2000
-
-
-def choose_threshold(scores: Floats, is_site: NDArray[np.bool_], control_scores: Floats) -> float:
-    """The score that best tells the sites from the other windows, by the F1 score.
-
-    The controls count as further windows, as many as the sites, since a set may hold nothing but sites.
-    """
-    order, sites = np.argsort(-scores, kind="stable"), np.count_nonzero(is_site)
-    control_shares = 1 - np.searchsorted(np.sort(control_scores), scores[order]) / max(len(control_scores), 1)
-    admitted = np.searchsorted(-scores[order], -scores[order], side="right")
-    f1 = np.cumsum(is_site[order])[admitted - 1] / (admitted + sites * control_shares + sites)
-    return float(np.nan_to_num(scores[order[f1.argmax()]], neginf=0))
 
 
 def shuffle_windows(windows: Windows, fixed: list[int], rng: np.random.Generator) -> Windows:

@@ -1,0 +1,103 @@
+"""Parting a nucleotide motif whose sites are those of several.
+
+Where two motifs share a few letters, their average tells targets from controls better than either, so refinement
+drifts to it: a chimera. And a motif hides a composite that holds it, as AP-1 does its composites with IRF.
+"""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.discover.discriminative.contrast import Contrast, find_best_segment, site_letters
+from motiftui.algorithms.discover.discriminative.settings import SETTINGS
+from motiftui.algorithms.discover.mixtures.columns import count_letters
+from motiftui.algorithms.discover.mixtures.split import split_sites
+from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, column_entropies, log_odds, to_probabilities
+from motiftui.model.motif import Motif
+from motiftui.model.sites import Sites, make_sites
+from motiftui.scanning.best_sites import best_sites
+from motiftui.stats.similarity import align
+
+_FLANK = 10
+_MIN_COLUMN_BITS = 0.2
+_MAX_NEW_COLUMNS = 10  # that a part conserves and the motif does not; with more, its sites are copies of a repeat
+_SAME_SIMILARITY, _SAME_BITS = 0.8, 0.72  # the second is a ratio
+_WHOLE_SHARE = 0.6  # of the sites; a part with so many has shaped the motif, unless that is a chimera
+_CONSERVED, _MIN_CONFLICTS = 0.7, 3  # with two conflicting columns, parts are variants of one site, as for C/EBP
+
+
+class Part(NamedTuple):
+    matrix: ProbabilityMatrix
+    own: NDArray[np.int64]  # the targets whose best site is its own
+    others: Sites  # the other parts' sites
+    is_whole: bool = False  # whether the motif that was parted stands for it
+
+
+def find_parts(contrast: Contrast, motif: Motif) -> list[Part]:
+    """Nothing if the motif is one. The largest part comes first."""
+    targets, width = contrast.targets, motif.width
+    found = contrast.scan([motif.matrix], targets)
+    chosen = np.flatnonzero(contrast.evaluate(motif.matrix).site_model.site_probabilities(found.scores[0]) > 0.5)
+    windows = site_letters(targets, found, 0, chosen, width, _FLANK)
+
+    def tally(rows: NDArray[np.uint8]) -> ProbabilityMatrix:
+        counts = count_letters(rows, targets.alphabet.size)
+        missing = len(rows) - counts.sum(axis=1, keepdims=True)
+        return to_probabilities(CountMatrix(counts + (missing + 1) * contrast.background))
+
+    is_conserved = tally(windows).max(axis=1) > _CONSERVED
+    kept: list[tuple[ProbabilityMatrix, ProbabilityMatrix, NDArray[np.int64]]] = []
+    for rows in split_sites(windows, targets.alphabet):
+        columns = tally(windows[rows])
+        if np.count_nonzero((columns.max(axis=1) > _CONSERVED) & ~is_conserved) > _MAX_NEW_COLUMNS:
+            continue
+        gains = column_entropies(columns, contrast.background) - _MIN_COLUMN_BITS
+        matrix = ProbabilityMatrix(columns[find_best_segment(gains, contrast.widths)])
+        for index, (earlier, earlier_columns, earlier_rows) in enumerate(kept):
+            if are_one(matrix, earlier, contrast):  # a palindrome's composite shows on both of its sides
+                kept[index] = earlier, earlier_columns, np.union1d(earlier_rows, rows)
+                break
+        else:
+            kept.append((matrix, columns, rows))
+    if len(kept) < 2:
+        return []
+
+    parts = []
+    for matrix, _, rows in kept:
+        others = np.delete(chosen, rows)
+        parts.append(
+            Part(matrix, chosen[rows], make_sites(others, found.starts[0, others], found.starts[0, others] + width))
+        )
+    is_chimera = any(_conflict(first[1], second[1]) for first, second in combinations(kept, 2))
+    parts.sort(key=lambda part: -len(part.own))
+    if not is_chimera and len(parts[0].own) >= _WHOLE_SHARE * len(chosen):
+        parts[0] = parts[0]._replace(is_whole=True)
+    return parts
+
+
+def exclude_other_parts(motif: Motif, part: Part, contrast: Contrast) -> Motif:
+    """With its threshold raised as far as best tells its own sites from the other parts', by the F1 score."""
+    assert motif.rule is not None
+    targets = contrast.targets.subset(np.concatenate([part.own, part.others["sequence"]]))
+    (scores,) = best_sites([log_odds(motif.matrix, motif.background)], targets, contrast.both_strands).scores
+    threshold = choose_threshold(scores.astype(np.float64), np.arange(len(scores)) < len(part.own), np.empty(0))
+    return replace(
+        motif, rule=replace(motif.rule, threshold=max(motif.rule.threshold, threshold - SETTINGS.rounding_bits))
+    )
+
+
+def are_one(first: ProbabilityMatrix, second: ProbabilityMatrix, contrast: Contrast) -> bool:
+    """Whether they are alike, and neither is only a piece of the other."""
+    bits = [column_entropies(matrix, contrast.background).sum() for matrix in (first, second)]
+    is_alike = align(first, second, contrast.both_strands).similarity >= _SAME_SIMILARITY
+    return is_alike and min(bits) >= _SAME_BITS * max(bits)
+
+
+def _conflict(first: ProbabilityMatrix, second: ProbabilityMatrix) -> bool:
+    """Whether two aligned matrices conserve different letters in several columns."""
+    conserved = np.minimum(first.max(axis=1), second.max(axis=1)) > _CONSERVED
+    return bool(np.count_nonzero(conserved & (first.argmax(axis=1) != second.argmax(axis=1))) >= _MIN_CONFLICTS)
