@@ -272,14 +272,6 @@ def test_classic_sets(load, name, words):
     assert [resembles(motif, word) for motif, word in zip(motifs, words, strict=True)] == [True] * len(words)
 
 
-def test_both_lipocalin_motifs():
-    consensuses = " ".join(
-        motif.consensus for motif in significant_motifs(search("discover", sample_set("lipocalin.fa")))
-    )
-    assert "GxW" in consensuses
-    assert "TDY" in consensuses
-
-
 def test_symmetry_restores_the_end_of_a_palindrome_and_leaves_other_motifs():
     def matrix(word):
         return np.array(

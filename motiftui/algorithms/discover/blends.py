@@ -16,6 +16,7 @@ from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.algorithms.discover.mixtures.columns import count_letters
 from motiftui.algorithms.discover.mixtures.split import split_sites
 from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
+from motiftui.model.consensus import any_letter, consensus_columns
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, column_entropies, log_odds, to_probabilities
 from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, make_sites
@@ -25,8 +26,8 @@ from motiftui.stats.similarity import align
 _FLANK = 10
 _MIN_COLUMN_BITS = 0.2
 _MAX_NEW_COLUMNS = 10  # that a part conserves and the motif does not; with more, its sites are copies of a repeat
-_SAME_SIMILARITY, _SAME_BITS = 0.8, 0.72  # the second is a ratio
-_WHOLE_SHARE = 0.6  # of the sites; a part with so many has shaped the motif, unless that is a chimera
+_SAME_SIMILARITY, _SAME_BITS = 0.75, 0.72  # the second is a ratio
+_SAME_COLUMNS = 3  # by which the conserved columns of a motif and of the part that it shows may differ in number
 _CONSERVED, _MIN_CONFLICTS = 0.7, 3  # with two conflicting columns, parts are variants of one site, as for C/EBP
 
 
@@ -34,11 +35,16 @@ class Part(NamedTuple):
     matrix: ProbabilityMatrix
     own: NDArray[np.int64]  # the targets whose best site is its own
     others: Sites  # the other parts' sites
-    is_whole: bool = False  # whether the motif that was parted stands for it
 
 
-def find_parts(contrast: Contrast, motif: Motif) -> list[Part]:
-    """Nothing if the motif is one. The largest part comes first."""
+class Blend(NamedTuple):
+    parts: list[Part]
+    is_chimera: bool  # whether its parts conflict, so that no site is like their average
+    same: Part | None  # the part that the motif already shows
+
+
+def find_parts(contrast: Contrast, motif: Motif) -> Blend | None:
+    """None if the motif is one."""
     targets, width = contrast.targets, motif.width
     found = contrast.scan([motif.matrix], targets)
     chosen = np.flatnonzero(contrast.evaluate(motif.matrix).site_model.site_probabilities(found.scores[0]) > 0.5)
@@ -64,7 +70,7 @@ def find_parts(contrast: Contrast, motif: Motif) -> list[Part]:
         else:
             kept.append((matrix, columns, rows))
     if len(kept) < 2:
-        return []
+        return None
 
     parts = []
     for matrix, _, rows in kept:
@@ -73,10 +79,22 @@ def find_parts(contrast: Contrast, motif: Motif) -> list[Part]:
             Part(matrix, chosen[rows], make_sites(others, found.starts[0, others], found.starts[0, others] + width))
         )
     is_chimera = any(_conflict(first[1], second[1]) for first, second in combinations(kept, 2))
-    parts.sort(key=lambda part: -len(part.own))
-    if not is_chimera and len(parts[0].own) >= _WHOLE_SHARE * len(chosen):
-        parts[0] = parts[0]._replace(is_whole=True)
-    return parts
+    return Blend(parts, is_chimera, None if is_chimera else _find_same(motif, parts, contrast))
+
+
+def _find_same(motif: Motif, parts: list[Part], contrast: Contrast) -> Part | None:
+    """Of the parts that are like it, the one whose consensus has most nearly as many letters."""
+
+    def count_conserved(matrix: ProbabilityMatrix) -> int:
+        return sum(symbol != any_letter(motif.alphabet) for symbol in consensus_columns(matrix, motif.alphabet))
+
+    def distance(part: Part) -> int:
+        return abs(count_conserved(part.matrix) - count_conserved(motif.matrix))
+
+    alike = [
+        each for each in parts if align(each.matrix, motif.matrix, contrast.both_strands).similarity >= _SAME_SIMILARITY
+    ]
+    return min((part for part in alike if distance(part) <= _SAME_COLUMNS), key=distance, default=None)
 
 
 def exclude_other_parts(motif: Motif, part: Part, contrast: Contrast) -> Motif:

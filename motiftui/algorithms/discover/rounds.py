@@ -19,7 +19,7 @@ from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.starts import KNOWN, affords_all_starts
 from motiftui.algorithms.discover.bayesian.subtle import find_subtle_word
 from motiftui.algorithms.discover.bayesian.variational import Fit, Posterior, fit_step
-from motiftui.algorithms.discover.blends import Part, are_one, exclude_other_parts, find_parts
+from motiftui.algorithms.discover.blends import are_one, exclude_other_parts, find_parts
 from motiftui.algorithms.discover.controls.evidence import ControlTest
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.fit import (
@@ -145,19 +145,24 @@ class Round:
         return Finding(motif, -(motif.log10_evalue or 0) * math.log(10)) if motif else None
 
     def part(self, finding: Finding) -> list[Finding]:
-        """The motifs that are blended in it, each fitted and tested with the others' sites masked; or itself."""
-        if not finding.is_significant or finding.motif.gap:
-            return [finding]
+        """The finding, unless it is a chimera; and any motifs blended in it, each fitted with the others masked."""
         contrast = self._contrast(ANYWHERE)
-        parted: list[tuple[Finding, Part]] = []
-        for part in find_parts(contrast, finding.motif):
-            own = finding if part.is_whole else self._without(part.others)._refit(part.matrix)
-            is_new = not any(are_one(own.motif.matrix, each.motif.matrix, contrast) for each, _ in parted)
-            if own.is_significant and is_new:
-                parted.append((own, part))
-        if len(parted) < 2:
+        blend = find_parts(contrast, finding.motif) if finding.is_significant and not finding.motif.gap else None
+        if not blend:
             return [finding]
-        return [own._replace(motif=exclude_other_parts(own.motif, part, contrast)) for own, part in parted]
+        parts: list[Finding] = []
+        for part in blend.parts:
+            own = finding if part is blend.same else self._without(part.others)._refit(part.matrix)
+            others = (each.matrix for each in blend.parts if each is not part)
+            has_drifted = own is not finding and any(are_one(own.motif.matrix, each, contrast) for each in others)
+            if own.is_significant and not has_drifted:
+                parts.append(own._replace(motif=exclude_other_parts(own.motif, part, contrast)))
+        if len(parts) < 2:
+            return [finding]
+        if not (blend.is_chimera or blend.same):
+            details = {**finding.motif.details, "blend of": " and ".join(each.motif.consensus for each in parts)}
+            parts.insert(0, finding._replace(motif=replace(finding.motif, details=details)))
+        return parts
 
     def _without(self, sites: Sites) -> "Round":
         sets = replace(self.sets, targets=mask_sites(self.sets.targets, sites))

@@ -82,13 +82,12 @@ def find_segments(
                 cover[covered] = min(cover[covered] + 1, depth)
             here, other = place - left, there - left
             same, motif_bits, core = _summarise(codes, scores, here, other, length)
-            dull_bits = periodic_bits(codes, scores, here, length)
-            if 2 * same < length:  # a bias alone never makes half of the letters identical
-                dull_bits = max(dull_bits, _bias_bits(codes, scores, here, other, length, counts))
+            bias_bits = _bias_bits(codes, scores, here, other, length, counts)
+            dull_bits = max(periodic_bits(codes, scores, here, length), bias_bits)
             if bits - dull_bits >= _MIN_BITS:
                 row = segments[found]
                 row[0], row[1], row[2], row[3] = here, other, length, same
-                row[4], row[5], row[6] = bits - dull_bits, bits - motif_bits, core
+                row[4], row[5], row[6] = bits - dull_bits, (bits - motif_bits) * (1 - dull_bits / bits), core
                 found += 1
     return found
 

@@ -10,6 +10,9 @@ from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats
 from motiftui.algorithms.discover.mixtures.kernels import count_by_component, weigh_components
 
 _QUICK_STEPS, _EXACT_STEPS = 25, 3  # with plain pseudocounts, and then with the column prior, which costs far more
+# A membership below this share of a window's best is dropped. Otherwise two motifs that differ in one column would
+# leak into each other, and regroup by their peptides' composition.
+_NEGLIGIBLE = 0.15
 _CONVERGED = 1e-3  # the mean change in a membership
 
 
@@ -41,7 +44,8 @@ def fit_mixture(
         odds[:, :size] = (matrices / background).transpose(1, 2, 0)
         updated = np.empty(memberships.shape)
         weigh_components(windows, odds, memberships.sum(axis=0) + 0.5, updated)
-        return updated
+        updated[updated < _NEGLIGIBLE * updated.max(axis=1, keepdims=True)] = 0
+        return updated / updated.sum(axis=1, keepdims=True)
 
     for _ in range(_QUICK_STEPS):
         counts = _count(windows, memberships, size)[fitted] + size * background

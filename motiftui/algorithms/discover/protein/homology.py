@@ -54,7 +54,8 @@ class Homology:
     @property
     def may_be_remote_family(self) -> bool:
         """Whether the set is a few clusters, which may be too remote to align in pairs, as the lipocalins are."""
-        return self._cluster_count <= _FEW_CLUSTERS and not np.array_equal(self.clusters, self.copies)
+        is_few = self._cluster_count <= _FEW_CLUSTERS and self._largest_share < FAMILY_SHARE
+        return bool(is_few) and not np.array_equal(self.clusters, self.copies)
 
     def as_family(self) -> SequenceSet:
         """The set in which only near copies count once."""

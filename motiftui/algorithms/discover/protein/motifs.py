@@ -14,6 +14,8 @@ from motiftui.model.motif import Anchor, Motif, Rule
 
 Windows = NDArray[np.uint8]  # shape (n, width)
 
+_MIN_LETTER_NATS = 1.0  # of a column's evidence, for each residue that its symbol names
+
 
 class Finding(NamedTuple):
     motif: Motif  # without sites
@@ -38,10 +40,11 @@ def make_motif(
 
 
 def spell_columns(sites: Windows, pattern: Pattern, prior: ColumnPrior) -> list[str]:
-    """The sites' consensus, with x where a column is likelier to be background; there, any class of the pattern."""
+    """The sites' consensus, with x where a column may well be background; there, any class of the pattern."""
     counts = count_letters(sites, PROTEIN.size)
     columns = consensus_columns(to_probabilities(CountMatrix(counts), 1e-9), PROTEIN, len(sites))
-    for column in np.flatnonzero(prior.evidence(counts, prior.frequencies) < 0).tolist():
+    sizes = np.array([len(symbol.strip("[]")) for symbol in columns])
+    for column in np.flatnonzero(prior.evidence(counts, prior.frequencies) < _MIN_LETTER_NATS * sizes).tolist():
         columns[column] = any_letter(PROTEIN)
     for column, members in pattern:
         if 0 <= column < len(columns) and columns[column] == any_letter(PROTEIN):

@@ -50,7 +50,9 @@ def score_anchored(
         )
         tested = [each.astype(np.float32) for each in (scores[halves == half], control_scores[half::2])]
         hits += [np.count_nonzero(each >= np.float32(thresholds[-1])) for each in tested]
-        aurocs.append(optimize_thresholds(tested[0][None], tested[1][None]).auroc[0])
+        # Low scores tie, or the sites of other motifs, which this one's never resemble, would count against it.
+        floor = np.median(tested[1])
+        aurocs.append(optimize_thresholds(*(np.maximum(each, floor)[None] for each in tested)).auroc[0])
     log10_pvalue = float(log10_fisher_tail(hits[0], len(targets), hits[1], len(controls)))
     test = ThresholdTest(
         np.mean(thresholds, keepdims=True), hits[:1], hits[1:], np.array([log10_pvalue]), np.mean(aurocs, keepdims=True)
