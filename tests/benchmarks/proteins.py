@@ -1,4 +1,4 @@
-"""discover on public proteins and peptides: `python -m tests.benchmarks.proteins [slim] [families] [kinases] [mhc] [speed]`."""
+"""discover on proteins: `python -m tests.benchmarks.proteins [slim] [families] [kinases] [mhc] [speed]`."""
 
 import csv
 import sys
@@ -81,7 +81,7 @@ def speed():
     print_row("Set", "Seconds")
     for name, sequences in cases.items():
         search("discover", sequences.subset(np.arange(min(len(sequences), 300))))
-        print_row(name, timed(lambda sequences=sequences: search("discover", sequences))[1])
+        print_row(name, timed(lambda sequences=sequences: search("discover", sequences))[0])
 
 
 if __name__ == "__main__":
