@@ -118,11 +118,8 @@ def _search_without_test(run: Run, sequences: SequenceSet, parameters: Spec, con
         return result
     motifs = [replace(motif, log10_evalue=None) for motif in result.motifs]
     notes = [note for note in result.notes if not _VERDICT.search(note)]
-    return Result(
-        motifs,
-        [*notes, "There are no E-values: too few sequences are unrelated to each other for a statistical test."],
-        result.details,
-    )
+    notes.append("There are no E-values: too few sequences are unrelated to each other for a statistical test.")
+    return replace(result, motifs=motifs, notes=notes)
 
 
 def _trim_matrix(motif: Motif, sequences: SequenceSet, parameters: Spec, context: Context) -> Motif:
