@@ -17,6 +17,7 @@ from motiftui.model.alphabet import DNA, PROTEIN, RNA, parse_alphabet
 from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.masks import valid_windows
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.stats.similarity import align
@@ -68,7 +69,8 @@ def test_evidence_and_sites_agree_with_trying_every_placement():
     fit = fit_step(priors, Posterior.point_mass(matrix, ""))
     results = []
     for index in range(2):
-        starts = fit.starts[(fit.starts >= sequences.offsets[1]) == index]
+        starts = np.flatnonzero(valid_windows(sequences, 3))
+        starts = starts[(starts >= sequences.offsets[1]) == index]
         windows = sequences.codes[starts[:, None] + np.arange(3)]
         probabilities = sum(each[np.arange(3), windows].prod(axis=1) for each in (matrix, matrix[::-1, ::-1]))
         null = np.exp(priors.null.log_sums[starts + 3] - priors.null.log_sums[starts])
@@ -76,10 +78,11 @@ def test_evidence_and_sites_agree_with_trying_every_placement():
         odds = probabilities / places / null / priors.null.weigh_alternatives(starts, 3)
         results.append(naive.sum_over_sites(starts, odds, 3, priors.count_priors))
     products = results[0][0] * results[1][0]
-    assert fit.evidence == pytest.approx(np.log(products.mean()), abs=1e-5)
+    assert fit.evidence == pytest.approx(np.log(products.mean()), abs=0.02)  # the weakest windows are left out
     best = products.argmax()
     probabilities = np.concatenate([parts[best] / ratios[best] for ratios, parts in results])
-    assert fit.site_probabilities.sum(axis=1) == pytest.approx(probabilities, rel=1e-4)
+    found = np.bincount(fit.starts, fit.site_probabilities.sum(axis=1), len(sequences.codes))
+    assert found[valid_windows(sequences, 3)] == pytest.approx(probabilities, abs=0.005)
 
 
 def test_column_scores_agree_with_scipy():

@@ -27,3 +27,34 @@ def sum_over_sites(starts, odds, width, count_priors):
                 ratios += weights
                 parts[:, chosen] += weights[:, None]
     return ratios, parts
+
+
+def share_words(strings, length, reverse_complement):
+    """For each word that several of the strings contain on either strand, how many do."""
+    counts = Counter()
+    for text in strings:
+        words = (text[start : start + length] for start in range(len(text) - length + 1))
+        counts.update({min(word, reverse_complement(word)) for word in words if "N" not in word})
+    return {word: count for word, count in counts.items() if count > 1}
+
+
+def score_extension(first, second, gap_cost):
+    """The best global alignment of a start of one with a start of the other."""
+    table = -gap_cost * np.add.outer(np.arange(len(first) + 1), np.arange(len(second) + 1))
+    for i, j in itertools.product(range(len(first)), range(len(second))):
+        match = table[i, j] + (1 if first[i] == second[j] else -1)
+        table[i + 1, j + 1] = max(match, table[i, j + 1] - gap_cost, table[i + 1, j] - gap_cost)
+    return table.max()
+
+
+def log_probabilities(codes, order, context_ratios, pseudocounts, radius):
+    """Of each letter of one sequence, under a Markov chain weighted by the letters nearby."""
+    logs = []
+    for position, letter in enumerate(codes):
+        before = ([4] * order + list(codes))[position : position + order]
+        others = [*codes[max(position - radius, 0) : position], *codes[position + 1 : position + radius + 1]]
+        weights = context_ratios[int("0" + "".join(map(str, before)), 5)] * (
+            pseudocounts + np.bincount(others, minlength=5)[:4]
+        )
+        logs.append(np.log(weights[letter] / weights.sum()) if letter < 4 else 0)
+    return logs

@@ -75,7 +75,8 @@ def fit_step(priors: Priors, posterior: Posterior) -> Fit:
     count_sites(sequences.codes, sequences.offsets, log_null, starts, probabilities, bounds, margin, cutoff, tallies)
     region = _choose_region(priors, width, starts, bounds, probabilities.sum(axis=1))
     next_posterior = _update_posterior(priors, tallies, posterior._replace(region=region))
-    return Fit(posterior, evidence, starts, probabilities, next_posterior)
+    kept = probabilities.sum(axis=1) >= cutoff  # a beam holds many fits
+    return Fit(posterior, evidence, starts[kept], probabilities[kept], next_posterior)
 
 
 def estimate_evidence(priors: Priors, posterior: Posterior, rng: np.random.Generator) -> float:

@@ -1,0 +1,147 @@
+"""discover on the kinds of nucleotide data that a clean set of short peaks does not stand for."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from motiftui.algorithms.discover.spec import Parameters
+from motiftui.algorithms.search import search
+from motiftui.model.alphabet import DNA, RNA
+from motiftui.model.motif import best_letters
+from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.significance import is_significant
+from tests import nulls
+
+WORD = "TGACCGTCATGC"
+
+
+def discover(texts, controls=None, **values):
+    sequences = texts if isinstance(texts, SequenceSet) else SequenceSet.from_strings(texts)
+    context = Context(sets={"control": SequenceSet.from_strings(controls)} if controls else {})
+    return search("discover", sequences, context, **{"known": False, **values})
+
+
+def significant(result):
+    return [motif for motif in result.motifs if is_significant(motif.log10_evalue)]
+
+
+def holds(motif, word):
+    letters = best_letters(motif.matrix, DNA)
+    return word in letters or DNA.reverse_complement(word) in letters
+
+
+def plant(rng, texts, word, count, at=None):
+    """In the first so many, on each strand in turn."""
+    forms = word, DNA.reverse_complement(word)
+    return [nulls.overwrite(rng, text, forms[i % 2], at) if i < count else text for i, text in enumerate(texts)]
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(1)
+
+
+@pytest.mark.parametrize("generator", nulls.DNA_NULLS[1:], ids=lambda generator: generator.__name__)
+def test_an_awkward_set_gives_its_planted_motif_and_nothing_else(generator):
+    result = discover(nulls.null_set(generator, 1, 300, 100, WORD, 0.1))
+    assert [holds(motif, WORD) for motif in significant(result)] == [True]
+
+
+def test_more_sequences_give_more_evidence(rng):
+    texts = plant(rng, nulls.clean(rng, 2000, 100), WORD, 80)
+    motifs = [
+        discover(texts[: 4 * step // 10] + texts[-96 * step // 10 :], motifs=1).motifs[0] for step in (25, 50, 200)
+    ]
+    assert all(holds(motif, WORD) for motif in motifs)
+    assert motifs[0].log10_evalue > motifs[1].log10_evalue > motifs[2].log10_evalue
+
+
+def test_a_long_word_in_one_sequence_in_two_hundred(rng):
+    (motif,) = significant(discover(plant(rng, nulls.clean(rng, 2500, 100), WORD + "GATA", 12), motifs=1))
+    assert holds(motif, WORD + "GATA")
+
+
+def test_a_variable_spacer_is_part_of_one_motif(rng):
+    sites = ["CTGATC" + nulls.random_dna(rng, rng.choice([3, 4, 6])) + "AAGCGT" for _ in range(400)]
+    sequences = SequenceSet.from_strings(nulls.overwrite(rng, nulls.random_dna(rng, 80), site) for site in sites)
+    (motif,) = significant(discover(sequences))
+    assert motif.consensus == "CTGATC-N(3-6)-AAGCGT"
+    assert motif.gap.lengths == pytest.approx({3: 1 / 3, 4: 1 / 3, 6: 1 / 3}, abs=0.06)
+    assert len(motif.sites) == len(find_sites(motif, sequences)) == pytest.approx(400, abs=10)
+
+
+def test_two_motifs_at_any_distance_are_neither_a_gapped_motif_nor_a_repeat(rng):
+    texts = plant(rng, plant(rng, nulls.clean(rng, 400, 80), "CCATAGGCTA", 400), WORD, 400)
+    assert [(motif.gap, motif.score.flag) for motif in discover(texts, motifs=2).motifs] == [(None, None)] * 2
+
+
+def test_sites_on_one_strand_make_the_set_stranded_unless_both_were_asked_for(rng):
+    texts = nulls.clean(rng, 400, 60, WORD, 0.4)
+    result = discover(texts, motifs=1)
+    assert (result.motifs[0].consensus, result.motifs[0].rule.both_strands) == (WORD, False)
+    assert "one strand" in result.notes[0]
+    assert discover(texts, motifs=1, strands="both").motifs[0].rule.both_strands
+
+
+def test_jaspar_is_not_tried_on_rna(rng):
+    rna = SequenceSet.from_strings(nulls.clean(rng, 4, 300, "TGACGTCATC", 1), RNA)
+    result = discover(rna, known=True, motifs=1)
+    assert "known motifs tried" not in result.details
+    assert not any(motif.seeded for motif in result.motifs)
+
+
+def test_a_short_motif_at_the_summits_of_long_peaks(rng):
+    texts = nulls.clean(rng, 200, 1000)
+    texts = [
+        text[:460] + part + text[540:]
+        for text, part in zip(texts, plant(rng, nulls.clean(rng, 200, 80), "GATAAGC", 60), strict=True)
+    ]
+    (motif,) = significant(discover(replace(SequenceSet.from_strings(texts), kind="peaks"), motifs=1))
+    assert holds(motif, "GATAAGC")
+    assert motif.details["sites gather"] == "in the central 100 letters"
+
+
+def test_a_diverged_transposon_with_indels_is_one_flagged_finding(rng):
+    ancestor, texts = nulls.random_dna(rng, 140), nulls.clean(rng, 300, 400)
+    for index in range(220, 300):
+        copy = "".join(letter * rng.choice(3, p=[0.02, 0.96, 0.02]) for letter in nulls.mutate(rng, ancestor, 0.25))
+        texts[index] = nulls.overwrite(rng, texts[index], copy if index % 2 else DNA.reverse_complement(copy))
+    motif, repeat = discover(plant(rng, texts, WORD, 40)).motifs
+    assert holds(motif, WORD)
+    assert (repeat.score.flag, repeat.log10_evalue) == ("part of a long repeat", None)
+
+
+def test_a_difference_of_composition_is_a_finding_and_hides_no_motif(rng):
+    targets, controls = ([nulls.random_dna(rng, 100, gc) for _ in range(600)] for gc in (0.5, 0.42))
+    result = discover(plant(rng, targets, WORD, 90), controls)
+    motif, composition = significant(result)
+    assert (holds(motif, WORD), motif.score.flag) == (True, None)
+    assert composition.score.flag == "composition bias"
+    assert composition.score.auroc == pytest.approx(0.87, abs=0.04)  # the normal approximation's
+    assert "the given controls" in Parameters.describe_search(result.details, {})
+
+
+def test_a_simple_motif_that_beats_real_controls_leads_and_is_labelled(rng):
+    targets = nulls.plant(rng, nulls.clean(rng, 500, 80, WORD, 0.15), "TGTGTGTGTG", 0.7)
+    first, second = significant(discover(targets, nulls.clean(rng, 500, 80), motifs=2))
+    assert (holds(first, "GTGTGTGT"), first.score.flag) == (True, "simple repeat")
+    assert holds(second, WORD)
+
+
+def test_the_sets_own_control_cancels_its_genomes_common_words(rng):
+    genome = plant(rng, nulls.clean(rng, 2400, 80), "CCATAGGCTA", 1000)
+    genome = [genome[index] for index in rng.permutation(2400)]
+    control = SequenceSet.from_strings(genome[400:])
+    peaks = replace(SequenceSet.from_strings(plant(rng, genome[:400], WORD, 30)), default_control=control)
+    assert [holds(motif, WORD) for motif in significant(discover(peaks))] == [True]
+
+
+def test_copy_number_weighs_in_the_fit_but_not_in_the_test(rng):
+    few, many = (nulls.clean(rng, count, 30, word, 1) for count, word in ((150, WORD), (200, "CCATAGGCTATT")))
+    rest = nulls.clean(rng, 600, 30)
+    once, amplified = (discover(few * copies + many + rest, motifs=2).motifs for copies in (1, 30))
+    assert [holds(motif, WORD) for motif in (*once, *amplified)] == [False, True, True, False]
+    assert amplified[0].log10_evalue == pytest.approx(once[1].log10_evalue, rel=0.15)
