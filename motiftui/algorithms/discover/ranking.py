@@ -1,4 +1,4 @@
-"""The order of the list, and what counts as a duplicate of an earlier motif."""
+"""Which motifs are significant, flagged, or duplicates of earlier ones."""
 
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.matrices import ProbabilityMatrix

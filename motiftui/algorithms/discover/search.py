@@ -117,10 +117,10 @@ class _Search:
             self.sets = replace(self.sets, targets=mask_sites(self.sets.targets, repeat.sites, SHARED.repeat_margin))
             if not repeat.explains(motif):
                 return True
-        self.sets = self.sets.mask_motif(motif, self.context)
+        self.sets = self.sets.mask_motif(finding.core or motif, self.context)
         if repeat:
             return True
-        is_listed = is_significant(motif) or motif.log10_evalue < (0 if self.motifs else SHARED.max_log10_evalue)
+        is_listed = finding.log10_evalue < (0 if self.motifs else SHARED.max_log10_evalue)
         if is_listed and not is_duplicate(motif.matrix, earlier, self.both_strands):
             self.findings.append(finding._replace(motif=self._trim(motif)))
             self.context.report.found([self._with_sites(each) for each in self._rank()])

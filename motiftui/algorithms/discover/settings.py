@@ -1,4 +1,4 @@
-"""The fixed values that both searches use. Each search has a settings.py of its own for the rest.
+"""The fixed values of the nucleotide search as a whole. Its quick and thorough parts each have a settings.py too.
 
 In all three, each value is marked with its origin:
 

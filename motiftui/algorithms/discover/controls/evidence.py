@@ -12,8 +12,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.discover.discriminative.contrast import find_best_segment
 from motiftui.algorithms.discover.seeds import Weights
-from motiftui.model.matrices import ProbabilityMatrix, log_odds
+from motiftui.model.matrices import ProbabilityMatrix, column_entropies, log_odds
 from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites
@@ -24,6 +25,7 @@ Floats = NDArray[np.float64]
 # Chosen: the kinds of coarse column, as (favoured letters, the share that is theirs alone, Dirichlet weight).
 _KINDS = ((0, 0.0, 0.7), (1, 0.92, 2.0), (1, 0.5, 0.4), (2, 0.92, 0.5), (2, 0.5, 0.2))
 _PRICES = (0.0, 0.02, 0.05, 0.1, 0.15, 0.25)  # Budget: nats of fit for a nat of description; each gives one rounding
+_CORE_WIDTHS = (8, 10)  # Chosen: with few sites, a part of a motif shows as much and costs less
 _THRESHOLD_RATIO = 1.4  # each threshold tried admits this many times the sequences of the one before
 _TILTS = np.geomspace(0.02, 12, 24)
 
@@ -45,7 +47,12 @@ class ControlTest:
 
     def weigh(self, matrix: ProbabilityMatrix, max_width: int) -> float:
         """Of a fitted matrix: the best of its roundings."""
-        roundings = [each for each in (round_matrix(matrix, price) for price in _PRICES) if each]
+        forms = [(matrix, price) for price in _PRICES]
+        bits = column_entropies(matrix, np.full(matrix.shape[1], 1 / matrix.shape[1]))
+        for width in _CORE_WIDTHS:
+            if width < len(matrix):
+                forms.append((ProbabilityMatrix(matrix[find_best_segment(bits, range(width, width + 1))]), _PRICES[2]))
+        roundings = [each for each in (round_matrix(*form) for form in forms) if each]
         costs = np.array([cost for _, cost in roundings]) + math.log(max_width)
         return self.weigh_fixed([coarse for coarse, _ in roundings], costs)
 

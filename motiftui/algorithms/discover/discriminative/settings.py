@@ -10,9 +10,7 @@ class Settings:
     # Refinement
     beam_widths: tuple[int, ...] = (16, 16, 8, 8, 8, 4, 4, 3, 3)  # Budget: candidates kept after each step
     same_similarity: float = 0.95  # Chosen: candidates as alike as this have converged on one motif
-    objective_tolerance: float = (
-        8  # Chosen: nats; a later step is nearer to the sites' own letters, so may be this much worse
-    )
+    objective_tolerance: float = 8  # Chosen: nats by which a later step, nearer to the sites' letters, may be worse
     steps_after_split: int = 3  # Budget: for each part of a blend
     palindrome_steps: int = 3  # Budget
     max_palindrome_loss: float = 1.5  # Chosen: bits for each site; a plain matrix gains 1 by choosing its strand
