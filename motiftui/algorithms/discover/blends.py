@@ -16,7 +16,7 @@ from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.algorithms.discover.mixtures.columns import count_letters
 from motiftui.algorithms.discover.mixtures.split import split_sites
 from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
-from motiftui.model.consensus import any_letter, consensus_columns
+from motiftui.model.consensus import any_letter, consensus_columns, informative_span
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, column_entropies, log_odds, to_probabilities
 from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, make_sites
@@ -27,6 +27,7 @@ _FLANK = 10
 _MIN_COLUMN_BITS = 0.2
 _MAX_NEW_COLUMNS = 10  # that a part conserves and the motif does not; with more, its sites are copies of a repeat
 _SAME_SIMILARITY, _SAME_BITS = 0.75, 0.72  # the second is a ratio
+_GHOST_COLUMNS = 4
 _SAME_COLUMNS = 3  # by which the conserved columns of a motif and of the part that it shows may differ in number
 _CONSERVED, _MIN_CONFLICTS = 0.7, 3  # with two conflicting columns, parts are variants of one site, as for C/EBP
 
@@ -41,6 +42,7 @@ class Blend(NamedTuple):
     parts: list[Part]
     is_chimera: bool  # whether its parts conflict, so that no site is like their average
     same: Part | None  # the part that the motif already shows
+    has_ghost: bool  # whether the motif reaches beyond that part, with a faint trace of another
 
 
 def find_parts(contrast: Contrast, motif: Motif) -> Blend | None:
@@ -79,7 +81,11 @@ def find_parts(contrast: Contrast, motif: Motif) -> Blend | None:
             Part(matrix, chosen[rows], make_sites(others, found.starts[0, others], found.starts[0, others] + width))
         )
     is_chimera = any(_conflict(first[1], second[1]) for first, second in combinations(kept, 2))
-    return Blend(parts, is_chimera, None if is_chimera else _find_same(motif, parts, contrast))
+    same = None if is_chimera else _find_same(motif, parts, contrast)
+    span = informative_span(motif.matrix, motif.alphabet)
+    return Blend(
+        parts, is_chimera, same, same is not None and span.stop - span.start > len(same.matrix) + _GHOST_COLUMNS
+    )
 
 
 def _find_same(motif: Motif, parts: list[Part], contrast: Contrast) -> Part | None:

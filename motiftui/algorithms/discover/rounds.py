@@ -134,7 +134,8 @@ class Round(Comparison):
             return [finding]
         parts: list[Finding] = []
         for part in blend.parts:
-            own = finding if part is blend.same else self._without(part.others)._refit(part.matrix)
+            is_shown = part is blend.same and not blend.has_ghost
+            own = finding if is_shown else self._without(part.others)._refit(part.matrix)
             others = (each.matrix for each in blend.parts if each is not part)
             has_drifted = own is not finding and any(are_one(own.motif.matrix, each, contrast) for each in others)
             if own.is_significant and not has_drifted:

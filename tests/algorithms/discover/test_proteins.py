@@ -89,6 +89,11 @@ def test_a_few_sites_are_found_among_any_number_of_proteins(count):
     assert motif.sites["sequence"].tolist() == list(range(6))
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_word_with_more_letters_than_a_pattern_is_whole(seed):
+    assert spell(find(protein_set(sets.clean, seed, 300, "WHDCKMYPF", share=0.15, length=100))) == ["WHDCKMYPF"]
+
+
 def test_a_terminal_motif_keeps_to_its_end_in_a_scan_and_in_storage():
     sequences = protein_set(sets.unequal_lengths, 1, 30, "TxV", "SxV", share=0.8, at=-3)
     (motif,) = find(sequences)

@@ -16,7 +16,7 @@ from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.protein.homology import FAMILY_SHARE
 from motiftui.algorithms.discover.protein.motifs import Finding
 from motiftui.algorithms.discover.protein.patterns.index import PatternIndex
-from motiftui.algorithms.discover.protein.patterns.pattern import span
+from motiftui.algorithms.discover.protein.patterns.pattern import MAX_POSITIONS, span
 from motiftui.algorithms.discover.protein.patterns.search import PatternSearch, Tested
 from motiftui.algorithms.discover.protein.profiles import Profile, ProfileSearch
 from motiftui.algorithms.discover.protein.regions import find_accessible, find_simple_repeats, mask
@@ -27,6 +27,7 @@ from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import mask_sites, site_positions
 from motiftui.scanning.scan import find_sites
+from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.stats.tails import log10_fisher_tail
 
 _SHARES = {"whole": 0.25, "accessible": 0.3, "C terminus": 0.15, "N terminus": 0.05, "matrix": 0.25}
@@ -114,10 +115,12 @@ class LinearSearch:
         """The pattern's own motif, or that of the matrix which grows from it if that has more evidence."""
         profile = profiles.grow(places, span(found.pattern))
         log10_evalue = profile.log10_evalue - math.log10(_SHARES["matrix"]) if profile else math.inf
-        if profile and log10_evalue < found.log10_evalue and (finding := profiles.describe(profile)):
+        # A pattern has only so many positions, so a long one may be a piece of its motif.
+        is_piece = len(found.pattern) >= MAX_POSITIONS - 1 and log10_evalue < LOG10_SIGNIFICANT
+        if profile and (log10_evalue < found.log10_evalue or is_piece) and (finding := profiles.describe(profile)):
             if len(self._sets) > 1:
-                log10_evalue = min(max(log10_evalue, self._test_against_control(finding.motif)), found.log10_evalue)
-            motif = replace(finding.motif, log10_evalue=log10_evalue)
+                log10_evalue = max(log10_evalue, self._test_against_control(finding.motif))
+            motif = replace(finding.motif, log10_evalue=min(log10_evalue, found.log10_evalue))
             return finding._replace(
                 motif=motif, is_domain=self._kind == "proteins" and _is_domain(finding, profile, profiles)
             )
