@@ -3,13 +3,14 @@
 import gzip
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
+from Bio.SeqIO.FastaIO import SimpleFastaParser
 from xopen import xopen
 
 from motiftui.model.alphabet import DNA
@@ -18,58 +19,53 @@ from motiftui.runtime.cache import cache_folder
 from tests import samples, toy_genome
 from tests.cli.running import Cli
 from tests.data import ROOT, SAMPLES
-from tests.docs import reference
+from tests.docs import examples, reference
+from tests.docs.examples import PAGES
 
-PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
-FNR = "WWTTGATNNNNATCAAWW"
+# What each page's text says about its output. Figures may differ between CPUs, so whole outputs are not compared.
+CLAIMS = {
+    "tutorial": ["600 DNA sequences", "GATA", "KLF"],
+    "how-to/peaks": ["likely bound directly", "KLF.* possible cofactor"],
+    "how-to/many-sets": [r"blood .* Ets", r"brain .* RFX", r"liver .* HNF4", r"muscle .* MEF2"],
+    "how-to/gene-list": ["340 promoters of other genes", "like HSF", r"HSF2 \+"],
+    "how-to/clip": ["350 RNA sequences", "UGUA.AUA"],
+    "how-to/variants": ["GATA2 +loss"],
+    "how-to/find-a-result": [r"a1 +tissues", "discover on liver"],
+}
 
 
-def commands(page):
-    """Those that need a cluster or a terminal have tests of their own."""
-    lines = re.findall(
-        r"^ *motiftui ([a-z].*)$",
-        "\n".join(re.findall(r"```.*?```|^    motiftui [^\n]*", page.read_text(), re.S | re.M)),
-        re.M,
-    )
-    return [shlex.split(line, comments=True) for line in lines if "slurm" not in line and not line.startswith("demo")]
+def name_page(page):
+    return str(page.relative_to(ROOT).with_suffix("")).removeprefix("docs/")
 
 
 @pytest.fixture
 def workplace(tmp_path, monkeypatch):
-    """The files that the manual names, generated."""
-    shutil.copytree(SAMPLES, tmp_path / "sample_data")
-    chromosome, lines = samples.genome_with_peaks(FNR)
-    (tmp_path / "ecoli_K12.fa.gz").write_bytes(gzip.compress(f">chromosome\n{chromosome}\n".encode()))
-    (tmp_path / "FNR_peaks.bed").write_text("".join(lines))
-    (tmp_path / "ecoli_K12.gff").write_text("chromosome\t.\tgene\t1001\t1500\t.\t+\t.\tID=b1;Name=narG\n")
-    (tmp_path / "genes.txt").write_text("narG\n")
-    (tmp_path / "assay.tsv").write_text("sequence\tactivity\nACGTAC\t1.5\nGGTTAA\t0.2\n")
-    calls = [
-        f"chromosome\t{end}\t.\t{chromosome[end - 1 : end + 2]}\t{chromosome[end - 1]}\t.\t.\t.\n"
-        for end in range(100, 999, 50)
-    ]
-    (tmp_path / "calls.vcf").write_text("#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n" + "".join(calls))
     monkeypatch.chdir(tmp_path)
-    return chromosome
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.stem)
-def test_commands_run(page, workplace, tmp_path):
-    cli = Cli(Project("motifs.db"))
-    for words in commands(page):
-        cli(*words)
-    cli.project.jobs.wait(cli.project.runs.ids())
+@pytest.mark.parametrize("page", [page for page in PAGES if examples.has_commands(page)], ids=name_page)
+def test_commands_run_and_print_what_the_page_says(page, workplace):
+    for text in (page.read_text(), examples.run_page(page)):
+        outputs = examples.list_outputs(text)
+        assert all(output.strip() for output in outputs)
+        assert [claim for claim in CLAIMS.get(name_page(page), []) if not re.search(claim, "".join(outputs))] == []
     if page.stem == "tutorial":
-        first = cli.json("show", 1)["motifs"][0]
-        assert re.search("TTGAT....ATCAA", first["consensus"])
-        rows = [line.split("\t") for line in (tmp_path / "sites.bed").read_text().splitlines() if "motif_1" in line]
-        cut = [workplace[int(row[1]) : int(row[2])] for row in rows]
-        read = [DNA.reverse_complement(text) if row[5] == "-" else text for text, row in zip(cut, rows, strict=True)]
-        assert len(read) == len(first["sites"]) > 150
-        assert read == [site["site"] for site in cli.json("scan", "1.1", "FNR_peaks")["sites"]]
+        check_exported_sites(Cli(Project("motifs.db")))
+
+
+def check_exported_sites(cli):
+    """The BED file's coordinates cut the motif's own sites from the genome."""
+    with xopen(toy_genome.FOLDER / "genome.fa.gz", threads=0) as file:
+        genome = dict(SimpleFastaParser(file))
+    rows = [line.split("\t") for line in Path("sites.bed").read_text().splitlines() if "\tmotif_1\t" in line]
+    cut = [genome[row[0]][int(row[1]) : int(row[2])] for row in rows]
+    read = [DNA.reverse_complement(text) if row[5] == "-" else text for text, row in zip(cut, rows, strict=True)]
+    assert len(read) == len(cli.json("show", 1)["motifs"][0]["sites"]) > 150
+    assert sorted(read) == sorted(site["site"] for site in cli.json("scan", "1.1", "chip")["sites"])
 
 
 def test_python_examples_run(workplace, sample, capsys):
+    shutil.copytree(SAMPLES, "sample_data")
     exec(
         textwrap.dedent(
             "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "scripting.md").read_text(), re.S))
@@ -93,10 +89,23 @@ def test_the_snakemake_rules_run(tmp_path):
     assert Project(tmp_path / "motifs" / "one.db").runs.get(1).motif_count
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def list_anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_page)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in list_anchors(target), anchor
+
+
+def test_every_page_and_picture_is_linked():
+    text = "".join(page.read_text() for page in PAGES)
+    assert [path.name for path in (ROOT / "docs").rglob("*.*") if path.name not in text] == []
 
 
 def test_the_reference_is_current():
