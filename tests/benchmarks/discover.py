@@ -1,9 +1,8 @@
-"""discover on public data: `python -m tests.benchmarks.discover [chipseq] [tompa] [null] [speed] [million]`."""
+"""discover on public data: `python -m tests.benchmarks.discover [chipseq] [clip] [selex] [tompa] [speed] [million]`."""
 
 import shutil
 import sys
 import tempfile
-from itertools import product
 
 import numpy as np
 
@@ -13,19 +12,29 @@ from motiftui.formats.motifs.readers import read_motifs
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import make_sites
+from motiftui.runtime.context import Context
 from motiftui.scanning.windows import find_best_windows
 from motiftui.stats.enrichment import optimize_thresholds
 from motiftui.stats.evaluation import Accuracy, evaluate
 from motiftui.stats.shuffle import shuffle_sequences
 from motiftui.stats.similarity import align
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command
-from tests.data import PUBLIC, public_set, random_strings
+from tests.data import PUBLIC, public_set
 
 # The better AUROC of STREME 5.4.1 and HOMER, as recorded with the same split and scoring.
 PEER_AUROC = {
     "CTCF": 0.957, "FOXA1": 0.950, "GABPA": 0.894, "MYC": 0.715, "POU5F1": 0.910, "REST": 0.812,
     "SP1": 0.666, "SRF": 0.734, "TP73": 0.891, "USF1": 0.982, "YY1": 0.934, "ZNF143": 0.713,
 }  # fmt: skip
+# STREME 5.4.1's, likewise. FUS has no known word, and is left out of the mean.
+CLIP_PEER_AUROC = {"PUM2": 0.919, "ELAVL1": 0.865, "SRSF1": 0.775, "TDP43": 0.863, "HNRNPC": 0.923, "FUS": 0.829}
+SELEX = {"GATA3": (2, "GATAA"), "ALX4": (2, "TAATYNRATTA"), "CTCF": (4, "AGRKGGCR")}  # cycle; model-labelled word
+
+
+def measure_auroc(motif, targets, controls, both_strands):
+    weights = np.log2((motif.matrix + 0.002) / 0.252)
+    scores = (find_best_windows(weights, each, both_strands).score[None] for each in (targets, controls))
+    return optimize_thresholds(*scores).auroc[0]
 
 
 def chipseq(seed=1):
@@ -39,15 +48,32 @@ def chipseq(seed=1):
         peaks = public_set(f"chipseq/{name}.fa.gz")
         training, testing = (peaks.subset(np.arange(first, len(peaks), 2)) for first in (0, 1))
         motif = search("discover", training, motifs=3, seed=seed).motifs[0]
-        weights = np.log2((motif.matrix + 0.002) / 0.252)
-        scores = (
-            find_best_windows(weights, each, True).score[None] for each in (testing, shuffle_sequences(testing, 1))
-        )
-        auroc, match = optimize_thresholds(*scores).auroc[0], align(motif.matrix, known[name], True).similarity
+        auroc = measure_auroc(motif, testing, shuffle_sequences(testing, 1), True)
+        match = align(motif.matrix, known[name], True).similarity
         figures.append((auroc, peer, match >= 0.75))
         print_row(name, auroc, peer, match, motif.consensus)
     means = np.mean(figures, axis=0)
     print_row("Mean; matches", *means[:2], round(means[2] * len(figures)), "")
+
+
+def clip():
+    """Train and test against real controls; the test scans the given strand."""
+    print_row("Protein", "AUROC", "STREME", "First finding", "Flag")
+    aurocs = []
+    for name, peer in CLIP_PEER_AUROC.items():
+        parts = ("train_pos", "train_neg", "test_pos", "test_neg")
+        targets, controls, *testing = (public_set(f"clip/{name}.{part}.fa.gz") for part in parts)
+        motif = search("discover", targets, Context(sets={"control": controls}), motifs=3).motifs[0]
+        aurocs.append(measure_auroc(motif, *testing, False))
+        print_row(name, aurocs[-1], peer, motif.consensus, motif.score.flag)
+    print_row("Mean of five", np.mean(aurocs[:5]), np.mean(list(CLIP_PEER_AUROC.values())[:5]), "", "")
+
+
+def selex():
+    print_row("Factor", "Known word", "First motif, against cycle 0")
+    for name, (cycle, word) in SELEX.items():
+        targets, controls = (public_set(f"selex/{name}.cycle{each}.fa.gz") for each in (cycle, 0))
+        print_row(name, word, search("discover", targets, Context(sets={"control": controls})).motifs[0].consensus)
 
 
 def tompa_sets():
@@ -63,31 +89,16 @@ def tompa_sets():
 
 def tompa():
     """The first motif's sites, pooled over all sets. Few sets decide the figure, so it varies with the seed."""
-    print_row("JASPAR", "Seed", "Sites counted", "Correlation", "Precision", "Recall")
-    for known, seed in product((True, False), (1, 2, 3)):
+    print_row("JASPAR", "Sites counted", "Correlation", "Precision", "Recall")
+    for known in (True, False):
         totals = {"all": Accuracy(), "significant only": Accuracy()}
         for _, sequences, truth in tompa_sets():
-            motifs = search("discover", sequences, motifs=1, known=known, seed=seed).motifs
+            motifs = search("discover", sequences, motifs=1, known=known).motifs
+            motifs = [motif for motif in motifs if motif.log10_evalue is not None]  # a long repeat is no prediction
             for name, kept in zip(totals, (motifs, list(filter(is_significant, motifs))), strict=True):
                 totals[name] += evaluate(kept[0].sites if kept else make_sites(), truth, sequences.lengths)
         for name, total in totals.items():
-            print_row(known, seed, name, total.correlation, total.precision, total.recall)
-
-
-def null():
-    """Shuffled peaks, and random sets of 20% and 80% GC, a quarter each of two factors and two compositions."""
-    print_row("Sequences", "Sets", "With a significant motif")
-    peaks = [public_set(f"chipseq/{name}.fa.gz") for name in ("FOXA1", "SP1")]
-    for count in (1000, 20):
-        called = 0
-        for seed in range(100):
-            if seed % 4 < 2:
-                sequences = peaks[seed % 4].subset(np.random.default_rng(seed).choice(5000, count, replace=False))
-            else:
-                frequencies = np.roll([0.4, 0.1, 0.1, 0.4], 2 * (seed % 2))
-                sequences = SequenceSet.from_strings(random_strings(seed, count, 200, frequencies=frequencies))
-            called += any(map(is_significant, search("discover", shuffle_sequences(sequences, seed)).motifs))
-        print_row(count, 100, called)
+            print_row(known, name, total.correlation, total.precision, total.recall)
 
 
 def speed():
@@ -122,6 +133,6 @@ def million():
 
 
 if __name__ == "__main__":
-    for benchmark in (chipseq, tompa, null, speed, million):
+    for benchmark in (chipseq, clip, selex, tompa, speed, million):
         if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             benchmark()
