@@ -25,6 +25,7 @@ NAMES = (
     "footprinter",
     "cosmo",
     "metameme",
+    "affinity",
 )
 
 

@@ -13,6 +13,7 @@ class Shape:
     shortest: int
     longest: int
     letter_counts: tuple[int, ...]  # of known letters, in the alphabet's order
+    why_unscored: str = ""  # of a table, why none of its columns was kept as scores
 
     @property
     def mean_length(self) -> float:

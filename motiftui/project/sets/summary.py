@@ -47,7 +47,8 @@ class Summary:
     @property
     def shape(self) -> Shape:
         alphabet, counts = parse_alphabet(self.letters), tuple(self.letter_counts)
-        return Shape(alphabet, self.sequences, self.total_length, self.shortest, self.longest, counts)
+        why_unscored = "" if self.in_genome else self.why_unscored
+        return Shape(alphabet, self.sequences, self.total_length, self.shortest, self.longest, counts, why_unscored)
 
     @property
     def unknown(self) -> int:

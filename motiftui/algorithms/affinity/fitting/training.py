@@ -1,0 +1,58 @@
+"""The whole fit: choose the terms, predict the test sequences, and then fit those terms to every sequence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from motiftui.algorithms.affinity.fitting.examples import Lesson
+from motiftui.algorithms.affinity.fitting.kmers import KmerFit, choose_kmers, step_kmers
+from motiftui.algorithms.affinity.fitting.linear import assess_features
+from motiftui.algorithms.affinity.fitting.selection import LOG10_ACCEPTED, Fit, Selection, select_modes
+from motiftui.algorithms.affinity.model.binding import BindingModel
+from motiftui.algorithms.affinity.model.modes import Doubles
+from motiftui.runtime.context import Reporter
+
+_FINAL_EVALUATIONS = 20
+_FINAL_KMER_STEPS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    selection: Selection  # fitted without the validation and test sequences
+    test_sums: dict[str, Doubles]  # of the test sequences, under ever fuller models
+    final: Fit  # the modes, fitted to every sequence
+    model: BindingModel
+
+
+def train_model(lesson: Lesson, most_modes: int, both_strands: bool, report: Reporter) -> Training:
+    selection = select_modes(lesson.motifs, most_modes, both_strands, report)
+    report.progress(0.7, "Fitting gapped k-mers")
+    split, chosen = lesson.kmers, selection.fit
+    fit = Fit.of(split.training, chosen.modes, chosen.terms, chosen.coefficients)
+    kmers: KmerFit | None = choose_kmers(fit, split.validation)
+    assert kmers
+    features = fit.list_features(split.validation)
+    added = split.validation.text.sum_pairs(kmers.tables).astype(float)[:, None]
+    if assess_features(split.validation, features, features @ fit.coefficients, added)[0] > LOG10_ACCEPTED:
+        kmers = None
+    test_sums = {
+        "composition": selection.composition.predict_sums(split.test),
+        "first motif": selection.first.predict_sums(split.test),
+        "all motifs": chosen.predict_sums(split.test),
+        "full model": kmers.predict_sums(split.test, fit.list_features(split.test))
+        if kmers
+        else fit.predict_sums(split.test),
+    }
+
+    report.progress(0.85, "Fitting to all sequences")
+    final = Fit.of(lesson.motifs.whole, chosen.modes, chosen.terms, chosen.coefficients)
+    if len(final.modes):
+        final = final.refine(final.terms, _FINAL_EVALUATIONS)
+    fit = final if split is lesson.motifs else Fit.of(split.whole, final.modes, final.terms, fit.coefficients)
+    coefficients, tables = fit.coefficients, np.empty(0, np.float32)
+    if kmers:
+        for _ in range(_FINAL_KMER_STEPS):
+            kmers = step_kmers(fit, kmers, kmers.precision)
+        coefficients, tables = kmers.coefficients, kmers.tables
+    model = BindingModel(fit.examples.link, fit.modes, coefficients, tables, lesson.length, fit.terms.oriented)
+    return Training(selection, test_sums, final, model)

@@ -1,0 +1,1 @@
+"""The binding model, and what it predicts."""

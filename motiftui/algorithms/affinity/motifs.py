@@ -1,0 +1,136 @@
+"""From binding modes to ordinary motifs, with matrices, sites and scores."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motiftui.algorithms.affinity.fitting.examples import Examples, Split
+from motiftui.algorithms.affinity.fitting.selection import Fit
+from motiftui.algorithms.affinity.fitting.training import Training
+from motiftui.algorithms.affinity.model.composition import TERMS
+from motiftui.algorithms.affinity.model.modes import KNOTS, LETTERS, POSITIONS, WIDTH, Doubles
+from motiftui.algorithms.common.profile import with_sites
+from motiftui.model.consensus import informative_span, spell_consensus
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds, reverse_complement, to_probabilities
+from motiftui.model.motif import Motif, Rule, Score
+from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
+from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.scan import find_sites
+from motiftui.stats.artefacts import shape_flags
+from motiftui.stats.enrichment import apply_thresholds, fold_enrichment, optimize_thresholds
+
+_MIN_WIDTH = 5
+_MIN_BOUND = 5
+_LOGO_SHARE, _LOGO_SEQUENCES = 0.02, 200  # of a scored set, the most that a logo is drawn from is the larger of these
+_TARGET_SHARE = 0.2  # of scored sequences, which are a motif's targets in its Score
+_ROUNDING = 0.005  # bits, in `best_sites`
+
+
+class _Profile(NamedTuple):
+    matrix: ProbabilityMatrix
+    threshold: float
+    site_count: int
+    effect: float
+
+
+def build_motifs(training: Training, split: Split, sequences: SequenceSet, context: Context) -> list[Motif]:
+    """Scores are of the test sequences, by the matrices that were fitted without them."""
+    both_strands = training.final.modes.both_strands
+    background = sequences.frequencies(both_strands)
+    profiles = _profile_modes(training.final, sequences, background, context)
+    blind = _profile_modes(training.selection.fit, sequences, background, context)
+    motifs = []
+    for profile, other, log10_evalue in zip(profiles, blind, training.selection.log10_evalues, strict=True):
+        motif = Motif(
+            spell_consensus(profile.matrix, sequences.alphabet, profile.site_count),
+            sequences.alphabet,
+            profile.matrix,
+            background,
+            log10_evalue=log10_evalue,
+            rule=Rule("matrix", profile.threshold, "best", both_strands),
+            score=_score_profile(other, background, both_strands, split.test, context),
+            details={"effect": profile.effect},
+        )
+        motifs.append(with_sites(motif, find_sites(motif, sequences, context)))
+    return motifs
+
+
+def _profile_modes(fit: Fit, given: SequenceSet, background: Doubles, context: Context) -> list[_Profile]:
+    """A matrix counts the letters of the windows that its mode binds, each by its share of its sequence's affinity."""
+    examples, modes = fit.examples, fit.modes
+    if not len(modes):
+        return []
+    occupancies, weights = fit.features[:, TERMS:], np.zeros((len(examples), len(modes)))
+    most = len(examples) if examples.link.kind == "odds" else max(int(_LOGO_SHARE * len(examples)), _LOGO_SEQUENCES)
+    bound = [_find_bound(fit, index) for index in range(len(modes))]
+    counted = [rows[examples.measured[rows] > 0] if examples.link.kind == "odds" else rows[:most] for rows in bound]
+    for index, rows in enumerate(counted):
+        weights[rows, index] = 1 / np.expm1(occupancies[rows, index]).clip(1e-12)
+    terms = modes.differentiate(examples.text, weights)
+    sequences, profiles = _list_sequences(examples), []
+    for index, (row, rows) in enumerate(zip(terms, bound, strict=True)):
+        matrix = to_probabilities(CountMatrix(row[LETTERS].reshape(WIDTH, 4)), background)
+        forward, reverse = row[POSITIONS].reshape(2, KNOTS).sum(axis=1)
+        if reverse > forward:
+            matrix = reverse_complement(matrix)
+        span = informative_span(matrix, given.alphabet, len(counted[index]), _MIN_WIDTH)
+        matrix = ProbabilityMatrix(matrix[span][: given.lengths.max()].copy())
+        scores = best_sites([log_odds(matrix, background)], sequences, modes.both_strands, context).scores[0]
+        ranked = np.sort(scores[np.isfinite(scores)])[::-1][: len(rows)]
+        threshold = float(ranked[-1]) - _ROUNDING if len(ranked) else 0.0
+        profiles.append(_Profile(matrix, threshold, len(counted[index]), _measure_effect(fit, index, rows)))
+    return profiles
+
+
+def _find_bound(fit: Fit, index: int) -> NDArray[np.int64]:
+    """The sequences of highest occupancy, as many as best set apart the residuals that are left without the mode."""
+    occupancies, effect = fit.features[:, TERMS + index], fit.effects[index]
+    slopes = fit.examples.measure_loss(fit.sums - effect * (occupancies - occupancies.mean())).slopes
+    order = np.argsort(-occupancies, kind="stable")[: max(len(slopes) // 2, _MIN_BOUND)]
+    counts = np.arange(1, len(order) + 1)
+    z_scores = np.sign(effect) * np.cumsum(slopes.mean() - slopes[order]) / np.sqrt(counts * (len(slopes) - counts))
+    return order[: max(int(z_scores.argmax()) + 1, _MIN_BOUND)]
+
+
+def _measure_effect(fit: Fit, index: int, bound: NDArray[np.int64]) -> float:
+    """How far the bound sequences' mean prediction would fall if they had the other sequences' median occupancy."""
+    occupancies, predict = fit.features[:, TERMS + index], fit.examples.link.predict
+    change = fit.effects[index] * (occupancies[bound] - np.median(np.delete(occupancies, bound)))
+    return float(np.mean(predict(fit.sums[bound]) - predict(fit.sums[bound] - change)))
+
+
+def _score_profile(
+    profile: _Profile, background: Doubles, both_strands: bool, test: Examples, context: Context
+) -> Score:
+    """Of scored sequences, the targets are the highest fifth, or for a negative effect the lowest.
+
+    A group counts once among the targets, and once among the controls.
+    """
+    is_target = test.measured > 0
+    if test.link.kind != "odds":
+        order = np.argsort(-np.sign(profile.effect) * test.measured, kind="stable")
+        is_target = np.argsort(order) < _TARGET_SHARE * len(test)
+    scores = best_sites([log_odds(profile.matrix, background)], _list_sequences(test), both_strands, context).scores
+    sides: list[NDArray[Any]] = [
+        scores[:, side][:, np.unique(test.groups[side], return_index=True)[1]] for side in (is_target, ~is_target)
+    ]
+    targets, controls = sides
+    result = apply_thresholds(np.array([profile.threshold]), targets, controls, optimize_thresholds(*sides).auroc)
+    return Score(
+        target_share=float(result.hits[0] / targets.size),
+        control_share=float(result.control_hits[0] / controls.size),
+        enrichment=float(fold_enrichment(result, targets.size, controls.size)[0]),
+        log10_pvalue=float(result.log10_pvalue[0]),
+        auroc=float(result.auroc[0]),
+        threshold=profile.threshold,
+        held_out=True,
+        flag=shape_flags(profile.matrix[None])[0],
+    )
+
+
+def _list_sequences(examples: Examples) -> SequenceSet:
+    whole = examples.sequences
+    return whole if len(examples) == len(whole) else replace(whole, aligned=None).subset(examples.rows)
