@@ -1,6 +1,7 @@
 """From binding modes to ordinary motifs, with matrices, sites and scores."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +13,8 @@ from motiftui.algorithms.affinity.fitting.training import Training
 from motiftui.algorithms.affinity.model.composition import TERMS
 from motiftui.algorithms.affinity.model.modes import KNOTS, LETTERS, POSITIONS, WIDTH, Doubles
 from motiftui.algorithms.common.profile import with_sites
-from motiftui.model.consensus import informative_span, spell_consensus
-from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds, reverse_complement, to_probabilities
+from motiftui.model.consensus import spell_consensus
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, column_entropies, log_odds, reverse_complement, to_probabilities
 from motiftui.model.motif import Motif, Rule, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
@@ -23,6 +24,7 @@ from motiftui.stats.artefacts import shape_flags
 from motiftui.stats.enrichment import apply_thresholds, fold_enrichment, optimize_thresholds
 
 _MIN_WIDTH = 5
+_FLANK_SHARE = 0.12  # of the best column's information
 _MIN_BOUND = 5
 _LOGO_SHARE, _LOGO_SEQUENCES = 0.02, 200  # of a scored set, the most that a logo is drawn from is the larger of these
 _TARGET_SHARE = 0.2  # of scored sequences, which are a motif's targets in its Score
@@ -55,7 +57,7 @@ def build_motifs(training: Training, split: Split, sequences: SequenceSet, conte
             details={"effect": profile.effect},
         )
         motifs.append(with_sites(motif, find_sites(motif, sequences, context)))
-    return motifs
+    return list(compress(motifs, training.final.modes.are_specific))
 
 
 def _profile_modes(fit: Fit, given: SequenceSet, background: Doubles, context: Context) -> list[_Profile]:
@@ -76,13 +78,22 @@ def _profile_modes(fit: Fit, given: SequenceSet, background: Doubles, context: C
         forward, reverse = row[POSITIONS].reshape(2, KNOTS).sum(axis=1)
         if reverse > forward:
             matrix = reverse_complement(matrix)
-        span = informative_span(matrix, given.alphabet, len(counted[index]), _MIN_WIDTH)
-        matrix = ProbabilityMatrix(matrix[span][: given.lengths.max()].copy())
+        matrix = _trim_matrix(matrix, background, int(given.lengths.max()))
         scores = best_sites([log_odds(matrix, background)], sequences, modes.both_strands, context).scores[0]
         ranked = np.sort(scores[np.isfinite(scores)])[::-1][: len(rows)]
         threshold = float(ranked[-1]) - _ROUNDING if len(ranked) else 0.0
         profiles.append(_Profile(matrix, threshold, len(counted[index]), _measure_effect(fit, index, rows)))
     return profiles
+
+
+def _trim_matrix(matrix: ProbabilityMatrix, background: Doubles, longest: int) -> ProbabilityMatrix:
+    """To the run of columns with the most information beyond that of a flank."""
+    bits = column_entropies(matrix, background)
+    totals = np.cumsum([0, *(bits - _FLANK_SHARE * bits.max())])
+    widths = range(min(_MIN_WIDTH, longest), min(WIDTH, longest) + 1)
+    spans = [(start, start + width) for width in widths for start in range(WIDTH - width + 1)]
+    start, end = max(spans, key=lambda span: totals[span[1]] - totals[span[0]])
+    return ProbabilityMatrix(matrix[start:end].copy())
 
 
 def _find_bound(fit: Fit, index: int) -> NDArray[np.int64]:

@@ -19,7 +19,7 @@ from motiftui.units import format_count
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     lesson, source, notes = _choose_lesson(sequences, parameters, context)
     training = train_model(lesson, parameters.motifs, parameters.strands == "both", context.report)
-    account = assess_model(training, lesson.motifs.test)
+    account = assess_model(training, lesson.kmers.test)
     motifs = build_motifs(training, lesson.motifs, sequences, context)
     details = {"learned from": source, **account.to_details()}
     return Result(motifs, notes + _judge(account, len(motifs)), details, training.model.to_arrays())

@@ -21,6 +21,9 @@ from motiftui.algorithms.affinity.model.modes import (
 
 # Priors, in nats
 _COLUMN_SLOPE, _COLUMN_BEND = 3.5, 0.3  # a smooth group lasso, which empties the columns that a motif does not need
+# The cost of a unit of effect in one sequence. Without it, a weak motif blurs to soak up an assay's biases.
+_SPARSITY = {"odds": 0.005, "linear": 0.05, "saturating": 0.05}
+_EFFECT_BEND = 0.1
 _PAIR_PRECISION = 40.0
 _POSITION_PRECISION, _SMOOTHNESS = 0.5, 10.0
 _EFFECT_PRECISION = 15.0  # or a large effect would make up for faint energies, which their prior favours
@@ -67,6 +70,7 @@ class Objective:
         self._basis, occupancies = build_basis(features, loss.curvatures), np.log1p(affinities)
         self._explained = self._basis @ ((self._basis.T * loss.curvatures) @ occupancies)
         remainders = occupancies - self._explained
+        self._cost = _SPARSITY[examples.link.kind] * np.sqrt(loss.curvatures.mean())
         effect_curvatures = loss.curvatures @ remainders**2 + _EFFECT_PRECISION
         self._effect_scales = effect_curvatures**-0.5
         if effects is None:
@@ -102,15 +106,17 @@ class Objective:
     def __call__(self, point: Doubles) -> tuple[float, Doubles]:
         modes, effects, coefficients = self.decode(point)
         affinities = modes.sum_affinities(self._examples.text)
-        remainders = np.log1p(affinities) - self._explained
+        occupancies = np.log1p(affinities)
+        remainders, costs = occupancies - self._explained, self._cost * np.sqrt(effects**2 + _EFFECT_BEND**2)
         added = remainders * effects if self._rivals else remainders @ effects[:, None]
         loss = self._examples.measure_loss(self._base + self._basis @ coefficients + added)
         penalty, gradient = measure_prior(modes.values)
-        gradient += modes.differentiate(self._examples.text, loss.slopes * effects / (1 + affinities))
+        gradient += modes.differentiate(self._examples.text, (loss.slopes * effects + costs) / (1 + affinities))
         gradient -= gradient[:, OFFSET, None] * self._shares
         by_effect = (loss.slopes * remainders).sum(axis=0) + _EFFECT_PRECISION * effects
+        by_effect += self._cost**2 * effects / costs * occupancies.sum(axis=0)
         parts = gradient[:, self._free] * self._scales, by_effect * self._effect_scales, self._basis.T @ loss.slopes
-        total = loss.values.sum() + penalty + _EFFECT_PRECISION * effects @ effects / 2
+        total = loss.values.sum() + penalty + (occupancies @ costs).sum() + _EFFECT_PRECISION * effects @ effects / 2
         return float(total), np.concatenate([part.ravel() for part in parts])
 
     def minimise(self, evaluations: int) -> tuple[Modes, Doubles]:

@@ -18,7 +18,6 @@ LOG10_ACCEPTED = -2.0  # the largest E-value of a motif, and p-value of the k-me
 _ROUNDS = 3
 _RIVAL_EVALUATIONS, _JOINT_EVALUATIONS = 25, 20
 _MIN_GAIN = 0.005  # of a further mode, as a share of the loss that the earlier ones have removed
-_MIN_CONTRAST = 0.7  # between two letters of its best column; a flatter mode is only composition
 _MAX_CORRELATION = 0.85  # of two modes' occupancies
 _MIN_TERM_NATS = 3.0  # that an optional term must gain on the validation sequences
 
@@ -59,6 +58,10 @@ class Fit:
     def measure_loss(self, examples: Examples) -> float:
         return float(examples.measure_loss(self.predict_sums(examples)).values.sum())
 
+    def carry_to(self, examples: Examples) -> "Fit":
+        """The same modes, with the coefficients for other examples."""
+        return self if examples is self.examples else Fit.of(examples, self.modes, self.terms, self.coefficients)
+
     def refine(self, terms: Terms, evaluations: int = _JOINT_EVALUATIONS) -> "Fit":
         """With all its modes fitted together."""
         objective = Objective(self.examples, self.features[:, :TERMS], self.sums, self.modes, self.effects, terms)
@@ -82,8 +85,10 @@ class Selection:
 def select_modes(split: Split, most: int, both_strands: bool, report: Reporter) -> Selection:
     """Each round refines eight seeds as rivals, adds those that pass, and fits all the modes together."""
     none = Modes(np.zeros((0, PARAMETERS)), both_strands)
-    plain, oriented = (Fit.of(split.training, none, Terms(oriented=each)) for each in (False, True))
-    fit = first = composition = _choose(plain, oriented, split.validation)
+    fit = Fit.of(split.training, none, Terms())
+    if split.training.link.kind != "odds":  # an assay's biases would hide a weak motif
+        fit = _try_orientation(fit, split.validation)
+    first = composition = fit
     log10_evalues: list[float] = []
     for round_number in range(_ROUNDS):
         report.progress(0.7 * round_number / _ROUNDS, f"Seeking motifs, round {round_number + 1}")
@@ -104,8 +109,18 @@ def select_modes(split: Split, most: int, both_strands: bool, report: Reporter) 
         if round_number == 0:
             fit = _choose(fit, fit.refine(replace(fit.terms, positions=True)), split.validation)
             fit = _choose(fit, fit.refine(replace(fit.terms, pairs=True)), split.validation)
-        if len(fit.modes) == most:
+        if not fit.modes.are_specific.all():
+            kept = np.flatnonzero(fit.modes.are_specific)
+            fit = Fit.of(fit.examples, fit.modes.take(kept), fit.terms)
+            log10_evalues = [log10_evalues[index] for index in kept]
+        if len(fit.modes) in (before, most):
             break
+    if not fit.terms.oriented:
+        fit = _try_orientation(fit, split.validation)
+    if fit.terms.oriented != composition.terms.oriented:
+        composition, first = (Fit.of(fit.examples, each.modes, fit.terms) for each in (composition, first))
+    if not len(fit.modes):
+        first = composition = fit
     return Selection(composition, first, fit, log10_evalues)
 
 
@@ -131,10 +146,9 @@ def _choose_rival(
     signs, features = np.where(rises <= falls, 1, -1), fit.list_features(validation)
     signed = signs * np.log1p(rivals.sum_affinities(validation.text))
     log10_pvalues = assess_features(validation, features, features @ fit.coefficients, signed)
-    is_motif = np.ptp(rivals.letters, axis=2).max(axis=1) > _MIN_CONTRAST
     trials = [
         (fit.add(rivals.take([index]), occupancies[:, index]), float(log10_pvalues[index]))
-        for index in np.flatnonzero(is_motif & (log10_pvalues <= log10_limit))
+        for index in np.flatnonzero(rivals.are_specific & (log10_pvalues <= log10_limit))
         if (signs[index] > 0 or validation.link.kind != "odds") and not _is_known(occupancies[:, index], fit)
     ]
     best = min(trials, key=lambda trial: trial[0].loss, default=None)
@@ -143,6 +157,10 @@ def _choose_rival(
 
 def _is_known(occupancies: Doubles, fit: Fit) -> bool:
     return any(np.corrcoef(occupancies, each)[0, 1] > _MAX_CORRELATION for each in fit.features.T[TERMS:])
+
+
+def _try_orientation(fit: Fit, validation: Examples) -> Fit:
+    return _choose(fit, Fit.of(fit.examples, fit.modes, replace(fit.terms, oriented=True)), validation)
 
 
 def _choose(fit: Fit, richer: Fit, validation: Examples) -> Fit:

@@ -28,7 +28,7 @@ def train_model(lesson: Lesson, most_modes: int, both_strands: bool, report: Rep
     selection = select_modes(lesson.motifs, most_modes, both_strands, report)
     report.progress(0.7, "Fitting gapped k-mers")
     split, chosen = lesson.kmers, selection.fit
-    fit = Fit.of(split.training, chosen.modes, chosen.terms, chosen.coefficients)
+    fit = chosen.carry_to(split.training)
     kmers: KmerFit | None = choose_kmers(fit, split.validation)
     assert kmers
     features = fit.list_features(split.validation)
@@ -36,19 +36,19 @@ def train_model(lesson: Lesson, most_modes: int, both_strands: bool, report: Rep
     if assess_features(split.validation, features, features @ fit.coefficients, added)[0] > LOG10_ACCEPTED:
         kmers = None
     test_sums = {
-        "composition": selection.composition.predict_sums(split.test),
-        "first motif": selection.first.predict_sums(split.test),
-        "all motifs": chosen.predict_sums(split.test),
-        "full model": kmers.predict_sums(split.test, fit.list_features(split.test))
-        if kmers
-        else fit.predict_sums(split.test),
+        "composition": selection.composition.carry_to(split.training).predict_sums(split.test),
+        "first motif": selection.first.carry_to(split.training).predict_sums(split.test),
+        "all motifs": fit.predict_sums(split.test),
+        "full model": fit.predict_sums(split.test),
     }
+    if kmers:
+        test_sums["full model"] = kmers.predict_sums(split.test, fit.list_features(split.test))
 
     report.progress(0.85, "Fitting to all sequences")
-    final = Fit.of(lesson.motifs.whole, chosen.modes, chosen.terms, chosen.coefficients)
+    final = chosen.carry_to(lesson.motifs.whole)
     if len(final.modes):
         final = final.refine(final.terms, _FINAL_EVALUATIONS)
-    fit = final if split is lesson.motifs else Fit.of(split.whole, final.modes, final.terms, fit.coefficients)
+    fit = final.carry_to(split.whole)
     coefficients, tables = fit.coefficients, np.empty(0, np.float32)
     if kmers:
         for _ in range(_FINAL_KMER_STEPS):

@@ -16,6 +16,7 @@ Doubles = NDArray[np.float64]
 MAX_MODES = LANES // 2
 WIDTH = STRIDE * PIECES + 1
 KNOTS = 16  # of the piecewise linear bias along a sequence
+_MIN_CONTRAST = 0.7
 _MAX_LOG_AFFINITY = 50.0  # keeps a wild step of the optimiser within float32
 
 # A mode is a row of parameters, all of them natural logarithms of factors of a window's affinity.
@@ -79,6 +80,11 @@ class Modes:
     @property
     def letters(self) -> Doubles:
         return self.values[:, LETTERS].reshape(-1, WIDTH, 4)
+
+    @property
+    def are_specific(self) -> NDArray[np.bool_]:
+        """Whether each prefers some letter enough to be a motif, and not just composition."""
+        return np.ptp(self.letters, axis=2).max(axis=1) > _MIN_CONTRAST
 
     @cached_property
     def tables(self) -> Floats:
