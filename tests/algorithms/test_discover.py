@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy import special
 
+from motiftui.algorithms.common.seeds import WordCounter, WordShape
 from motiftui.algorithms.discover.bayesian.kernels import score_columns
 from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.variational import Posterior, fit_step
 from motiftui.algorithms.discover.ranking import is_significant
-from motiftui.algorithms.discover.seeds import WordCounter, WordShape
 from motiftui.algorithms.discover.spec import Parameters
 from motiftui.algorithms.discover.symmetry import make_palindrome
 from motiftui.algorithms.search import search

@@ -46,4 +46,6 @@ def _list_points(sums: Doubles, test: Examples) -> tuple[Doubles, Doubles]:
         chosen = order[np.linspace(0, len(order) - 1, min(len(order), _POINTS)).round().astype(int)]
         return predicted[chosen], test.measured[chosen]
     bands = np.array_split(order, int(np.clip(len(order) // _BAND_SIZE, 2, _BANDS)))
-    return np.array([predicted[band].mean() for band in bands]), np.array([test.measured[band].mean() for band in bands])
+    return np.array([predicted[band].mean() for band in bands]), np.array(
+        [test.measured[band].mean() for band in bands]
+    )

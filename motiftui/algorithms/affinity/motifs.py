@@ -14,7 +14,14 @@ from motiftui.algorithms.affinity.model.composition import TERMS
 from motiftui.algorithms.affinity.model.modes import KNOTS, LETTERS, POSITIONS, WIDTH, Doubles
 from motiftui.algorithms.common.profile import with_sites
 from motiftui.model.consensus import spell_consensus
-from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, column_entropies, log_odds, reverse_complement, to_probabilities
+from motiftui.model.matrices import (
+    CountMatrix,
+    ProbabilityMatrix,
+    column_entropies,
+    log_odds,
+    reverse_complement,
+    to_probabilities,
+)
 from motiftui.model.motif import Motif, Rule, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
@@ -24,7 +31,11 @@ from motiftui.stats.artefacts import shape_flags
 from motiftui.stats.enrichment import apply_thresholds, fold_enrichment, optimize_thresholds
 
 _MIN_WIDTH = 5
-_FLANK_SHARE = 0.12  # of the best column's information
+_FLANK_SHARE, _FLANK_BITS = (
+    0.12,
+    0.2,
+)  # a flank has less than this share of the best column's information, or these bits
+_MIN_BITS = 2.5  # a mode with a fainter logo stays in the model, but is no motif
 _MIN_BOUND = 5
 _LOGO_SHARE, _LOGO_SEQUENCES = 0.02, 200  # of a scored set, the most that a logo is drawn from is the larger of these
 _TARGET_SHARE = 0.2  # of scored sequences, which are a motif's targets in its Score
@@ -57,7 +68,9 @@ def build_motifs(training: Training, split: Split, sequences: SequenceSet, conte
             details={"effect": profile.effect},
         )
         motifs.append(with_sites(motif, find_sites(motif, sequences, context)))
-    return list(compress(motifs, training.final.modes.are_specific))
+    return [
+        motif for motif in compress(motifs, training.final.modes.are_specific) if motif.relative_entropy > _MIN_BITS
+    ]
 
 
 def _profile_modes(fit: Fit, given: SequenceSet, background: Doubles, context: Context) -> list[_Profile]:
@@ -89,7 +102,7 @@ def _profile_modes(fit: Fit, given: SequenceSet, background: Doubles, context: C
 def _trim_matrix(matrix: ProbabilityMatrix, background: Doubles, longest: int) -> ProbabilityMatrix:
     """To the run of columns with the most information beyond that of a flank."""
     bits = column_entropies(matrix, background)
-    totals = np.cumsum([0, *(bits - _FLANK_SHARE * bits.max())])
+    totals = np.cumsum([0, *(bits - max(_FLANK_SHARE * bits.max(), _FLANK_BITS))])
     widths = range(min(_MIN_WIDTH, longest), min(WIDTH, longest) + 1)
     spans = [(start, start + width) for width in widths for start in range(WIDTH - width + 1)]
     start, end = max(spans, key=lambda span: totals[span[1]] - totals[span[0]])
@@ -99,7 +112,7 @@ def _trim_matrix(matrix: ProbabilityMatrix, background: Doubles, longest: int) -
 def _find_bound(fit: Fit, index: int) -> NDArray[np.int64]:
     """The sequences of highest occupancy, as many as best set apart the residuals that are left without the mode."""
     occupancies, effect = fit.features[:, TERMS + index], fit.effects[index]
-    slopes = fit.examples.measure_loss(fit.sums - effect * (occupancies - occupancies.mean())).slopes
+    slopes = fit.examples.measure_loss(fit.sum_without(index)).slopes
     order = np.argsort(-occupancies, kind="stable")[: max(len(slopes) // 2, _MIN_BOUND)]
     counts = np.arange(1, len(order) + 1)
     z_scores = np.sign(effect) * np.cumsum(slopes.mean() - slopes[order]) / np.sqrt(counts * (len(slopes) - counts))

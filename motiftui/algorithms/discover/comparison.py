@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from motiftui.algorithms.common.seeds import Weights
 from motiftui.algorithms.discover.bayesian.evidence import BackgroundTest
 from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.starts import affords_all_starts
@@ -13,7 +14,6 @@ from motiftui.algorithms.discover.bayesian.variational import Fit, Posterior, fi
 from motiftui.algorithms.discover.controls.evidence import ControlTest
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.positions import Region, list_regions
-from motiftui.algorithms.discover.seeds import Weights
 from motiftui.algorithms.discover.sets import SearchSets
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.sequences import SequenceSet

@@ -1,36 +1,9 @@
-"""Counting and listing words."""
+"""Listing words."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
-
-
-@kernel
-def count_sequences_with_words(
-    lefts: NDArray[np.int16],
-    rights: NDArray[np.int16],
-    right_words: int,
-    offsets: NDArray[np.int64],
-    weights: NDArray[np.float32],
-    shift: int,
-    span: int,
-    canonical: NDArray[np.int32],
-    tally: NDArray[np.float32],
-) -> None:
-    """Sum the weights of the sequences that contain each word, in `tally[word, 0]`; `tally[word, 1]` is scratch space.
-
-    The word at position i is `canonical[lefts[i] * right_words + rights[i + shift]]`.
-    A half with an unknown letter is negative.
-    """
-    for sequence in range(len(offsets) - 1):
-        start, weight, stamp = offsets[sequence], weights[sequence], np.float32(sequence + 1)
-        left, right = lefts[start:], rights[start + shift :]
-        for position in range(offsets[sequence + 1] - start - span + 1):
-            if left[position] | right[position] >= 0:
-                entry = np.uint32(canonical[np.uint32(left[position] * right_words + right[position])])
-                tally[entry, 0] += weight * np.float32(tally[entry, 1] != stamp)
-                tally[entry, 1] = stamp
 
 
 @kernel

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motiftui.algorithms.common.profile import profile_motif
+from motiftui.algorithms.common.seeds import Seed, find_seeds
 from motiftui.algorithms.discover.bayesian.fit import find_finalists, select_sites
 from motiftui.algorithms.discover.bayesian.starts import KNOWN, affords_all_starts
 from motiftui.algorithms.discover.bayesian.subtle import find_subtle_word
@@ -31,7 +32,6 @@ from motiftui.algorithms.discover.discriminative.strands import keeps_to_one_str
 from motiftui.algorithms.discover.pieces import locate_sites
 from motiftui.algorithms.discover.positions import ANYWHERE, Region, list_regions
 from motiftui.algorithms.discover.ranking import is_duplicate
-from motiftui.algorithms.discover.seeds import Seed, find_seeds
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from motiftui.algorithms.common.seeds import Weights
 from motiftui.algorithms.discover.pieces import cut_into_pieces
-from motiftui.algorithms.discover.seeds import Weights
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.datasets.controls import build_controls, sample_sequences
 from motiftui.datasets.groups.find import mask_shared_stretches

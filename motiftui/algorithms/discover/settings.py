@@ -51,13 +51,7 @@ class SharedSettings:
     min_palindrome_correlation: float = 0.5  # Chosen: of a matrix with its own reverse complement
 
     # Seed words
-    max_word_table: int = 200_000  # Budget: gives words of up to 8 nucleotides or 4 amino acids
-    max_gap: int = 20  # Chosen: about two turns of the helix between a dimer's half-sites
     seeds: int = 24  # Budget
-    words_per_seed: int = 10  # Budget: the best words, from which dissimilar ones are picked
-    words_per_shape: int = 24  # Budget
-    duplicate_seed_similarity: float = 0.7  # Chosen
-    seed_letter_share: float = 0.8  # Chosen: the rest of a seed's column is background
 
 
 SHARED = SharedSettings()

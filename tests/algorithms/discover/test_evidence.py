@@ -10,7 +10,7 @@ from motiftui.algorithms.discover.bayesian.null_kernels import sum_log_probabili
 from motiftui.algorithms.discover.controls.composition import log10_composition_evalue
 from motiftui.algorithms.discover.controls.evidence import ControlTest, _list_coarse_columns, round_matrix
 from motiftui.algorithms.discover.repeats.kernels import BAND, GAP_COST, score_extensions
-from motiftui.algorithms.discover.seeds import find_shared_words
+from motiftui.algorithms.discover.shared_words import find_shared_words
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context

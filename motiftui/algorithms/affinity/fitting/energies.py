@@ -22,7 +22,7 @@ from motiftui.algorithms.affinity.model.modes import (
 # Priors, in nats
 _COLUMN_SLOPE, _COLUMN_BEND = 3.5, 0.3  # a smooth group lasso, which empties the columns that a motif does not need
 # The cost of a unit of effect in one sequence. Without it, a weak motif blurs to soak up an assay's biases.
-_SPARSITY = {"odds": 0.005, "linear": 0.05, "saturating": 0.05}
+_SPARSITY = {"odds": 0.005, "linear": 0.05, "saturating": 0.02}
 _EFFECT_BEND = 0.1
 _PAIR_PRECISION = 40.0
 _POSITION_PRECISION, _SMOOTHNESS = 0.5, 10.0

@@ -83,9 +83,7 @@ def learn_from_scores(sequences: SequenceSet, seed: int, context: Context) -> Le
     return _split(sequences, scores, Link.for_scores(scores), len(sequences), seed, context)
 
 
-def learn_from_control(
-    targets: SequenceSet, control: SequenceSet | None, seed: int, context: Context
-) -> Lesson:
+def learn_from_control(targets: SequenceSet, control: SequenceSet | None, seed: int, context: Context) -> Lesson:
     """Without a control, from shuffles, each of which is in its source's group. Copies all count in the fit."""
     _check_groups(targets, "sequences")
     assert targets.groups is not None

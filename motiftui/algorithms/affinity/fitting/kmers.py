@@ -13,14 +13,14 @@ from scipy.linalg import hadamard
 from scipy.sparse.linalg import LinearOperator, cg
 
 from motiftui.algorithms.affinity.fitting.examples import Examples
-from motiftui.algorithms.affinity.fitting.linear import build_basis, fit_coefficients
-from motiftui.algorithms.affinity.fitting.selection import Fit
+from motiftui.algorithms.affinity.fitting.linear import assess_features, build_basis, fit_coefficients
+from motiftui.algorithms.affinity.fitting.selection import LOG10_ACCEPTED, Fit
 from motiftui.algorithms.affinity.model.kernels import KMER_TABLES, KNOWN_WORDS, Floats
 from motiftui.algorithms.affinity.model.modes import Doubles
 from motiftui.algorithms.affinity.model.text import KMER_SHAPE, SPELLINGS
 
-DECAY = 0.3  # of the prior variance, for each further letter of a gapped k-mer
-SHORTEST = 3  # shorter ones are so common that their prior does not matter, and a wider one only slows the solver
+_DECAY = 0.3  # of the prior variance, for each further letter of a gapped k-mer
+_SHORTEST = 3  # shorter ones are so common that their prior does not matter, and a wider one only slows the solver
 _FIRST_VARIANCE, _GROWTH, _VARIANCES = 0.02, 3.0, 8  # of the term in one sequence, over the loss's mean curvature
 _ITERATIONS = 8  # of conjugate gradients, in each Newton step
 _HALVINGS = 4
@@ -35,7 +35,7 @@ _BASIS = np.vstack([hadamard(KNOWN_WORDS), np.eye(1, KNOWN_WORDS)]).astype(np.fl
 def _list_deviations() -> Floats:
     """Of each coefficient's prior, such that the term has a variance of about 1 at each place."""
     orders = np.add.outer(*[np.count_nonzero(_LETTERS, axis=1)] * 2)
-    variances = DECAY ** np.maximum(orders, SHORTEST) * (orders > 1)
+    variances = _DECAY ** np.maximum(orders, _SHORTEST) * (orders > 1)
     return np.sqrt(variances / variances.sum() / KMER_TABLES).astype(np.float32)[:, None]
 
 
@@ -76,8 +76,8 @@ class KmerFit:
         return features @ self.coefficients + examples.text.sum_pairs(self.tables)
 
 
-def choose_kmers(fit: Fit, validation: Examples) -> KmerFit:
-    """Along a path of ever wider priors, for as long as the loss on the validation sequences falls."""
+def choose_kmers(fit: Fit, validation: Examples) -> KmerFit | None:
+    """Along a path of ever wider priors, while the validation loss falls. None unless it adds significantly."""
     examples, features = fit.examples, fit.list_features(validation)
     spread = examples.text.spans[:, 1].mean() * examples.measure_loss(fit.sums).curvatures.mean()
     zeros = np.zeros(np.prod(_SHAPE), np.float32)
@@ -88,7 +88,10 @@ def choose_kmers(fit: Fit, validation: Examples) -> KmerFit:
         if loss >= lowest:
             break
         best, lowest = trial, loss
-    return best
+    added = validation.text.sum_pairs(best.tables).astype(float)[:, None]
+    return (
+        best if assess_features(validation, features, features @ fit.coefficients, added)[0] <= LOG10_ACCEPTED else None
+    )
 
 
 def step_kmers(fit: Fit, start: KmerFit, precision: float) -> KmerFit:

@@ -16,7 +16,12 @@ _STEPS, _HALVINGS, _CLOSE_NATS = 30, 12, 0.02
 
 def list_features(examples: Examples, modes: Modes, oriented: bool) -> Doubles:
     """Composition, then each mode's occupancy. The first is a constant."""
-    return np.hstack([describe_composition(examples.counts, modes.both_strands, oriented), np.log1p(modes.sum_affinities(examples.text))])
+    return np.hstack(
+        [
+            describe_composition(examples.counts, modes.both_strands, oriented),
+            np.log1p(modes.sum_affinities(examples.text)),
+        ]
+    )
 
 
 def standardise(features: Doubles) -> Doubles:
@@ -32,7 +37,9 @@ def list_precisions(count: int) -> Doubles:
     return np.array([1e-6, *[RIDGE] * (count - 1)])
 
 
-def fit_coefficients(examples: Examples, features: Doubles, start: Doubles | None = None, base: Doubles | float = 0.0) -> Doubles:
+def fit_coefficients(
+    examples: Examples, features: Doubles, start: Doubles | None = None, base: Doubles | float = 0.0
+) -> Doubles:
     """For sums of `base + features @ coefficients`, by Gauss-Newton steps. `start` may lack the last features."""
     scaling, precisions = standardise(features), list_precisions(features.shape[1])
     scaled, values = features @ scaling, np.zeros(len(scaling))

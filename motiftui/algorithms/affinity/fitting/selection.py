@@ -58,6 +58,18 @@ class Fit:
     def measure_loss(self, examples: Examples) -> float:
         return float(examples.measure_loss(self.predict_sums(examples)).values.sum())
 
+    def sum_without(self, index: int) -> Doubles:
+        """The sums, with this mode's occupancy at its mean."""
+        occupancies = self.features[:, TERMS + index]
+        return self.sums - self.effects[index] * (occupancies - occupancies.mean())
+
+    def keep(self, indices: list[int]) -> "Fit":
+        """Only these modes, in this order."""
+        columns = [*range(TERMS), *(TERMS + index for index in indices)]
+        features = self.features[:, columns]
+        coefficients = fit_coefficients(self.examples, features, self.coefficients[columns])
+        return Fit(self.examples, self.modes.take(indices), features, coefficients, self.terms)
+
     def carry_to(self, examples: Examples) -> "Fit":
         """The same modes, with the coefficients for other examples."""
         return self if examples is self.examples else Fit.of(examples, self.modes, self.terms, self.coefficients)
@@ -76,9 +88,7 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    composition: Fit
-    first: Fit  # composition and the first mode, as it was fitted alone
-    fit: Fit
+    fit: Fit  # with the mode that explains most first
     log10_evalues: list[float]  # of each mode
 
 
@@ -88,21 +98,19 @@ def select_modes(split: Split, most: int, both_strands: bool, report: Reporter) 
     fit = Fit.of(split.training, none, Terms())
     if split.training.link.kind != "odds":  # an assay's biases would hide a weak motif
         fit = _try_orientation(fit, split.validation)
-    first = composition = fit
+    first_loss = fit.loss
     log10_evalues: list[float] = []
     for round_number in range(_ROUNDS):
         report.progress(0.7 * round_number / _ROUNDS, f"Seeking motifs, round {round_number + 1}")
         rivals, before = _fit_rivals(fit), len(fit.modes)
         log10_tests = math.log10(MAX_MODES * (round_number + 1))
         while len(fit.modes) < most:
-            chosen = _choose_rival(fit, rivals, split.validation, LOG10_ACCEPTED - log10_tests, composition.loss)
+            chosen = _choose_rival(fit, rivals, split.validation, LOG10_ACCEPTED - log10_tests, first_loss)
             if chosen is None:
                 break
             fit, log10_pvalue = chosen
             log10_evalues.append(log10_pvalue + log10_tests)
-            if len(fit.modes) == 1:
-                first = fit
-            report.progress(0.7 * (round_number + 0.5) / _ROUNDS, "Fitting motifs", score=composition.loss - fit.loss)
+            report.progress(0.7 * (round_number + 0.5) / _ROUNDS, "Fitting motifs", score=first_loss - fit.loss)
         if len(fit.modes) == before:
             break
         fit = fit.refine(fit.terms)
@@ -110,18 +118,21 @@ def select_modes(split: Split, most: int, both_strands: bool, report: Reporter) 
             fit = _choose(fit, fit.refine(replace(fit.terms, positions=True)), split.validation)
             fit = _choose(fit, fit.refine(replace(fit.terms, pairs=True)), split.validation)
         if not fit.modes.are_specific.all():
-            kept = np.flatnonzero(fit.modes.are_specific)
-            fit = Fit.of(fit.examples, fit.modes.take(kept), fit.terms)
-            log10_evalues = [log10_evalues[index] for index in kept]
+            kept = np.flatnonzero(fit.modes.are_specific).tolist()
+            fit, log10_evalues = fit.keep(kept), [log10_evalues[index] for index in kept]
         if len(fit.modes) in (before, most):
             break
     if not fit.terms.oriented:
         fit = _try_orientation(fit, split.validation)
-    if fit.terms.oriented != composition.terms.oriented:
-        composition, first = (Fit.of(fit.examples, each.modes, fit.terms) for each in (composition, first))
-    if not len(fit.modes):
-        first = composition = fit
-    return Selection(composition, first, fit, log10_evalues)
+    order = sorted(range(len(fit.modes)), key=lambda index: -_measure_error(fit.examples, fit.sum_without(index)))
+    return Selection(fit.keep(order), [log10_evalues[index] for index in order])
+
+
+def _measure_error(examples: Examples, sums: Doubles) -> float:
+    """As the run's account does. The robust loss would rank a motif with a few strong sites too low."""
+    if examples.link.kind == "odds":
+        return float(examples.measure_loss(sums).values.sum())
+    return float(((examples.link.predict(sums) - examples.measured) ** 2).sum())
 
 
 def _fit_rivals(fit: Fit) -> Modes:
@@ -130,7 +141,9 @@ def _fit_rivals(fit: Fit) -> Modes:
     if not len(rivals):
         return rivals
     terms = replace(fit.terms, pairs=False)
-    return centre_modes(Objective(examples, fit.features, fit.sums, rivals, None, terms).minimise(_RIVAL_EVALUATIONS)[0])
+    return centre_modes(
+        Objective(examples, fit.features, fit.sums, rivals, None, terms).minimise(_RIVAL_EVALUATIONS)[0]
+    )
 
 
 def _choose_rival(
@@ -140,9 +153,9 @@ def _choose_rival(
     if not len(rivals):
         return None
     occupancies = np.log1p(rivals.sum_affinities(fit.examples.text))
-    rises, falls = assess_features(fit.examples, fit.features, fit.sums, np.hstack([occupancies, -occupancies])).reshape(
-        2, -1
-    )
+    rises, falls = assess_features(
+        fit.examples, fit.features, fit.sums, np.hstack([occupancies, -occupancies])
+    ).reshape(2, -1)
     signs, features = np.where(rises <= falls, 1, -1), fit.list_features(validation)
     signed = signs * np.log1p(rivals.sum_affinities(validation.text))
     log10_pvalues = assess_features(validation, features, features @ fit.coefficients, signed)

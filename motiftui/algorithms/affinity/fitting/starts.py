@@ -14,7 +14,7 @@ from motiftui.algorithms.affinity.model.modes import (
     Doubles,
     Modes,
 )
-from motiftui.algorithms.discover.seeds import Seed, find_seeds
+from motiftui.algorithms.common.seeds import Seed, find_seeds
 from motiftui.runtime.context import Context
 
 _WIDEST_SEED = 16

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from motiftui.algorithms.affinity.fitting.examples import Lesson
-from motiftui.algorithms.affinity.fitting.kmers import KmerFit, choose_kmers, step_kmers
-from motiftui.algorithms.affinity.fitting.linear import assess_features
-from motiftui.algorithms.affinity.fitting.selection import LOG10_ACCEPTED, Fit, Selection, select_modes
+from motiftui.algorithms.affinity.fitting.kmers import choose_kmers, step_kmers
+from motiftui.algorithms.affinity.fitting.selection import Fit, Selection, select_modes
 from motiftui.algorithms.affinity.model.binding import BindingModel
 from motiftui.algorithms.affinity.model.modes import Doubles
 from motiftui.runtime.context import Reporter
@@ -29,15 +28,10 @@ def train_model(lesson: Lesson, most_modes: int, both_strands: bool, report: Rep
     report.progress(0.7, "Fitting gapped k-mers")
     split, chosen = lesson.kmers, selection.fit
     fit = chosen.carry_to(split.training)
-    kmers: KmerFit | None = choose_kmers(fit, split.validation)
-    assert kmers
-    features = fit.list_features(split.validation)
-    added = split.validation.text.sum_pairs(kmers.tables).astype(float)[:, None]
-    if assess_features(split.validation, features, features @ fit.coefficients, added)[0] > LOG10_ACCEPTED:
-        kmers = None
+    kmers = choose_kmers(fit, split.validation)
     test_sums = {
-        "composition": selection.composition.carry_to(split.training).predict_sums(split.test),
-        "first motif": selection.first.carry_to(split.training).predict_sums(split.test),
+        "composition": fit.keep([]).predict_sums(split.test),
+        "first motif": fit.keep([0] if len(fit.modes) else []).predict_sums(split.test),
         "all motifs": fit.predict_sums(split.test),
         "full model": fit.predict_sums(split.test),
     }

@@ -75,4 +75,3 @@ class BindingModel:
         (kind, *scale), (both_strands, length, oriented) = arrays["link"].tolist(), arrays["layout"].tolist()
         modes, kmers = Modes(arrays["modes"], bool(both_strands)), np.array(arrays["kmers"], np.float32, order="C")
         return cls(Link(_LINKS[int(kind)], *scale), modes, arrays["coefficients"], kmers, length, bool(oriented))
-

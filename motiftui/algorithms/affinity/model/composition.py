@@ -6,6 +6,7 @@ from motiftui.algorithms.affinity.model.kernels import COUNTS, PAIR_COUNTS, RUN_
 from motiftui.algorithms.affinity.model.modes import Doubles
 
 TERMS = 2 + COUNTS
+_LENGTH_SCALE = 0.02  # lengths that barely vary then get no weight, which other lengths would magnify
 _OTHER_STRAND = np.arange(PAIR_COUNTS)[::-1].reshape(4, 4).T.ravel()
 
 
@@ -26,5 +27,5 @@ def describe_composition(counts: Floats, both_strands: bool, oriented: bool) -> 
     elif both_strands:
         pairs[:] = (pairs + pairs[:, _OTHER_STRAND]) / 2
     features /= totals
-    features[:, 0], features[:, 1:2] = 1, np.log(totals)
+    features[:, 0], features[:, 1:2] = 1, _LENGTH_SCALE * np.log(totals)
     return features

@@ -9,7 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.affinity.model import kernels
-from motiftui.algorithms.affinity.model.kernels import BINS, COUNTS, KMER_TABLES, KNOWN_WORDS, MARGIN, Floats, Spans, Words
+from motiftui.algorithms.affinity.model.kernels import (
+    BINS,
+    COUNTS,
+    KMER_TABLES,
+    KNOWN_WORDS,
+    MARGIN,
+    Floats,
+    Spans,
+    Words,
+)
 from motiftui.algorithms.common.exhaustive.text import allocate_aligned
 from motiftui.kernels.simd.occupancy import BIN_BITS, LANES, WORDS
 from motiftui.model.sequences import SequenceSet

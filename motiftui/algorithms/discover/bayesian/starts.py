@@ -6,12 +6,13 @@ from itertools import product
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from motiftui.algorithms.common.seeds import find_seeds
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows, distinct_words
 from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.settings import SETTINGS
 from motiftui.algorithms.discover.bayesian.variational import Posterior
-from motiftui.algorithms.discover.seeds import find_seeds, find_shared_words, longest_word
+from motiftui.algorithms.discover.shared_words import find_shared_words, longest_word
 from motiftui.datasets.controls import build_controls, sample_sequences
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, reverse_complement

@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.seeds import Weights
 from motiftui.algorithms.discover.discriminative.kernels import count_letters, read_sites
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.algorithms.discover.seeds import Weights
 from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, WeightMatrix, column_entropies, log_odds
 from motiftui.model.sequences import SequenceSet

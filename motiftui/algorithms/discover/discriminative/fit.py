@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.seeds import select_distinct
 from motiftui.algorithms.discover.discriminative.auroc import raise_auroc
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.newton import optimize_weights
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.algorithms.discover.discriminative.spacers import try_spacer
-from motiftui.algorithms.discover.seeds import select_distinct
 from motiftui.algorithms.discover.symmetry import make_palindrome
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import ProbabilityMatrix, log_odds

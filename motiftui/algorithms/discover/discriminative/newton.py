@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.seeds import Weights
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.algorithms.discover.seeds import Weights
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix
 from motiftui.model.sequences import SequenceSet

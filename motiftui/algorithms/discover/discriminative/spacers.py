@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.seeds import DUPLICATE_SEED_SIMILARITY
 from motiftui.algorithms.discover.discriminative.contrast import (
     Candidate,
     Contrast,
@@ -18,7 +19,6 @@ from motiftui.algorithms.discover.discriminative.contrast import (
 )
 from motiftui.algorithms.discover.discriminative.newton import insert_spacer
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, to_probabilities
 from motiftui.stats.artefacts import shape_flags
@@ -68,7 +68,7 @@ def _is_cluster(blocks: Floats, gap: Gap) -> bool:
     """Whether the blocks are one motif twice, at no distance in particular, as the sites on an RNA often are."""
     first, second = ProbabilityMatrix(blocks[: gap.start]), ProbabilityMatrix(blocks[gap.start :])
     is_diffuse = max(gap.probabilities) < 0.5 and gap.longest - gap.shortest > SETTINGS.max_repeat_spread
-    return is_diffuse and align(first, second, False).similarity >= SHARED.duplicate_seed_similarity
+    return is_diffuse and align(first, second, False).similarity >= DUPLICATE_SEED_SIMILARITY
 
 
 def _find_cut(bits: Floats) -> int | None:

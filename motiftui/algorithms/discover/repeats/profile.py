@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.discover.discriminative.contrast import count_site_letters, find_best_segment
 from motiftui.algorithms.discover.pieces import locate_sites
 from motiftui.algorithms.discover.repeats.copies import find_copies, find_distinct_loci
-from motiftui.algorithms.discover.seeds import find_shared_words
+from motiftui.algorithms.discover.shared_words import find_shared_words
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, column_entropies, log_odds, to_probabilities
 from motiftui.model.motif import Motif, Rule

@@ -1,4 +1,4 @@
-"""Starting points: short and gapped words that are enriched over controls, and long words that sequences share."""
+"""Starting points: short and gapped words that are enriched over controls."""
 
 from functools import cache
 from typing import NamedTuple
@@ -6,12 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.kernels import count_sequences_with_words, list_words
-from motiftui.algorithms.discover.settings import SHARED
+from motiftui.kernels.jit import kernel
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.stats.similarity import similarity_matrix
+
+_MAX_WORD_TABLE = 200_000  # Budget: gives words of up to 8 nucleotides or 4 amino acids
+_MAX_GAP = 20  # Chosen: about two turns of the helix between a dimer's half-sites
+_WORDS_PER_SEED = 10  # Budget: the best words, from which dissimilar ones are picked
+_WORDS_PER_SHAPE = 24  # Budget
+DUPLICATE_SEED_SIMILARITY = 0.7  # Chosen
+_SEED_LETTER_SHARE = 0.8  # Chosen: the rest of a seed's column is background
 
 Weights = NDArray[np.float32]  # how much each sequence counts
 
@@ -29,6 +35,33 @@ class WordShape(NamedTuple):
     @property
     def span(self) -> int:
         return self.left + self.gap + self.right
+
+
+@kernel
+def _count_sequences_with_words(
+    lefts: NDArray[np.int16],
+    rights: NDArray[np.int16],
+    right_words: int,
+    offsets: NDArray[np.int64],
+    weights: NDArray[np.float32],
+    shift: int,
+    span: int,
+    canonical: NDArray[np.int32],
+    tally: NDArray[np.float32],
+) -> None:
+    """Sum the weights of the sequences that contain each word, in `tally[word, 0]`; `tally[word, 1]` is scratch space.
+
+    The word at position i is `canonical[lefts[i] * right_words + rights[i + shift]]`.
+    A half with an unknown letter is negative.
+    """
+    for sequence in range(len(offsets) - 1):
+        start, weight, stamp = offsets[sequence], weights[sequence], np.float32(sequence + 1)
+        left, right = lefts[start:], rights[start + shift :]
+        for position in range(offsets[sequence + 1] - start - span + 1):
+            if left[position] | right[position] >= 0:
+                entry = np.uint32(canonical[np.uint32(left[position] * right_words + right[position])])
+                tally[entry, 0] += weight * np.float32(tally[entry, 1] != stamp)
+                tally[entry, 1] = stamp
 
 
 class WordCounter:
@@ -50,7 +83,7 @@ class WordCounter:
         canonical = _canonical_indices(letters, shape.left + shape.right, both_strands)
         tally = np.zeros((len(canonical), 2), np.float32)
         halves = self._halves[shape.left], self._halves[shape.right], letters**shape.right
-        count_sequences_with_words(
+        _count_sequences_with_words(
             *halves, offsets, self._weights, shape.left + shape.gap, shape.span, canonical, tally
         )
         return tally[:, 0]
@@ -77,20 +110,20 @@ def find_seeds(
         control_shares = _arcsine_transform(in_controls.count(shape, both_strands)[repeated], in_controls.total)
         z_scores = (_arcsine_transform(hits[repeated], in_targets.total) - control_shares) / deviation
         best = np.arange(len(z_scores))
-        if len(best) > SHARED.words_per_shape:
-            best = np.argpartition(-z_scores, SHARED.words_per_shape)[: SHARED.words_per_shape]
+        if len(best) > _WORDS_PER_SHAPE:
+            best = np.argpartition(-z_scores, _WORDS_PER_SHAPE)[:_WORDS_PER_SHAPE]
         return [(float(z_scores[index]), shape, repeated[index]) for index in best if z_scores[index] > 0]
 
     words = []
     for done, best in enumerate(context.map(find_best_words, shapes), 1):
         words += best
         context.report.progress(done / len(shapes))
-    words = sorted(words, reverse=True)[: SHARED.words_per_seed * count]
+    words = sorted(words, reverse=True)[: _WORDS_PER_SEED * count]
     matrices = [_word_to_matrix(shape, word, letters) for _, shape, word in words]
-    share, background = SHARED.seed_letter_share, targets.frequencies(both_strands)
+    share, background = _SEED_LETTER_SHARE, targets.frequencies(both_strands)
     return [
         Seed(ProbabilityMatrix(share * matrices[index] + (1 - share) * background), words[index][0])
-        for index in select_distinct(matrices, both_strands, SHARED.duplicate_seed_similarity)[:count]
+        for index in select_distinct(matrices, both_strands, DUPLICATE_SEED_SIMILARITY)[:count]
     ]
 
 
@@ -110,35 +143,12 @@ def select_distinct(matrices: list[ProbabilityMatrix], both_strands: bool, max_s
     return kept
 
 
-def find_shared_words(
-    sequences: SequenceSet, length: int, both_strands: bool
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """For each word that several sequences contain, its first start in `codes`, and the number of those sequences.
-
-    The length is at most `longest_word`.
-    """
-    keys, unknown = np.empty(len(sequences.codes), np.uint64), sequences.alphabet.unknown
-    keys = keys[: list_words(sequences.codes, sequences.offsets, unknown, length, both_strands, keys)]
-    keys.sort()
-    is_repeat = np.flatnonzero((keys[1:] ^ keys[:-1]) < 1 << 32)  # of the word before
-    earlier, later = (keys[is_repeat + step].astype(np.uint32).astype(np.int64) for step in (0, 1))
-    owners = np.repeat(np.arange(len(sequences), dtype=np.int32), sequences.lengths)
-    is_first = np.diff(is_repeat, prepend=-2) > 1
-    counts = 1 + np.bincount(is_first.cumsum() - 1, owners[earlier] != owners[later]).astype(np.int64)
-    return earlier[is_first][counts > 1], counts[counts > 1]
-
-
-def longest_word(letters: int) -> int:
-    """The most letters, of an alphabet of this size, that 32 bits hold."""
-    return 32 // (letters - 1).bit_length()
-
-
 def _list_shapes(letters: int, max_width: int) -> list[WordShape]:
     """For nucleotides, words of 5 to 8 letters and pairs of 3. Larger alphabets have shorter words."""
-    longest = max(int(np.log(SHARED.max_word_table) / np.log(letters)), 3)
+    longest = max(int(np.log(_MAX_WORD_TABLE) / np.log(letters)), 3)
     half = max(longest * 3 // 8, 1)
     shapes = {WordShape(size // 2, 0, size - size // 2) for size in range(max(2 * half - 1, 2), longest + 1)}
-    shapes |= {WordShape(half, gap, half) for gap in range(1, SHARED.max_gap + 1)}
+    shapes |= {WordShape(half, gap, half) for gap in range(1, _MAX_GAP + 1)}
     fitting = sorted(shape for shape in shapes if shape.span <= max_width)
     return fitting or [WordShape(max(max_width // 2, 1), 0, (max_width + 1) // 2)]
 
