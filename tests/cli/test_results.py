@@ -10,7 +10,7 @@ from motiftui.analyses.registry import NAMES
 from motiftui.formats.motifs.readers import read_motifs
 from motiftui.project.project import Project
 from tests.cli.running import Cli
-from tests.data import SAMPLES
+from tests.data import SAMPLES, random_strings
 from tests.projects import finished_run
 from tests.workers.rig import is_sound
 
@@ -152,3 +152,14 @@ def test_a_run_is_handed_on_with_its_set_and_control_and_nothing_else(on_sample,
     methods = small("export", run.id, "-f", "txt").stdout
     steps = [step.text for name in ("short", "shuffled") for step in project.sets.get(name).history]
     assert len(steps) >= 5 and all(step in methods for step in steps)
+
+
+def test_a_motif_is_not_enriched_in_its_own_set_just_for_being_fitted_to_it(empty, tmp_path):
+    cli, noise = Cli(empty), tmp_path / "noise.fa"
+    noise.write_text("".join(f">s{number}\n{row}\n" for number, row in enumerate(random_strings(1, 30, 200))))
+    for path in (noise, CRP):
+        cli("run", "meme", path, "--width", 16, "--motifs", 1)
+    (chance,), (real,) = cli.json("enrich", 1, "noise"), cli.json("enrich", 2, "crp")
+    assert chance["enrichment"] > 5
+    assert chance["log10_evalue"] == chance["log10_qvalue"] == 0
+    assert real["log10_evalue"] < -2

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.analyses.enrich.comparisons import MAX_LETTERS, Design, Plan, Target
-from motiftui.analyses.enrich.notes import describe_comparisons
+from motiftui.analyses.enrich.notes import FITTED_MOTIFS, describe_comparisons
 from motiftui.analyses.enrich.result import Enrichment, Family, Result
 from motiftui.analyses.enrich.spec import Options
 from motiftui.analyses.inputs import Inputs, name_sets
@@ -28,6 +28,8 @@ from motiftui.stats.strata import ScoreLevels, StratifiedTest, round_scores
 
 _LOG10_IN_CONTROLS = -2.0  # the p-value at which a motif is more than chance in the controls
 
+PvalueFloors = Mapping[tuple[int, int], float]  # the least log10 p-value, by the places of the set and the motif
+
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:
     if options.bins:
@@ -35,11 +37,21 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     else:
         sets = {name: each.sequences for name, each in name_sets(inputs.sets["set"]).items()}
         targets = choose_targets(sets, options.seed)
-    test = EnrichmentTest(inputs.plain_motifs(), targets, inputs.optional_sequences("control"), options.seed)
-    rows = test.run(asks_both_strands(options.strands), context)
-    return replace(
-        test.summarise(inputs.motifs["motifs"], rows), folded=not options.all_motifs, binned=bool(options.bins)
-    )
+    floors = {} if options.bins else _find_pvalue_floors(inputs)
+    test = EnrichmentTest(inputs.plain_motifs(), targets, inputs.optional_sequences("control"), options.seed, floors)
+    result = test.summarise(inputs.motifs["motifs"], test.run(asks_both_strands(options.strands), context))
+    notes = [*result.notes, FITTED_MOTIFS] if floors else result.notes
+    return replace(result, folded=not options.all_motifs, binned=bool(options.bins), notes=notes)
+
+
+def _find_pvalue_floors(inputs: Inputs) -> PvalueFloors:
+    """A search makes even a chance motif look enriched in the searched set. Only its E-value allows for that."""
+    floors = {}
+    for number, target in enumerate(name_sets(inputs.sets["set"]).values()):
+        for index, each in enumerate(inputs.motifs["motifs"]):
+            if each.searched and each.searched == target.contents.checksum:
+                floors[number, index] = min(each.motif.log10_evalue or 0.0, 0.0)
+    return floors
 
 
 def measure_enrichment(
@@ -98,9 +110,14 @@ class EnrichmentTest:
     """`measure` takes each batch of a pass over `sequences`, and `collect` the outcomes."""
 
     def __init__(
-        self, motifs: Sequence[Motif], targets: Sequence[Target], controls: SequenceSet | None, seed: int
+        self,
+        motifs: Sequence[Motif],
+        targets: Sequence[Target],
+        controls: SequenceSet | None,
+        seed: int,
+        floors: PvalueFloors | None = None,
     ) -> None:
-        self._motifs, self._targets = motifs, targets
+        self._motifs, self._targets, self._floors = motifs, targets, floors or {}
         design = Design(targets, controls, seed)
         self.sequences, self._plans = design.sequences, design.plans
         self.comparisons = [plan.comparison for plan in self._plans]
@@ -127,7 +144,10 @@ class EnrichmentTest:
         if not outcomes:
             return []
         figures = np.vstack(outcomes)
-        qvalues = log10_qvalues(StratifiedTest(*figures[:, 3:].T).log10_pvalue, len(figures))
+        pvalues = StratifiedTest(*figures[:, 3:].T).log10_pvalue  # a view, so the floors reach `figures`
+        for place, key in enumerate(map(tuple, figures[:, :2].astype(int).tolist())):
+            pvalues[place] = max(pvalues[place], self._floors.get(key, -math.inf))
+        qvalues = log10_qvalues(pvalues, len(figures))
         names = [id_and_name(motif) for motif in self._motifs]
         rows = []
         for (number, index, controls, *values), qvalue in zip(figures.tolist(), qvalues.tolist(), strict=True):
