@@ -1,14 +1,12 @@
 """Any analysis's result, in each of the formats that it can be saved in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from motiftui.analyses.registry import part_of
 from motiftui.formats.documents import dumps
-from motiftui.formats.output import write_folder
 from motiftui.formats.tables import write_table
 from motiftui.formats.writer import Writer
 from motiftui.model.errors import InputError
@@ -26,8 +24,9 @@ def list_formats(kind: str) -> dict[str, str]:
     return folder | {name: writer.description for name, writer in _text_writers(kind).items()} | _FIGURES
 
 
-def save_folder(kind: str, result: Any, folder: Path, protected: Sequence[str]) -> None:
-    write_folder(folder, dict(part_of(kind, "export").list_files(result)), protected)
+def list_files(kind: str, result: Any) -> dict[str, Iterable[str]]:
+    """The texts of its folder, by name."""
+    return dict(part_of(kind, "export").list_files(result))
 
 
 def export_result(kind: str, result: Any, format: str) -> Iterator[bytes]:

@@ -1,6 +1,6 @@
 """What an analysis is given for the options that name motifs, sets and runs. None of it needs a project."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -76,7 +76,7 @@ class Output:
     format: str
     path: Path | None  # absolute; None for standard output
     write: Callable[[Iterable[bytes]], object]  # call it once
-    protected: Sequence[str] = ()  # files that a folder's may not replace
+    write_folder: Callable[[Mapping[str, Iterable[str]]], object] | None = None  # texts by their names, in its place
 
 
 @dataclass(frozen=True, eq=False)

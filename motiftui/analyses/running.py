@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from motiftui.analyses.exports import FOLDER, export_result, save_folder
+from motiftui.analyses.exports import FOLDER, export_result, list_files
 from motiftui.analyses.inputs import Inputs
 from motiftui.analyses.references import References
 from motiftui.analyses.registry import part_of
@@ -22,8 +22,8 @@ def run_analysis(kind: str, options: AnalysisSpec, inputs: Inputs, context: Cont
     if output is None or output.format in options.streamed:
         return run(options, inputs, context)
     result = run(options, replace(inputs, output=None), context)
-    if output.format == FOLDER and output.path:
-        save_folder(kind, result, output.path, output.protected)
+    if output.format == FOLDER and output.write_folder:
+        output.write_folder(list_files(kind, result))
     else:
         output.write(export_result(kind, result, output.format))
     return result

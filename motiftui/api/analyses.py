@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from motiftui.analyses.exports import FOLDER, export_result, list_formats, save_folder
+from motiftui.analyses.exports import FOLDER, export_result, list_files, list_formats
 from motiftui.analyses.inputs import SetContents
 from motiftui.analyses.references import MotifReference
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.api.search import Found, encode_sequences
 from motiftui.formats.motifs.biopython import from_biopython
 from motiftui.formats.motifs.writers import motif_id
-from motiftui.formats.output import format_suffix, write_output
+from motiftui.formats.output import format_suffix, write_folder, write_output
 from motiftui.model.errors import ParameterError
 from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
@@ -47,7 +47,7 @@ class Answer:
         """In any format that its command writes; by default, that of the suffix."""
         format, formats = format or format_suffix(fspath(path)), list_formats(self.kind)
         if FOLDER in formats and format in ("", FOLDER):
-            save_folder(self.kind, self.result, Path(path).expanduser(), self.files)
+            write_folder(Path(path).expanduser(), list_files(self.kind, self.result), self.files)
             return
         if format not in formats:
             raise ParameterError("format", f"must be one of {', '.join(formats)}")

@@ -9,12 +9,13 @@ from typing import Any
 
 from rich.text import Text
 
-from motiftui.analyses.exports import FOLDER, export_result, list_formats, save_folder
+from motiftui.analyses.exports import FOLDER, export_result, list_files, list_formats
 from motiftui.analyses.inputs import Output
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.cli.following import exit_unless_done, wait_for
 from motiftui.cli.output import Session
 from motiftui.cli.saving import choose_format
+from motiftui.formats.output import write_folder
 from motiftui.model.errors import InputError
 from motiftui.project.documents.results import result_document
 from motiftui.project.exports import check_destination, protected_files
@@ -67,8 +68,9 @@ def start_analysis(session: Session, request: AnalysisRequest, launch: Launch, a
     if needs_pipes and (launch.detach or launch.slurm):
         raise InputError("A job in the background cannot read or write a pipe. Give files, with --output FILE.")
     keep = bool(launch.detach or launch.slurm or launch.name) or project.jobs.writable
-    write = partial(session.write_as, format or "", output=launch.output)
-    output = Output(format, path, write, protected) if format else None
+    output = Output(format, path, partial(session.write_as, format, output=launch.output)) if format else None
+    if output and path:
+        output = replace(output, write_folder=partial(write_folder, path, inputs=protected))
     if needs_pipes or not keep:
         _run_here(session, request, launch.name, output, keep)
         return
@@ -119,7 +121,8 @@ def export_kept(session: Session, kept: KeptResult, format: str | None, output: 
     request = AnalysisRequest(kept.kind, options_of(kept.kind).parse(kept.parameters), results.references(kept))
     if format == FOLDER and output:
         protected = protected_files(session.project, request.files())
-        save_folder(kept.kind, results.load(kept), check_destination(output, protected, is_folder=True), protected)
+        folder = check_destination(output, protected, is_folder=True)
+        write_folder(folder, list_files(kept.kind, results.load(kept)), protected)
         session.say_saved(format, output)
         return
     pieces = export_result(kept.kind, results.load(kept), format)

@@ -28,7 +28,7 @@ def describe_run(report: RunReport) -> list[str]:
     best = sound[0]
     first = f"The best motif is {best.consensus}"
     if best.naming:
-        first += f", {'seeded from' if best.seeded else 'which matches'} {best.naming.label}"
+        first += f", {'seeded from' if best.seeded else 'which matches'} {name_briefly(best)}"
     sentences = [f"{first}."]
     if best.score and best.score.held_out:
         shares = f"{best.score.target_share:.0%} of the sequences and {best.score.control_share:.0%} of the controls"
@@ -36,7 +36,7 @@ def describe_run(report: RunReport) -> list[str]:
     if best.log10_evalue is None:
         sentences.append("It has no E-value, so it may be chance.")
     elif others := [motif for motif in sound[1:] if motif.log10_evalue is not None]:
-        sentences.append(f"Also significant: {_list_motifs(others)}.")
+        sentences.append(f"Also significant: {list_motifs(others)}.")
     return sentences
 
 
@@ -58,22 +58,27 @@ def describe_agreement(
             [(id, motif)] = sound.items()
             own[id].append(motif)
     everyone = "both" if len(runs) == 2 else f"all {len(runs)}"
-    sentences = [f"Found by {everyone}: {_list_motifs(shared)}." if shared else f"No motif was found by {everyone}."]
-    alone = [f"Only in {labels[id]}: {_list_motifs(motifs)}." for id, motifs in own.items() if motifs]
+    sentences = [f"Found by {everyone}: {list_motifs(shared)}." if shared else f"No motif was found by {everyone}."]
+    alone = [f"Only in {labels[id]}: {list_motifs(motifs)}." for id, motifs in own.items() if motifs]
     if len(alone) > _MOST_NAMED:
         alone = [f"{format_count(sum(map(len, own.values())), 'motif')} were each found only once."]
     return sentences + alone
 
 
-def _list_motifs(motifs: Sequence[Motif]) -> str:
-    return list_names([motif.naming.label if motif.naming else motif.consensus for motif in motifs])
+def name_briefly(motif: Motif) -> str:
+    """For a sentence: its likeliest factor, with the family, or else its consensus."""
+    if not motif.naming:
+        return motif.consensus
+    factor, family = motif.naming.factors[0], motif.naming.family
+    return f"{factor} ({family} family)" if family and family.upper() != factor.upper() else factor
+
+
+def list_motifs(motifs: Sequence[Motif]) -> str:
+    return list_names(list(map(name_briefly, motifs)))
 
 
 def list_names(names: Sequence[str]) -> str:
-    """With semicolons, as a name may hold commas."""
     distinct = list(dict.fromkeys(names))
     if len(distinct) > _MOST_NAMED + 1:
         distinct[_MOST_NAMED:] = [f"{len(distinct) - _MOST_NAMED:,} more"]
-    if len(distinct) == 1:
-        return distinct[0]
-    return f"{'; '.join(distinct[:-1])}{';' * (len(distinct) > 2)} and {distinct[-1]}"
+    return " and ".join(filter(None, [", ".join(distinct[:-1]), distinct[-1]]))

@@ -51,7 +51,7 @@ def draw_bars(
             draw_line([(across(x), base), (across(x), base + 4)]),
             draw_text(across(x), base + 17, f"{x:,}", colour=GREY),
         ]
-    for y in choose_round_numbers(0, tallest, 5):
+    for y in choose_round_numbers(0, tallest, 6):
         parts += [
             draw_line([(_LEFT - 4, up(y)), (_LEFT, up(y))]),
             draw_text(_LEFT - 7, up(y) + 4, f"{y:,}", "end", GREY),

@@ -1,16 +1,17 @@
 """An analysis, in a worker."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from motiftui.analyses.inputs import Output, PastMotif, SetContents
 from motiftui.analyses.references import References, SetReference, Sources, open_inputs
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.analyses.running import pack_result, run_analysis
-from motiftui.formats.output import write_output
+from motiftui.formats.output import write_folder, write_output
 from motiftui.formats.values import pack_values, prepare_type, unpack_values
 from motiftui.model.errors import InputError
 from motiftui.model.history import Step
@@ -69,7 +70,8 @@ def analyse(task: Task, threads: int, reporter: Reporter) -> tuple[bytes, str]:
 
     output = None
     if destination := provisions.destination:
-        output = Output(destination.format, Path(destination.path), partial(_write, destination), destination.protected)
+        writers = (partial(_write, destination, each) for each in (write_output, write_folder))
+        output = Output(destination.format, Path(destination.path), *writers)
     copies = {library: Path("..", name) for library, name in provisions.libraries.items()}
     inputs = open_inputs(references, Sources(load_set, provisions.history, copies), output)
     kind = task.algorithm
@@ -77,10 +79,10 @@ def analyse(task: Task, threads: int, reporter: Reporter) -> tuple[bytes, str]:
     return pack_result(kind, result), part_of(kind, "export").headline(result)
 
 
-def _write(destination: Destination, pieces: Iterable[bytes]) -> None:
+def _write(destination: Destination, write: Callable[[Path, Any, list[str]], None], content: Any) -> None:
     own = os.umask(destination.umask)
     try:
-        write_output(Path(destination.path), pieces, destination.protected)
+        write(Path(destination.path), content, destination.protected)
     finally:
         os.umask(own)
 

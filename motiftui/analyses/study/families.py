@@ -8,8 +8,8 @@ import numpy as np
 from motiftui.analyses.enrich.result import Enrichment
 from motiftui.analyses.enrich.run import measure_enrichment
 from motiftui.analyses.study.result import Family
-from motiftui.model.factors import name_known_motif
 from motiftui.model.labelled import LabelledMotif
+from motiftui.model.matches import Naming
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
@@ -17,11 +17,13 @@ from motiftui.runtime.context import Context
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.families import group_motifs, name_family
-from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, similarity_matrix, site_overlap
+from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, align, similarity_matrix, site_overlap
 
 _MOST_KNOWN_FAMILIES = 10
 _MOST_SHARED_SITES = 0.3  # of a known motif's, with any one stronger known motif
+_LEAST_DEPENDENT_FOLD = 2.0
 _WEAK_SITE_BITS = 5.0
+_NAMING_SIMILARITY = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,46 +70,41 @@ class Trial:
 
 def merge_families(
     discovered: Sequence[Motif], library: Sequence[LabelledMotif], rows: Sequence[Enrichment], trial: Trial
-) -> list[Family]:
+) -> tuple[list[Family], list[Family]]:
     """`rows` are the library's enriched motifs, the best first. The families are not yet numbered.
 
     A known motif joins the discovered motif that it is most like. The others form families of their own, which are
-    kept if they remain enriched once the discovered motifs are masked.
+    kept if they remain enriched once the discovered motifs are masked. The best of those that do not come second.
     """
     real = [motif for motif in discovered if trial.passes(motif.log10_evalue)]
     known = [library[row.index].motif for row in rows]
     owners = _find_owners(known, real)
     families = []
     for motif in discovered:
-        members = [library[row.index].label for row, owner in zip(rows, owners, strict=True) if owner is motif]
-        families.append(describe_discovered(motif, members))
+        own = [place for place, owner in enumerate(owners) if owner is motif]
+        if not motif.naming:
+            motif = replace(motif, naming=_name_after(motif, [known[place] for place in own]))
+        families.append(describe_discovered(motif, [library[rows[place].index].label for place in own]))
 
     free = [place for place, owner in enumerate(owners) if owner is None]
     groups = [[free[each] for each in group] for group in group_motifs([known[place] for place in free])]
     groups = [group for group in groups if trial.passes(rows[group[0]].log10_evalue)]
     independent = trial.retest([known[group[0]] for group in groups], real, len(library))
-    kept: list[Motif] = []
-    for group in (group for group, passed in zip(groups, independent, strict=True) if passed):
-        row = rows[group[0]]
-        motif = trial.add_sites(known[group[0]], row.threshold)
-        if any(site_overlap(motif, each).shared_a > _MOST_SHARED_SITES * len(motif.sites) for each in kept):
+    kept: list[Family] = []
+    dependents: list[Family] = []
+    for group, passed in zip(groups, independent, strict=True):
+        row, chosen = rows[group[0]], kept if passed else dependents
+        if len(chosen) == _MOST_KNOWN_FAMILIES or not (passed or row.enrichment >= _LEAST_DEPENDENT_FOLD):
             continue
-        kept.append(motif)
-        naming = name_family([known[place] for place in group]) or name_known_motif(row.name, motif.family)
-        family = Family(
-            0,
-            replace(motif, naming=naming, log10_evalue=row.log10_evalue),
-            discovered=False,
-            members=[library[rows[place].index].label for place in group],
-            log10_evalue=row.log10_evalue,
-            target_share=row.target_share,
-            control_share=row.control_share,
-            fold=row.enrichment,
-        )
-        families.append(family)
-        if len(kept) == _MOST_KNOWN_FAMILIES:
-            break
-    return families
+        motif = trial.add_sites(known[group[0]], row.threshold)
+        if any(site_overlap(motif, each.motif).shared_a > _MOST_SHARED_SITES * len(motif.sites) for each in chosen):
+            continue
+        naming = name_family([known[place] for place in group])
+        motif = replace(motif, naming=naming, log10_evalue=row.log10_evalue)
+        members = [library[rows[place].index].label for place in group]
+        figures = row.log10_evalue, row.target_share, row.control_share, row.enrichment
+        chosen.append(Family(0, motif, False, members, *figures))
+    return families + kept, dependents
 
 
 def describe_discovered(motif: Motif, members: Sequence[str] = ()) -> Family:
@@ -115,6 +112,13 @@ def describe_discovered(motif: Motif, members: Sequence[str] = ()) -> Family:
     score = motif.score
     figures = (score.target_share, score.control_share, score.enrichment) if score else (0.0, 0.0, 1.0)
     return Family(0, motif, True, list(members), motif.log10_evalue, *figures)
+
+
+def _name_after(motif: Motif, members: Sequence[Motif]) -> Naming | None:
+    """A short motif matches too much of a library to be named from it, but few of those motifs are also enriched."""
+    both = motif.uses_both_strands(motif.alphabet)
+    alike = [each for each in members if align(motif.matrix, each.matrix, both).similarity >= _NAMING_SIMILARITY]
+    return name_family(alike)
 
 
 def _find_owners(known: Sequence[Motif], discovered: Sequence[Motif]) -> list[Motif | None]:

@@ -1,9 +1,7 @@
 """A study's findings, in a few sentences."""
 
-from collections.abc import Sequence
-
 from motiftui.analyses.study.result import Family, Pair, Result, SetStudy
-from motiftui.reports.findings import list_names
+from motiftui.reports.findings import list_motifs, list_names, name_briefly
 from motiftui.units import format_count, format_probability
 
 _MOST_NAMED = 3
@@ -30,7 +28,7 @@ def describe_set(study: SetStudy) -> list[str]:
         ("enriched", "is also enriched", "are also enriched"),
     ):
         if chosen := [family for family in findings[1:] if family.verdict == verdict]:
-            sentences.append(f"{_list_families(chosen)} {one if len(chosen) == 1 else several}.")
+            sentences.append(f"{list_motifs([each.motif for each in chosen])} {one if len(chosen) == 1 else several}.")
     sentences += [describe_pair(pair) for pair in study.pairs if not pair.within_lead][:1]
     if artefacts:
         sentences.append(
@@ -59,9 +57,9 @@ def describe_source(study: SetStudy, family: Family) -> str:
 
 
 def describe_pair(pair: Pair) -> str:
-    gap, first, second = pair.spacing.gaps[0], pair.first.name, pair.second.name
+    gap, first, second = pair.spacing.gaps[0], name_briefly(pair.first.motif), name_briefly(pair.second.motif)
     if pair.within_lead:
-        return f"It is a composite: a site of {first} and a site of {second}, with a fixed gap of {gap.gap}."
+        return f"It is a composite: sites of {first} and {second} at a fixed spacing, with a gap of {gap.gap}."
     if pair.spacing.same_motif:
         return f"Sites of {first} come in pairs with a gap of {gap.gap} more often than by chance."
     return f"{second} prefers a gap of {gap.gap} from {first}."
@@ -81,7 +79,7 @@ def _describe_lead(study: SetStudy, lead: Family) -> str:
     shares = f"{lead.target_share:.0%} of the {study.noun}s and {lead.control_share:.0%} of the controls"
     motif = f"The lead motif, {lead.motif.consensus},"
     if lead.motif.naming:
-        motif = f"The lead motif {'matches' if lead.discovered else 'is that of'} {lead.name}. It"
+        motif = f"The lead motif {'matches' if lead.discovered else 'is that of'} {name_briefly(lead.motif)}. It"
     if lead.verdict == "direct":
         return f"{motif} is in {shares}, and it is central, so it is likely bound directly."
     position = " No motif is central enough to be called directly bound." if study.position_tested else ""
@@ -90,14 +88,14 @@ def _describe_lead(study: SetStudy, lead: Family) -> str:
 
 def _describe_leads(result: Result) -> str:
     leads = [
-        f"{study.findings[0].name} in {study.name}"
+        f"{name_briefly(study.findings[0].motif)} in {study.name}"
         for study in result.sets
         if study.findings and study.findings[0].verdict != "differential"
     ]
     if not leads:
         return "No set has a significantly enriched motif."
     if len(result.sets) <= _MOST_NAMED:
-        return f"The lead motif{' is' if len(leads) == 1 else 's are'} {'; '.join(leads)}."
+        return f"The lead motif{' is' if len(leads) == 1 else 's are'} {list_names(leads)}."
     direct = sum(family.verdict == "direct" for _, family in result.families)
     return (
         f"Of {len(result.sets)} sets, {len(leads)} have an enriched motif, and in {direct} it is likely bound directly."
@@ -114,12 +112,8 @@ def _describe_differences(result: Result) -> list[str]:
         return [f"Compared with {control}, a family is enriched in {count or 'none'} of the sets."]
     sentences = []
     for place, (study, other) in enumerate(zip(result.sets, result.sets[::-1], strict=True)):
-        names = [family.name for family in study.families if family.verdict == "differential"]
-        names = names or [across.family_of[row.index].name for row in rows if row.set == place]
+        names = [name_briefly(family.motif) for family in study.families if family.verdict == "differential"]
+        names = names or [row.name for row in rows if row.set == place]
         if names:
             sentences.append(f"Commoner in {study.name} than in {other.name}: {list_names(names)}.")
     return sentences or ["No motif tells the two sets apart."]
-
-
-def _list_families(families: Sequence[Family]) -> str:
-    return list_names([family.name for family in families])

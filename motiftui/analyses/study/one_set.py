@@ -11,13 +11,14 @@ from motiftui.analyses.identify.naming import name_motifs
 from motiftui.analyses.study.families import Trial, describe_discovered, merge_families
 from motiftui.analyses.study.known import guess_genome_group, list_naming_groups
 from motiftui.analyses.study.loading import StudySet
-from motiftui.analyses.study.pairs import screen_families, split_composite
-from motiftui.analyses.study.result import Family, KnownMotif, SetStudy
+from motiftui.analyses.study.pairs import find_partners, split_composite
+from motiftui.analyses.study.result import Family, KnownMotif, Pair, SetStudy
 from motiftui.analyses.study.sequences import count_by_rank
-from motiftui.analyses.study.verdicts import judge_difference, judge_families
+from motiftui.analyses.study.verdicts import judge_difference, judge_families, judge_partner
 from motiftui.formats.motifs.libraries import Library
 from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
+from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import find_sites
 
@@ -65,27 +66,27 @@ def study_set(
     test = EnrichmentTest([each.motif for each in library], [independent], trial.control, trial.seed)
     [comparison] = test.comparisons
     rows = [row for row in test.run(None, context) if row.significant]
-    families = merge_families(discovery.motifs, library, rows, trial)
+    families, dependents = merge_families(discovery.motifs, library, rows, trial)
 
     # Nothing is expected at the centre of a promoter, a UTR or a protein.
     position_tested = sequences.alphabet.nucleic and sequences.kind in ("peaks", "sequences")
-    if position_tested and families:
-        for row in CentralityTest([each.motif for each in families], independent.sequences).run(None, context):
-            families[row.index] = replace(families[row.index], centrality=row)
-    real_control = comparison.control != "shuffles"
-    families = judge_families(families, len(independent.sequences), real_control, trial.log10_cutoff)
-    count = sum(family.is_finding for family in families)
-    families[count:count] = differential
+    if position_tested:
+        tested = _add_centrality([*families, *dependents], independent.sequences, context)
+        families, dependents = tested[: len(families)], tested[len(families) :]
+    families = judge_families(
+        families, len(independent.sequences), comparison.control != "shuffles", trial.log10_cutoff
+    )
+    findings = [family for family in families if family.is_finding]
+    others, pairs = [*differential, *families[len(findings) :]], []
+    if findings and sequences.alphabet.nucleic:
+        findings, pairs = _add_partners(findings, dependents, independent.sequences, trial, first_number)
+        known = [library[row.index] for row in rows]
+        if composite := split_composite(findings[0].motif, known, len(library), independent.sequences, trial):
+            pairs.insert(0, composite)
     families = [
-        _number_family(replace(family, by_rank=count_by_rank(family.motif.sites, sequences)), number)
-        for number, family in enumerate(families, first_number)
+        replace(family, by_rank=count_by_rank(family.motif.sites, sequences))
+        for family in _number_families([*findings, *others], first_number)
     ]
-
-    pairs = []
-    if count and sequences.alphabet.nucleic:
-        lead, known = families[0], [library[row.index] for row in rows]
-        composite = split_composite(lead.motif, known, len(library), independent.sequences, trial)
-        pairs = [*filter(None, [composite]), *screen_families(lead, families[:count], independent.sequences, trial)]
     return SetStudy(
         target.name,
         sequences.kind,
@@ -121,5 +122,28 @@ def _match_sites_to_score(motif: Motif, trial: Trial) -> Motif:
     return replace(motif, sites=find_sites(motif, trial.sequences, trial.context))
 
 
-def _number_family(family: Family, number: int) -> Family:
-    return replace(family, number=number, motif=replace(family.motif, id=f"motif_{number}", name=family.name))
+def _add_centrality(families: list[Family], independent: SequenceSet, context: Context) -> list[Family]:
+    rows = CentralityTest([each.motif for each in families], independent).run(None, context)
+    return [replace(families[row.index], centrality=row) for row in sorted(rows, key=lambda row: row.index)]
+
+
+def _add_partners(
+    findings: list[Family], dependents: list[Family], independent: SequenceSet, trial: Trial, first_number: int
+) -> tuple[list[Family], list[Pair]]:
+    """A dependent that keeps a fixed distance from the lead becomes a finding."""
+    candidates = _number_families([*findings, *dependents], first_number)
+    findings, dependents = candidates[: len(findings)], candidates[len(findings) :]
+    unjudged, pairs = {str(each.number): each for each in dependents}, []
+    for pair in find_partners(findings[0], findings, dependents, independent, trial):
+        if family := unjudged.get(pair.second.label):
+            pair = replace(pair, second=replace(pair.second, label=str(first_number + len(findings))))
+            findings.append(judge_partner(family, findings[0], pair))
+        pairs.append(pair)
+    return findings, pairs
+
+
+def _number_families(families: Sequence[Family], first: int) -> list[Family]:
+    return [
+        replace(family, number=number, motif=replace(family.motif, id=f"motif_{number}", name=family.name))
+        for number, family in enumerate(families, first)
+    ]

@@ -14,7 +14,7 @@ from motiftui.model.motif import Motif
 from motiftui.model.records import Origin
 from motiftui.model.sequences import SetKind
 
-Verdict = Literal["direct", "variant", "cofactor", "enriched", "differential", "artefact", "not significant"]
+Verdict = Literal["direct", "variant", "cofactor", "enriched", "differential", "weak", "artefact", "not significant"]
 
 VERDICTS: dict[Verdict, str] = {
     "direct": "likely bound directly",
@@ -22,6 +22,7 @@ VERDICTS: dict[Verdict, str] = {
     "cofactor": "possible cofactor",
     "enriched": "enriched",
     "differential": "differential",
+    "weak": "weak evidence",
     "artefact": "likely artefact",
     "not significant": "not significant",
 }
@@ -50,7 +51,7 @@ class Family:
 
     @property
     def is_finding(self) -> bool:
-        return self.verdict not in ("artefact", "not significant")
+        return self.verdict not in ("weak", "artefact", "not significant")
 
     @property
     def labelled(self) -> LabelledMotif:

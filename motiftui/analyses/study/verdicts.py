@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.analyses.central.result import Centrality
-from motiftui.analyses.study.result import VERDICTS, Family, Verdict
+from motiftui.analyses.study.result import VERDICTS, Family, Pair, Verdict
 from motiftui.stats.artefacts import COMPOSITION, LONG_REPEAT, REPEAT, SHARED_DOMAIN, shape_flags
-from motiftui.stats.similarity import align
+from motiftui.stats.similarity import align, site_overlap
 from motiftui.units import format_probability
 
 _LEAST_CENTRAL_FOLD = 1.2  # with thousands of sites, a far smaller excess is significant
 _LEAST_DIRECT_SHARE = 0.05  # of the sequences, that have a central site beyond those expected
+_LEAST_FOLD = 1.5  # over shuffles
 _VARIANT_SIMILARITY = 0.7
+_NOTABLE_OVERLAP = 0.2
 
 _ARTEFACTS = {
     REPEAT: "It is a simple repeat. These are common in genomes and uneven between sets",
@@ -42,8 +44,10 @@ def judge_families(families: Sequence[Family], count: int, real_control: bool, l
     for family, doubt in zip(families, doubts, strict=True):
         verdict, reason = doubt or _judge_finding(family, lead, log10_cutoff)
         judged.append(replace(family, verdict=verdict, reason=reason))
-    order = {verdict: place for place, verdict in enumerate(VERDICTS)} | {"variant": 1, "cofactor": 1}
-    return sorted(judged, key=lambda family: order[family.verdict])
+    order = {verdict: place for place, verdict in enumerate(VERDICTS)}
+    return sorted(
+        judged, key=lambda family: (order[family.verdict], bool(lead) and not is_central(family, log10_cutoff))
+    )
 
 
 def judge_difference(family: Family, other: str, log10_cutoff: float) -> Family:
@@ -51,6 +55,12 @@ def judge_difference(family: Family, other: str, log10_cutoff: float) -> Family:
     reason = f"It was found by searching against {other}, which is the control in its figures."
     verdict, reason = _doubt(family, True, log10_cutoff) or ("differential", reason)
     return replace(family, verdict=verdict, reason=reason)
+
+
+def judge_partner(family: Family, lead: Family, pair: Pair) -> Family:
+    """Of a known motif that is enriched only beside the lead."""
+    reason = f"Most of its enrichment is at a fixed distance from the lead, with a gap of {pair.spacing.gaps[0].gap}."
+    return replace(family, verdict="cofactor" if lead.verdict == "direct" else "enriched", reason=reason)
 
 
 def is_central(family: Family, log10_cutoff: float) -> bool:
@@ -78,6 +88,11 @@ def _doubt(family: Family, real_control: bool, log10_cutoff: float) -> tuple[Ver
     if flag:
         position = ", and its sites are not central" if family.centrality and flag == REPEAT else ""
         return "artefact", f"{_ARTEFACTS.get(flag, f'It is flagged as {flag}')}{position}."
+    if not (family.discovered or real_control or is_central(family, log10_cutoff)) and family.fold < _LEAST_FOLD:
+        return (
+            "weak",
+            f"It is only {family.fold:.1f} times as common as in shuffles, as many words are.",
+        )
     return None
 
 
@@ -91,11 +106,16 @@ def _judge_finding(family: Family, lead: Family | None, log10_cutoff: float) -> 
     if lead is None and central:
         return "enriched", f"It is central, but in too few sequences to explain the set: {_describe_centre(test)}."
     if lead is None:
-        return "enriched", f"Its sites do not gather at the centres, so nothing shows direct binding.{caution}"
+        return "enriched", f"It is not significantly central, so nothing shows direct binding.{caution}"
+    overlap = site_overlap(family.motif, lead.motif)
+    if overlap.shared_a > _NOTABLE_OVERLAP * overlap.sites_a:
+        caution += (
+            f" Its figures include the {overlap.shared_a / overlap.sites_a:.0%} of its sites that overlap the lead's."
+        )
     if kinship := _describe_kinship(family, lead):
-        return "variant", f"{kinship}, and its sites are {'also' if central else 'not'} central.{caution}"
+        return "variant", f"{kinship}, and it is also enriched apart from the lead's sites.{caution}"
     if not central:
-        return "cofactor", f"It is enriched, but its sites do not gather at the centres.{caution}"
+        return "cofactor", f"It is enriched apart from the lead, but is not significantly central.{caution}"
     holders = np.unique(family.motif.sites["sequence"])
     alone = np.isin(holders, lead.motif.sites["sequence"], invert=True).mean() if len(holders) else 0.0
     return "cofactor", (
@@ -109,8 +129,8 @@ def _describe_kinship(family: Family, lead: Family) -> str | None:
     if ours.naming and theirs.naming:
         if ours.naming.factors[0] in theirs.naming.factors:
             return f"Like the lead, it matches {ours.naming.factors[0]}"
-        if ours.naming.family and ours.naming.family == theirs.naming.family:
-            return f"Like the lead, it is of the {ours.naming.family} family"
+        if ours.naming.family and ours.naming.family in theirs.naming.family.split("::"):
+            return f"Like the lead, it matches the {ours.naming.family} family"
     both = theirs.uses_both_strands(theirs.alphabet)
     if align(theirs.matrix, ours.matrix, both).similarity >= _VARIANT_SIMILARITY:
         return "It resembles the lead, or a part of it"

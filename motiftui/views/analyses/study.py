@@ -20,7 +20,7 @@ from motiftui.views.text import (
     wrap_text,
 )
 
-_STYLES = {"direct": GOOD, "artefact": WARNING, "not significant": QUIET}
+_STYLES = {"direct": GOOD}
 _WIDEST_TEXT, _WIDEST_PLOT = 120, 100
 
 
