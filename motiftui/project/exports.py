@@ -102,7 +102,7 @@ def _describe_control(project: Project, run: Run) -> list[str]:
 def list_families(comparison: Comparison) -> list[list[Member]]:
     return [
         [
-            Member(comparison.runs[each.run].id, each.index, each.offset, each.strand, each.similarity, overlap)
+            Member(comparison.source_id(each.run), each.index, each.offset, each.strand, each.similarity, overlap)
             for each, overlap in zip(family.members, comparison.overlaps(family.members), strict=True)
         ]
         for family in comparison.families

@@ -20,7 +20,7 @@ from motiftui.stats.families import group_motifs, name_family
 from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, align, similarity_matrix, site_overlap
 
 _MOST_KNOWN_FAMILIES = 10
-_MOST_SHARED_SITES = 0.3  # of a known motif's, with any one stronger known motif
+_MOST_SHARED_SITES = 0.3
 _LEAST_DEPENDENT_FOLD = 2.0
 _WEAK_SITE_BITS = 5.0
 _NAMING_SIMILARITY = 0.85
@@ -73,14 +73,16 @@ def merge_families(
 ) -> tuple[list[Family], list[Family]]:
     """`rows` are the library's enriched motifs, the best first. The families are not yet numbered.
 
-    A known motif joins the discovered motif that it is most like. The others form families of their own, which are
-    kept if they remain enriched once the discovered motifs are masked. The best of those that do not come second.
+    Of discovered motifs that are alike the first stands for all, and a known motif joins the one that it is most like.
+    The other known motifs form families of their own. Those that are no longer enriched once the discovered motifs
+    are masked come in the second list, of dependents.
     """
     real = [motif for motif in discovered if trial.passes(motif.log10_evalue)]
     known = [library[row.index].motif for row in rows]
-    owners = _find_owners(known, real)
+    repeated = {real[place] for group in group_motifs(real) for place in group[1:]}
+    owners = _find_owners(known, [motif for motif in real if motif not in repeated])
     families = []
-    for motif in discovered:
+    for motif in (motif for motif in discovered if motif not in repeated):
         own = [place for place, owner in enumerate(owners) if owner is motif]
         if not motif.naming:
             motif = replace(motif, naming=_name_after(motif, [known[place] for place in own]))
@@ -97,7 +99,7 @@ def merge_families(
         if len(chosen) == _MOST_KNOWN_FAMILIES or not (passed or row.enrichment >= _LEAST_DEPENDENT_FOLD):
             continue
         motif = trial.add_sites(known[group[0]], row.threshold)
-        if any(site_overlap(motif, each.motif).shared_a > _MOST_SHARED_SITES * len(motif.sites) for each in chosen):
+        if shares_sites(motif, chosen):
             continue
         naming = name_family([known[place] for place in group])
         motif = replace(motif, naming=naming, log10_evalue=row.log10_evalue)
@@ -105,6 +107,11 @@ def merge_families(
         figures = row.log10_evalue, row.target_share, row.control_share, row.enrichment
         chosen.append(Family(0, motif, False, members, *figures))
     return families + kept, dependents
+
+
+def shares_sites(motif: Motif, families: Sequence[Family]) -> bool:
+    """Whether any one family has too many of its sites for it to count as another."""
+    return any(site_overlap(motif, each.motif).shared_a > _MOST_SHARED_SITES * len(motif.sites) for each in families)
 
 
 def describe_discovered(motif: Motif, members: Sequence[str] = ()) -> Family:

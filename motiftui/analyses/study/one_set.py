@@ -8,7 +8,7 @@ from motiftui.algorithms.search import run_method
 from motiftui.analyses.central.run import CentralityTest
 from motiftui.analyses.enrich.run import EnrichmentTest, choose_targets
 from motiftui.analyses.identify.naming import name_motifs
-from motiftui.analyses.study.families import Trial, describe_discovered, merge_families
+from motiftui.analyses.study.families import Trial, describe_discovered, merge_families, shares_sites
 from motiftui.analyses.study.known import guess_genome_group, list_naming_groups
 from motiftui.analyses.study.loading import StudySet
 from motiftui.analyses.study.pairs import find_partners, split_composite
@@ -131,6 +131,8 @@ def _add_partners(
     findings: list[Family], dependents: list[Family], independent: SequenceSet, trial: Trial, first_number: int
 ) -> tuple[list[Family], list[Pair]]:
     """A dependent that keeps a fixed distance from the lead becomes a finding."""
+    others = [family for family in findings[1:] if family.verdict != "variant"]
+    dependents = [family for family in dependents if not shares_sites(family.motif, others)]
     candidates = _number_families([*findings, *dependents], first_number)
     findings, dependents = candidates[: len(findings)], candidates[len(findings) :]
     unjudged, pairs = {str(each.number): each for each in dependents}, []

@@ -46,7 +46,7 @@ def find_partners(
 def split_composite(
     lead: Motif, known: Sequence[LabelledMotif], tried: int, independent: SequenceSet, trial: Trial
 ) -> Pair | None:
-    """Where the lead's two sides match `known` motifs of two families, and each family is also enriched apart from the lead.
+    """Where the lead's two sides match `known` motifs of two families, both also enriched apart from the lead.
 
     Any long motif can be cut in two, and its halves are at a fixed distance; so both must also occur alone.
     """

@@ -109,13 +109,11 @@ def _judge_finding(family: Family, lead: Family | None, log10_cutoff: float) -> 
         return "enriched", f"It is not significantly central, so nothing shows direct binding.{caution}"
     overlap = site_overlap(family.motif, lead.motif)
     if overlap.shared_a > _NOTABLE_OVERLAP * overlap.sites_a:
-        caution += (
-            f" Its figures include the {overlap.shared_a / overlap.sites_a:.0%} of its sites that overlap the lead's."
-        )
+        caution += f" Of its sites, {overlap.shared_a / overlap.sites_a:.0%} overlap the lead's."
     if kinship := _describe_kinship(family, lead):
-        return "variant", f"{kinship}, and it is also enriched apart from the lead's sites.{caution}"
+        return "variant", f"{kinship}.{caution}"
     if not central:
-        return "cofactor", f"It is enriched apart from the lead, but is not significantly central.{caution}"
+        return "cofactor", f"It is enriched, but is not significantly central.{caution}"
     holders = np.unique(family.motif.sites["sequence"])
     alone = np.isin(holders, lead.motif.sites["sequence"], invert=True).mean() if len(holders) else 0.0
     return "cofactor", (
@@ -133,7 +131,7 @@ def _describe_kinship(family: Family, lead: Family) -> str | None:
             return f"Like the lead, it matches the {ours.naming.family} family"
     both = theirs.uses_both_strands(theirs.alphabet)
     if align(theirs.matrix, ours.matrix, both).similarity >= _VARIANT_SIMILARITY:
-        return "It resembles the lead, or a part of it"
+        return "It resembles the lead, holds it, or is a part of it"
     return None
 
 

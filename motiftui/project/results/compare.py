@@ -58,6 +58,10 @@ class Comparison:
         """None for a file."""
         return self.runs[source] if source < len(self.runs) else None
 
+    def source_id(self, source: int) -> int:
+        """A run's id, or a negative number for a file."""
+        return self.runs[source].id if source < len(self.runs) else -1 - source
+
     def file_of(self, source: int) -> str | None:
         """None for a run."""
         return None if source < len(self.runs) else self.files[source - len(self.runs)]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from motiftui.formats.documents import dumps
 from motiftui.formats.motifs.writers import motif_id
+from motiftui.model.motif import Result
 from motiftui.model.report import RunReport
 from motiftui.project.documents.runs import comparison_document, run_document
 from motiftui.project.exports import list_families, load_report
@@ -57,11 +59,17 @@ def _name_by_run(report: RunReport) -> RunReport:
     return replace(report, result=replace(report.result, motifs=motifs))
 
 
-def export_comparison(project: Project, runs: list[Run], format: str = "html") -> Iterator[bytes]:
+def export_comparison(
+    project: Project, runs: list[Run], format: str = "html", files: Sequence[str] = ()
+) -> Iterator[bytes]:
     from motiftui.reports.html import comparison_html  # the app does without templates
 
-    comparison = compare(project, runs)
+    comparison = compare(project, runs, files)
     if format == "json":
         return iter([dumps(comparison_document(comparison)).encode()])
     reports = [load_report(project, run) for run in comparison.runs]
+    for source, file in enumerate(comparison.files, len(reports)):
+        motifs = Result([each.motif for each in comparison.motifs[source]])
+        id = comparison.source_id(source)
+        reports.append(RunReport(id, Path(file).name, "", "", {}, "", "", "", None, motifs, (), None, lengths=()))
     return iter([comparison_html(reports, list_families(comparison)).encode()])

@@ -7,7 +7,7 @@ from typing import Any
 from textual import on
 from textual.widget import Widget
 
-from motiftui.analyses.exports import list_formats
+from motiftui.analyses.exports import FOLDER, list_formats
 from motiftui.analyses.registry import options_of
 from motiftui.formats.output import format_suffix
 from motiftui.model.errors import InputError, ParameterError
@@ -22,12 +22,14 @@ from motiftui.workers.analysis import Destination
 
 _NAME = text_parameter("name", "What to call the result.", "none")
 _OUTPUT = text_parameter("output", "A file to write as it goes, in the format of its suffix.", "none", "file")
+_FOLDER = text_parameter("output", "A folder for the report, with its tables and figures.", "none", "file")
 
 
 class AnalysisForm(FormDialog):
     def __init__(self, kind: str, values: Mapping[str, Any], like: KeptResult | None) -> None:
         self._kind, self._spec, self._like, self._warned = kind, options_of(kind), like, ""
-        parameters = [*self._spec.parameters(), *([_OUTPUT] if self._spec.streamed else []), _NAME]
+        outputs = [_FOLDER] if FOLDER in list_formats(kind) else [_OUTPUT] if self._spec.streamed else []
+        parameters = [*self._spec.parameters(), *outputs, _NAME]
         title = f"{kind.capitalize()} again" if like else kind.capitalize()
         super().__init__(title, "go", parameters, self._start, self._check_values, values)
         self._backend = BackendFields(app_of(self).project, like.slurm if like else None)
@@ -56,9 +58,10 @@ class AnalysisForm(FormDialog):
 
     def _plan_destination(self, request: AnalysisRequest, file: str) -> Destination:
         protected = protected_files(app_of(self).project, request.files())
-        path = str(check_destination(file, protected))
+        formats, suffix = list_formats(self._kind), format_suffix(file)
+        format = suffix if suffix in formats else next(iter(formats))
+        path = str(check_destination(file, protected, format == FOLDER))
         if os.path.lexists(path) and path != self._warned:
             self._warned = path
             raise ParameterError("output", "exists already; press enter again to replace it")
-        suffix = format_suffix(file)
-        return Destination(suffix if suffix in list_formats(self._kind) else "tsv", path, protected)
+        return Destination(format, path, protected)

@@ -7,6 +7,7 @@ from typing import Any
 
 from textual.widget import Widget
 
+from motiftui.analyses.exports import FOLDER
 from motiftui.formats.output import format_suffix
 from motiftui.model.errors import ParameterError
 from motiftui.ui.context import app_of
@@ -35,6 +36,8 @@ class Save(FormDialog):
 
     def _resolve_path(self, values: Values) -> str:
         file, default = os.path.expanduser(values.get("file", "")), f"{self._stem}.{self._format.selected[0]}"
+        if self._format.selected[0] == FOLDER:
+            return os.path.abspath(file or self._stem)
         return os.path.abspath(os.path.join(file, default) if not file or os.path.isdir(file) else file)
 
     def _describe_destination(self, values: Values) -> list[tuple[str, str]]:
