@@ -23,8 +23,8 @@ def describe_methods(result: Result) -> str:
     if any(study.known for study in sets):
         sentences.append(
             f"Motifs with a correlation of {SAME_MOTIF_SIMILARITY} or more were merged into families, and a family of "
-            "known motifs alone was kept if it stayed enriched with the discovered motifs' sites masked, or had a fixed "
-            "spacing with the lead."
+            "known motifs alone was kept if it stayed enriched with the discovered motifs' sites masked, or had a "
+            "fixed spacing with the lead."
         )
     if result.library and any(family.discovered and family.motif.naming for _, family in result.families):
         sentences.append("Discovered motifs were named by matching them against the library.")
