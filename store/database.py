@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -168,6 +169,12 @@ def insert(db: Database, table: str, row: Mapping[str, Any]) -> int:
 
 def update(db: Database, table: str, id: int, changes: Mapping[str, Any]) -> None:
     db.execute(f"UPDATE {table} SET {' = ?, '.join(changes)} = ? WHERE id = ?", [*_values(changes), id])
+
+
+def search_date(words: Sequence[str], column: str = "created") -> list[str]:
+    """The date, for `contains`, if a word may be part of one: it is slow to work out for every row."""
+    wanted = any(re.fullmatch(r"\d*-[\d-]*|\d{4}", word) for word in words)
+    return [f"date({column}, 'unixepoch', 'localtime')"] if wanted else []
 
 
 def contains(columns: Sequence[str], words: Sequence[str]) -> str:

@@ -1,11 +1,13 @@
 """Queries on motifs and their sites."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+
+from sqlite_utils import Database
 
 from store.database import Row, Store, contains, insert
 
-_SEARCHED = ("motifs.consensus", "motifs.factor", "algorithm", "runs.name", "sets.name")
+_SEARCHED = ("motifs.consensus", "algorithm", "runs.name", "sets.name")
 ORDERS = {
     "run": "run_id DESC",
     "evalue": "motifs.log10_evalue IS NULL, motifs.log10_evalue",
@@ -24,10 +26,26 @@ def add(store: Store, motifs: Iterable[tuple[Row, bytes]]) -> None:
             insert(db, "sites", {"run_id": row["run_id"], "rank": row["rank"], "packed": packed})
 
 
-def keys(store: Store, words: Sequence[str] = (), order: str = "run", run_id: int | None = None) -> list[Key]:
-    tables = "motifs JOIN runs ON runs.id = run_id JOIN sets ON sets.id = set_id" if words else "motifs"
-    condition = contains(_SEARCHED, words) + ("" if run_id is None else f" AND run_id = {run_id:d}")
+def named_in_format_1(store: Store) -> list[Key]:
+    """Those whose stored factor is not the one that is shown."""
     with store.reading() as db:
+        sql = "SELECT run_id, rank FROM motifs WHERE matches != '[]' AND json_type(fields, '$.naming') IS NULL"
+        return db.execute(sql).fetchall()
+
+
+def select_factor(db: Database, renamed: Mapping[Key, str] | None, key: str, stored: str) -> str:
+    """SQL for the factor that is shown. `key` and `stored` are SQL too."""
+    if not renamed:
+        return stored
+    db.conn.create_function("renamed", 2, lambda *key: renamed.get(key))
+    return f"coalesce(renamed({key}), {stored})"
+
+
+def keys(store: Store, words: Sequence[str], order: str, run_id: int | None, renamed: Mapping[Key, str]) -> list[Key]:
+    tables = "motifs JOIN runs ON runs.id = run_id JOIN sets ON sets.id = set_id" if words else "motifs"
+    with store.reading() as db:
+        searched = [*_SEARCHED, select_factor(db, renamed, "run_id, rank", "motifs.factor")]
+        condition = contains(searched, words) + ("" if run_id is None else f" AND run_id = {run_id:d}")
         sql = f"SELECT run_id, rank FROM {tables} WHERE {condition} ORDER BY {ORDERS[order]}, run_id DESC, rank"
         return db.execute(sql, words).fetchall()
 

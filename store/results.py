@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from store.database import Row, Store, contains, insert
+from store.database import Row, Store, contains, insert, search_date
 
 _SEARCHED = ("'a' || id", "name", "note", "kind", "status", "subject", "headline")
 ORDERS = {
@@ -21,8 +21,10 @@ def add(store: Store, row: Row) -> int:
 
 
 def ids(store: Store, words: Sequence[str] = (), order: str = "id") -> list[int]:
-    sql = f"SELECT id FROM results WHERE {contains(_SEARCHED, words)} ORDER BY {ORDERS[order]}, id DESC"
-    return [row["id"] for row in store.rows(sql, words)]
+    condition = contains([*_SEARCHED, *search_date(words)], words)
+    with store.reading() as db:
+        sql = f"SELECT id FROM results WHERE {condition} ORDER BY {ORDERS[order]}, id DESC"
+        return [id for (id,) in db.execute(sql, words)]
 
 
 def get(store: Store, ids: Sequence[int]) -> list[Row]:

@@ -1,10 +1,11 @@
 """Queries on runs and sweeps."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from store.database import Row, Store, contains, insert, update
+from store.database import Row, Store, contains, insert, search_date, update
 from store.jobs import ACTIVE
+from store.motifs import Key, select_factor
 
 _JOINED = "runs JOIN sets ON sets.id = runs.set_id LEFT JOIN sweeps ON sweeps.id = runs.sweep_id"
 _HELD_OUT = "SELECT json_extract(fields, '$.score.held_out') FROM motifs WHERE run_id = runs.id AND rank = 1"
@@ -14,7 +15,7 @@ _OLD_NAME = (
 )
 _FIRST_MOTIF = f"({_HELD_OUT}) AS held_out, ({_OLD_NAME}) AS named_in_format_1"
 _SELECT = f"SELECT runs.*, sets.name AS set_name, sweeps.name AS sweep_name, {_FIRST_MOTIF} FROM {_JOINED}"
-_SEARCHED = ("runs.id", "runs.name", "note", "algorithm", "status", "sets.name", "sweeps.name", "consensus", "factor")
+_SEARCHED = ("runs.id", "runs.name", "note", "algorithm", "status", "sets.name", "sweeps.name", "consensus")
 ORDERS = {
     "id": "runs.id DESC",
     "name": "runs.name = '', runs.name COLLATE NOCASE",
@@ -36,9 +37,16 @@ def add(store: Store, row: Row, inputs: Sequence[Row]) -> int:
         return id
 
 
-def ids(store: Store, words: Sequence[str] = (), order: str = "id", sweep_id: int | None = None) -> list[int]:
-    condition = contains(_SEARCHED, words) + ("" if sweep_id is None else f" AND sweep_id = {sweep_id:d}")
+def ids(
+    store: Store,
+    words: Sequence[str] = (),
+    order: str = "id",
+    sweep_id: int | None = None,
+    renamed: Mapping[Key, str] | None = None,
+) -> list[int]:
     with store.reading() as db:
+        searched = [*_SEARCHED, *search_date(words, "runs.created"), select_factor(db, renamed, "runs.id, 1", "factor")]
+        condition = contains(searched, words) + ("" if sweep_id is None else f" AND sweep_id = {sweep_id:d}")
         sql = f"SELECT runs.id FROM {_JOINED} WHERE {condition} ORDER BY {ORDERS[order]}, runs.id DESC"
         return [id for (id,) in db.execute(sql, words)]
 

@@ -1,12 +1,14 @@
 """A command for each analysis."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from motiftui.analyses.exports import list_formats
 from motiftui.analyses.registry import NAMES, options_of
+from motiftui.analyses.running import pack_result
 from motiftui.analyses.spec import MOTIFS_HELP
 from motiftui.cli.options import (
     command,
@@ -20,11 +22,27 @@ from motiftui.cli.options import (
 )
 from motiftui.cli.output import Session
 from motiftui.cli.results import Launch, start_analysis
+from motiftui.formats.values import unpack_values
 from motiftui.model.errors import InputError
 from motiftui.parameters import Parameter
 from motiftui.project.results.analyses import request_analysis
+from motiftui.project.results.marking import SiteRequest, find_requested_sites
+from motiftui.runtime.context import Context
+from motiftui.runtime.cores import allowed_cores
 
 commands = click.Group()
+
+
+@command(commands, "sites-for-app", hidden=True)
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def find_sites_for_app(session: Session, file: Path) -> None:
+    """The sites replace the request in the file."""
+    try:
+        request = unpack_values(file.read_bytes(), SiteRequest)
+    except ValueError as error:
+        raise InputError(f"{file} is not a request from the app.") from error
+    file.write_bytes(pack_result("scan", find_requested_sites(session.project, request, Context(allowed_cores()))))
+    session.say({})
 
 
 def _declare(kind: str) -> None:

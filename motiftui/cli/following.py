@@ -77,7 +77,7 @@ def show_sweep(session: Session, sweep: Sweep) -> None:
             choose_sweep_run_columns(sweep), [format_sweep_run_row(sweep, run) for run in runs], canvas.width
         )
         errors = [Text(blank_controls(f"Run {run.id}: {run.error}")) for run in runs if run.error][:10]
-        return [title, *listed, *errors, Text(), *render_heat_map(sweep, runs, min(canvas.width, 120))]
+        return [title, *listed, *errors, Text(), *render_heat_map(sweep, runs, min(canvas.width, 120), canvas.ascii)]
 
     session.answer(lambda: sweep_document(session.project, sweep), view)
 

@@ -15,7 +15,7 @@ from motiftui.model.errors import InputError
 
 class Root(click.Group):
     def list_commands(self, context: click.Context) -> list[str]:
-        return list(MODULES)
+        return [name for names in SECTIONS.values() for name in names]
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         if name not in MODULES:

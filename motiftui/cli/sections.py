@@ -22,8 +22,9 @@ TITLES = {
     "upkeep": "Tidying",
 }
 MODULES = {command: module for module, commands in SECTIONS.items() for command in commands}
+MODULES["sites-for-app"] = "analyses"  # in no section, as only the app calls it
 # These would load numba in any case, so they start the warm engine. The others use one only if it is there.
-HEAVY = {"import", "plant", "derive", "run", "rerun", "sweep", "resume", *ANALYSES}
+HEAVY = {"import", "plant", "derive", "run", "rerun", "sweep", "resume", *ANALYSES, "sites-for-app"}
 
 
 def find_first_word(arguments: list[str]) -> int | None:

@@ -1,7 +1,7 @@
 """A result as rows and columns, for a TSV file or for a screen that sorts and filters them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from numpy.typing import NDArray
@@ -29,6 +29,10 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        columns = [replace(each, values=[each.values[row] for row in rows]) for each in self.columns]
+        return Table(columns, lambda row: self.motif_of(rows[row]))
 
 
 def tabulate(

@@ -11,6 +11,14 @@ from motiftui.views.text import ACCENT, QUIET, WARNING
 
 CURVE = "━"
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
+# Both denser and redder, so that a heat map reads without colour.
+_BLOCKS, _ASCII_BLOCKS = "░▒▓█", ":+*#"
+_HEAT_COLOURS = ("#a9a274", "#e3a33b", "#f2702a", "#ff2f45")
+SHADES = len(_BLOCKS)
+
+
+def render_shade(shade: int, width: int, ascii: bool) -> Text:
+    return Text((_ASCII_BLOCKS if ascii else _BLOCKS)[shade] * width, _HEAT_COLOURS[shade])
 
 
 def render_bar(fraction: float, width: int) -> Text:
@@ -27,7 +35,7 @@ def render_plot(
     """
     series = np.asarray(values, float)
     low, high = series.min() if floor is None else floor, max([series.max(), *curve])
-    labels = [f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}" for value in (high, low)]
+    labels = [f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}" for value in (high, low, (high + low) / 2)]
     gutter = max(map(len, labels))
     plot_width = max(width - gutter - 2, 1)
     firsts = np.arange(plot_width) * len(series) // plot_width
@@ -38,7 +46,7 @@ def render_plot(
         curve_rows[heights > 0] = np.minimum((heights - low) / ((high - low) or 1) * height, height - 1)[heights > 0]
     lowest_bar = 1 if floor is None else 0  # in eighths of a row; without a floor, the smallest value still shows
     eighths = np.round((columns - low) / ((high - low) or 1) * (8 * height - lowest_bar)) + lowest_bar
-    row_labels = {0: labels[1], height - 1: labels[0]}
+    row_labels = {0: labels[1], height - 1: labels[0]} | ({height // 2: labels[2]} if height >= 7 else {})
     lines = []
     for row in reversed(range(height)):
         label = row_labels.get(row, "")
@@ -52,12 +60,25 @@ def render_plot(
     return lines
 
 
-def render_histogram(
-    counts: Sequence[float], ticks: tuple[str, str, str], width: int, height: int, curve: Sequence[float] = ()
+def render_distribution(
+    counts: Sequence[float], positions: Sequence[int], title: Text, width: int, height: int, curve: Sequence[float] = ()
 ) -> list[Text]:
-    """`ticks` are the labels for the left, the middle and the right."""
-    lines = render_plot(counts, width, height, floor=0, curve=curve)
-    gutter = lines[0].plain.index("┤") + 1
-    left, middle, right = ticks
-    axis = left + middle.center(width - gutter)[len(left) : -len(right)] + right
-    return [*lines, Text(" " * gutter + axis, QUIET)]
+    """A histogram over an axis with round ticks and a title, in `height` lines. Each count has a position."""
+    gutter = render_plot(counts, 1, 2, 0, curve)[0].plain.index("┤") + 1
+    room = max(width - gutter, 1)
+    room = room // len(counts) * len(counts) or room  # bars of one width
+    lines = render_plot(counts, gutter + room, max(height - 3, 2), 0, curve)
+    low, high = positions[0], positions[-1]
+    cells_for_each = room / max(high - low, 1)
+    steps = (round_number * 10**power for power in range(12) for round_number in (1, 2, 5))
+    step = next(each for each in steps if each * cells_for_each >= max(len(f"{low:,}"), len(f"{high:,}")) + 3)
+    rule, labels = ["─"] * room, ""
+    for tick in range(-(-low // step) * step, high + 1, step):
+        column = min(int((np.interp(tick, positions, range(len(counts))) + 0.5) * room / len(counts)), room - 1)
+        rule[column], label = "┬", f"{tick:,}"
+        start = min(gutter + column - len(label) // 2, width - len(label))
+        if start > len(labels):
+            labels = labels.ljust(start) + label
+    axis = Text(" " * (gutter - 1) + "└" + "".join(rule), QUIET)
+    indent = max(min(gutter + (room - title.cell_len) // 2, width - title.cell_len), 0)
+    return [*lines, axis, Text(labels, QUIET), Text.assemble(" " * indent, title)]

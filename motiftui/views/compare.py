@@ -1,5 +1,6 @@
 """Runs side by side, and the families of their motifs."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -31,13 +32,31 @@ _MAX_LOGOS = 12
 _RUNS_SAMPLED = 50
 
 
+def name_sources(comparison: Comparison) -> list[str]:
+    """Each run by its name, or else by what tells it from the others; then each file."""
+    runs = comparison.runs
+    one_set, one_algorithm = (len({getattr(run, field) for run in runs}) == 1 for field in ("set_id", "algorithm"))
+    names = []
+    for run in runs:
+        if one_set:
+            names.append(run.name or run.algorithm)
+        else:
+            names.append(run.name or (run.set_name if one_algorithm else f"{run.set_name} {run.algorithm}"))
+    counts = Counter(names)
+    names = [name if counts[name] == 1 else f"{run.id} {name}" for name, run in zip(names, runs, strict=True)]
+    return [*names, *map(basename, comparison.files)]
+
+
 def choose_family_columns(comparison: Comparison) -> list[Column]:
-    titles = [*(f"{run.id} {run.algorithm}" for run in comparison.runs), *map(basename, comparison.files)]
-    each_run = [Column(blank_controls(title), max_width=13, priority=place) for place, title in enumerate(titles)]
-    per_run = each_run if len(each_run) <= _MAX_RUN_COLUMNS else [Column("Methods", max_width=40)]
+    titles = name_sources(comparison)
+    each_run = [
+        Column(blank_controls(title), max_width=32, min_width=12, priority=max(place - 1, 0))
+        for place, title in enumerate(titles)
+    ]
+    per_run = each_run if len(each_run) <= _MAX_RUN_COLUMNS else [Column("Found in", max_width=90)]
     return [
-        Column("Family", max_width=30, min_width=22),
-        Column("Factor", max_width=32, min_width=14, priority=1),
+        Column("Family", max_width=30, min_width=16),
+        Column("Factor", max_width=32, min_width=12),
         Column("Runs", right=True),
         *per_run,
     ]
@@ -45,8 +64,8 @@ def choose_family_columns(comparison: Comparison) -> list[Column]:
 
 def format_family_row(comparison: Comparison, family: Family) -> list[Cell]:
     leader = comparison.stored(family.leader)
-    sources = [*(run.algorithm for run in comparison.runs), *map(basename, comparison.files)]
-    per_run: list[Cell] = [", ".join(dict.fromkeys(sources[index] for index in family.runs))]
+    sources = name_sources(comparison)
+    per_run: list[Cell] = [", ".join(sources[index] for index in family.runs)]
     if len(sources) <= _MAX_RUN_COLUMNS:
         ranks = [sorted(each.index + 1 for each in family.members if each.run == run) for run in range(len(sources))]
         per_run = [f"motif {', '.join(map(str, found))}" if found else Text("-", QUIET) for found in ranks]
@@ -71,7 +90,7 @@ def render_family(
     for member, overlap in zip_longest(shown, overlaps):
         stored, run = comparison.stored(member), comparison.run_of(member.run)
         if run:
-            title = f"{stored.label} {run.name or run.algorithm}"
+            title = f"{stored.label} {run.name or run.algorithm} on {run.set_name}"
         else:
             title = f"{stored.motif.name} in {basename(comparison.file_of(member.run) or '')}"
         score, is_leader = stored.motif.score, member is family.leader

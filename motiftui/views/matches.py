@@ -73,16 +73,26 @@ def matches_page(
     members = [(caption, matrix, 0)]
     drawn = 1 if canvas.height < 36 else 2
     for match in [each for each in matches if isinstance(each, PastMatch) or each.convincing][:drawn]:
-        is_reversed = match.strand < 0
-        parts: list[Cell] = [
-            Text(blank_controls(f"{match.id} {match.name}"), "bold"),
-            "reversed" if is_reversed else "",
-            label_value("similarity", format_decimal(match.similarity, 2)),
-        ]
-        aligned = reverse_complement(match.matrix) if is_reversed else match.matrix
-        members.append((flow_cells(parts, canvas.width), aligned, match.offset))
+        members.append(_align_match(match, canvas.width))
     listed = render_table(_COLUMNS, list(map(_row, matches)), canvas.width)
     return [*render_aligned_logos(members, alphabet, canvas.shorten(min(len(listed), 5) + 1)), Text(), *listed]
+
+
+def render_match(query: LabelledMotif, match: AnyMatch, canvas: Canvas) -> list[Text]:
+    """Its logo, lined up under the motif's."""
+    caption = flow_cells([Text(blank_controls(query.title), "bold")], canvas.width)
+    members = [(caption, query.motif.matrix, 0), _align_match(match, canvas.width)]
+    return render_aligned_logos(members, query.motif.alphabet, canvas)
+
+
+def _align_match(match: AnyMatch, width: int) -> tuple[list[Text], ProbabilityMatrix, int]:
+    is_reversed = match.strand < 0
+    parts: list[Cell] = [
+        Text(blank_controls(f"{match.id} {match.name}"), "bold"),
+        "reversed" if is_reversed else "",
+        label_value("similarity", format_decimal(match.similarity, 2)),
+    ]
+    return flow_cells(parts, width), reverse_complement(match.matrix) if is_reversed else match.matrix, match.offset
 
 
 def render_queries(

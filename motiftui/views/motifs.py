@@ -1,5 +1,7 @@
 """One motif: its logo, figures and matrix."""
 
+from collections.abc import Callable
+
 from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters, render_logo
@@ -11,7 +13,7 @@ from motiftui.project.results.motifs import StoredMotif
 from motiftui.stats.naming import may_be_chance
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count, format_probability, format_scalars
-from motiftui.views.charts import render_bar
+from motiftui.views.charts import render_distribution
 from motiftui.views.text import (
     GOOD,
     QUIET,
@@ -22,6 +24,7 @@ from motiftui.views.text import (
     blank_controls,
     flow_cells,
     format_decimal,
+    join_side_by_side,
     label_value,
     render_facts,
     render_heading,
@@ -30,12 +33,12 @@ from motiftui.views.text import (
 
 MOTIF_COLUMNS = (
     Column("Motif", right=True),
-    Column("Consensus", max_width=34, min_width=24),
-    Column("Factor", max_width=40, min_width=16),
-    Column("Sites", right=True),
+    Column("Consensus", max_width=34, min_width=16),
+    Column("Factor", max_width=40, min_width=12),
+    Column("Sites", right=True, priority=1),
     Column("E-value", right=True),
-    Column("AUROC", right=True),
-    Column("Targets", right=True, priority=1),
+    Column("AUROC", right=True, priority=1),
+    Column("Targets", right=True, priority=2),
     Column("Controls", right=True, priority=2),
     Column("Flag", priority=0),
 )
@@ -169,10 +172,10 @@ def render_logo_page(stored: StoredMotif, canvas: Canvas, reverse: bool = False)
 
 
 def _render_gap_lengths(gap: Gap, width: int) -> list[Text]:
-    return [
-        Text.assemble(f"{length:>3} ", render_bar(share, min(width - 10, 50)), f" {share:4.0%}")
-        for length, share in gap.lengths.items()
-    ]
+    lengths = range(min(gap.lengths), max(gap.lengths) + 1)
+    percentages = [round(100 * gap.lengths.get(length, 0)) for length in lengths]
+    title = Text("% of sites, by gap", QUIET)
+    return render_distribution(percentages, lengths, title, min(width, 6 * len(lengths) + 5), 8)
 
 
 def render_matrix_page(motif: Motif, canvas: Canvas, reverse: bool = False) -> list[Text]:
@@ -214,9 +217,19 @@ def render_aligned_logos(
     first = min(offset for *_, offset in members)
     span = max(offset + len(matrix) for _, matrix, offset in members) - first
     captions = max(len(caption) for caption, *_ in members)
-    logo_canvas = Canvas(canvas.width, max(canvas.height // len(members) - captions, 5), canvas.ascii)
+    logo_canvas = Canvas(canvas.width, max(canvas.height // len(members) - captions, 4), canvas.ascii)
     return [
         line
         for caption, matrix, offset in members
         for line in (*caption, *fit_logo(matrix, alphabet, logo_canvas, 10, offset=offset - first, span=span))
     ]
+
+
+def render_beside_logo(motif: Motif, plot: Callable[[int, int], list[Text]], canvas: Canvas) -> list[Text]:
+    """`plot(width, height)`, with the logo to its left where there is room, and else below."""
+    height = min(max(canvas.height, 6), 16)
+    if canvas.width < 120:
+        return plot(canvas.width, height) + fit_logo(motif.matrix, motif.alphabet, canvas, gap=motif.gap)
+    half = canvas.width // 2
+    logo = fit_logo(motif.matrix, motif.alphabet, Canvas(half - 2, height, canvas.ascii), gap=motif.gap)
+    return join_side_by_side(logo, plot(half, height), half)

@@ -1,28 +1,35 @@
 """A kept result: as a row, while it runs, and how it came about."""
 
-import time
-
 from rich.text import Text
 
 from motiftui.project.project import Project
 from motiftui.project.results.kept import KeptResult, describe_ending
-from motiftui.views.runs import render_job_log, render_progress_bar, render_status, render_waiting
+from motiftui.views.runs import (
+    format_date,
+    format_time,
+    render_job_log,
+    render_progress_bar,
+    render_status,
+    render_waiting,
+)
 from motiftui.views.text import BAD, WARNING, Cell, Column, wrap_text
 
 RESULT_COLUMNS = (
     Column("Result", right=True),
-    Column("Name", max_width=24),
+    Column("Name", max_width=24, min_width=10),
+    Column("Date"),
     Column("Status"),
     Column("Analysis"),
-    Column("Inputs", max_width=32),
-    Column("Found", max_width=50, priority=1),
-    Column("Date", priority=2),
+    Column("Inputs", max_width=40, min_width=12),
+    Column("Found", max_width=70, min_width=12, priority=1),
+    Column("Note", max_width=40, min_width=12, priority=2),
+    Column("Queued", max_width=0),
 )
 
 
 def format_result_row(kept: KeptResult) -> list[Cell]:
-    date = time.strftime("%Y-%m-%d %H:%M", time.localtime(kept.created))
-    return [kept.label, kept.name, render_status(kept.status), kept.kind, kept.subject, kept.headline, date]
+    about = kept.kind, kept.subject, kept.headline, kept.note, format_time(kept.created)
+    return [kept.label, kept.name, format_date(kept.created), render_status(kept.status), *about]
 
 
 def render_state(project: Project, kept: KeptResult, width: int) -> list[Text]:

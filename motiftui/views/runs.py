@@ -41,16 +41,20 @@ from motiftui.workers.directory import Progress
 
 RUN_COLUMNS = (
     Column("Run", right=True),
-    Column("Name", max_width=24),
+    Column("Name", max_width=24, min_width=12),
+    Column("Date"),
     Column("Status"),
     Column("Algorithm"),
-    Column("Set", max_width=24),
-    Column("First motif", max_width=24, priority=1),
-    Column("Factor", max_width=24, min_width=12, priority=5),
-    Column("E-value", right=True, priority=3),
-    Column("AUROC", right=True, priority=2),
-    Column("MCC", right=True),
+    Column("Set", max_width=32, min_width=12),
+    Column("First motif", max_width=24, min_width=12, priority=1),
+    Column("Factor", max_width=32, min_width=12, priority=4),
+    Column("E-value", right=True, priority=2),
+    Column("AUROC", right=True, priority=3),
+    Column("MCC", right=True, priority=5),
     Column("Time", right=True, priority=6),
+    Column("Note", max_width=40, min_width=12, priority=7),
+    Column("Sweep", max_width=0),
+    Column("Queued", max_width=0),
 )
 
 
@@ -63,6 +67,7 @@ def format_run_row(run: Run) -> list[Cell]:
     return [
         str(run.id),
         run.name,
+        format_date(run.created),
         render_status(run.status),
         run.algorithm,
         run.set_name,
@@ -72,7 +77,20 @@ def format_run_row(run: Run) -> list[Cell]:
         "" if run.auroc is None else format_auroc(run.auroc, run.held_out),
         "" if run.correlation is None else format_decimal(run.correlation, 2),
         "" if run.seconds is None else format_duration(run.seconds),
+        run.note,
+        run.sweep_name or "",
+        format_time(run.created),
     ]
+
+
+def format_time(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def format_date(seconds: float) -> str:
+    """Or the time, if it was today."""
+    date, clock = format_time(seconds).split()
+    return f"today {clock}" if date == time.strftime("%Y-%m-%d") else date
 
 
 def label_parameters(values: Mapping[str, Any]) -> list[Text]:
@@ -176,12 +194,12 @@ def render_log(run: Run, report: Report, width: int) -> list[Text]:
 
 def render_job_log(job: Run | KeptResult, facts: Mapping[str, str], log: str, width: int) -> list[Text]:
     about = {
-        "Queued": time.strftime("%Y-%m-%d %H:%M", time.localtime(job.created)),
+        **facts,
+        "Queued": format_time(job.created),
         "Search" if isinstance(job, Run) else "Time": "" if job.seconds is None else format_duration(job.seconds),
         "Compiling": format_duration(job.compile_seconds) if job.compile_seconds and job.compile_seconds > 1 else "",
         "SLURM job": job.job or "",
         "Version": job.version,
-        **facts,
     }
     values = {name: shlex.join(value) if isinstance(value, list) else value for name, value in job.parameters.items()}
     given = {name: value for name, value in values.items() if value is not None}

@@ -63,6 +63,11 @@ class SitesInSet:
         return max(min(max(map(cell_len, self.sets.names(self.info, sample)), default=0), max_width), len("Sequence"))
 
 
+def place_in_genome(origin: Origin, length: int, start: int, end: int) -> str:
+    """Of a site in a sequence of this length, counting from 1."""
+    return f"{origin.chromosome}:{origin.start + (start if origin.strand > 0 else length - end) + 1}"
+
+
 def render_sites(in_set: SitesInSet, width: int, reverse: bool = False) -> LazyLines:
     """Each site as the motif reads it. Positions count from 1, in the genome where that is known."""
     sites, info, alphabet = in_set.sites, in_set.info, in_set.info.alphabet
@@ -76,8 +81,7 @@ def render_sites(in_set: SitesInSet, width: int, reverse: bool = False) -> LazyL
             index, start, end, strand, log10_pvalue = row
             place = f"{start + 1:,}"
             if origin:
-                offset = start if origin.strand > 0 else in_set.lengths[index] - end
-                place, strand = f"{origin.chromosome}:{origin.start + offset + 1}", strand * origin.strand
+                place, strand = place_in_genome(origin, in_set.lengths[index], start, end), strand * origin.strand
             sign = ""
             if alphabet.has_complement:
                 sign = "+" if (strand > 0) != reverse else "-"

@@ -42,7 +42,7 @@ class Canvas:
 class Column:
     title: str
     right: bool = False
-    max_width: int = 60  # cells
+    max_width: int = 60  # cells; with 0 it is never shown, but a filter can say that it matched
     priority: int = 0  # in a narrow table, columns with the highest go first; 0 stays
     min_width: int = 18  # cells that a wider column may be squeezed to, so that another joins
 
@@ -50,8 +50,11 @@ class Column:
 class LazyLines(Sequence[Text]):
     """`head`, then `count` lines that are made a page at a time, as they are shown."""
 
-    def __init__(self, count: int, make: Callable[[range], list[Text]], head: Sequence[Text] = ()) -> None:
+    def __init__(
+        self, count: int, make: Callable[[range], list[Text]], head: Sequence[Text] = (), start: int = 0
+    ) -> None:
         self._count, self._make, self.head = count, make, head
+        self.start = start  # the line that a screen opens at
         self._pages: dict[int, list[Text]] = {}
 
     def __len__(self) -> int:
@@ -164,6 +167,7 @@ def fit_columns(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], width
         )
         if narrowest > width and columns[index].priority:
             shown[index] = 0
+            break  # were a lesser one to take its place, a wider window would drop that again
     while sum(each + 2 for each in shown if each) - 2 > width and max(shown) > 4:
         shown[max(range(len(shown)), key=lambda index: (shown[index] > columns[index].min_width, shown[index]))] -= 1
     return shown

@@ -161,10 +161,10 @@ async def test_follows_what_another_program_deletes(sample):
 @pytest.mark.parametrize(
     ("analysis", "expected"),
     [
-        ("scan", "own threshold"),
-        ("identify", "JASPAR"),
-        ("central", "sites by position"),
-        ("spacing", "nearby"),
+        ("scan", "enter: sequence"),
+        ("identify", "[Matches]"),
+        ("central", "position from the centre"),
+        ("spacing", "Pairs by gap"),
         ("similar", "gibbs on crp"),
     ],
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from motiftui.analyses.inputs import PastMotif
 from motiftui.formats.motifs.jaspar import jaspar_core
@@ -48,7 +49,12 @@ class Motifs:
 
     def keys(self, text: str = "", order: str = "run", run_id: int | None = None) -> list[Key]:
         """Of the motifs whose consensus, factor, algorithm, run or set holds each word of the text."""
-        return motif_queries.keys(self._store, text.split(), order, run_id)
+        return motif_queries.keys(self._store, text.split(), order, run_id, self.new_names if text else {})
+
+    @cached_property
+    def new_names(self) -> dict[Key, str]:
+        """The factors shown for motifs of format 1, which filters search in place of the stored ones."""
+        return {each.key: each.factor or "" for each in self.get(motif_queries.named_in_format_1(self._store))}
 
     def get(self, keys: Sequence[Key], with_sites: bool = False) -> list[StoredMotif]:
         rows = motif_queries.get(self._store, keys, with_sites)

@@ -139,7 +139,7 @@ class Runs:
 
     def ids(self, text: str = "", order: str = "id", sweep_id: int | None = None) -> list[int]:
         """Of the runs that mention each word of the text; the newest first, unless ordered otherwise."""
-        return run_queries.ids(self._store, text.split(), order, sweep_id)
+        return run_queries.ids(self._store, text.split(), order, sweep_id, self._motifs.new_names if text else {})
 
     def many(self, ids: Sequence[int]) -> list[Run]:
         rows = run_queries.get(self._store, ids)

@@ -9,11 +9,15 @@ from textual.widget import Widget
 
 from motiftui.analyses.exports import FOLDER
 from motiftui.formats.output import format_suffix
+from motiftui.formats.tables import write_table
 from motiftui.model.errors import ParameterError
+from motiftui.model.table import Table
+from motiftui.project.exports import save
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.fields import Choice, Field
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
+from motiftui.units import format_count
 from motiftui.views.text import WARNING
 
 _MAX_STEM_LENGTH = 60  # letters, which may take four of a file name's 255 bytes each
@@ -50,11 +54,14 @@ class Save(FormDialog):
         suffix = format_suffix(file)
         return suffix if suffix in self._formats else self._format.selected[0]
 
-    def _save(self, values: Values) -> Busy:
+    def _save(self, values: Values) -> Any:
         file = self._resolve_path(values)
         if os.path.lexists(file) and file != self._warned:
             self._warned = file
             raise ParameterError("file", "exists already; press enter again to replace it")
+        return self._write(file)
+
+    def _write(self, file: str) -> Any:
         format = ["--format", self._format_of(file)] if len(self._formats) > 1 else []
         return Busy("Saving", [self._words[0], *format, "--output", file, *self._words[1:]])
 
@@ -62,3 +69,14 @@ class Save(FormDialog):
         if isinstance(answer, dict):
             app_of(self).show_message(f"Saved {answer['path']}")
         super().finish(answer)
+
+
+class SaveRows(Save):
+    """A table as the screen lists it, filtered and sorted."""
+
+    def __init__(self, title: str, table: Table, inputs: Sequence[str]) -> None:
+        super().__init__(f"Save {format_count(len(table), 'row')}", title, {"tsv": "A table"}, ())
+        self._table, self._inputs = table, inputs
+
+    def _write(self, file: str) -> dict[str, str]:
+        return {"path": str(save(app_of(self).project, map(str.encode, write_table(self._table)), file, self._inputs))}

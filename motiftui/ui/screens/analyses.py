@@ -1,6 +1,6 @@
 """The menu of analyses, their forms, and the screen of one result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -10,6 +10,7 @@ from motiftui.analyses.exports import list_formats
 from motiftui.analyses.registry import NAMES, options_of
 from motiftui.analyses.spec import Subject
 from motiftui.model.errors import InputError
+from motiftui.model.labelled import LabelledMotif
 from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Run
 from motiftui.ui.context import app_of
@@ -18,9 +19,11 @@ from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.sequences import SequencesScreen
+from motiftui.ui.screens.sheets import SheetScreen
 from motiftui.ui.screens.text import TextScreen
-from motiftui.views.analyses import render_result
+from motiftui.views.analyses import list_tabs
 from motiftui.views.results import render_result_log, render_state
+from motiftui.views.sheets.sheet import Panel
 from motiftui.views.sites import SitesInSet
 from motiftui.views.text import Canvas
 
@@ -87,48 +90,65 @@ RESULT_BINDINGS: list[BindingType] = [
 ]
 
 
-class ResultScreen(ResultActions, TextScreen):
+class ResultScreen(ResultActions, SheetScreen):
     """Its progress, and then its result. Leaving does not stop it."""
 
+    FIRST_KEYS = "esc enter right / s e x a r"
     BINDINGS: ClassVar[list[BindingType]] = [
         *RESULT_BINDINGS,
+        Binding("E", "save_rows", "Save the listed rows as a table", show=False),
+        Binding("a", "analyse", "analyse", tooltip="Start an analysis of the row's motif"),
         Binding("v", "sequences", "sequences", tooltip="View the sequences, with the sites in place"),
     ]
 
     def __init__(self, kept: KeptResult) -> None:
-        super().__init__(kept.title, self._view)
+        super().__init__([Panel("Progress", lambda canvas: render_state(self.project, self._kept, canvas.width))], kept)
         self._kept, self._result = kept, None
 
     @property
     def kept(self) -> KeptResult:
         return self._kept
 
-    def _view(self, canvas: Canvas) -> Sequence[Text]:
-        if self._result is None:
-            return render_state(self.project, self._kept, canvas.width)
-        return render_result(self._kept.kind, self._result, canvas)
+    def caption(self) -> str:
+        return self._kept.title
+
+    def summary(self) -> str:
+        return self._kept.headline
 
     def load(self) -> None:
-        if self._result is not None:
-            return
-        self._kept = self.project.results.get(self._kept.id)
-        if self._kept.status == "done":
-            self._result = self.project.results.load(self._kept)
+        if self._result is None:
+            self._kept = self.project.results.get(self._kept.id)
+            if self._kept.status == "done":
+                self._result = self.project.results.load(self._kept)
+                self.set_tabs(list_tabs(self._kept.kind, self._result, self.project))
+                self.set_focus(None)
         super().load()
-        self.refresh_bindings()
 
     def tick(self) -> None:
         if self._kept.active:
-            self.lines.fit()
+            self.show_preview()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "sequences":
-            return getattr(self._result, "set_id", None) is not None
+            return getattr(self._result, "set_id", None) is not None and hasattr(self._result, "all_sites")
         if action in ("export", "cancel"):
             return self._kept.active if action == "cancel" else self._result is not None
-        return super().check_action(action, parameters)
+        return action in ("rerun", "log") or super().check_action(action, parameters)
+
+    def action_analyse(self) -> None:
+        references, motif = self.project.results.references(self._kept), self.rows.sheet.table.motif_of(self.table.key)
+        first_set = next((each.path or each.name for each in references.all_sets()), None)
+        offer_analyses(self, Subject(first_set, _refer_to(motif, references.libraries()) if motif else None))
 
     def action_sequences(self) -> None:
         result: Any = self._result
         info = self.project.sets.get(result.set_id)
         self.app.push_screen(SequencesScreen(info.name, SitesInSet(self.project.sets, info, result.all_sites())))
+
+
+def _refer_to(motif: LabelledMotif, libraries: set[str]) -> str | None:
+    """As a form takes it, if it is a run's or a library's."""
+    if motif.run_id:
+        return motif.label
+    names = {library.partition(":")[0] for library in libraries}
+    return f"{names.pop()}:{motif.label}" if motif.motif.collection and len(names) == 1 else None

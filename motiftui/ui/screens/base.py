@@ -81,6 +81,7 @@ class ListPage(Page):
 
     CAPTION: ClassVar[str]
     EMPTY: ClassVar[str]  # what to press when there is nothing to list
+    FILTER_HINT: ClassVar[str] = "type to filter; enter keeps it, esc clears it"
     ORDERS: ClassVar[Sequence[str]] = ()
     ROWLESS_ACTIONS: ClassVar[Sequence[str]] = ()  # the subclass's actions that need no row under the cursor
     AUTO_FOCUS = "Table"
@@ -88,6 +89,7 @@ class ListPage(Page):
         Binding("enter", "open", "open", tooltip="Open the row"),
         Binding("slash", "filter", "filter", tooltip="Filter the list; esc clears the filter"),
         Binding("s", "sort", "sort", tooltip="Sort by the next column"),
+        Binding("S", "reverse", "Reverse the order", show=False),
         Binding("tab,shift+tab", "other_pane", "Move between the list and the preview", show=False),
         Binding("J", "scroll_preview(3)", "Scroll the preview down", show=False),
         Binding("K", "scroll_preview(-3)", "Scroll the preview up", show=False),
@@ -96,9 +98,14 @@ class ListPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.table, self._preview = Table(), Lines(id="preview")
-        self._filter = Entry("", "type to filter; enter keeps it, esc clears it")
+        self._filter = Entry("", self.FILTER_HINT)
         self._filter.id = "filter"
-        self._order, self._previewed_key, self._key_to_select = 0, None, None
+        self._order, self._reverse = 0, False
+        self._previewed_key: Any = None
+        self._key_to_select: Any = None
+
+    def orders(self) -> Sequence[str]:
+        return self.ORDERS
 
     def columns(self) -> Sequence[Column]:
         raise NotImplementedError
@@ -132,13 +139,19 @@ class ListPage(Page):
             self.reload()
 
     def load(self) -> None:
-        order = self.ORDERS[self._order] if self.ORDERS else ""
+        order = self.orders()[self._order] if self.orders() else ""
         keys = self.keys(self._filter.value, order)
+        if self._reverse:
+            keys = keys[::-1]
+        self.table.words = self._filter.value.lower().split()
         sorted_by = _ORDER_NAMES.get(order, order)  # that column always shows
-        columns = [replace(each, priority=0) if each.title == sorted_by else each for each in self.columns()]
+        columns = [
+            replace(each, priority=0) if each.title.lower() == sorted_by.lower() else each for each in self.columns()
+        ]
         self.table.fill(columns, keys, self.cells, self._key_to_select)
         self._key_to_select = None
-        self.table.set_caption(f"{self.caption()}, by {sorted_by}" if self._order else self.caption())
+        caption = f"{self.caption()}, by {sorted_by}" if self._order else self.caption()
+        self.table.set_caption(f"{caption}, reversed" if self._reverse else caption)
         empty = not keys and not self._filter.display
         self.query_one("#panes").set_class(empty, "-empty")
         if not empty and self.focused is None:
@@ -168,9 +181,11 @@ class ListPage(Page):
             self.show_preview()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "filter" and self._filter.display:
+            return True
         if action == "back":
             return self._filter.display or super().check_action(action, parameters)
-        if action == "sort" and not self.ORDERS:
+        if action in ("sort", "reverse") and not self.orders():
             return False
         return self.table.key is not None or action in self.ROWLESS_ACTIONS
 
@@ -200,9 +215,15 @@ class ListPage(Page):
             self.table.action_move(1 if event.key == "down" else -1)
 
     def action_sort(self) -> None:
-        self._order = (self._order + 1) % len(self.ORDERS)
+        self._reorder((self._order + 1) % len(self.orders()), reverse=False)
+
+    def action_reverse(self) -> None:
+        self._reorder(self._order, not self._reverse)
+
+    def _reorder(self, order: int, reverse: bool) -> None:
+        self._order, self._reverse = order, reverse
+        self.table.fill((), (), self.cells)  # so that the cursor starts at the top
         self.reload()
-        self.table.action_move(-len(self.table.keys))
 
     def action_other_pane(self) -> None:
         (self._preview if self.focused is self.table else self.table).focus()

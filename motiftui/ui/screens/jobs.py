@@ -115,7 +115,7 @@ class JobsScreen(RunPage):
 
     def preview(self, key: JobKey, canvas: Canvas) -> Sequence[Text]:
         job = self._jobs[key]
-        return self.run_preview(job, canvas) if isinstance(job, Run) else render_sweep(self.project, job, canvas.width)
+        return self.run_preview(job, canvas) if isinstance(job, Run) else render_sweep(self.project, job, canvas)
 
     def action_open(self) -> None:
         self.app.push_screen(SweepScreen(self.sweep) if self.sweep else MotifsScreen(self.run_id()))

@@ -10,26 +10,30 @@ from textual.widgets import Static
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.motifs.libraries import credit_library
+from motiftui.project.results.marking import gather_run_sites
 from motiftui.project.results.motifs import Key
 from motiftui.ui.screens.analyses import offer_analyses, subject_of
 from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.run_actions import build_export_form
 from motiftui.ui.screens.sequences import SequencesScreen
+from motiftui.ui.screens.sheets import SheetScreen
 from motiftui.ui.widgets.bars import render_tabs
 from motiftui.ui.widgets.lines import Lines, View
 from motiftui.views.matches import matches_page, render_naming
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import render_logo_page, render_matrix_page
+from motiftui.views.sheets.sites import build_scan_sheet
 from motiftui.views.site_map import render_site_map
 from motiftui.views.sites import SitesInSet, render_sites
 from motiftui.views.text import QUIET, wrap_text
 
 
 class MotifScreen(Page):
-    FIRST_KEYS = "esc tab f ] a e v"
+    FIRST_KEYS = "esc tab enter f ] a e v"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,tab", "turn(1)", "next view", tooltip="Next view"),
         Binding("left,shift+tab", "turn(-1)", "Previous view", show=False),
+        Binding("enter", "sites", "sites", tooltip="List the sites to filter, sort and open"),
         Binding("f", "flip", "flip", tooltip="Show the reverse complement"),
         Binding("right_square_bracket", "step(1)", "next motif", tooltip="Next motif in the list"),
         Binding("left_square_bracket", "step(-1)", "Previous motif in the list", show=False),
@@ -125,6 +129,11 @@ class MotifScreen(Page):
         self._index = (self._index + step) % len(self._keys)
         self._fetch(self._keys[self._index])
         self._show()
+
+    def action_sites(self) -> None:
+        scan = gather_run_sites(self.project, self._run, self._stored.rank)
+        title = f"Sites of motif {self._stored.label} in {self._info.name}"
+        self.app.push_screen(SheetScreen([build_scan_sheet(self.project, title, scan, 0)]))
 
     def action_analyse(self) -> None:
         offer_analyses(self, subject_of(self._run, self._stored.label))

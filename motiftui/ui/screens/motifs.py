@@ -15,6 +15,12 @@ from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_p
 from motiftui.views.runs import render_run_notes
 from motiftui.views.text import Canvas, Cell, Column
 
+_RUN_COLUMNS = (
+    Column("Set", max_width=32, min_width=12),
+    Column("Algorithm", priority=3),
+    Column("Run name", max_width=24, priority=3),
+)
+
 
 class MotifsScreen(RunPage):
     CAPTION = "Motifs of all runs"
@@ -46,13 +52,18 @@ class MotifsScreen(RunPage):
         return self.run_preview(self.run, canvas) if self._only_run else super().empty_lines(canvas)
 
     def columns(self) -> Sequence[Column]:
-        return MOTIF_COLUMNS
+        return MOTIF_COLUMNS if self._only_run else (*MOTIF_COLUMNS, *_RUN_COLUMNS)
 
     def keys(self, text: str, order: str) -> Sequence[Any]:
         return self.project.motifs.keys(text, order, self._only_run)
 
     def cells(self, keys: Sequence[Any]) -> Mapping[Any, Sequence[Cell]]:
-        return {stored.key: format_motif_row(stored) for stored in self.project.motifs.get(keys)}
+        rows = {stored.key: format_motif_row(stored) for stored in self.project.motifs.get(keys)}
+        if self._only_run:
+            return rows
+        runs = self.project.runs.many(list({run_id for run_id, _ in rows}))
+        about = {run.id: (run.set_name, run.algorithm, run.name) for run in runs}
+        return {key: [*row, *about[key[0]]] for key, row in rows.items() if key[0] in about}
 
     def preview_title(self, key: Key) -> str:
         return f"Motif {key[0]}.{key[1]}" + ("" if self._only_run else f", from {self.run.title.partition(': ')[2]}")

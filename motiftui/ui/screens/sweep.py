@@ -14,8 +14,9 @@ from motiftui.views.sweeps import choose_sweep_run_columns, format_sweep_run_row
 from motiftui.views.text import Canvas, Cell, Column
 
 
-def render_sweep(project: Project, sweep: Sweep, width: int) -> list[Text]:
-    return [render_sweep_progress(sweep, width), *render_heat_map(sweep, project.sweeps.runs(sweep), width)]
+def render_sweep(project: Project, sweep: Sweep, canvas: Canvas) -> list[Text]:
+    heat_map = render_heat_map(sweep, project.sweeps.runs(sweep), canvas.width, canvas.ascii)
+    return [render_sweep_progress(sweep, canvas.width), *heat_map]
 
 
 class SweepScreen(RunsScreen):
@@ -54,7 +55,7 @@ class SweepScreen(RunsScreen):
         if not self._shows_heat_map:
             return super().preview(key, canvas)
         if canvas.width not in self._heat_maps:
-            self._heat_maps[canvas.width] = render_sweep(self.project, self._sweep, canvas.width)
+            self._heat_maps[canvas.width] = render_sweep(self.project, self._sweep, canvas)
         return self._heat_maps[canvas.width]
 
     def action_heat(self) -> None:

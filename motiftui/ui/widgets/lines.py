@@ -40,11 +40,12 @@ class Lines(Viewport):
 
     def fit(self) -> None:
         if self.area.width:
+            is_first = not self.lines
             try:
                 self.lines = self._view(Canvas(self.area.width, self.area.height, app_of(self).ascii))
             except InputError as error:
                 self.lines = wrap_text(str(error), self.area.width, BAD)
-            self.action_move(0)
+            self.go_to(self.lines.start if is_first and isinstance(self.lines, LazyLines) else self.top)
 
     def row(self, y: int) -> Text:
         fixed = len(self.lines.head) if isinstance(self.lines, LazyLines) else 0

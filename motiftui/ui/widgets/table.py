@@ -11,6 +11,7 @@ from textual.message import Message
 from motiftui.model.errors import InputError
 from motiftui.ui.theme import SELECTED
 from motiftui.ui.widgets.viewport import Viewport
+from motiftui.views.matching import MATCHED, explain_match, highlight_words
 from motiftui.views.text import (
     ACCENT,
     QUIET,
@@ -25,7 +26,7 @@ from motiftui.views.text import (
 
 Fetch = Callable[[Sequence[Any]], Mapping[Any, Sequence[Cell]]]
 
-_PAGE = 50
+_SPARE_ROWS = 10  # fetched on each side of those shown
 
 
 class Table(Viewport):
@@ -45,8 +46,10 @@ class Table(Viewport):
         super().__init__(titled=titled)
         self.keys: Sequence[Any] = ()
         self.marked: Container[Any] = ()
+        self.words: Sequence[str] = ()  # of a filter, in lower case
         self._cursor = 0
         self._columns: Sequence[Column] = ()
+        self._shown_columns: Sequence[Column] = ()
         self._fetch: Fetch = lambda keys: {}
         self._rows: dict[Any, Sequence[Cell]] = {}
         self._fetched = range(0)
@@ -79,16 +82,19 @@ class Table(Viewport):
     def row(self, y: int) -> Text:
         index = self.top + y - 1
         if y == 0:
-            return Text.assemble("  ", render_table_heading(self._columns, self._widths)) if self._widths else Text()
+            return (
+                Text.assemble("  ", render_table_heading(self._shown_columns, self._widths)) if self._widths else Text()
+            )
         if index >= len(self.keys) or (cells := self._rows.get(key := self.keys[index])) is None:
             return Text("  Nothing matches." if y == 1 and not self.keys else "", QUIET)
         _, here, marked = state = key, index == self._cursor, key in self.marked
         if state not in self._drawn:
             gutter = (">" if here else " ", f"bold {ACCENT}"), ("*" if marked else " ", f"bold {WARNING}")
             line = fit_cell(
-                Text.assemble(*gutter, render_table_row(cells, self._columns, self._widths)), self.area.width
+                Text.assemble(*gutter, render_table_row(cells, self._shown_columns, self._widths)), self.area.width
             )
             line.stylize(f"bold {SELECTED}" if here else "")
+            highlight_words(line, self.words)
             self._drawn[state] = line
         return self._drawn[state]
 
@@ -104,11 +110,28 @@ class Table(Viewport):
         self.top = max(min(self.top, self._cursor, len(self.keys) - shown), self._cursor - shown + 1, 0)
         last = min(self.top + shown, len(self.keys)) - 1
         if self.area.width and not (self.top in self._fetched and last in self._fetched):
-            self._fetched = range(max(self.top - _PAGE // 2, 0), last + _PAGE // 2)
+            self._fetched = range(max(self.top - _SPARE_ROWS, 0), last + _SPARE_ROWS)
             try:
                 self._rows = dict(self._fetch(self.keys[self._fetched.start : self._fetched.stop]))
             except InputError:  # the screen's own reload reports why
                 self._rows, self._fetched = {}, range(0)
             self._drawn.clear()
-            self._widths = fit_columns(self._columns, list(self._rows.values()), self.area.width - 2)
+            self._lay_out(self._columns)
+            if self.words and any(self._explain_matches().values()):
+                self._add_reasons()
         self.redraw()
+
+    def _lay_out(self, columns: Sequence[Column]) -> None:
+        self._shown_columns = columns
+        self._widths = fit_columns(columns, list(self._rows.values()), self.area.width - 2)
+
+    def _explain_matches(self) -> dict[Any, str]:
+        return {key: explain_match(row, self._columns, self._widths, self.words) for key, row in self._rows.items()}
+
+    def _add_reasons(self) -> None:
+        """A last column says why each row matched. It may crowd out others that showed it, so it is filled twice."""
+        plain = self._rows
+        self._rows = {key: [*plain[key], reason] for key, reason in self._explain_matches().items()}
+        self._lay_out([*self._columns, MATCHED])
+        self._rows = plain
+        self._rows = {key: [*plain[key], reason] for key, reason in self._explain_matches().items()}

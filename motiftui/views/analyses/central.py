@@ -1,10 +1,16 @@
 """Motifs ranked by their central enrichment."""
 
+from functools import partial
+
 from rich.text import Text
 
-from motiftui.analyses.central.result import Result
-from motiftui.views.charts import CURVE, render_histogram
-from motiftui.views.motifs import render_evalue
+from motiftui.analyses.central import export
+from motiftui.analyses.central.result import Centrality, Result
+from motiftui.project.project import Project
+from motiftui.stats.significance import is_significant
+from motiftui.views.charts import CURVE, render_distribution
+from motiftui.views.motifs import render_beside_logo, render_evalue
+from motiftui.views.sheets.sheet import Sheet, SitesOf, Tab, list_notes
 from motiftui.views.text import (
     ACCENT,
     QUIET,
@@ -21,11 +27,8 @@ from motiftui.views.text import (
 def render(result: Result, canvas: Canvas) -> list[Text]:
     charts: list[Text] = []
     for row in result.rows[:3]:
-        ticks = (f"{row.positions[0]:,}", "centre", f"+{row.positions[-1]:,}")
         charts.append(render_heading(f"{result.motifs[row.index].label} {row.name}: sites by position", canvas.width))
-        height = min(max(canvas.height // 3, 4), 10)
-        charts += render_histogram(row.counts, ticks, min(canvas.width, 130), height, row.curve)
-        charts += [Text.assemble(("█", ACCENT), (" sites  ", QUIET), (CURVE, WARNING), (" expected", QUIET)), Text()]
+        charts += [*render_positions(row, canvas.width, min(max(canvas.height // 3, 4), 10) + 3), Text()]
     figures = [Column(title, right=True) for title in ("Sites", "Window", "Inside", "Expected", "E-value")]
     cells: list[list[Cell]] = []
     for row in result.rows:
@@ -34,3 +37,21 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
     table = list(render_table([Column("Motif"), Column("Name", max_width=30), *figures], cells, canvas.width))
     notes = [line for note in result.notes for line in wrap_text(note, canvas.width, QUIET)]
     return [*notes, *table, Text(), *charts] if len(result.rows) <= 3 else notes + charts + table
+
+
+def list_tabs(result: Result, project: Project) -> list[Tab]:
+    def preview(index: int, canvas: Canvas) -> list[Text]:
+        row = result.rows[index]
+        return render_beside_logo(result.motifs[row.index].motif, partial(render_positions, row), canvas)
+
+    ranked = [result.motifs[row.index] for row in result.rows]
+    central = [motif for motif, row in zip(ranked, result.rows, strict=True) if is_significant(row.log10_evalue)]
+    shown = ("name", "log10_evalue", "enrichment", "sites", "window", "inside", "id", "consensus", "expected")
+    sheet = Sheet("Motifs", export.table(result), shown, preview, lambda row: SitesOf(ranked[row], central))
+    return [sheet, *list_notes(result.notes)]
+
+
+def render_positions(row: Centrality, width: int, height: int) -> list[Text]:
+    key = Text.assemble(("█", ACCENT), (" sites  ", QUIET), (CURVE, WARNING), (" expected", QUIET))
+    title = Text.assemble(("position from the centre  ", QUIET), key)
+    return render_distribution(row.counts, row.positions, title, min(width, 130), height, row.curve)

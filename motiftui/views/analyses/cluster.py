@@ -1,12 +1,20 @@
 """Families of motifs: a table of all, then the largest with their members lined up."""
 
+from dataclasses import replace
+
 from rich.text import Text
 
+from motiftui.analyses.cluster import export
 from motiftui.analyses.cluster.export import headline
-from motiftui.analyses.cluster.result import Family, Result
+from motiftui.analyses.cluster.result import Family, Member, Result
+from motiftui.formats.documents import strand_sign
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.matrices import reverse_complement
+from motiftui.model.table import tabulate
+from motiftui.project.project import Project
+from motiftui.units import format_count
 from motiftui.views.motifs import render_aligned_logos, render_factor
+from motiftui.views.sheets.sheet import Sheet, Tab
 from motiftui.views.text import (
     Canvas,
     Cell,
@@ -20,7 +28,7 @@ from motiftui.views.text import (
 )
 
 _FAMILIES_DRAWN, _MEMBERS_DRAWN = 3, 2
-_LOGO_HEIGHT = 8
+_HEIGHT = 24  # of a family's logos together
 _COLUMNS = (
     Column("Family"),
     Column("Name", max_width=36, min_width=18),
@@ -36,7 +44,7 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
     for family in result.families[:_FAMILIES_DRAWN]:
         if len(family.members) > 1:
             lines += [Text(), render_heading(blank_controls(family.average.title), canvas.width)]
-            lines += _render_members(family, canvas)
+            lines += _render_members(family, family.members[:_MEMBERS_DRAWN], replace(canvas, height=_HEIGHT))
     return lines
 
 
@@ -47,10 +55,10 @@ def _format_row(family: Family) -> list[Cell]:
     return [family.average.label, render_factor(motif), consensus, f"{len(family.members):,}", ", ".join(members)]
 
 
-def _render_members(family: Family, canvas: Canvas) -> list[Text]:
+def _render_members(family: Family, members: list[Member], canvas: Canvas) -> list[Text]:
     average = family.average.motif
     logos = [([Text("Average", "bold")], average.matrix, 0)]
-    for member in family.members[:_MEMBERS_DRAWN]:
+    for member in members:
         parts: list[Cell] = [
             Text(blank_controls(f"{member.id} {member.name}"), "bold"),
             "reversed" if member.strand < 0 else "",
@@ -58,4 +66,24 @@ def _render_members(family: Family, canvas: Canvas) -> list[Text]:
         ]
         matrix = member.matrix if member.strand > 0 else reverse_complement(member.matrix)
         logos.append((flow_cells(parts, canvas.width), matrix, member.offset))
-    return render_aligned_logos(logos, average.alphabet, Canvas(canvas.width, _LOGO_HEIGHT * len(logos), canvas.ascii))
+    return render_aligned_logos(logos, average.alphabet, canvas)
+
+
+def list_tabs(result: Result, project: Project) -> list[Tab]:
+    shown = ("name", "size", "consensus", "id", "member_names")
+    return [Sheet("Families", export.table(result), shown, deeper=lambda row: _list_members(result.families[row]))]
+
+
+def _list_members(family: Family) -> Sheet:
+    table = tabulate(
+        family.members,
+        [
+            ("id", "Motif", "text", lambda row: row.id),
+            ("name", "Name", "text", lambda row: row.name),
+            ("similarity", "Similarity", "number", lambda row: row.similarity),
+            ("offset", "Offset", "count", lambda row: row.offset),
+            ("strand", "Strand", "text", lambda row: strand_sign(row.strand)),
+        ],
+    )
+    title = f"{format_count(len(family.members), 'motif')} of {family.average.name}"
+    return Sheet(title, table, preview=lambda row, canvas: _render_members(family, [family.members[row]], canvas))

@@ -1,13 +1,20 @@
 """Motifs ranked by their enrichment; for several sets, a heat map and then each set's ranking."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from rich.text import Text
 
+from motiftui.analyses.enrich import export
 from motiftui.analyses.enrich.result import Enrichment, Result
+from motiftui.model.table import TableColumn
+from motiftui.project.project import Project
+from motiftui.project.results.marking import SiteQuery
 from motiftui.units import format_count
 from motiftui.views.analyses.heat_map import render_heat_map
 from motiftui.views.motifs import render_evalue
+from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab, list_notes
 from motiftui.views.text import (
     QUIET,
     Canvas,
@@ -23,6 +30,8 @@ from motiftui.views.text import (
 
 _FEWEST_ROWS = 10  # shown for one set, even if they are not significant
 _ROWS_FOR_EACH_SET = 3
+_SHOWN = ("name", "log10_evalue", "enrichment", "target_share", "control_share", "consensus", "family", "id", "auroc")
+_ROUNDING = 0.01  # bits
 
 
 def render(result: Result, canvas: Canvas) -> Sequence[Text]:
@@ -76,3 +85,51 @@ def _render_rows(result: Result, rows: Sequence[Enrichment], folded: bool, width
             ]
         )
     return render_table(columns, cells, width)
+
+
+def list_tabs(result: Result, project: Project) -> list[Tab]:
+    every = build_enrichment_sheet(result)
+    tabs: list[Tab] = [every, *list_notes(result.notes)]
+    leads = result.lead_families()
+    if leads and result.folded:
+        tabs.insert(0, _fold_families(result, every))
+    if leads and len(result.comparisons) > 1:
+        tabs.insert(0, Panel("Heat map", partial(render_heat_map, result)))
+    return tabs
+
+
+def build_enrichment_sheet(result: Result) -> Sheet:
+    """Of every motif. Its sites are those that reach the threshold which the test chose."""
+    leads = result.lead_families()
+
+    def query(row: Enrichment) -> SiteQuery:
+        return SiteQuery(result.motifs[row.index], row.threshold - _ROUNDING)
+
+    def open_sites(index: int) -> SitesOf:
+        row = result.rows[index]
+        family = result.family_of.get(row.index)
+        others = [query(each) for each in leads if each.set == row.set and result.family_of[each.index] is not family]
+        return SitesOf(query(row), others, 0 if result.binned else row.set)
+
+    shown = ["set", *_SHOWN] if len(result.comparisons) > 1 else _SHOWN
+    return Sheet("All motifs", export.table(result), shown, deeper=open_sites)
+
+
+def _fold_families(result: Result, every: Sheet) -> Sheet:
+    """A row for each family's best motif in each set."""
+    members: dict[tuple[int, int], list[int]] = {}  # their rows, by set and the family's first motif
+    for index, row in enumerate(result.rows):
+        if row.significant:
+            members.setdefault((row.set, result.family_of[row.index].members[0]), []).append(index)
+    by_lead = {rows[0]: rows for rows in members.values()}
+
+    def open_members(index: int) -> Sheet | Panel | SitesOf | None:
+        if len(by_lead[index]) == 1:
+            return every.deeper(index)
+        name = result.family_of[result.rows[index].index].name
+        return replace(every, title=f"{len(by_lead[index]):,} motifs of {name}", rows=by_lead[index])
+
+    sizes = TableColumn("members", "Motifs", "count", [len(by_lead.get(row, ())) for row in range(len(result.rows))])
+    shown = [{"name": "family", "family": "name"}.get(key, key) for key in every.shown]
+    table = replace(every.table, columns=[*every.table.columns, sizes])
+    return Sheet("Families", table, [*shown[:-3], "members", *shown[-3:]], deeper=open_members, rows=list(by_lead))

@@ -6,11 +6,9 @@ from rich.text import Text
 from motiftui.analyses.enrich.heat_map import FOLDS, HeatRow, lay_out_heat_map, shade_of
 from motiftui.analyses.enrich.result import Result
 from motiftui.logos.terminal import colour_letters, render_logo
+from motiftui.views.charts import render_shade
 from motiftui.views.text import QUIET, Canvas, fit_cell, flow_cells, join_side_by_side, wrap_text
 
-# Both denser and redder, so that the map reads without colour.
-_BLOCKS, _ASCII_BLOCKS = "░▒▓█", ":+*#"
-_COLOURS = ("#a9a274", "#e3a33b", "#f2702a", "#ff2f45")
 _MOST_ROWS, _ROWS_FOR_EACH_SET = 60, 2
 _WIDEST_CELL, _LOGO_ROWS, _ROOMY, _LONGEST_HEADING = 16, 2, 120, 20
 
@@ -57,8 +55,7 @@ def _render_cell(fold: float | None, width: int, ascii: bool) -> Text:
     filled = max(width - 1, 1)
     if fold is None:
         return Text("·".center(filled).ljust(width), QUIET)
-    shade = shade_of(fold)
-    return Text(((_ASCII_BLOCKS if ascii else _BLOCKS)[shade] * filled).ljust(width), _COLOURS[shade])
+    return fit_cell(render_shade(shade_of(fold), filled, ascii), width)
 
 
 def _render_headings(names: list[str], indent: int, cell: int) -> list[Text]:

@@ -1,10 +1,15 @@
 """Motifs over their matches in a database."""
 
+from functools import partial
+
 from rich.text import Text
 
+from motiftui.analyses.identify import export
 from motiftui.analyses.identify.result import Result
 from motiftui.formats.motifs.jaspar import CREDIT
-from motiftui.views.matches import render_naming, render_queries
+from motiftui.project.project import Project
+from motiftui.views.matches import render_match, render_naming, render_queries
+from motiftui.views.sheets.sheet import Panel, Sheet, Tab
 from motiftui.views.text import QUIET, Canvas, wrap_text
 
 
@@ -13,3 +18,10 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
     lines = render_queries([(each.query, each.matches) for each in result.queries], canvas, verdicts)
     from_jaspar = any(match.taxon for each in result.queries for match in each.matches)  # only it has groups
     return lines + wrap_text(CREDIT if from_jaspar else "", canvas.width, QUIET)
+
+
+def list_tabs(result: Result, project: Project) -> list[Tab]:
+    pairs = [(each.query, match) for each in result.queries for match in each.matches]
+    shown = ("motif", "name", "log10_pvalue", "similarity", "id", "family", "factor", "log10_evalue", "strand")
+    sheet = Sheet("Matches", export.table(result), shown, lambda row, canvas: render_match(*pairs[row], canvas))
+    return [sheet, Panel("By motif", partial(render, result))]

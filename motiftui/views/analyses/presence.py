@@ -1,10 +1,17 @@
 """The table of sequences by motifs, for as many of the commonest motifs as fit."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from rich.text import Text
 
+from motiftui.analyses.presence import export
 from motiftui.analyses.presence.export import headline
 from motiftui.analyses.presence.result import Result
+from motiftui.project.project import Project
+from motiftui.views.sheets.sheet import Panel, Tab
+from motiftui.views.sheets.sites import build_site_sheet, name_motif
 from motiftui.views.text import (
     QUIET,
     Canvas,
@@ -59,3 +66,12 @@ def render(result: Result, canvas: Canvas) -> LazyLines:
         lambda page: [render_table_row(row, columns, widths) for row in list_rows(page.start, page.stop)],
         head,
     )
+
+
+def list_tabs(result: Result, project: Project) -> list[Tab]:
+    names, cells = list(map(name_motif, result.motifs)) or result.labels, result.cells
+    sheet = build_site_sheet(
+        project, "Best sites", export.table(result), result.set_id, cells.best, cells.motifs, names
+    )
+    shown = ("sequence", "name", "count", "score", "start", "strand", "log10_pvalue")
+    return [replace(sheet, shown=shown), Panel("By sequence", partial(render, result))]

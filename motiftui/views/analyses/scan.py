@@ -1,13 +1,20 @@
 """The sites of a scan."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from rich.text import Text
 
+from motiftui.analyses.scan import export
 from motiftui.analyses.scan.result import Result
 from motiftui.model.sequences import offsets_of
+from motiftui.model.table import tabulate
+from motiftui.project.project import Project
 from motiftui.units import format_count, format_probability
+from motiftui.views.sheets.sheet import Panel, Sheet, Tab, list_notes
+from motiftui.views.sheets.sites import build_scan_sheet
 from motiftui.views.text import (
     WARNING,
     Canvas,
@@ -70,3 +77,26 @@ def _render_counts(scan: Result, canvas: Canvas) -> list[Text]:
     ]
     columns = [Column("Motif", max_width=24), Column("Name", max_width=30), Column("Sites", right=True)]
     return [*lines, Text(), *render_table(columns, rows, canvas.width)]
+
+
+def list_tabs(scan: Result, project: Project) -> list[Tab]:
+    if scan.written_to:
+        return [Sheet("Motifs", export.table(scan)), Panel("Notes", partial(_render_counts, scan))]
+    sites = build_scan_sheet(project, "Sites", scan)
+    if len(scan.found) == 1:
+        return [sites, *list_notes(scan.notes)]
+    firsts = offsets_of(np.array([len(each.sites) for each in scan.found])).tolist()
+    counts = tabulate(
+        scan.found,
+        [
+            ("motif", "Motif", "text", lambda row: row.label),
+            ("name", "Name", "text", lambda row: row.motif.name if row.motif else None),
+            ("sites", "Sites", "count", lambda row: row.count),
+        ],
+        lambda row: row.motif,
+    )
+
+    def open_sites(row: int) -> Sheet:
+        return replace(sites, title=f"Sites of {scan.found[row].label}", rows=range(firsts[row], firsts[row + 1]))
+
+    return [sites, Sheet("Motifs", counts, deeper=open_sites), *list_notes(scan.notes)]

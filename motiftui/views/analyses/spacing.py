@@ -1,13 +1,19 @@
 """The gaps between two motifs."""
 
+from functools import partial
+
 from rich.text import Text
 
-from motiftui.analyses.spacing.result import Result
+from motiftui.analyses.spacing import export
+from motiftui.analyses.spacing.result import Result, Spacing
+from motiftui.project.project import Project
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count
-from motiftui.views.charts import render_histogram
-from motiftui.views.motifs import render_evalue
+from motiftui.views.charts import render_distribution
+from motiftui.views.motifs import render_beside_logo, render_evalue
+from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
 from motiftui.views.text import (
+    QUIET,
     Canvas,
     Cell,
     Column,
@@ -41,19 +47,39 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
         for gap in spacing.gaps
     ]
     lines += [Text(), *render_table(columns, cells, canvas.width)]
-    sides = {(each.strand, each.side): each.counts for each in spacing.arrangements}
-    for strand in dict.fromkeys(strand for strand, _ in sides):
-        if strand == "opposite" and any(spacing.palindromes):
-            continue
-        title = "either strand" if any(spacing.palindromes) else f"the {strand} strand"
-        counts = [*sides[strand, "upstream"][::-1], 0, *sides[strand, "downstream"]]
-        ticks = (f"{len(counts) // 2 - 1} upstream", "first motif", f"{len(counts) // 2 - 1} downstream")
-        if spacing.has_one_side(strand):
-            counts, widest = list(sides[strand, "downstream"]), len(counts) // 2 - 1
-            ticks = ("0", "letters between the sites", str(widest))
-        lines += [Text(), render_heading(f"Pairs by gap, on {title}", canvas.width)]
-        lines += render_histogram(counts, ticks, min(canvas.width, 130), min(canvas.height // 5, 8))
+    for strand in dict.fromkeys(each.strand for each in spacing.arrangements):
+        if strand == "same" or not any(spacing.palindromes):
+            lines += [Text(), *render_gaps(spacing, strand, canvas.width, min(max(canvas.height // 5, 3), 8) + 4)]
     return lines
+
+
+def list_tabs(result: Result, project: Project) -> list[Tab]:
+    if result.partners:
+        partners = [each for each in result.partners if each.spacing.gaps]
+        rows = [(result.candidates[each.index], each.spacing, each.spacing.gaps[0]) for each in partners]
+    else:
+        rows = [(result.second, result.spacing, gap) for gap in result.spacing.gaps]
+
+    def preview(row: int, canvas: Canvas) -> list[Text]:
+        second, spacing, gap = rows[row]
+        return render_beside_logo(second.motif, partial(render_gaps, spacing, gap.strand), canvas)
+
+    title = "Partners" if result.partners else "Gaps"
+    sheet = Sheet(title, export.table(result), (), preview, lambda row: SitesOf(rows[row][0], [result.first]))
+    return [sheet, Panel("Plots", partial(render, result))]
+
+
+def render_gaps(spacing: Spacing, strand: str, width: int, height: int) -> list[Text]:
+    """How many pairs have each gap, with upstream gaps to the left of the first motif."""
+    sides = {each.side: each.counts for each in spacing.arrangements if each.strand == strand}
+    counts, title = list(sides["downstream"]), "gap"
+    gaps = list(range(len(counts)))
+    if not spacing.has_one_side(strand):
+        counts, gaps = [*sides["upstream"][::-1], *counts], [*(-gap for gap in gaps[::-1]), *gaps]
+        title = "gap upstream (-) and downstream of the first motif"
+    where = "either strand" if any(spacing.palindromes) else f"the {strand} strand"
+    plot = render_distribution(counts, gaps, Text(title, QUIET), min(width, 130), height - 1)
+    return [render_heading(f"Pairs by gap, on {where}", width), *plot]
 
 
 def _render_partners(result: Result, canvas: Canvas) -> list[Text]:

@@ -1,11 +1,16 @@
 """The variants that change sites: the largest change drawn, then all of them listed."""
 
+from functools import partial
+
 from rich.text import Text
 
+from motiftui.analyses.variants import export
 from motiftui.analyses.variants.export import headline
 from motiftui.analyses.variants.result import Result
 from motiftui.logos.terminal import render_logo
+from motiftui.project.project import Project
 from motiftui.units import format_probability
+from motiftui.views.sheets.sheet import Sheet, Tab, list_notes
 from motiftui.views.text import (
     BAD,
     GOOD,
@@ -64,11 +69,12 @@ def render(result: Result, canvas: Canvas) -> LazyLines:
         head += wrap_text(note, canvas.width, WARNING if note.startswith("Left out") else QUIET)
     widths = fit_columns(_COLUMNS, list(map(cells, range(min(len(changes), _SAMPLED)))), canvas.width)
     if len(changes):
-        head += [Text(), *render_row(result, 0, canvas), Text(), render_table_heading(_COLUMNS, widths)]
+        height = min(max(canvas.height // 4, _LOGO_HEIGHTS[0]), _LOGO_HEIGHTS[1])
+        head += [Text(), *render_row(result, 0, canvas, height), Text(), render_table_heading(_COLUMNS, widths)]
     return LazyLines(len(changes), lambda page: [render_table_row(cells(row), _COLUMNS, widths) for row in page], head)
 
 
-def render_row(result: Result, row: int, canvas: Canvas) -> list[Text]:
+def render_row(result: Result, row: int, canvas: Canvas, height: int) -> list[Text]:
     """One change, with both alleles under the motif's logo."""
     changes = result.changes
     labelled, (ref, alt) = result.motifs[changes.motifs[row]], changes.scores[row]
@@ -80,7 +86,6 @@ def render_row(result: Result, row: int, canvas: Canvas) -> list[Text]:
         label_value("ALT", f"{alt:.1f} bits"),
     ]
     motif, words = labelled.motif, result.allele_words(row)
-    height = min(max(canvas.height // 4, _LOGO_HEIGHTS[0]), _LOGO_HEIGHTS[1])
     logo = render_logo(
         motif.matrix,
         motif.alphabet,
@@ -91,3 +96,13 @@ def render_row(result: Result, row: int, canvas: Canvas) -> list[Text]:
         words=words,
     )
     return flow_cells(caption, canvas.width) + logo
+
+
+def list_tabs(result: Result, project: Project) -> list[Tab]:
+    shown = ("id", "name", "effect", "change", "ref_log10_pvalue", "alt_log10_pvalue", "chromosome", "position")
+    sheet = Sheet("Variants", export.table(result), (*shown, "ref", "alt", "motif"), partial(_preview, result))
+    return [sheet, *list_notes(result.notes)]
+
+
+def _preview(result: Result, row: int, canvas: Canvas) -> list[Text]:
+    return render_row(result, row, canvas, min(max(canvas.height - 3, 4), 13))

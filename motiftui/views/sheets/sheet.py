@@ -1,0 +1,67 @@
+"""What a result's screen is made of. An analysis's view lists these in `list_tabs(result, project)`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from motiftui.model.labelled import LabelledMotif
+from motiftui.model.table import Table
+from motiftui.project.results.marking import SiteQuery
+from motiftui.views.text import Canvas, wrap_text
+
+_MOST_MARKED = 8  # motifs on one sequence
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Text or a plot."""
+
+    title: str
+    view: Callable[[Canvas], Sequence[Text]]
+
+
+@dataclass(frozen=True, eq=False)
+class SitesOf:
+    """A motif's sites in one of the analysis's sets. They are found when the user asks for them."""
+
+    motif: LabelledMotif | SiteQuery
+    others: Sequence[LabelledMotif | SiteQuery] = ()  # the first few are marked on the sequences as well
+    set: int = 0
+
+    @property
+    def title(self) -> str:
+        return f"Sites of {self.queries[0].motif.name}"
+
+    @property
+    def queries(self) -> list[SiteQuery]:
+        """One for each motif; the chosen one comes first."""
+        by_label: dict[str, SiteQuery] = {}
+        for each in (self.motif, *self.others[:_MOST_MARKED]):
+            query = each if isinstance(each, SiteQuery) else SiteQuery(each)
+            by_label.setdefault(query.motif.label, query)
+        return list(by_label.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A table with a cursor. The functions take the index of a row of `table`."""
+
+    title: str
+    table: Table
+    shown: Sequence[str] = ()  # the keys of the columns to list, the most needed first; all, if empty
+    preview: Callable[[int, Canvas], Sequence[Text]] | None = None  # by default, the row's logo and all its values
+    deeper: "Callable[[int], Sheet | Panel | SitesOf | None]" = lambda row: None  # what Enter opens
+    rows: Sequence[int] | None = None  # those to list, if not all
+
+
+Tab = Sheet | Panel
+
+
+def list_notes(notes: Sequence[str]) -> list[Panel]:
+    """A tab of the notes, if there are any."""
+
+    def view(canvas: Canvas) -> list[Text]:
+        return [line for note in notes for line in (*wrap_text(note, min(canvas.width, 110)), Text())]
+
+    return [Panel(f"Notes ({len(notes)})", view)] if notes else []
