@@ -127,7 +127,8 @@ def _fold_families(result: Result, every: Sheet) -> Sheet:
         if len(by_lead[index]) == 1:
             return every.deeper(index)
         name = result.family_of[result.rows[index].index].name
-        return replace(every, title=f"{len(by_lead[index]):,} motifs of {name}", rows=by_lead[index])
+        shown = [key for key in _SHOWN if key != "family"]
+        return replace(every, title=f"{len(by_lead[index]):,} motifs of {name}", shown=shown, rows=by_lead[index])
 
     sizes = TableColumn("members", "Motifs", "count", [len(by_lead.get(row, ())) for row in range(len(result.rows))])
     shown = [{"name": "family", "family": "name"}.get(key, key) for key in every.shown]

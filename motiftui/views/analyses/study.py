@@ -4,8 +4,9 @@ from rich.text import Text
 
 from motiftui.analyses.study.findings import describe_findings, describe_size, describe_source
 from motiftui.analyses.study.result import VERDICTS, Family, Result, SetStudy
+from motiftui.views.analyses.central import render_positions
 from motiftui.views.analyses.heat_map import render_heat_map
-from motiftui.views.charts import render_histogram
+from motiftui.views.charts import render_distribution
 from motiftui.views.motifs import fit_logo, render_evalue
 from motiftui.views.text import (
     GOOD,
@@ -53,13 +54,13 @@ def render_evidence(study: SetStudy, family: Family, canvas: Canvas) -> list[Tex
     lines = render_family(study, family, canvas)
     lines += wrap_text(describe_source(study, family), min(canvas.width, _WIDEST_TEXT), QUIET)
     if (test := family.centrality) and test.sites:
-        ticks = (f"{test.positions[0]:,}", "centre", f"+{test.positions[-1]:,}")
-        lines += [Text(), render_heading("Best sites by position; the line is what chance gives", canvas.width)]
-        lines += render_histogram(test.counts, ticks, width, height, test.curve)
+        lines += [Text(), render_heading("Best sites by position", canvas.width)]
+        lines += render_positions(test, width, height + 3)
     if family.by_rank:
         lines += [Text(), render_heading(f"Per cent of {study.noun}s with a site", canvas.width)]
-        ticks = ("first", study.ranking.lower(), "last")
-        lines += render_histogram([100 * share for share in family.by_rank], ticks, width, height)
+        shares, bins = [100 * share for share in family.by_rank], len(family.by_rank)
+        ranks = [round((number + 0.5) * len(study.names) / bins) for number in range(bins)]
+        lines += render_distribution(shares, ranks, Text(study.ranking.lower(), QUIET), width, height + 3)
     return lines
 
 
