@@ -154,6 +154,8 @@ class Store:
             yield
         except sqlite3.DatabaseError as error:
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"cannot be used: {error}")
+            if "malformed database schema" in str(error):  # which SQLite 3.26 gives no code of its own
+                cause = _CAUSES[sqlite3.SQLITE_CORRUPT]
             raise self._error(f"{self.path} {cause}.") from error
         except json.JSONDecodeError as error:
             raise self._error(f"{self.path} {_CAUSES[sqlite3.SQLITE_CORRUPT]}.") from error

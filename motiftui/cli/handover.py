@@ -4,7 +4,7 @@ import os
 import signal
 from contextlib import suppress
 
-from motiftui.cli.sections import HEAVY, MODULES, find_first_word
+from motiftui.cli.sections import COMPLETION_VARIABLE, HEAVY, MODULES, find_first_word
 from motiftui.workers.engine.client import Forked, fork_from_engine
 from motiftui.workers.engine.identity import idle_seconds
 from motiftui.workers.engine.sockets import MOST_DESCRIPTORS
@@ -16,7 +16,8 @@ def hand_to_engine(arguments: list[str]) -> int | None:
     command = "" if place is None else arguments[place]
     asks_help = not {"--help", "-h"}.isdisjoint(arguments)
     opens_app = MODULES.get(command, "app") == "app" and not asks_help  # which needs the terminal to be its own
-    if opens_app or not idle_seconds():
+    completes = COMPLETION_VARIABLE in os.environ
+    if (opens_app and not completes) or not idle_seconds():
         return None
     descriptors = _inherited_descriptors()
     if not descriptors.keys() >= {0, 1, 2} or len(descriptors) > MOST_DESCRIPTORS:

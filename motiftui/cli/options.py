@@ -25,6 +25,13 @@ any_format_option = click.option(
 )
 
 
+class _CompletedText(click.types.StringParamType):
+    def shell_complete(self, context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
+        from motiftui.cli.completion import complete_word
+
+        return complete_word(context, parameter, typed)
+
+
 def format_option(formats: Iterable[str], default: str) -> Decorator:
     """`default` says, for the help, what happens without it."""
     choice = click.Choice(list(formats), case_sensitive=False)
@@ -49,6 +56,9 @@ def command(group: click.Group, name: str, **settings: Any) -> Decorator:
             click.Option(["--ascii"], is_flag=True, help="Use only ASCII characters."),
             click.Option(["--for-app"], is_flag=True, hidden=True),
         ]
+        for parameter in made.params:
+            if parameter.type is click.STRING:
+                parameter.type = _CompletedText()
         return made
 
     return decorate
@@ -72,7 +82,9 @@ def flag(parameter: Parameter, hidden: bool = False) -> click.Option:
     help = option.help if shown == "" else f"{option.help}  [default: {shown}]"
     if parameter.kind is bool:
         return click.Option([f"--{parameter.flag}/--no-{parameter.flag}"], default=None, help=help, hidden=hidden)
-    return click.Option([f"--{parameter.flag}"], metavar=metavar_of(parameter), help=help, hidden=hidden)
+    return click.Option(
+        [f"--{parameter.flag}"], metavar=metavar_of(parameter), type=_CompletedText(), help=help, hidden=hidden
+    )
 
 
 def metavar_of(parameter: Parameter) -> str:

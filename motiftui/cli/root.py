@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from motiftui import __version__
-from motiftui.cli.sections import MODULES, SECTIONS, TITLES, find_first_word
+from motiftui.cli.sections import COMPLETION_VARIABLE, MODULES, SECTIONS, TITLES, find_first_word
 from motiftui.model.errors import InputError
 
 
@@ -28,14 +28,22 @@ class Root(click.Group):
             with formatter.section(TITLES[module]):
                 formatter.write_dl([(f"{each.name:<10}", each.get_short_help_str(64)) for each in commands if each])
 
+    def shell_complete(self, context: click.Context, typed: str) -> list[Any]:
+        """Click would import every command, for its help."""
+        from click.shell_completion import CompletionItem
+
+        if names := [name for name in self.list_commands(context) if name.startswith(typed)]:
+            return [CompletionItem(name) for name in names]
+        return click.Command.shell_complete(self, context, typed) or [CompletionItem(typed, type="file")]
+
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         """Options may come before the command. With no command, the app opens."""
         place = find_first_word(args)
         if place is not None and args[place] in MODULES:
             args = [args[place], *args[:place], *args[place + 1 :]]
-        elif place is not None and (meant := _closest_command(args[place])):
-            raise click.UsageError(f"There is no command {args[place]!r}. Did you mean {meant}?", context)
-        else:
+        elif not context.resilient_parsing:  # as it is while a shell completes a word
+            if place is not None:
+                _refuse_mistyped(args[place:], context)
             args = [word for word in args if word in ("--help", "-h", "--version")] or ["open", *args]
         return super().parse_args(context, args)
 
@@ -60,11 +68,21 @@ class Root(click.Group):
             context.exit(2)
 
 
-def _closest_command(word: str) -> str | None:
-    """The command that a word most likely stands for, unless it names a project."""
-    if os.path.exists(word) or "." in word or os.sep in word:
-        return None
-    return next(iter(difflib.get_close_matches(word, MODULES, 1, 0.7)), None)
+def _refuse_mistyped(words: list[str], context: click.Context) -> None:
+    """A word in the command's place names a project, unless it is more likely a slip."""
+    from motiftui.algorithms.registry import NAMES
+
+    word = words[0]
+    if os.path.isfile(word) or "." in word or os.sep in word:
+        return
+    meanings = {name: f"run {name}" for name in NAMES} | {"help": "--help", "version": "--version"}
+    meanings |= {name: name for names in SECTIONS.values() for name in names}
+    close = difflib.get_close_matches(word.lower(), meanings, 1, 0.7)
+    alone = find_first_word(words[1:]) is None
+    if close or not alone:
+        suggestion = f" Did you mean {meanings[close[0]]}?" if close else ""
+        as_project = f" To open a new project of that name, give ./{word}" if alone else ""
+        raise click.UsageError(f"There is no command {word!r}.{suggestion}{as_project}", context)
 
 
 @click.group(cls=Root, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -78,4 +96,4 @@ def root() -> None:
 
 
 def main() -> None:
-    root(prog_name="motiftui")
+    root(prog_name="motiftui", complete_var=COMPLETION_VARIABLE)

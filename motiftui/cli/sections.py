@@ -4,7 +4,7 @@ from motiftui.analyses.registry import NAMES as ANALYSES
 
 # Each command's module, which is imported only if it is used.
 SECTIONS = {
-    "app": ("open", "demo"),
+    "app": ("open", "demo", "completion"),
     "sets": ("import", "sets", "plant", "derive", "fasta"),
     "launch": ("algorithms", "run", "rerun", "sweep", "resume"),
     "runs": ("runs", "sweeps", "results", "show", "wait", "cancel", "log", "compare", "export"),
@@ -25,6 +25,7 @@ MODULES = {command: module for module, commands in SECTIONS.items() for command 
 MODULES["sites-for-app"] = "analyses"  # in no section, as only the app calls it
 # These would load numba in any case, so they start the warm engine. The others use one only if it is there.
 HEAVY = {"import", "plant", "derive", "run", "rerun", "sweep", "resume", *ANALYSES, "sites-for-app"}
+COMPLETION_VARIABLE = "_MOTIFTUI_COMPLETE"  # set by a shell that asks how a word may end
 
 
 def find_first_word(arguments: list[str]) -> int | None:

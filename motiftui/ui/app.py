@@ -14,6 +14,7 @@ from textual.screen import Screen
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
+from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.bindings import list_active_keys
@@ -23,6 +24,7 @@ from motiftui.ui.dialogs.new_run import NewRun
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.graphics import ImageDriver, may_show_images
 from motiftui.ui.keyboard import KeyQueue
+from motiftui.ui.screens.analyses import ResultScreen
 from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.compare import CompareScreen
 from motiftui.ui.screens.jobs import JobsScreen
@@ -39,6 +41,8 @@ from motiftui.workers.precompile import compile_in_background
 
 _POLL_SECONDS = 0.2
 _SUPERVISOR_CHECK_SECONDS = 2
+_DEMO_HINT = "Down picks a motif, and Enter opens it. 1, then i, imports your data."
+_DEMO_HINT_SECONDS = 20
 
 
 class MotifApp(ProjectApp):
@@ -58,13 +62,13 @@ class MotifApp(ProjectApp):
     ]
 
     def __init__(
-        self, project: Project, ascii: bool = False, warm: bool = True, first_screen: str | None = None
+        self, project: Project, ascii: bool = False, warm: bool = True, demo_study: KeptResult | None = None
     ) -> None:
         self._keyboard_task: asyncio.Task[None] | None = None
         self._terminal_filter = TerminalFilter(ascii, colour=not os.environ.get("NO_COLOR"))
         super().__init__(project, ascii)
         self._warm = warm
-        self._first_screen = first_screen
+        self._demo_study = demo_study
         self.keyboard = KeyQueue(self)
         install_escape_key_parser()
         if may_show_images() and not (ascii or os.environ.get("NO_COLOR")):
@@ -97,7 +101,10 @@ class MotifApp(ProjectApp):
                 default_screen = "Jobs" if self.active_runs else "Results"
             elif not self.project.runs.status_counts():
                 default_screen = "Sets"
-        await self.switch_mode(self._first_screen or default_screen)
+        await self.switch_mode("Results" if self._demo_study else default_screen)
+        if self._demo_study:
+            await self.push_screen(ResultScreen(self._demo_study))
+            self.notify(_DEMO_HINT, markup=False, timeout=_DEMO_HINT_SECONDS)
         self._keyboard_task = asyncio.create_task(self.keyboard.serve())
         self.set_interval(_POLL_SECONDS, self.poll)
         self.set_timer(0.5, self._warm_up)
