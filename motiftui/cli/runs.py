@@ -14,10 +14,11 @@ from motiftui.cli.saving import choose_format, plan_saving
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.motifs.writers import describe_fixed_gaps
 from motiftui.formats.output import format_suffix
+from motiftui.model.errors import InputError
 from motiftui.project.documents.results import result_log_document, result_summary
 from motiftui.project.documents.runs import comparison_document, log_document, run_summary, sweep_summary
 from motiftui.project.results.compare import compare
-from motiftui.project.results.exporting import FORMATS, export_runs
+from motiftui.project.results.exporting import COMPARISON_FORMATS, FORMATS, export_comparison, export_runs
 from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.references import is_file_or_library
 from motiftui.project.results.runs import Run
@@ -173,7 +174,7 @@ def export(session: Session, keys: Sequence[str], format: str | None, output: st
     """Write motifs, sites, logos, a report or an analysis's result.
 
     3.1 exports one motif. Several runs or motifs, or a sweep, go into one file; as html or json, runs are
-    compared. The format db is a small project of the runs and their sets, to share.
+    compared, with any motif files that you name. The format db is a small project of the runs and their sets, to share.
     """
     project = session.project
     if len(keys) == 1 and not resolve_motif(session, keys[0]):
@@ -182,6 +183,14 @@ def export(session: Session, keys: Sequence[str], format: str | None, output: st
             export_kept(session, job, format, output)
             return
     format = choose_format(format, output, FORMATS, "json" if session.json and not format_suffix(output) else "")
+    if files := [key for key in keys if not resolve_motif(session, key) and is_file_or_library(project, key)]:
+        if format not in COMPARISON_FORMATS:
+            raise InputError(
+                "Motif files can be exported only in a comparison, as html or json. To merge, use cluster."
+            )
+        runs = resolve_runs(session, [key for key in keys if key not in files])
+        session.write_as(format, export_comparison(project, runs, format, files), output)
+        return
     chosen: list[tuple[Run, int | None]] = []
     for key in keys:
         motif = resolve_motif(session, key)

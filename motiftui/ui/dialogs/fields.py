@@ -78,15 +78,20 @@ class Entry(Input):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete", "Complete the name")]
 
-    def __init__(self, value: str, placeholder: str, names: Sequence[str] | None = None) -> None:
+    def __init__(self, value: str, placeholder: str, names: Sequence[str] | None = None, many: bool = False) -> None:
         super().__init__(value, placeholder=placeholder)
         self.cursor_blink = False  # a blink is traffic on the line
-        self._names = names
+        self._names, self._many = names, many
+
+    @property
+    def word(self) -> str:
+        """What is being completed: the last of several names."""
+        return self.value.rpartition(" ")[2] if self._many else self.value
 
     def completions(self) -> list[str]:
         if self._names is None:
             return []
-        folder, start = os.path.split(self.value)
+        folder, start = os.path.split(self.word)
         try:
             with os.scandir(os.path.expanduser(folder or ".")) as entries:
                 files = [
@@ -96,14 +101,15 @@ class Entry(Input):
                 ]
         except (OSError, ValueError):
             files = []
-        return [name for name in self._names if name.startswith(self.value)] + sorted(files)
+        return [name for name in self._names if name.startswith(self.word)] + sorted(files)
 
     def action_complete(self) -> None:
         # Letter by letter, as a shell completes.
-        common = os.path.commonprefix(self.completions()) if self.value else ""  # noqa: RUF071
-        if len(common) > len(self.value):
-            self.value, self.cursor_position = common, len(common)
-        elif not self.value or self.value in self.completions() or not common:
+        common = os.path.commonprefix(self.completions()) if self.word else ""  # noqa: RUF071
+        if len(common) > len(self.word):
+            self.value += common[len(self.word) :]
+            self.cursor_position = len(self.value)
+        elif not self.word or self.word in self.completions() or not common:
             self.screen.focus_next()
 
 
@@ -123,7 +129,7 @@ class Field(Widget):
             selected = [each for each in _as_typed(value).split(",") if each in options] or [default or AUTOMATIC]
             return cls(parameter, Choice(parameter.flag, options, selected, several and parameter.kind is not bool))
         names = {"set": sets, "file": (), "motifs": (), "path": ()}.get(parameter.option.source or "")
-        return cls(parameter, Entry(_as_typed(value), default or parameter.option.empty, names))
+        return cls(parameter, Entry(_as_typed(value), default or parameter.option.empty, names, parameter.many))
 
     @property
     def value(self) -> str:
@@ -144,7 +150,7 @@ class Field(Widget):
             if self.control.several:
                 keys += " to pick one or several"
             return f"{self.control.clipped_description()}{option.help}{automatic} {keys}."
-        if (found := self.control.completions()) and self.control.value not in found:
+        if (found := self.control.completions()) and self.control.word not in found:
             names = (each[each.rstrip("/").rfind("/") + 1 :] for each in found[:30])
             return f"{option.help} Tab completes: {'  '.join(names)}"
         return option.help

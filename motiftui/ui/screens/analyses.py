@@ -1,6 +1,6 @@
 """The menu of analyses, their forms, and the screen of one result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -32,15 +32,24 @@ def subject_of(run: Run, motifs: str) -> Subject:
     return Subject(run.set_name, motifs, run.id, run.motif_count)
 
 
-def offer_analyses(page: Page, subject: Subject) -> None:
-    menu = {kind: options_of(kind).summary for kind in NAMES if options_of(kind).suggest(subject) is not None}
+def offer_analyses(page: Page, subject: Subject, sets: Sequence[str] = ()) -> None:
+    """With several `sets`, only the analyses that compare them."""
+    offered = {kind: values for kind in NAMES if (values := options_of(kind).suggest(subject)) is not None}
+    if sets:
+        offered = {kind: {**values, "set": tuple(sets)} for kind, values in offered.items() if _takes_sets(kind)}
+    menu = {kind: options_of(kind).summary for kind in offered}
 
     def open_chosen(chosen: list[str] | None) -> None:
         if chosen:
             with app_of(page).report_errors():
-                _open_form(page, chosen[0], options_of(chosen[0]).suggest(subject) or {})
+                _open_form(page, chosen[0], offered[chosen[0]])
 
-    page.app.push_screen(Picker("Analyse", menu), open_chosen)
+    what = f"the {len(sets):,} marked sets" if sets else " in ".join(filter(None, [subject.motifs, subject.set]))
+    page.app.push_screen(Picker(f"Analyse {what}".strip(), menu), open_chosen)
+
+
+def _takes_sets(kind: str) -> bool:
+    return any(each.name == "set" and each.many for each in options_of(kind).parameters())
 
 
 def _open_form(page: Page, kind: str, values: Mapping[str, Any], like: KeptResult | None = None) -> None:
@@ -138,7 +147,9 @@ class ResultScreen(ResultActions, SheetScreen):
     def action_analyse(self) -> None:
         references, motif = self.project.results.references(self._kept), self.rows.sheet.table.motif_of(self.table.key)
         first_set = next((each.path or each.name for each in references.all_sets()), None)
-        offer_analyses(self, Subject(first_set, _refer_to(motif, references.libraries()) if motif else None))
+        offer_analyses(
+            self, Subject(first_set, _refer_to(motif, self._kept, references.libraries()) if motif else None)
+        )
 
     def action_sequences(self) -> None:
         result: Any = self._result
@@ -146,9 +157,11 @@ class ResultScreen(ResultActions, SheetScreen):
         self.app.push_screen(SequencesScreen(info.name, SitesInSet(self.project.sets, info, result.all_sites())))
 
 
-def _refer_to(motif: LabelledMotif, libraries: set[str]) -> str | None:
-    """As a form takes it, if it is a run's or a library's."""
+def _refer_to(motif: LabelledMotif, kept: KeptResult, libraries: set[str]) -> str | None:
+    """As a form takes it, if it is a run's, a study's or a library's."""
     if motif.run_id:
         return motif.label
+    if kept.kind == "study" and motif.label.isdecimal():
+        return f"{kept.label}.{motif.label}"
     names = {library.partition(":")[0] for library in libraries}
     return f"{names.pop()}:{motif.label}" if motif.motif.collection and len(names) == 1 else None

@@ -9,7 +9,6 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from motiftui.formats.motifs.references import load_motifs
-from motiftui.model.errors import InputError
 from motiftui.project.results.compare import MOST_RUNS, Comparison, compare
 from motiftui.project.results.exporting import COMPARISON_FORMATS, FORMATS
 from motiftui.ui.context import app_of
@@ -41,7 +40,7 @@ class CompareScreen(ListPage):
         "2   goes to Runs, where space marks them\n"
         "f   adds a file of motifs"
     )
-    FIRST_KEYS = "esc c enter m e"
+    FIRST_KEYS = "esc c enter m f e"
     ROWLESS_ACTIONS = ("choose", "add_file")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "enlarge", tooltip="Show the preview on the whole screen"),
@@ -174,7 +173,6 @@ class CompareScreen(ListPage):
         self.app.push_screen(self._export_form())
 
     def _export_form(self) -> Save:
-        if not self.comparison.runs:
-            raise InputError("There are no runs here to export. To merge and save motif files, use cluster.")
-        words = ["export", *(str(run.id) for run in self.comparison.runs)]
-        return Save("Export the compared runs", "comparison", COMPARISON_FORMATS | FORMATS, words)
+        words = ["export", "--", *(str(run.id) for run in self.comparison.runs), *self._files]
+        formats = COMPARISON_FORMATS if self._files else COMPARISON_FORMATS | FORMATS
+        return Save("Export the comparison", "comparison", formats, words)

@@ -14,6 +14,7 @@ from motiftui.formats.documents import Document
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sites import make_sites
 from motiftui.project.sets.sets import SetInfo
+from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.saving import Save
@@ -30,7 +31,7 @@ from motiftui.views.text import Canvas, Cell, Column, fit_cell
 
 class SetsScreen(ListPage):
     CAPTION = "Sets"
-    FIRST_KEYS = "esc n i enter p t a"
+    FIRST_KEYS = "esc i a n enter space t"
     EMPTY = (
         "This project has no sequences yet.\n\n"
         "i   imports files of sequences, peaks or genes\n"
@@ -44,14 +45,20 @@ class SetsScreen(ListPage):
         Binding("v", "paste", "paste", tooltip="Import pasted sequences"),
         Binding("p", "plant", "plant", tooltip="Make a set with a planted motif"),
         Binding("t", "derive", "transform", tooltip="Derive a set: top N, trim, mask, shuffle, controls"),
-        Binding("a", "analyse", "analyse", tooltip="Scan the set, or test it for known motifs"),
+        Binding("space", "mark", "mark", tooltip="Mark the set, to analyse several together; or unmark it"),
+        Binding("u", "unmark", "Unmark every set", show=False),
+        Binding("a", "analyse", "study, analyse", tooltip="Study, scan or test the set, or the marked sets"),
         Binding("e", "export", "export", tooltip="Save the set as FASTA"),
         Binding("L", "libraries", "library", tooltip="Add motif libraries; choose one to name its motifs"),
         Binding("R", "rename", "rename", tooltip="Rename the set"),
         Binding("d", "delete", "delete", tooltip="Delete the set and its runs"),
     ]
 
-    _sets: dict[int, SetInfo]
+    def __init__(self) -> None:
+        super().__init__()
+        self._sets: dict[int, SetInfo] = {}
+        self._marked: set[int] = set()
+        self.table.marked = self._marked
 
     @property
     def info(self) -> SetInfo:
@@ -118,10 +125,24 @@ class SetsScreen(ListPage):
 
     def _select_new_set(self, added: Document | list[Document] | None) -> None:
         if added:
-            self.select((added[0] if isinstance(added, list) else added)["id"])
+            ids = [each["id"] for each in (added if isinstance(added, list) else [added])]
+            self._marked.clear()
+            if len(ids) > 1:
+                self._marked.update(ids)
+                app_of(self).show_message(f"The {len(ids):,} new sets are marked. Press a to compare them.")
+            self.select(ids[0])
+
+    def action_mark(self) -> None:
+        self._marked ^= {self.table.key}
+        self.table.action_move(1)
+
+    def action_unmark(self) -> None:
+        self._marked.clear()
+        self.table.redraw()
 
     def action_analyse(self) -> None:
-        offer_analyses(self, Subject(self.info.name))
+        marked = [info.name for id, info in self._sets.items() if id in self._marked]
+        offer_analyses(self, Subject(self.info.name), marked if len(marked) > 1 else ())
 
     def action_export(self) -> None:
         words = ["fasta", "--", self.info.name]

@@ -46,7 +46,6 @@ class _OpenTab:
 
 
 class SheetScreen(ListPage):
-    DEFAULT_CLASSES = "-sheet"
     FIRST_KEYS = "esc enter right / s e"
     EMPTY = "This table has no rows."
     FILTER_HINT = "words, or a bound such as e-value<1e-5; enter keeps it, esc clears it"

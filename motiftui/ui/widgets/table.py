@@ -26,6 +26,7 @@ from motiftui.views.text import (
 
 Fetch = Callable[[Sequence[Any]], Mapping[Any, Sequence[Cell]]]
 
+_SCREEN_SHARE = 0.42  # the rest is for the preview
 _SPARE_ROWS = 10  # fetched on each side of those shown
 
 
@@ -70,7 +71,8 @@ class Table(Viewport):
             self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return min(self._title_height + 1 + max(len(self.keys), 1), viewport.height)
+        """A max-height in the style sheet would be ignored while the filter shows."""
+        return min(self._title_height + 1 + max(len(self.keys), 1), max(int(viewport.height * _SCREEN_SHARE), 3))
 
     def fit(self) -> None:
         self._fetched = range(0)
