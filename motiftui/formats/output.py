@@ -6,6 +6,7 @@ from typing import Literal
 
 from xopen import xopen
 
+from motiftui.formats.bgzip import compress_blocks
 from motiftui.model.errors import InputError
 from motiftui.runtime.outputs import check_output, open_output
 
@@ -14,7 +15,10 @@ _COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {".gz": "gz", ".bz
 
 def write_output(path: Path, pieces: Iterable[bytes], inputs: Iterable[str] = ()) -> None:
     with open_output(path, inputs) as handle:
-        if compression := _COMPRESSIONS.get(path.suffix.lower()):
+        compression = _COMPRESSIONS.get(path.suffix.lower())
+        if compression == "gz":
+            handle.writelines(compress_blocks(pieces))
+        elif compression:
             # Any higher level would take longer than the scan that feeds it.
             with xopen(handle, "wb", compresslevel=1, threads=0, format=compression) as compressed:
                 compressed.writelines(pieces)
