@@ -140,16 +140,18 @@ def _rule_to_json(rule: Rule) -> dict[str, Any]:
         "keep": rule.keep,
         "both_strands": rule.both_strands,
         "anchor": [rule.anchor.before, rule.anchor.after] if rule.anchor else None,
+        "anchor_lengths": rule.anchor.lengths if rule.anchor else None,
     }
 
 
 def _rule_from_json(stored: dict[str, Any]) -> Rule:
+    lengths = tuple(stored["anchor_lengths"]) if stored.get("anchor_lengths") else None
     return Rule(
         kind=stored["kind"],
         threshold=_null_as(stored["threshold"], -math.inf),
         keep=stored["keep"],
         both_strands=stored["both_strands"],
-        anchor=Anchor(*stored["anchor"]) if stored.get("anchor") else None,
+        anchor=Anchor(stored["anchor"][0], stored["anchor"][1], lengths) if stored.get("anchor") else None,
     )
 
 

@@ -19,6 +19,8 @@ class Anchor:
 
     before: int | None = None  # letters between the sequence's start and the site
     after: int | None = None  # letters between the site and the sequence's end
+    # The shortest and longest of the peptides that were aligned. In other sequences a p-value scan leaves it free.
+    lengths: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)

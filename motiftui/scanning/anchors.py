@@ -1,6 +1,7 @@
 """Windows at a fixed distance from the ends of their sequences."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import WeightMatrix
@@ -29,3 +30,20 @@ def score_anchored_windows(
         parts.append(Windows(starts, starts + width, np.ones(len(starts), np.int8), scores).take(np.isfinite(scores)))
     found = concatenate_windows(parts)
     return found.take(np.argsort(found.start))
+
+
+def select_anchored(windows: Windows, sequences: SequenceSet, anchor: Anchor) -> NDArray[np.bool_]:
+    """The windows that lie where the anchor points, or in a sequence for which it does not hold."""
+    indices = windows.sequence_indices(sequences)
+    placed = np.ones(len(indices), bool)
+    if anchor.before is not None:
+        placed &= windows.start - sequences.offsets[indices] == anchor.before
+    if anchor.after is not None:
+        placed &= sequences.offsets[indices + 1] - windows.end == anchor.after
+    return placed | ~holds_in(anchor, sequences)[indices]
+
+
+def holds_in(anchor: Anchor, sequences: SequenceSet) -> NDArray[np.bool_]:
+    """A kinase's motif has one place in windows like those that were aligned, and any in a whole protein."""
+    shortest, longest = anchor.lengths or (0, np.inf)
+    return (sequences.lengths >= shortest) & (sequences.lengths <= longest)

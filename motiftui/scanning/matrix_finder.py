@@ -10,6 +10,7 @@ from motiftui.model.hits import Hits
 from motiftui.model.matrices import WeightMatrix, log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, offsets_of
+from motiftui.scanning.anchors import holds_in, select_anchored
 from motiftui.scanning.batches import Batch
 from motiftui.scanning.sieve import Sieve
 from motiftui.scanning.windows import TOLERANCE, Windows, select_best_gaps
@@ -74,13 +75,18 @@ class MatrixFinder:
         strands = [both_strands[index] for index, _ in rows]
         self._sieve = Sieve.of([each for _, each in rows], self.thresholds[self._motif_of].tolist(), strands)
         self._distinct_widths, self._width_of = np.unique([motif.width for motif in motifs], return_inverse=True)
-        self.margin = int(self._widths.max())
+        self.widest = int(self._widths.max())
+        self.anchors = {index: each.rule.anchor for index, each in enumerate(motifs) if each.rule and each.rule.anchor}
+        self.margin = None if self.anchors else self.widest  # an anchor needs its sequence whole
 
     def find_windows(self, sequences: SequenceSet, every_gap: bool = False) -> tuple[Windows, NDArray[np.int64]]:
         """Each window and strand that passes, in order of start, and its motif. Of a gap, the best length, or every."""
         starts, rows, strands, scores = self._sieve.search(sequences.codes)
         windows, motifs = Windows(starts, starts + self._widths[rows], strands, scores), self._motif_of[rows]
         kept = windows.end <= sequences.offsets[windows.sequence_indices(sequences) + 1]
+        for index, anchor in self.anchors.items():
+            own = np.flatnonzero(kept & (motifs == index))
+            kept[own] = select_anchored(windows.take(own), sequences, anchor)
         for index in (index for index, motif in enumerate(self.motifs) if motif.gap and not every_gap):
             own = np.flatnonzero(kept & (motifs == index))
             kept[own] = False
@@ -112,7 +118,11 @@ class MatrixFinder:
 
     def count_tests(self, batch: Batch) -> NDArray[np.int64]:
         """Each motif's windows and strands."""
-        return batch.count_windows(self._distinct_widths.tolist())[self._width_of] * np.where(self.both_strands, 2, 1)
+        windows = batch.count_windows(self._distinct_widths.tolist())[self._width_of]
+        for index, anchor in self.anchors.items():
+            places = (batch.sequences.lengths - self.motifs[index].width + 1).clip(0)
+            windows[index] = np.where(holds_in(anchor, batch.sequences), 1, places).sum()
+        return windows * np.where(self.both_strands, 2, 1)
 
     def log10_qvalues(self, counts: NDArray[np.int64], tests: NDArray[np.int64]) -> NDArray[np.float64]:
         """Of each level, from the sites at each level and the tests of each motif."""

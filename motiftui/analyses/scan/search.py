@@ -67,6 +67,8 @@ def plan_search(options: SiteOptions, inputs: Inputs, context: Context, loaded: 
         pvalue = DEFAULT_PVALUE if options.pvalue is None else options.pvalue
         notes.append(f"Sites have p <= {pvalue:g}, against {describe_background(options.background)}.")
         notes += _note_short_motifs(scanner.matrices, pvalue)
+        if anchored := [each.name or each.consensus for each in motifs if each.rule and each.rule.anchor]:
+            notes.append(f"Sites of {list_names(anchored)} keep their place at a protein's end or in like peptides.")
     if scanner.patterns:
         notes.append(f"{format_count(len(scanner.patterns), 'motif')} had a pattern, which a site must match.")
     stranded = [motif.name or motif.consensus for motif in motifs if not motif.uses_both_strands(alphabet)]

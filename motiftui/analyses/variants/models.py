@@ -40,7 +40,7 @@ class MatrixModel:
     """An allele's score is that of its best window over the change. One of the two alleles must have a site."""
 
     def __init__(self, finder: MatrixFinder) -> None:
-        self._finder, self.flank = finder, finder.margin - 1
+        self._finder, self.flank = finder, finder.widest - 1
         stranded = [
             stack_strands(each, both)
             for matrices, both in zip(finder.matrices, finder.both_strands, strict=True)

@@ -41,7 +41,9 @@ def describe_component(
     control_scores = score_windows(controls, matrix, prior.frequencies)
 
     anchor = Anchor(
-        span.start if span.start < layout.head else None, layout.width - span.stop if span.stop > layout.head else None
+        span.start if span.start < layout.head else None,
+        layout.width - span.stop if span.stop > layout.head else None,
+        (int(peptides.lengths[members].min()), int(peptides.lengths[members].max())),
     )
     consensus, gap = "".join(letters), None
     if anchor.before is not None and anchor.after is not None:
