@@ -18,5 +18,13 @@ class LabelledMotif:
         return self.motif.name or self.motif.consensus
 
     @property
+    def factor(self) -> str | None:
+        """The name that a run gave it, or that it has in a file or a library besides its label."""
+        if self.motif.naming:
+            return self.motif.naming.label
+        is_named = self.run_id is None and self.motif.name not in ("", self.label, self.motif.consensus)
+        return self.motif.name if is_named else None
+
+    @property
     def title(self) -> str:
         return f"{self.label} {self.name}"

@@ -47,6 +47,7 @@ class SiteTable:
     figures: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # further columns, such as a scan's scores
     nucleic: bool = True
     motif_indices: NDArray[np.int64] | None = None  # of each site, where there are several motifs
+    factors: Sequence[str] | None = None  # of each motif, or empty; None where the table has no such column
 
     def take(self, part: slice) -> "SiteTable":
         return replace(

@@ -2,6 +2,7 @@
 
 import gzip
 
+import pysam
 import pytest
 
 from motiftui.formats.motifs.meme import write_meme
@@ -62,3 +63,22 @@ def test_variants_are_kept_and_shown_again(cli, files, tmp_path):
     assert [printed["variants"][0][key] for key in ("id", "motif", "effect")] == ["rs1", "motif_1", "weaker"]
     assert cli.json("export", "a1") == printed
     assert "rs1" in cli("show", "a1").stdout
+
+
+def test_tabix_indexes_a_compressed_scan(cli, files, tmp_path):
+    (genome := tmp_path / "genome.fa").write_text(f">chr1\n{random_strings(2, 1, 20_000)[0]}\n")
+    cli("scan", files[0], genome, "--pvalue", 0.2, "--output", output := tmp_path / "sites.bed.gz")
+    lines = gzip.decompress(output.read_bytes()).decode().splitlines()
+    pysam.tabix_index(str(output), preset="bed")
+    with pysam.TabixFile(str(output)) as indexed:
+        assert len(lines) > 5000
+        assert list(indexed.fetch("chr1", 19_000)) == [line for line in lines if int(line.split()[2]) > 19_000]
+
+
+def test_every_format_names_the_factor(cli, files):
+    words = ("scan", "jaspar:MA0139.2", files[1], "--pvalue", 0.05)
+    assert {site["factor"] for site in cli.json(*words)["sites"]} == {"CTCF"}
+    assert "\tMA0139.2_CTCF\t" in cli(*words, "--format", "bed").stdout
+    assert "Name=MA0139.2;Alias=CTCF;" in cli(*words, "--format", "gff").stdout
+    heading, row, *_ = (line.split("\t") for line in cli(*words, "--format", "tsv").stdout.splitlines())
+    assert (row[0], row[heading.index("factor")]) == ("MA0139.2", "CTCF")

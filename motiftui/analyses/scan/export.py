@@ -54,12 +54,13 @@ def headline(result: Result) -> str:
 
 
 def _summarise(result: Result) -> Document:
-    counts = [{"motif": each.label, "sites": each.count} for each in result.found]
+    counts = [{"motif": each.label, "factor": each.factor, "sites": each.count} for each in result.found]
     return {"counts": counts, "notes": result.notes, "seconds": result.seconds}
 
 
 def _site_documents(table: SiteTable) -> list[Document]:
     assert table.motif_indices is not None
+    assert table.factors is not None
     places = site_documents(table.sites, table.names, table.lengths, table.origins)
     texts = np.asarray(table.texts).astype(str).tolist()
     scores, qvalues = (
@@ -68,7 +69,14 @@ def _site_documents(table: SiteTable) -> list[Document]:
     )
     rows = zip(table.motif_indices.tolist(), places, texts, scores, qvalues, strict=True)
     return [
-        {"motif": table.motifs[motif], **place, "site": text, "score": score, "log10_qvalue": qvalue}
+        {
+            "motif": table.motifs[motif],
+            "factor": table.factors[motif] or None,
+            **place,
+            "site": text,
+            "score": score,
+            "log10_qvalue": qvalue,
+        }
         for motif, place, text, score, qvalue in rows
     ]
 

@@ -1,7 +1,7 @@
 """The sites that a scan found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,10 @@ class MotifSites:
     letters: NDArray[np.bytes_]  # of each site, as the motif reads them
     scores: NDArray[Any]
     log10_qvalues: NDArray[Any]
+
+    @property
+    def factor(self) -> str | None:
+        return self.motif.factor if self.motif else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +62,15 @@ class Result:
             ]
         )
 
-    def site_table(self, hits: Hits, labels: Sequence[str] = ()) -> SiteTable:
+    def site_table(self, hits: Hits) -> SiteTable:
         figures = {"score": hits.scores, "log10_qvalue": hits.log10_qvalues}
-        labels = labels or [each.label for each in self.found]
-        return SiteTable(
-            labels, hits.sites, hits.letters, hits.names, self.lengths, self.origins, figures, self.nucleic, hits.motifs
-        )
+        places = hits.sites, hits.letters, hits.names, self.lengths, self.origins
+        labels, factors = self._titles
+        return SiteTable(labels, *places, figures, self.nucleic, hits.motifs, factors)
+
+    @cached_property
+    def _titles(self) -> tuple[list[str], list[str]]:
+        return [each.label for each in self.found], [each.factor or "" for each in self.found]
 
     def all_sites(self) -> Sites:
         return self.hits().sorted().sites

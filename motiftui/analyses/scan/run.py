@@ -49,21 +49,20 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
         return result
 
     if inputs.output:
-        return _write(search, inputs.output, blank, labels, finish, context)
+        return _write(search, inputs.output, finish, len(labels), context)
     hits = search.collect()
     return finish(hits, np.bincount(hits.motifs, minlength=len(labels)).tolist())
 
 
-def _write(
-    search: Search, output: Output, blank: Result, labels: list[str], finish: Callable[..., Result], context: Context
-) -> Result:
+def _write(search: Search, output: Output, finish: Callable[..., Result], motifs: int, context: Context) -> Result:
     """Write the sites in order of position as they are found."""
     writer = SITE_WRITERS.get(output.format)
-    counts, kept = np.zeros(len(labels), np.int64), [join_hits([])]
+    counts, kept = np.zeros(motifs, np.int64), [join_hits([])]
+    blank = finish(kept[0], counts.tolist())
 
     def tally(stream: Iterable[Hits]) -> Iterator[Hits]:
         for hits in stream:
-            np.add(counts, np.bincount(hits.motifs, minlength=len(labels)), out=counts)
+            np.add(counts, np.bincount(hits.motifs, minlength=motifs), out=counts)
             kept.append(hits)
             if counts.sum() > _KEPT_SITES:
                 kept.clear()
@@ -75,6 +74,6 @@ def _write(
         )
 
     stream = search.stream(writer is None or writer.has_figures, blank.origins)
-    tables = (blank.site_table(hits, labels) for hits in tally(stream))
+    tables = (blank.site_table(hits) for hits in tally(stream))
     output.write(map(str.encode, writer.write(tables, context.map) if writer else write_json(tables, summarise)))
     return summarise()

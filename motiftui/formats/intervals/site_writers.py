@@ -68,7 +68,8 @@ def _format_bed(table: SiteTable) -> str:
     """The score is -10 log10 p, held within BED's 0 to 1000."""
     where, starts, ends, strands = genome_coordinates(table).to_columns()
     scores = format_counts(np.nan_to_num(-10 * table.sites["log10_pvalue"]).clip(0, 1000).round().astype(int))
-    return join_columns([where, starts, ends, _format_motifs(table, _escape_word), scores, strands], len(table.sites))
+    names = [_format_motifs(table, _escape_word), _format_factors(table, _escape_word, "_")]
+    return join_columns([where, starts, ends, names, scores, strands], len(table.sites))
 
 
 def _format_gff(table: SiteTable) -> str:
@@ -77,6 +78,7 @@ def _format_gff(table: SiteTable) -> str:
     attributes: list[Column] = [
         b"Name=",
         _format_motifs(table, _escape_gff_value),
+        _format_factors(table, _escape_gff_value, ";Alias="),
         b";sequence=",
         np.asarray(table.texts, "S"),
         keep_where(np.isfinite(logs), [b";pvalue=", format_powers(logs)]),
@@ -92,6 +94,8 @@ def _head_tsv(table: SiteTable | None) -> str:
     headings = ["motif", "sequence", "start", "end", "strand", "pvalue", "site", *(table.figures if table else ())]
     if table and table.origins:
         headings += ["chromosome", "genome_start", "genome_end", "genome_strand"]
+    if table and table.factors is not None:
+        headings.append("factor")
     return "\t".join(headings) + "\n"
 
 
@@ -106,6 +110,8 @@ def _format_tsv(table: SiteTable) -> str:
     ]
     if table.origins:
         columns += genome_coordinates(table).to_columns(escape_cell)
+    if table.factors is not None:
+        columns.append(_format_factors(table, _escape_phrase))
     return join_columns(columns, len(table.sites))
 
 
@@ -146,6 +152,13 @@ def _format_motifs(table: SiteTable, escape: Callable[[str], str]) -> Cells | by
     if table.motif_indices is None:
         return escape(table.motifs[0]).encode()
     return format_names(table.motifs, table.motif_indices, escape)
+
+
+def _format_factors(table: SiteTable, escape: Callable[[str], str], prefix: str = "") -> Cells | bytes:
+    """Nothing, not even the prefix, for a motif that has no factor."""
+    if table.factors is None or table.motif_indices is None:
+        return b""
+    return format_names(table.factors, table.motif_indices, lambda name: prefix + escape(name) if name else "")
 
 
 def _escape_word(name: str) -> str:
