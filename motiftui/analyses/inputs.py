@@ -89,6 +89,7 @@ class Inputs:
     paths: dict[str, Path] = field(default_factory=dict)  # absolute
     history: list[PastMotif] = field(default_factory=list)  # the motifs of all past runs, if it `reads_history`
     output: Output | None = None
+    models: dict[str, dict[str, NDArray[Any]]] = field(default_factory=dict)  # of motifs, if it `reads_models`
 
     def plain_motifs(self, option: str = "motifs") -> list[Motif]:
         return [each.motif for each in self.motifs[option]]

@@ -25,6 +25,7 @@ from motiftui.model.sites import Sites
 class MotifReference:
     motifs: list[LabelledMotif] = field(default_factory=list)
     library: str | None = None  # such as jaspar:plants, in place of the motifs
+    model: dict[str, NDArray[Any]] = field(default_factory=dict)  # of a whole run that has one, where it is wanted
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ def open_inputs(references: References, sources: Sources, output: Output | None 
         {name: Path(path) for name, path in references.paths.items()},
         sources.history,
         output,
+        {name: parts[0].model for name, parts in references.motifs.items() if parts and parts[0].model},
     )
 
 

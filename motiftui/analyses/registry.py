@@ -31,6 +31,7 @@ NAMES = (
     "spacing",
     "cluster",
     "variants",
+    "predict",
     "similar",
     "evaluate",
 )

@@ -38,6 +38,7 @@ class AnalysisSpec(Form):
     # Formats that `run` writes itself, as it goes, when `Inputs.output` is given. Others are made from the result.
     streamed: ClassVar[tuple[str, ...]] = ()
     library_option: ClassVar[str | None] = None  # the option whose default is its run's or its set's library
+    reads_models: ClassVar[bool] = False  # whether motifs that are one whole run come with its model, if it has one
     reads_history: ClassVar[bool] = False  # whether it needs `Inputs.history`
 
     def __post_init__(self) -> None:

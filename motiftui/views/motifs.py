@@ -95,12 +95,17 @@ def fit_logo(
     )
 
 
+def format_effect(effect: float) -> str:
+    return f"{effect:+,.0f}" if abs(effect) >= 100 else f"{effect:+.3g}"
+
+
 def render_headline(stored: StoredMotif, width: int) -> list[Text]:
     motif, score = stored.motif, stored.motif.score
     parts: list[Cell] = [
         Text.assemble((f"{stored.label} ", "bold"), colour_letters(blank_controls(motif.consensus), motif.alphabet)),
         Text.assemble(("" if motif.seeded else "like ", QUIET), render_factor(motif)) if motif.naming else "",
         format_count(stored.site_count, "site"),
+        label_value("effect", format_effect(motif.details["effect"])) if "effect" in motif.details else "",
         "" if motif.log10_evalue is None else Text.assemble(("E ", QUIET), render_evalue(motif.log10_evalue)),
         Text("may be chance", WARNING) if may_be_chance(motif) else "",
         Text(f"beware: {score.flag}", WARNING) if score and score.flag else "",

@@ -10,6 +10,7 @@ import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
+from motiftui.algorithms.affinity.account import Account
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import ProbabilityMatrix
@@ -19,6 +20,7 @@ from motiftui.project.results.runs import Report, Run
 from motiftui.stats.evaluation import Accuracy
 from motiftui.units import format_count, format_duration, format_scalars, format_value
 from motiftui.views.charts import render_bar, render_plot
+from motiftui.views.methods.affinity import render_account, render_predictions
 from motiftui.views.motifs import fit_logo, format_auroc, render_evalue, render_motif_card
 from motiftui.views.text import (
     BAD,
@@ -163,7 +165,9 @@ def render_accuracy(accuracy: Accuracy | None, width: int) -> list[Text]:
 
 def render_result(run: Run, report: Report, motifs: Sequence[StoredMotif], canvas: Canvas) -> list[Text]:
     width = canvas.width
-    lines = render_run_notes(run, report, width)
+    lines, account = render_run_notes(run, report, width), Account.from_details(report.details)
+    if account:
+        lines += [*render_account(account, canvas), Text()]
     remaining = canvas.shorten(len(lines))
     for stored in motifs:
         lines += render_motif_card(stored, remaining, min(max(remaining.height // len(motifs) - 4, 9), 13))
@@ -172,6 +176,8 @@ def render_result(run: Run, report: Report, motifs: Sequence[StoredMotif], canva
         lines.append(Text())
     if more := run.motif_count - len(motifs):
         lines += [Text(f"... and {format_count(more, 'more motif')}", QUIET), Text()]
+    if account:
+        lines += [*render_predictions(account, canvas), Text()]
     return lines
 
 

@@ -41,6 +41,8 @@ STOP_CODON = "a is out of frame, or not coding: it has a stop codon at column 4"
 # What a refusal must say. A method's own entry comes before these; None means that it does not refuse.
 COMMON_REFUSALS = {"all unknown": "no known DNA letter", "too short": TOO_WIDE}
 REFUSALS = {
+    "affinity": {case: "needs 30 unrelated sequences" for case in CASES if case != "all unknown"}
+    | {"protein": "DNA or RNA, but the set is protein"},
     "em": {"mostly unknown": "No sequence has 12 known letters in a row"},
     "gibbs": {"one sequence": NEEDS_TWO},
     "greedy": {"one sequence": NEEDS_TWO},

@@ -39,6 +39,8 @@ def test_a_scan_of_the_runs_set_gives_its_sites(algorithm, values, copies):
     if algorithm in TREE_SETS:
         sequences, values = sample_set(TREE_SETS[algorithm]), {"tree": "species.nwk"}
         context.texts["tree"] = (SAMPLES / "species.nwk").read_text()
+    elif algorithm == "affinity":
+        sequences = plant(width=9, mismatches=1, sequences=300 + copies, length=50, seed=2).records.encoded()
     elif algorithm == "metameme":
         context.motifs["run"], values = search("meme", sequences, width=8, motifs=2).motifs, {"run": "1"}
     motifs = search(algorithm, sequences, context, **values).motifs

@@ -24,6 +24,7 @@ USUAL = {
     "central": "1 crp",
     "spacing": "1 crp",
     "cluster": "1 2",
+    "predict": "1 crp",
     "similar": "1.1",
     "evaluate": "3",
 }

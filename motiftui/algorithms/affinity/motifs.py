@@ -31,10 +31,7 @@ from motiftui.stats.artefacts import shape_flags
 from motiftui.stats.enrichment import apply_thresholds, fold_enrichment, optimize_thresholds
 
 _MIN_WIDTH = 5
-_FLANK_SHARE, _FLANK_BITS = (
-    0.12,
-    0.2,
-)  # a flank has less than this share of the best column's information, or these bits
+_FLANK_SHARE, _FLANK_BITS = 0.12, 0.2  # a flank has under this share of the best column's bits, or these
 _MIN_BITS = 2.5  # a mode with a fainter logo stays in the model, but is no motif
 _MIN_BOUND = 5
 _LOGO_SHARE, _LOGO_SEQUENCES = 0.02, 200  # of a scored set, the most that a logo is drawn from is the larger of these

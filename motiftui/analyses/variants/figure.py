@@ -15,7 +15,7 @@ def draw(result: Result, format: str) -> bytes:
         labelled, (ref, alt) = result.motifs[changes.motifs[row]], changes.scores[row]
         motif, title = (
             labelled.motif,
-            f"{changes.ids[row][:40]}: {labelled.name}, {effect}, {ref:.1f} to {alt:.1f} bits",
+            f"{changes.ids[row][:40]}: {labelled.name}, {effect}, {ref:.1f} to {alt:.1f} {result.unit}",
         )
         panels.append(Panel(motif.matrix, motif.alphabet, title, gap=motif.gap, words=result.allele_words(row)))
     return draw_logos(panels, format)

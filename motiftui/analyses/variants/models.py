@@ -24,6 +24,7 @@ EFFECT = np.dtype(
         ("start", "<i2", 2),
         ("width", "<i2", 2),
         ("strand", "i1", 2),
+        ("shown", "i1"),  # the allele with the better site
     ]
 )
 Effects = NDArray[Any]
@@ -53,8 +54,14 @@ class MatrixModel:
         )
 
     def score(self, alleles: Alleles) -> Effects:
+        effects = self.score_sites(alleles, *self._find_candidates(alleles))
+        ref, alt = effects["score"].T
+        changed = np.isfinite(ref + alt) & ~np.isclose(ref, alt, 0, TOLERANCE)
+        return effects[changed & effects["is_site"].any(axis=1)]
+
+    def score_sites(self, alleles: Alleles, variants: NDArray[np.int64], motifs: NDArray[np.int64]) -> Effects:
+        """Of each of these variants on the motif beside it."""
         sequences = alleles.sequences
-        variants, motifs = self._find_candidates(alleles)
         both_alleles, twice = (2 * variants[:, None] + [0, 1]).ravel(), motifs.repeat(2)
         scores, places = np.empty(len(twice)), np.zeros((len(twice), 3), np.int64)
         changes = sequences.codes, sequences.offsets, alleles.starts, alleles.ends
@@ -64,8 +71,8 @@ class MatrixModel:
         effects["log10_pvalue"] = self._finder.log10_pvalues(twice, scores).reshape(-1, 2)
         effects["is_site"] = (scores >= self._finder.thresholds[twice]).reshape(-1, 2)
         effects["start"], effects["width"], effects["strand"] = places.T.reshape(3, -1, 2)
-        changed = np.isfinite(effects["score"]).all(axis=1) & ~np.isclose(scores[::2], scores[1::2], 0, TOLERANCE)
-        return effects[changed & effects["is_site"].any(axis=1)]
+        effects["shown"] = effects["score"].argmax(axis=1)
+        return effects
 
     def _find_candidates(self, alleles: Alleles) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Each variant and motif that has a site over the change."""

@@ -53,7 +53,7 @@ class Ranking:
         effects = self.effects[self._order[first:last]]
         variants = effects["variant"]
         ids, chromosomes, refs, alts = self._texts[variants].T.tolist()
-        better = np.arange(len(effects)), effects["score"].argmax(axis=1)
+        better = np.arange(len(effects)), effects["shown"]
         starts, widths, strands = (effects[field][better] for field in ("start", "width", "strand"))
         letters = [
             self._read_site(2 * variants + better[1], 2 * variants + allele, starts, widths, strands)

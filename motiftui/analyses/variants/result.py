@@ -21,7 +21,7 @@ class Changes:
     refs: list[str]
     alts: list[str]
     motifs: NDArray[np.int32]
-    scores: NDArray[np.float32]  # in bits
+    scores: NDArray[np.float32]  # in the result's unit
     log10_pvalues: NDArray[np.float32]
     is_site: NDArray[np.bool_]
     # The better allele's site as the motif reads it, beside the other allele's letters in the same place:
@@ -51,6 +51,7 @@ class Result:
     variant_count: int  # of alternate alleles that were scored
     mismatched: int  # of those left out because their REF is not the genome's
     notes: list[str]
+    unit: str = "bits"  # empty for the scale of the scores that an affinity model learned from
 
     def allele_words(self, row: int) -> list[tuple[str, str]]:
         """To write under the logo: REF and ALT, each with a letter for each column of the motif's matrix."""

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from motiftui.algorithms.affinity.model.binding import BindingModel
 from motiftui.analyses.inputs import Inputs
 from motiftui.analyses.scan.search import list_names
 from motiftui.analyses.scan.sources import choose_background, describe_background
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.analyses.variants.alleles import Alleles, Tally, build_alleles
+from motiftui.analyses.variants.binding import AffinityModel
 from motiftui.analyses.variants.export import write_json, write_tsv
 from motiftui.analyses.variants.models import AlleleModel, Effects, MatrixModel
 from motiftui.analyses.variants.ranking import Ranking
@@ -23,10 +25,20 @@ from motiftui.runtime.context import Context
 from motiftui.scanning.scan import DEFAULT_PVALUE, check_alphabet, matrix_finder
 
 KEPT_CHANGES = 100_000
+_BY_MODEL = (
+    "Scores are the run's predictions, to which stronger and weaker refer. Each variant is listed under the motif that "
+    "best matches over it."
+)
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:
-    model, notes = _build_matrix_model(options, inputs)
+    matrices, notes = _build_matrix_model(options, inputs)
+    model: AlleleModel = matrices
+    unit = "bits"
+    if arrays := inputs.models.get("motifs"):
+        binding = BindingModel.from_arrays(arrays)
+        model, unit = AffinityModel(binding, matrices, len(inputs.motifs["motifs"])), binding.link.unit
+        notes.insert(0, _BY_MODEL)
     context.report.progress(0.0, "opening the genome")
     ranking, tally = rank_variants(
         model, read_variants(inputs.paths["vcf"]), open_genome(inputs.paths["genome"]), context
@@ -43,6 +55,7 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
         variant_count=tally.outcomes["scored"],
         mismatched=tally.outcomes["wrong"] + tally.outcomes["swapped"],
         notes=tally.describe() + notes,
+        unit=unit,
     )
     if inputs.output:
         write = write_json if inputs.output.format == "json" else write_tsv

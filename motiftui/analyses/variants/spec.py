@@ -13,6 +13,7 @@ from motiftui.parameters import Option
 class Options(AnalysisSpec):
     summary = "Rank the variants in a VCF by the sites they create or destroy."
     arguments = ("motifs", "vcf")
+    reads_models = True
     streamed = ("tsv", "json")
 
     motifs: MotifSource = ""

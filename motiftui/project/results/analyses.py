@@ -16,7 +16,7 @@ from motiftui.formats.motifs.references import load_motifs, names_file
 from motiftui.model.labelled import LabelledMotif
 from motiftui.project.project import Project
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
-from motiftui.project.results.references import resolve_run_motifs, split_references
+from motiftui.project.results.references import find_run_model, resolve_run_motifs, split_references
 from motiftui.project.sets.importing import locate, options_for_file
 from motiftui.project.sets.referred import find_referred_set, load_referred_set
 from motiftui.project.sets.sets import SetInfo
@@ -63,6 +63,8 @@ def request_analysis(
                 found[name] = str(Path(words[0]).expanduser().absolute())
             else:
                 found[name] = _refer_to_motifs(project, words, memory)
+                if options.reads_models and (model := find_run_model(project, words)):
+                    found[name] = [MotifReference(found[name][0].motifs, model=model)]
     for each in references.all_sets():
         if each.id:
             find_referred_set(project.sets, each)

@@ -2,6 +2,9 @@
 
 import re
 from dataclasses import replace
+from typing import Any
+
+from numpy.typing import NDArray
 
 from motiftui.analyses.registry import part_of
 from motiftui.formats.motifs.libraries import is_library
@@ -44,6 +47,13 @@ def resolve_run_motifs(project: Project, part: str) -> list[LabelledMotif] | Non
     if not names_file(part) and (found := _find_result(project, part)):
         return _of_result(project, *found)
     return None
+
+
+def find_run_model(project: Project, words: tuple[str, ...]) -> dict[str, NDArray[Any]]:
+    """Empty unless the words name one whole run, and it has a model."""
+    part, *others = (part for word in words for part in split_references(project, word))
+    is_run = part.isdecimal() or (not names_file(part) and project.runs.named(part))
+    return project.runs.model(project.runs.get(part)) if is_run and not others else {}
 
 
 def is_file_or_library(project: Project, word: str) -> bool:

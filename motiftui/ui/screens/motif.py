@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
+from motiftui.algorithms.affinity.account import Account
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.motifs.libraries import credit_library
 from motiftui.project.results.marking import gather_run_sites
@@ -20,6 +21,7 @@ from motiftui.ui.screens.sheets import SheetScreen
 from motiftui.ui.widgets.bars import render_tabs
 from motiftui.ui.widgets.lines import Lines, View
 from motiftui.views.matches import matches_page, render_naming
+from motiftui.views.methods.affinity import render_account, render_predictions
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import render_logo_page, render_matrix_page
 from motiftui.views.sheets.sites import build_scan_sheet
@@ -95,6 +97,8 @@ class MotifScreen(Page):
                 ),
                 *wrap_text(credit, canvas.width, QUIET),
             ]
+        if account := Account.from_details(self.project.runs.report(self._run).details):
+            views["Accuracy"] = lambda canvas: render_account(account, canvas) + render_predictions(account, canvas)
         if method_tab := spec_of(self._run.algorithm).view:
             views[method_tab] = lambda canvas: method_lines(self.project, self._run, stored.rank)
         return views

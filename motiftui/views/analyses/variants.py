@@ -38,7 +38,7 @@ _COLUMNS = (
     Column("Motif", max_width=16, priority=1),
     Column("Name", max_width=20, min_width=10),
     Column("Effect"),
-    Column("Bits", right=True),
+    Column("Change", right=True),
     Column("REF p", right=True),
     Column("ALT p", right=True),
     Column("REF site", max_width=24, priority=0),
@@ -82,8 +82,8 @@ def render_row(result: Result, row: int, canvas: Canvas, height: int) -> list[Te
         Text(blank_controls(changes.ids[row]), "bold"),
         blank_controls(labelled.title),
         label_value("strand", "+" if changes.strands[row] > 0 else "-"),
-        label_value("REF", f"{ref:.1f} bits"),
-        label_value("ALT", f"{alt:.1f} bits"),
+        label_value("REF", f"{ref:.1f} {result.unit}".strip()),
+        label_value("ALT", f"{alt:.1f} {result.unit}".strip()),
     ]
     motif, words = labelled.motif, result.allele_words(row)
     logo = render_logo(

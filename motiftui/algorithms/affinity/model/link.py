@@ -50,6 +50,11 @@ class Link:
         height = min(float(scores.max()) - floor, 2 * (highest - floor))
         return cls("saturating", floor, height, NOISE * float(np.sqrt((typical - floor) / height).std()))
 
+    @property
+    def unit(self) -> str:
+        """Of predictions. Empty where it is that of the measurements."""
+        return "bits" if self.kind == "odds" else ""
+
     def predict(self, sums: Doubles) -> Doubles:
         return self.floor + self.height * (expit(sums) if self.kind == "saturating" else sums)
 

@@ -25,12 +25,16 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 
 KMER_SHAPE = (KNOWN_WORDS + 1, KMER_TABLES, KNOWN_WORDS + 1)
-LENGTH_TOLERANCE = 0.1
+_LENGTH_TOLERANCE = 0.1
 _BLOCK_LETTERS, _MAX_BLOCKS = 250_000, 64
 
 # The letters of each word, by its number; shape (WORDS, 4).
 SPELLINGS = np.array(sorted(product(range(5), repeat=4), key=lambda word: 4 in word))
 _NUMBERS = np.argsort(SPELLINGS @ [125, 25, 5, 1]).astype(np.uint16)
+
+
+def is_about(lengths: NDArray[np.int64], length: int) -> NDArray[np.bool_]:
+    return np.abs(lengths - length) <= _LENGTH_TOLERANCE * length
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,7 @@ class Text:
         words = np.full(len(sequences.codes) + 2 * MARGIN * len(sequences), WORDS - 1, np.uint16)
         kernels.spell_words(sequences.codes, sequences.offsets, _NUMBERS, words)
         starts = sequences.offsets[:-1] + 2 * MARGIN * np.arange(len(sequences))
-        steps = np.where(np.abs(lengths - length) <= LENGTH_TOLERANCE * length, (BINS << BIN_BITS) // (lengths + 1), 0)
+        steps = np.where(is_about(lengths, length), (BINS << BIN_BITS) // (lengths + 1), 0)
         first_bins = np.where(steps > 0, steps // 2, BINS << BIN_BITS)
         return cls(words, np.column_stack([starts, lengths + 1, first_bins, steps]), context)
 

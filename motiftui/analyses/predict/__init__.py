@@ -1,0 +1,1 @@
+"""Scoring sequences by a run's model or motifs."""
