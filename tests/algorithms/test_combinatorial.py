@@ -85,5 +85,5 @@ def test_warns_where_chance_drowns_the_motif(name):
     def cautions(width):
         return " ".join(spec_of(name)(width=width, mismatches=4, quorum="100%", strands="given").cautions(CHALLENGE))
 
-    assert "drowned" in cautions(13)
-    assert "drowned" not in cautions(15)
+    assert "cannot be distinguished from chance" in cautions(13)
+    assert "cannot be distinguished from chance" not in cautions(15)

@@ -45,7 +45,9 @@ def test_the_crp_site_is_found_with_live_progress():
     assert result.motifs[0].log10_evalue < -7
     assert np.diff([0, *recorder.fractions, 1]).min() > -1e-9
     assert recorder.matrices
-    assert recorder.kept == [result.motifs]
+    assert [[each.sites.tolist() for each in kept] for kept in recorder.kept] == [
+        [each.sites.tolist() for each in result.motifs]
+    ]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -66,7 +66,7 @@ def test_the_crp_site_is_found(method):
 @pytest.mark.parametrize("values", [{}, {"width": 16, "motifs": 2}])
 def test_gibbs_finds_both_lipocalin_motifs(values):
     first, second = (motif.consensus for motif in search("gibbs", sample_set("lipocalin.fa"), **values).motifs[:2])
-    assert "GTW" in first and "TDY" in second
+    assert "GxW" in first and "TDY" in second
 
 
 @pytest.mark.parametrize(("method", "values"), [("anneal", {}), ("greedy", {"beam": 0}), ("greedy", {"beam": 10**9})])

@@ -121,7 +121,7 @@ def test_a_stream_has_no_limit_and_is_the_sorted_result(monkeypatch, format, in_
         rank = str if in_genome else lambda name: int(name.removeprefix("seq_"))
         places = [(rank(name), int(start), int(end)) for name, start, end, *_ in map(str.split, text.splitlines())]
         assert places == sorted(places)
-        with pytest.raises(InputError, match="too many to keep"):
+        with pytest.raises(InputError, match="too many sites to keep"):
             export_result("scan", result, format)
 
 
