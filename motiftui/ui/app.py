@@ -41,7 +41,7 @@ from motiftui.workers.precompile import compile_in_background
 
 _POLL_SECONDS = 0.2
 _SUPERVISOR_CHECK_SECONDS = 2
-_DEMO_HINT = "Down picks a motif, and Enter opens it. 1, then i, imports your data."
+_DEMO_HINT = "Down picks a motif, Enter opens it, and 1 lists the sets."
 _DEMO_HINT_SECONDS = 20
 
 

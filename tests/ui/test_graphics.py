@@ -54,10 +54,11 @@ def test_logos_are_text_until_the_terminal_says_that_it_shows_images(sample, nam
     assert b"\x1b[16t\x1b[c" in terminal.received
     terminal.child.send(answer + "Rdone\r")
     terminal.sees("Run 3: done", patience=30)
-    while terminal.read(0.3):
+    terminal.child.send("R")  # a dialog, which covers part of the logo
+    while terminal.read(1):
         pass
     terminal.child.close(force=True)
     assert [each for each in (b"\x1bP", b"\x1b_Ga=T") if each in terminal.received] == [protocol] * bool(protocol)
-    assert not PLACEHOLDERS.search(terminal.received.decode())
+    assert not re.search("[\U000e0100-\U000fffff]", terminal.received.decode())  # no part of a placeholder
     for cells, png in re.findall(rb"c=(\d+),r=1,q=2,m=0;([^\x1b]+)", terminal.received):
         assert Image.open(io.BytesIO(base64.b64decode(png))).size == (10 * int(cells), 20)
