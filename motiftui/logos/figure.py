@@ -14,10 +14,10 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, Transform
 
+from motiftui.logos.fonts import find_font
 from motiftui.logos.geometry import (
     LETTER_SHARE,
     Layout,
-    choose_font,
     choose_ticks,
     lay_out,
     letter_colours,
@@ -197,6 +197,6 @@ def _outline_gap_lengths(gap: Gap, left: float, base: float, width: float) -> li
 @cache
 def _outline_letter(letter: str) -> Path:
     """Stretched to fill the unit square."""
-    path = TextPath((0, 0), letter, size=100, prop=FontProperties(family=choose_font(letter), weight="bold"))
+    path = TextPath((0, 0), letter, size=100, prop=FontProperties(fname=find_font(letter)))
     box = path.get_extents()
     return path.transformed(Affine2D().translate(-box.x0, -box.y0).scale(1 / box.width, 1 / box.height))

@@ -40,11 +40,6 @@ def letter_colours(alphabet: Alphabet) -> dict[str, str]:
     return {letter: _CYCLE[code % len(_CYCLE)] for code, letter in enumerate(alphabet.letters)}
 
 
-def choose_font(letter: str) -> str:
-    """I and J come from a font with serifs, or they would be stretched into solid blocks."""
-    return "DejaVu Sans Mono" if letter in "IJ" else "DejaVu Sans"
-
-
 def max_information(alphabet: Alphabet) -> float:
     """The top of the axis, in bits."""
     return math.log2(alphabet.size)

@@ -7,11 +7,10 @@ names the logo, the row and the column. Whoever writes to the terminal puts pixe
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from motiftui.logos.geometry import LETTER_SHARE, Letter, choose_font, letter_colours, max_information
+from motiftui.logos.fonts import find_font
+from motiftui.logos.geometry import LETTER_SHARE, Letter, letter_colours, max_information
 from motiftui.model.alphabet import Alphabet
 
 if TYPE_CHECKING:
@@ -91,13 +90,9 @@ def _draw_picture(picture: Picture, cell: tuple[int, int]) -> "Image":
 
 @cache
 def _draw_letter(letter: str) -> "Image":
-    """In the figures' fonts, which are read from matplotlib's folder without importing it."""
     from PIL import Image, ImageDraw, ImageFont
 
-    matplotlib = find_spec("matplotlib")
-    assert matplotlib and matplotlib.origin
-    name = f"{choose_font(letter).replace(' ', '')}-Bold.ttf"
-    font = ImageFont.truetype(Path(matplotlib.origin).with_name("mpl-data") / "fonts" / "ttf" / name, _FONT_PIXELS)
+    font = ImageFont.truetype(find_font(letter), _FONT_PIXELS)
     mask = Image.new("L", (2 * _FONT_PIXELS, 2 * _FONT_PIXELS))
     ImageDraw.Draw(mask).text((_FONT_PIXELS // 2, 0), letter, 255, font)
     return mask.crop(mask.getbbox())

@@ -2,10 +2,10 @@
 
 import io
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from motiftui.logos.fonts import find_font
 from motiftui.logos.geometry import Layout, choose_ticks, lay_out, letter_colours, max_information
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.motif import Motif
@@ -69,7 +69,7 @@ def _outline_letter(letter: str) -> str:
     from fontTools.pens.svgPathPen import SVGPathPen
     from fontTools.pens.transformPen import TransformPen
 
-    font = _open_font("DejaVuSansMono-Bold" if letter in "IJ" else "DejaVuSans-Bold")  # or I would be a solid block
+    font = _open_font(find_font(letter))
     glyphs = font.getGlyphSet()
     glyph = glyphs[font.getBestCmap()[ord(letter)]]
     bounds, path = BoundsPen(glyphs), SVGPathPen(glyphs, lambda value: str(round(value)))
@@ -81,11 +81,7 @@ def _outline_letter(letter: str) -> str:
 
 
 @cache
-def _open_font(name: str) -> Any:
-    """One that comes with matplotlib, which is found without being imported."""
+def _open_font(path: Path) -> Any:
     from fontTools.ttLib import TTFont
 
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    data = (Path(package.origin).parent / "mpl-data/fonts/ttf" / f"{name}.ttf").read_bytes()
-    return TTFont(io.BytesIO(data), lazy=True)
+    return TTFont(io.BytesIO(path.read_bytes()), lazy=True)
