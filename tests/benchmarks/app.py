@@ -1,7 +1,8 @@
 """The app and the commands, on a small project and a huge one.
 
 `python -m tests.benchmarks.app FOLDER STEP...` keeps its projects in FOLDER. The steps are build, commands, screens,
-busy and idle. A screen's time runs from the key to the last byte that the app sends, through a real pseudo-terminal.
+build_results, results, busy and idle; busy needs both builds. A screen's time runs from the key to the last byte that
+the app sends, through a real pseudo-terminal. Beside it stands the app's own CPU time.
 """
 
 import statistics
@@ -12,9 +13,12 @@ from pathlib import Path
 import numpy as np
 import pexpect
 
+from motiftui.analyses.running import pack_result
 from motiftui.model.sites import make_sites
 from motiftui.project.project import Project
+from motiftui.project.results.analyses import analyse_here, request_analysis
 from motiftui.project.results.runs import Request
+from motiftui.workers.directory import Outcome
 from tests.benchmarks.timing import print_row, timed_command
 from tests.data import SAMPLES
 from tests.projects import crp_sites, finish, finished_run, motif_at, sample_project
@@ -29,6 +33,7 @@ KEYS = {
     "enter": "\r",
     "tab": "\t",
     "esc": "\x1b",
+    "right": "\x1b[C",
 }
 TOUR = [
     ("Runs: next row", "down"), ("Runs: next page", "pagedown"), ("Runs: last row", "end"), ("Runs: first row", "home"),
@@ -38,6 +43,28 @@ TOUR = [
     ("Runs", "2"), ("mark", " "), ("mark", " "), ("Compare", "c"), ("Compare: a family", "down"), ("Runs again", "2"),
     ("Runs: sort", "s"), ("filter", "/"), ("filter: a letter", "g"),
 ]  # fmt: skip
+
+# Each analysis's words, and the keys that follow Enter on it. Those of enrich, scan and identify have 10,000 rows or more.
+TOY = SAMPLES / "toy"
+ANALYSES = {
+    "enrich jaspar blood brain liver muscle": "right right down pagedown s / g a esc",
+    "scan jaspar:vertebrates chip": "down pagedown s / g a esc enter esc right",
+    "presence jaspar:vertebrates chip": "down pagedown s right",
+    "identify jaspar:GATA2,jaspar:CTCF,jaspar:KLF4 --top 10000": "down pagedown s",
+    "central jaspar chip": "down pagedown s",
+    "cluster jaspar": "down pagedown enter down esc",
+    "spacing jaspar:GATA2 chip --against jaspar:vertebrates": "down pagedown right",
+    f"variants jaspar {TOY / 'variants.vcf'} --genome {TOY / 'genome.fa.gz'}": "down pagedown s",
+    "study chip": "down enter esc right",
+}
+# A project, the keys that lead to a list, and those that are timed.
+BUSY = {
+    "moving through 10,000 runs": ("huge.db", "2 down down", "j j k k " * 5),
+    "paging through them": ("huge.db", "2", "pagedown " * 10),
+    "filtering them": ("huge.db", "2 /", "c r p \x7f \x7f \x7f " * 2),
+    "moving through a result": ("results.db", "6 enter right right", "j " * 20),
+    "filtering it": ("results.db", "6 enter right right /", "g a t \x7f \x7f \x7f " * 2),
+}
 
 
 def command(*words, project):
@@ -58,6 +85,20 @@ def build(folder):
     motif = motif_at(project.sets.sequences(million), make_sites(range(MILLION), starts, starts + 12, 1, -4))
     for _ in range(2):
         finished_run(project, million, [motif])
+
+
+def build_results(folder):
+    """One result of each kind, after 10,000 small ones."""
+    project = sample_project(folder / "results.db")
+    peaks = [TOY / "chip.narrowPeak", *sorted(TOY.glob("tissues/*.bed"))]
+    command("import", *peaks, "--genome", TOY / "genome.fa.gz", project=project.path)
+    request = request_analysis(project, "evaluate", {"run": "3"})
+    packed = pack_result("evaluate", analyse_here(project, request))
+    with project._store.writing():
+        for _ in range(RUNS):
+            project.results.keep(request, None, Outcome("done", details={"headline": "6 found"}, packed=packed))
+    for words in reversed(ANALYSES):
+        command(*words.split(), "--json", project=project.path)
 
 
 def commands(folder):
@@ -99,55 +140,62 @@ def screens(folder):
         terminal, seconds = opened(folder / f"{size}.db")
         print_row(size, "first screen", f"{1000 * seconds:.0f} ms")
         for label, key in TOUR if size == "huge" else ():
-            print_row(size, label, f"{1000 * response(terminal, key):.0f} ms")
+            print_row(size, label, *measure(terminal, key))
         terminal.child.close(force=True)
+
+
+def results(folder):
+    terminal, _ = opened(folder / "results.db")
+    for key in ["6", "pagedown", "/", "e", "esc", "home"]:
+        print_row("Results", key, *measure(terminal, key))
+    for words, keys in ANALYSES.items():
+        for key in ["enter", *keys.split()]:
+            print_row(words.split()[0], key, *measure(terminal, key))
+        for key in ("esc", "down"):
+            response(terminal, key)
+    terminal.child.close(force=True)
+
+
+def measure(terminal, key):
+    before, seconds = cpu_seconds(terminal), response(terminal, key)
+    return f"{1000 * seconds:.0f} ms", f"{1000 * (cpu_seconds(terminal) - before):.0f} ms of CPU"
+
+
+def cpu_seconds(terminal):
+    threads = Path(f"/proc/{terminal.child.pid}/task").glob("*/schedstat")
+    return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
 
 def busy(folder):
-    """Moving through the runs while a search takes every core."""
+    """Keys in long lists while a search takes every core."""
     project = Project(folder / "small.db")
-    run = project.runs.submit(Request.of("gibbs", project.sets.get("crp"), {"restarts": 10_000, "motifs": 20}))
+    run = project.runs.submit(Request.of("gibbs", project.sets.get("crp"), {"restarts": 10_000, "motifs": 100}))
     try:
         while not (progress := project.jobs.progress(run.id)) or progress.seconds < 0.5:
             time.sleep(0.1)
-        terminal, _ = opened_on_runs(project)
-        times = [response(terminal, key, 0.15) for key in "jjkk" * 10]
+        for label, (file, start, keys) in BUSY.items():
+            terminal, _ = opened(folder / file)
+            for key in start.split():
+                response(terminal, key)
+            times = [response(terminal, key, 0.15) for key in keys.split()]
+            figures = (f"{1000 * summary(times):.0f} ms" for summary in (statistics.median, max))
+            print_row(f"{label}, with every core busy: median, worst", *figures)
+            terminal.child.close(force=True)
         assert project.runs.get(run.id).status == "running"
-        print_row(
-            "key with every core busy: median, worst", *(f"{1000 * f(times):.0f} ms" for f in (statistics.median, max))
-        )
-        terminal.child.close(force=True)
     finally:
         project.jobs.cancel([run.id])
 
 
-def opened_on_runs(project):
-    terminal = Terminal(project.path, size=(160, 48))
-    terminal.child.delaybeforesend = None
-    terminal.child.expect("Status")
-    terminal.child.send("2" + KEYS["end"] + "kk")
-    time.sleep(1)
-    return terminal, response(terminal)
-
-
 def idle(folder, seconds=10):
     terminal, _ = opened(folder / "huge.db")
-
-    def used():
-        return (
-            sum(
-                int(path.read_text().split()[0])
-                for path in Path(f"/proc/{terminal.child.pid}/task").glob("*/schedstat")
-            )
-            / 1e9
-        )
-
-    before = used()
+    before = cpu_seconds(terminal)
     sent = terminal.read(seconds)
-    print_row("idle: share of a core, bytes sent", f"{(used() - before) / seconds:.2%}", len(sent))
+    print_row("idle: share of a core, bytes sent", f"{(cpu_seconds(terminal) - before) / seconds:.2%}", len(sent))
     terminal.child.close(force=True)
 
 
 if __name__ == "__main__":
     for step in sys.argv[2:]:
-        {each.__name__: each for each in (build, commands, screens, busy, idle)}[step](Path(sys.argv[1]))
+        {each.__name__: each for each in (build, build_results, commands, screens, results, busy, idle)}[step](
+            Path(sys.argv[1])
+        )

@@ -126,3 +126,14 @@ def test_deleting_gives_the_disk_back(made, old, sample):
         assert project.path.stat().st_size < before - 0.8 * letters
     assert (cli("fasta", "last").stdout, cli.json("show", 1)) == (last, runs)
     assert is_sound(project.path)
+
+
+def test_filters_search_the_factor_that_is_shown(old):
+    with closing(sqlite3.connect(old.path)) as connection, connection:
+        for table in ("runs", "motifs"):
+            connection.execute(f"UPDATE {table} SET factor = 'outdated'")
+    assert old.runs.get(1).factor != "outdated"
+    assert old.runs.ids("outdated") == [run.id for run in old.runs.all()[::-1] if run.factor == "outdated"]
+    assert (1, 1) not in old.motifs.keys("outdated")
+    old.motifs.new_names[1, 1] = "Homeo: PAX6"
+    assert old.runs.ids("pax6") == [1] and old.motifs.keys("pax6") == [(1, 1)]

@@ -51,6 +51,20 @@ class User:
             field.control.value = str(text)
         await self.drawn()
 
+    async def answer(self, **values):
+        """Fill in the form on screen by keys alone, and submit it."""
+        for name, text in values.items():
+            while self.app.focused.parent.parameter.name != name:
+                await self.press("down")
+            await self.press("end ctrl+u")
+            await self.type(str(text))
+        await self.press("enter")
+
+    async def choose(self, analysis):
+        await self.press("a")
+        await self.type(analysis)
+        await self.press("enter")
+
     @property
     def text(self):
         return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())

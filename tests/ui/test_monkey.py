@@ -15,7 +15,7 @@ from store.database import Store
 from tests.ui.driving import LARGE, SMALL, using
 
 KEYS = [
-    *"12345622nnacdefhijlmoprstuvxyRJGg/[]<>?,8",
+    *"12345622nnacdefhijlmoprstuvxyRJGgSE/[]<>?,8",
     *["enter", "escape"] * 7,
     *["down", "tab", "space"] * 3,
     *["up", "left", "right", "end", "pagedown", "backspace", "ctrl+p", "ctrl+d"],

@@ -15,7 +15,9 @@ TOUR = {
     "matrix": "tab",
     "sites": "tab",
     "reversed sites": "f",
-    "map": "tab",
+    "table of sites": "enter",
+    "a site's sequence": "enter",
+    "map": "escape escape tab",
     "sequences": "v",
     "map of hits and misses": "3 enter left",
     "compare": "2 home down space space c",
@@ -34,7 +36,8 @@ async def test_tour(sample, size, ascii, snapshot):
         for name, keys in TOUR.items():
             await user.press(keys)
             assert user.text.isascii() == ascii, user.text
-            assert re.sub(r"(About|Under) .* on one core.*", "About ...", user.text) == snapshot(name=name)
+            text = re.sub(r"today \d\d:\d\d", "today 12:00", user.text)
+            assert re.sub(r"(About|Under) .* on one core.*", "About ...", text) == snapshot(name=name)
 
 
 async def test_each_empty_screen_says_what_to_press(empty):

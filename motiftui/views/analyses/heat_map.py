@@ -7,14 +7,14 @@ from motiftui.analyses.enrich.heat_map import FOLDS, HeatRow, lay_out_heat_map, 
 from motiftui.analyses.enrich.result import Result
 from motiftui.logos.terminal import colour_letters, render_logo
 from motiftui.views.charts import render_shade
-from motiftui.views.text import QUIET, Canvas, fit_cell, flow_cells, join_side_by_side, wrap_text
+from motiftui.views.text import QUIET, Canvas, LazyLines, fit_cell, flow_cells, join_side_by_side, wrap_text
 
 _MOST_ROWS, _ROWS_FOR_EACH_SET = 60, 2
 _WIDEST_CELL, _LOGO_ROWS, _ROOMY, _LONGEST_HEADING = 16, 2, 120, 20
 
 
-def render_heat_map(result: Result, canvas: Canvas) -> list[Text]:
-    """A wide window has a logo for each row; a narrow one has its consensus, in the same colours."""
+def render_heat_map(result: Result, canvas: Canvas) -> LazyLines:
+    """A wide window has a logo for each row, and a narrow one its consensus. The key and headings do not scroll."""
     count = len(result.comparisons)
     heat_map = lay_out_heat_map(result, min(max(_ROWS_FOR_EACH_SET * count, 16), _MOST_ROWS))
     roomy = canvas.width >= _ROOMY
@@ -23,7 +23,7 @@ def render_heat_map(result: Result, canvas: Canvas) -> list[Text]:
     spare = max(canvas.width - cell * count, 16)
     name_width = min(max(cell_len(row.name) for row in heat_map.rows), spare * 5 // 9 - 1, 32) + 1
     logo_width = min(spare - name_width, 45 if roomy else 21)
-    lines = _render_headings(heat_map.columns, name_width + logo_width, cell)
+    lines: list[Text] = []
     for row in heat_map.rows:
         logo = _render_motif(row, logo_width - 1, roomy, canvas.ascii)
         labels = join_side_by_side([fit_cell(row.name, name_width - 1)], logo, name_width)
@@ -34,12 +34,13 @@ def render_heat_map(result: Result, canvas: Canvas) -> list[Text]:
         Text.assemble(_render_cell(fold, 3, canvas.ascii), bound)
         for fold, bound in zip((1, *FOLDS), bounds, strict=True)
     ]
-    lines += flow_cells([Text("Fold", QUIET), *key, Text("· not significant", QUIET)], canvas.width, "  ")
+    head = flow_cells([Text("Fold", QUIET), *key, Text("· not significant", QUIET)], canvas.width, "  ")
     if heat_map.left_out:
         lines += wrap_text(
             f"{heat_map.left_out:,} weaker rows are not drawn; a TSV export has all.", canvas.width, QUIET
         )
-    return lines
+    head += _render_headings(heat_map.columns, name_width + logo_width, cell)
+    return LazyLines(len(lines), lambda page: lines[page.start : page.stop], head)
 
 
 def _render_motif(row: HeatRow, width: int, roomy: bool, ascii: bool) -> list[Text]:

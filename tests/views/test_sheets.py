@@ -1,0 +1,84 @@
+"""Live tables: their filter, order and columns, and the marks on a sequence."""
+
+import math
+
+import numpy as np
+import pytest
+
+from motiftui.model.sites import make_sites
+from motiftui.model.table import Table, TableColumn
+from motiftui.views.charts import render_distribution
+from motiftui.views.matching import explain_match
+from motiftui.views.sheets.marks import MarkedSet, render_marked_sequence
+from motiftui.views.sheets.rows import SheetRows
+from motiftui.views.sheets.sheet import Sheet
+from motiftui.views.text import Canvas, Column, as_text, fit_columns
+
+TABLE = Table(
+    [
+        TableColumn("name", "Name", "text", ["Sox2", "gata1", None, "GATA2"]),
+        TableColumn("fold", "Fold", "number", np.array([2.5, 11.0, math.nan, 4.0])),
+        TableColumn("share", "Targets", "share", [0.5, 0.1, 0.25, None]),
+        TableColumn("log10_evalue", "E-value", "log10", [-3.0, -500.0, None, 1.0]),
+        TableColumn("start", "Start", "position", np.array([0, 9, 10, 1999])),
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "order", "rows"),
+    [
+        ("GATA", "", [1, 3]),
+        ("gata fold>5", "", [1]),
+        ("e<0.05", "E-value", [1, 0]),
+        ("e-value<1e-400", "", [1]),
+        ("e<0", "", []),
+        ("targets>20%", "", [0, 2]),
+        ("start>10", "", [2, 3]),
+        ("nothing>1 fold>1", "", []),
+        ("", "Fold", [1, 3, 0, 2]),
+        ("", "Name", [1, 3, 0, 2]),
+        ("", "E-value", [1, 0, 3, 2]),
+    ],
+)
+def test_filter_and_order(text, order, rows):
+    assert list(SheetRows(Sheet("", TABLE)).select(text, order)) == rows
+
+
+def test_cells_read_as_a_person_would_write_them():
+    rows = SheetRows(Sheet("", TABLE))
+    assert list(map(str, rows.cells(1))) == ["gata1", "11.0", "10.0%", "1.0e-500", "10"]
+    assert list(map(str, rows.cells(2))) == ["", "", "25.0%", "", "11"]
+
+
+def test_a_wider_table_keeps_every_column():
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        columns = [Column("c", priority=int(each)) for each in rng.integers(5, size=8)]
+        row = ["x" * each for each in rng.integers(1, 30, size=8)]
+        shown = np.array([fit_columns(columns, [row], width) for width in range(40, 200)]) > 0
+        assert (shown[1:] >= shown[:-1]).all()
+
+
+def test_a_match_is_explained_only_where_it_cannot_be_seen():
+    columns, cells = [Column("Set"), Column("Note")], ["liver_replicate_2", "for the paper"]
+    assert explain_match(cells, columns, [20, 0], ["liver"]) == ""
+    assert explain_match(cells, columns, [20, 0], ["liver", "the"]) == "note: for the paper"
+    assert explain_match(cells, columns, [8, 0], ["_2"]) == "set: …licate_2"
+
+
+def test_overlapping_sites_are_each_named_under_their_letters(sample):
+    sites = make_sites([0, 0, 0, 1], [2, 5, 66, 0], [10, 13, 74, 8], [1, -1, 1, 1])
+    marked = MarkedSet(sample.sets, sample.sets.get("crp"), sites, np.array([0, 1, 0, 1]), ["CRP", "FNR"])
+    lines = [line.plain for line in render_marked_sequence(marked, sites[1], 1, Canvas(78, 20))]
+    assert lines[0] == "CRP 2x · FNR 1x"
+    assert lines[3][4:] == "     <────FNR" + " " * 53 + "CRP>"
+    assert lines[4][4:] == "  CRP────>"
+    assert lines[5].startswith(" 71 ") and lines[6][4:] == "CRP>"
+
+
+def test_a_peak_stands_over_its_place_on_the_axis():
+    counts = [9 * (position == 20) for position in range(-30, 31)]
+    top, *_, axis, labels, _ = (each.plain for each in render_distribution(counts, range(-30, 31), as_text(""), 70, 8))
+    column = top.index("█")
+    assert axis[column] == "┬" and labels[column - 1 : column + 1] == "20"
