@@ -44,7 +44,7 @@ TOUR = [
     ("Runs: sort", "s"), ("filter", "/"), ("filter: a letter", "g"),
 ]  # fmt: skip
 
-# Each analysis's words, and the keys that follow Enter on it. Those of enrich, scan and identify have 10,000 rows or more.
+# Each analysis's words, and the keys that follow Enter on it. Enrich and scan give over 10,000 rows.
 TOY = SAMPLES / "toy"
 ANALYSES = {
     "enrich jaspar blood brain liver muscle": "right right down pagedown s / g a esc",
@@ -194,8 +194,8 @@ def idle(folder, seconds=10):
     terminal.child.close(force=True)
 
 
+STEPS = (build, build_results, commands, screens, results, busy, idle)
+
 if __name__ == "__main__":
     for step in sys.argv[2:]:
-        {each.__name__: each for each in (build, build_results, commands, screens, results, busy, idle)}[step](
-            Path(sys.argv[1])
-        )
+        {each.__name__: each for each in STEPS}[step](Path(sys.argv[1]))

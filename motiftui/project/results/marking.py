@@ -22,6 +22,7 @@ _MOST_RUN_MOTIFS = 20
 class SiteQuery:
     motif: LabelledMotif
     bits: float | None = None  # the least score of a site; by default the motif's own threshold, or scan's p-value
+    background: tuple[float, ...] = ()  # the letter frequencies that the bits rest on, if not the set's
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +68,10 @@ def _scan(query: SiteQuery, sequences: SequenceSet, request: SiteRequest, contex
     motif = query.motif.motif
     if query.bits is not None:
         both = motif.uses_both_strands(sequences.alphabet, request.both_strands)
-        rule = Rule("matrix", query.bits, "disjoint", both)
-        motif = replace(motif, rule=rule, background=sequences.frequencies(both))
+        background = np.array(query.background or sequences.frequencies())
+        if both:
+            background = (background + background[::-1]) / 2
+        motif = replace(motif, rule=Rule("matrix", query.bits, "disjoint", both), background=background)
     if motif.rule or query.motif.searched == request.set.checksum:
         return scan_own_set([motif], sequences, context)[0]
     scanner = motif_scanner([motif], sequences.alphabet, None, request.both_strands, None)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from rich.text import Text
 
 from motiftui.analyses.enrich import export
@@ -31,7 +32,8 @@ from motiftui.views.text import (
 _FEWEST_ROWS = 10  # shown for one set, even if they are not significant
 _ROWS_FOR_EACH_SET = 3
 _SHOWN = ("name", "log10_evalue", "enrichment", "target_share", "control_share", "consensus", "family", "id", "auroc")
-_ROUNDING = 0.01  # bits
+_ROUNDING = 0.05  # bits
+_LEAST_SHARE = 1e-4  # of a letter, so that no score is infinite
 
 
 def render(result: Result, canvas: Canvas) -> Sequence[Text]:
@@ -101,9 +103,11 @@ def list_tabs(result: Result, project: Project) -> list[Tab]:
 def build_enrichment_sheet(result: Result) -> Sheet:
     """Of every motif. Its sites are those that reach the threshold which the test chose."""
     leads = result.lead_families()
+    shares = np.mean([list(each.of_targets.letters.values()) for each in result.comparisons], axis=0)
+    background = tuple(np.maximum(shares, _LEAST_SHARE).tolist())
 
     def query(row: Enrichment) -> SiteQuery:
-        return SiteQuery(result.motifs[row.index], row.threshold - _ROUNDING)
+        return SiteQuery(result.motifs[row.index], row.threshold - _ROUNDING, background)
 
     def open_sites(index: int) -> SitesOf:
         row = result.rows[index]
