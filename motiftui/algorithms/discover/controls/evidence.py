@@ -26,6 +26,7 @@ Floats = NDArray[np.float64]
 _KINDS = ((0, 0.0, 0.7), (1, 0.92, 2.0), (1, 0.5, 0.4), (2, 0.92, 0.5), (2, 0.5, 0.2))
 _PRICES = (0.0, 0.02, 0.05, 0.1, 0.15, 0.25)  # Budget: nats of fit for a nat of description; each gives one rounding
 _CORE_WIDTHS = (8, 10)  # Chosen: with few sites, a part of a motif shows as much and costs less
+_MAX_CORE_GAIN = 20  # Chosen: nats
 _THRESHOLD_RATIO = 1.4  # each threshold tried admits this many times the sequences of the one before
 _TILTS = np.geomspace(0.02, 12, 24)
 
@@ -46,15 +47,20 @@ class ControlTest:
         return weights[self._is_target], weights[~self._is_target]
 
     def weigh(self, matrix: ProbabilityMatrix, max_width: int) -> float:
-        """Of a fitted matrix: the best of its roundings."""
-        forms = [(matrix, price) for price in _PRICES]
+        """Of a fitted matrix: the best of its roundings, or of its cores'.
+
+        A core may add only about what its shorter description saves, so that a poor matrix cannot pass for a good one.
+        """
+        whole = self._weigh_roundings([round_matrix(matrix, price) for price in _PRICES], max_width)
         bits = column_entropies(matrix, np.full(matrix.shape[1], 1 / matrix.shape[1]))
-        for width in _CORE_WIDTHS:
-            if width < len(matrix):
-                forms.append((ProbabilityMatrix(matrix[find_best_segment(bits, range(width, width + 1))]), _PRICES[2]))
-        roundings = [each for each in (round_matrix(*form) for form in forms) if each]
-        costs = np.array([cost for _, cost in roundings]) + math.log(max_width)
-        return self.weigh_fixed([coarse for coarse, _ in roundings], costs)
+        cores = [find_best_segment(bits, range(width, width + 1)) for width in _CORE_WIDTHS if width < len(matrix)]
+        roundings = [round_matrix(ProbabilityMatrix(matrix[core]), _PRICES[2]) for core in cores]
+        return max(whole, min(self._weigh_roundings(roundings, max_width), whole + _MAX_CORE_GAIN))
+
+    def _weigh_roundings(self, roundings: list[tuple[ProbabilityMatrix, float] | None], max_width: int) -> float:
+        kept = list(filter(None, roundings))
+        costs = np.array([cost for _, cost in kept]) + math.log(max_width)
+        return self.weigh_fixed([coarse for coarse, _ in kept], costs)
 
     def weigh_fixed(self, matrices: list[ProbabilityMatrix], costs: Floats) -> float:
         """The best of matrices that were fixed beforehand, each with minus the log of its prior probability."""
