@@ -24,11 +24,12 @@ from tests.docs.examples import PAGES
 
 # What each page's text says about its output. Figures may differ between CPUs, so whole outputs are not compared.
 CLAIMS = {
-    "tutorial": ["600 DNA sequences", "GATA", "KLF"],
-    "how-to/peaks": ["likely bound directly", "KLF.* possible cofactor"],
+    "tutorial": ["600 DNA sequences", "GATA: ", "RCAGCTGCN{5}SAGATAAGR", "KLF"],
+    "how-to/peaks": ["GATA.* likely bound directly", "KLF.* possible cofactor", "gap of 5"],
     "how-to/many-sets": [r"blood .* Ets", r"brain .* RFX", r"liver .* HNF4", r"muscle .* MEF2"],
     "how-to/gene-list": ["340 promoters of other genes", "like HSF", r"HSF2 \+"],
     "how-to/clip": ["350 RNA sequences", "UGUA.AUA"],
+    "how-to/scored-table": [r"RTGACGTCAY .* effect \+", "RCAGGTGY .* effect -"],
     "how-to/variants": ["GATA2 +loss"],
     "how-to/find-a-result": [r"a1 +tissues", "discover on liver"],
 }
