@@ -100,3 +100,31 @@ def test_a_search_leaves_the_caller_s_numba_with_blas():
     command = [sys.executable, "-c", SEARCH_THEN_MULTIPLY, SAMPLES / "crp.fa"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.stdout.split() == ["5.0", "[]"], done.stderr
+
+
+def test_lists_may_name_motifs_and_sets(sample):
+    path, found = SAMPLES / "crp.fa", read_run(1, sample.path)
+    counts = api.scan([2, "jaspar:MA0139.2", found], path, project=sample.path).json()["counts"]
+    assert counts[0]["motif"] == "2.1"
+    assert [each["factor"] for each in counts].count("CTCF") == 1
+    assert len(counts) == len(read_run(2, sample.path).motifs) + 1 + len(found.motifs)
+    sets = ["crp", SAMPLES / "peaks.fa"]
+    listed, apart = api.enrich(1, sets, project=sample.path), api.enrich(1, *sets, project=sample.path)
+    assert listed.json() == apart.json()
+
+
+def test_peaks_are_cut_from_their_genome():
+    peaks, genome = SAMPLES / "toy" / "chip.narrowPeak", SAMPLES / "toy" / "genome.fa.gz"
+    found = find_motifs(peaks, "exact", genome=genome, flank=10, width=6, mismatches=0, quorum=2, motifs=1)
+    assert len(found.names) == len(peaks.read_text().splitlines())
+    assert max(site["end"] for site in found.sites()) <= 21
+    with pytest.raises(InputError, match="holds peaks; give the genome"):
+        find_motifs(peaks)
+
+
+def test_the_serial_number_of_a_meme_motif_is_no_factor(tmp_path):
+    rows = "0.7 0.1 0.1 0.1\n" * 8
+    (path := tmp_path / "streme.txt").write_text(
+        f"MEME version 5\nALPHABET= ACGT\nMOTIF 1-AAAA STREME-1\nletter-probability matrix: w= 8\n{rows}"
+    )
+    assert api.scan(path, ["AAAAAAAA"]).json()["counts"] == [{"motif": "1-AAAA", "factor": None, "sites": 1}]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from os import PathLike, fspath
+from os.path import exists
 from pathlib import Path
 from typing import Any
 
@@ -57,16 +58,16 @@ class Answer:
 def analyse(kind: str, *arguments: Any, project: str | PathLike[str] | None = None, **values: Any) -> Answer:
     """As its command would, with the same arguments and options; but the result is not kept in the project.
 
-    Besides what the command takes, motifs may be a Found, a Motif or Biopython's, or a list of them; and sequences may
-    be a mapping from names to sequences, or a list of strings or of Biopython records.
+    Besides what the command takes, motifs may be a Found, a Motif or Biopython's, or a list of any of these. Sequences
+    may be a mapping from names to sequences, or a list of strings or of Biopython records.
     """
     spec, opened, memory = options_of(kind), Project(None if project is None else fspath(project)), InMemory()
     parameters = {each.name: each for each in spec.parameters()}
     words = {}
     for name, value in (spec.assign_arguments(arguments, values) | values).items():
         if name in parameters and parameters[name].option.source and value is not None:
-            several = parameters[name].many and isinstance(value, tuple)
-            named = [_name_input(parameters[name], each, memory) for each in (value if several else [value])]
+            given = _list_inputs(opened, value) if parameters[name].many else [value]
+            named = [_name_input(parameters[name], each, memory) for each in given]
             value = named if parameters[name].many else named[0]
         words[name] = value
     request = request_analysis(opened, kind, words, memory=memory)
@@ -84,10 +85,24 @@ def make_function(kind: str) -> Callable[..., Answer]:
     return function
 
 
+def _list_inputs(project: Project, value: Any) -> list[Any]:
+    """Of an option that takes several. A list of strings is one set's sequences, unless each names a set or a file."""
+
+    def names_set(item: Any) -> bool:
+        return isinstance(item, PathLike) or (isinstance(item, str) and bool(exists(item) or project.sets.find(item)))
+
+    inputs = []
+    for each in value if isinstance(value, tuple) else [value]:
+        inputs += each if isinstance(each, list | tuple) and each and all(map(names_set, each)) else [each]
+    return inputs
+
+
 def _name_input(parameter: Parameter, value: Any, memory: InMemory) -> str:
     """A word for it, under which an object is put in `memory`."""
     if isinstance(value, str | int | PathLike):
         return str(value) if isinstance(value, int) else fspath(value)
+    if parameter.option.source == "motifs" and isinstance(value, list | tuple) and any(map(_is_source, value)):
+        return ",".join(_name_input(parameter, each, memory) for each in value)
     if parameter.option.source == "motifs":
         word = f"<motifs {len(memory.motifs) + 1}>"
         memory.motifs[word] = MotifReference(_label_motifs(parameter, value))
@@ -97,6 +112,11 @@ def _name_input(parameter: Parameter, value: Any, memory: InMemory) -> str:
     else:
         raise ParameterError(parameter.name, f"must be a name or a path, not a {type(value).__name__}")
     return word
+
+
+def _is_source(item: Any) -> bool:
+    """Of motifs, and not a motif itself."""
+    return isinstance(item, str | int | PathLike | Found)
 
 
 def _label_motifs(parameter: Parameter, value: Any) -> list[LabelledMotif]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
 from motiftui.algorithms.registry import NAMES, spec_of
+from motiftui.datasets.reading import ReadOptions, read_set
 from motiftui.formats.alphabets import load_alphabet
 from motiftui.formats.documents import site_documents
-from motiftui.formats.sequences.records import parse_records, read_records
+from motiftui.formats.sequences.records import parse_records
 from motiftui.formats.text import read_text
 from motiftui.model.errors import ParameterError
 from motiftui.model.motif import Motif
@@ -43,25 +44,33 @@ class Found:
 
 
 def find_motifs(
-    sequences: Sequences, algorithm: str = NAMES[0], *, alphabet: str | None = None, **values: Any
+    sequences: Sequences,
+    algorithm: str = NAMES[0],
+    *,
+    alphabet: str | None = None,
+    genome: str | PathLike[str] | None = None,
+    flank: int | None = None,
+    **values: Any,
 ) -> Found:
     """Search in this process.
 
     `sequences`, and a `control`, are a file's path, a mapping from names to sequences, or a list of strings or of
-    Biopython records. A `tree` is a file's path, and a `run` is an earlier Found.
+    Biopython records. A `tree` is a file's path, and a `run` is an earlier Found. A file of peaks is cut from
+    the `genome`, as by `motiftui import`.
     """
     # These import numba, which reading a project does without.
     from motiftui.algorithms.search import run_method
     from motiftui.workers.annotate import score_run_motifs
 
-    targets, spec = encode_sequences(sequences, alphabet), spec_of(algorithm)
+    peaks = ReadOptions.parse({"genome": genome and fspath(genome), "flank": flank})
+    targets, spec = encode_sequences(sequences, alphabet, peaks), spec_of(algorithm)
     sources = {each.name: each.option.source for each in spec.parameters() if each.option.source}
     inputs = {name: values[name] for name in sources if values.get(name) is not None}
     parameters = spec.parse(values | dict.fromkeys(inputs, "given")).prepared(targets.shape)
     context = Context(min(parameters.threads or allowed_cores(), allowed_cores()))
     for name, value in inputs.items():
         if sources[name] == "set":
-            context.sets[name] = encode_sequences(value, targets.alphabet.definition)
+            context.sets[name] = encode_sequences(value, targets.alphabet.definition, peaks)
         elif sources[name] == "file":
             context.texts[name] = read_text(value, LARGEST_EXTRA_FILE)
         elif isinstance(value, Found):
@@ -73,10 +82,10 @@ def find_motifs(
     return Found(motifs, list(targets.names), result.notes, result.details, result.model)
 
 
-def encode_sequences(sequences: Sequences, alphabet: str | None) -> SequenceSet:
-    chosen = load_alphabet(alphabet)[0] if alphabet else None
+def encode_sequences(sequences: Sequences, alphabet: str | None, peaks: ReadOptions | None = None) -> SequenceSet:
     if isinstance(sequences, str | PathLike):
-        return read_records(Path(sequences), chosen).encoded()
+        return read_set(Path(sequences), ReadOptions(alphabet=alphabet), peaks).encoded()
+    chosen = load_alphabet(alphabet)[0] if alphabet else None
     pairs = (
         sequences.items() if isinstance(sequences, Mapping) else ((getattr(each, "id", ""), each) for each in sequences)
     )

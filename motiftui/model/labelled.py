@@ -1,8 +1,11 @@
 """A motif under the label by which the user knows it."""
 
+import re
 from dataclasses import dataclass
 
 from motiftui.model.motif import Motif
+
+_SERIAL = re.compile(r"((MEME|STREME|DREME)-)?\d*")  # where a file has a name, these programs put a number
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +25,8 @@ class LabelledMotif:
         """The name that a run gave it, or that it has in a file or a library besides its label."""
         if self.motif.naming:
             return self.motif.naming.label
-        is_named = self.run_id is None and self.motif.name not in ("", self.label, self.motif.consensus)
-        return self.motif.name if is_named else None
+        is_named = self.run_id is None and self.motif.name not in (self.label, self.motif.consensus)
+        return self.motif.name if is_named and not _SERIAL.fullmatch(self.motif.name) else None
 
     @property
     def title(self) -> str:
