@@ -80,6 +80,21 @@ async def test_clip_peaks_to_an_rna_motif_at_the_crosslinks(empty):
     assert "U" in empty.runs.get(1).consensus
 
 
+async def test_a_scored_table_to_a_model_and_its_predictions(empty, tmp_path):
+    (tmp_path / "reporter.tsv").write_text("".join((TOY / "reporter.tsv").read_text().splitlines(True)[:500]))
+    async with using(empty) as user:
+        await import_file(user, tmp_path / "reporter.tsv")
+        await user.press("n")
+        await user.sees("This set has scores")
+        await user.press("space a f f i n enter enter")
+        await user.sees("held-out sequences", "full model")
+        await user.choose("predict")
+        await user.answer()
+        await user.sees("[Scores]", "each letter's contribution")
+        await user.press("right")
+        await user.sees("[Against measured]", "predicted")
+
+
 async def test_finding_last_week_s_result(sample, monkeypatch):
     last_week = time.time() - 7 * 86_400
     date = time.strftime("%Y-%m-%d", time.localtime(last_week))

@@ -124,6 +124,9 @@ class NewRun(FormDialog):
             time = "Under 1 s" if estimate.seconds < 1 else f"About {format_duration(estimate.seconds)}"
             needs = f", in {format_memory(estimate.memory)}" if estimate.memory else ""
             cost = f"{time} on one core{needs}. For a sweep, type 8,10,12 or 8..12."
+        first = planned.requests[0]
+        if first.algorithm == "discover" and first.target.summary.scores and first.target.kind == "sequences":
+            cautions["This set has scores. To learn from them, choose the algorithm affinity."] = None
         return [(cost, ""), *((caution, WARNING) for caution in list(cautions)[:2])]
 
     def _start(self, values: Values) -> Run | Sweep:

@@ -139,6 +139,11 @@ class ListPage(Page):
             self.reload()
 
     def load(self) -> None:
+        self._list_rows()
+        self.show_preview()
+        self.refresh_bindings()
+
+    def _list_rows(self) -> None:
         order = self.orders()[self._order] if self.orders() else ""
         keys = self.keys(self._filter.value, order)
         if self._reverse:
@@ -156,8 +161,6 @@ class ListPage(Page):
         self.query_one("#panes").set_class(empty, "-empty")
         if not empty and self.focused is None:
             self.table.focus()
-        self.show_preview()
-        self.refresh_bindings()
 
     def show_preview(self) -> None:
         key = self.table.key
@@ -203,7 +206,10 @@ class ListPage(Page):
 
     @on(Input.Changed)
     def _apply_filter(self) -> None:
-        self.reload()
+        with app_of(self).report_errors():
+            self._list_rows()
+        if self.table.key != self._previewed_key:
+            self.show_preview()
 
     @on(Input.Submitted)
     def _keep_filter(self) -> None:

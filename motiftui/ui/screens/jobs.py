@@ -36,7 +36,7 @@ _BAR_WIDTH = 12
 
 class JobsScreen(RunPage):
     CAPTION = "Jobs"
-    FIRST_KEYS = "esc n enter x r c e l"
+    FIRST_KEYS = "esc n enter x a r c e l"
     EMPTY = "Nothing is running.\n\nn   starts a run, which carries on if you quit or log out"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "open", tooltip="Open the run's motifs, or the sweep's runs"),
@@ -57,6 +57,9 @@ class JobsScreen(RunPage):
         return self.table.key[1] if self.table.key and not self.sweep else None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if self.table.key and action == "cancel":
+            job = self._jobs[self.table.key]
+            return job.active if isinstance(job, Run) else job.left > 0
         if self.table.key and action in ("compare", "delete"):
             return self.sweep is not None
         if self.table.key and action in ("export", "analyse", "log"):
@@ -121,12 +124,10 @@ class JobsScreen(RunPage):
         self.app.push_screen(SweepScreen(self.sweep) if self.sweep else MotifsScreen(self.run_id()))
 
     def action_cancel(self) -> None:
-        if not (sweep := self.sweep):
-            super().action_cancel()
-        elif not sweep.left:
-            raise InputError(f"The sweep {sweep.name} has already ended.")
+        if self.sweep:
+            self.project.sweeps.cancel(self.sweep)
         else:
-            self.project.sweeps.cancel(sweep)
+            super().action_cancel()
 
     def action_rerun(self) -> None:
         if not self.sweep:

@@ -19,7 +19,7 @@ from motiftui.views.text import Canvas, Cell, Column
 
 class RunsScreen(RunPage):
     CAPTION = "Runs"
-    FIRST_KEYS = "esc n enter space c e r / a s d"
+    FIRST_KEYS = "esc enter / a space c n e r s d"
     EMPTY = "There are no runs yet.\n\nn   starts one"
     ORDERS: ClassVar[Sequence[str]] = ORDERS
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -64,7 +64,8 @@ class Table(Viewport):
 
     def fill(self, columns: Sequence[Column], keys: Sequence[Any], fetch: Fetch, cursor_on: Any = None) -> None:
         """The cursor stays with its row, if that is still there."""
-        wanted, resized = self.key if cursor_on is None else cursor_on, len(keys) != len(self.keys)
+        wanted, most = self.key if cursor_on is None else cursor_on, self.app.size.height
+        resized = min(len(keys), most) != min(len(self.keys), most)
         self._columns, self.keys, self._fetch, self._fetched = columns, keys, fetch, range(0)
         self._go_to(keys.index(wanted) if wanted in keys else self._cursor)
         if resized:
