@@ -70,10 +70,11 @@ class User:
         return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
 
     async def sees(self, *phrases):
-        deadline = time.monotonic() + _PATIENCE
+        deadline = (last_busy := time.monotonic()) + _PATIENCE
         while not all(phrase in self.text for phrase in phrases):
-            waiting = self.app.active_jobs or self.app.workers or time.monotonic() < deadline - _PATIENCE + 10
-            assert waiting and time.monotonic() < deadline, f"{phrases} not in\n{self.text}"
+            if self.app.active_jobs or self.app.workers:
+                last_busy = time.monotonic()
+            assert time.monotonic() < min(last_busy + 10, deadline), f"{phrases} not in\n{self.text}"
             await asyncio.sleep(0.03)
         await self.pilot.pause()
 
