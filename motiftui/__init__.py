@@ -1,3 +1,3 @@
 """Find sequence motifs in DNA, RNA and protein."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
