@@ -89,6 +89,12 @@ def _valid_pvalue(motif: Motif, score: Score, held_out: bool) -> float | None:
     return max(score.log10_pvalue, motif.log10_evalue)
 
 
+def _centre(thresholds: NDArray[np.float64], parts: list[NDArray[np.float32]]) -> NDArray[np.float64]:
+    """Halfway down to the next score. Sites that are all alike score a little less under another fold's matrix."""
+    below = np.max([part.max(axis=1, where=part < thresholds[:, None], initial=-np.inf) for part in parts], axis=0)
+    return (thresholds + np.where(np.isfinite(below), below, thresholds)) / 2
+
+
 class _Folds:
     """The independent targets, their controls and their shuffles, each cut into folds.
 
@@ -196,7 +202,10 @@ class _Folds:
             best.append(np.hsplit(best_sites(weights, sequences, both_strands, self._context, gaps=gaps).scores, cuts))
         halves = [[np.hstack(parts) for parts in zip(*best[half::2], strict=True)] for half in range(min(len(best), 2))]
         optima = [optimize_thresholds(half[0], half[1]) for half in halves]
-        cutoffs = [optimum.threshold for optimum in optima[::-1]] if thresholds is None else [thresholds]
+        if thresholds is None:
+            cutoffs = [_centre(each.threshold, half[:2]) for each, half in zip(optima, halves, strict=True)][::-1]
+        else:
+            cutoffs = [thresholds]
         sizes = np.array([[scores.shape[1] for scores in half] for half in halves])
         hits = np.sum(
             [

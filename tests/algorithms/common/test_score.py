@@ -7,6 +7,7 @@ from motiftui.algorithms.common.score import score_motifs
 from motiftui.model.alphabet import DNA, IUPAC
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import make_sites
 from tests.data import random_strings
 
 
@@ -76,3 +77,12 @@ def test_longer_targets_are_not_enriched():
 def test_figures_are_finite_where_there_is_little_to_score(strings):
     score = score_motifs([motif_of("ACGTAC")], SequenceSet.from_strings(strings))[0].score
     assert np.isfinite([score.enrichment, score.log10_pvalue, score.auroc, score.threshold]).all()
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_sites_that_are_all_alike_are_all_counted(seed):
+    word = "TGACTCATCG"
+    targets = with_word(random_strings(seed, 200, 100), word, 120)
+    sites = make_sites(np.arange(120), np.full(120, 20), np.full(120, 30), np.ones(120))
+    (motif,) = score_motifs([replace(motif_of(word), sites=sites, log10_evalue=-100)], targets, seed=seed)
+    assert motif.score.target_share == pytest.approx(0.6, abs=0.015)
