@@ -129,6 +129,10 @@ def test_a_motif_that_slides_in_peptides_is_one_motif():
     assert (motif.consensus, motif.rule.anchor) == ("FxxxWxxL", None)
 
 
+def test_a_motif_past_the_middle_of_mixed_peptides_is_found_at_every_length():
+    assert spell(find(protein_set(sets.mixed_peptides, 1, 240, "RRxS", share=0.1, at=4))) == ["RRxS"]
+
+
 def test_a_control_cancels_what_it_shares():
     peptides = protein_set(sets.centred_windows, 1, 600, "xxxSP", "RxxS", share=0.9, at=4)
     assert spell(find(peptides, protein_set(sets.centred_windows, 2, 2000, "xxxSP", share=0.45, at=4))) == ["RxxS"]

@@ -80,7 +80,7 @@ def _fit_layout(peptides: SequenceSet, prior: ColumnPrior) -> Layout:
         evidence = prior.evidence(count_letters(layout.align(peptides), PROTEIN.size), prior.frequencies)
         return round(evidence.sum()), -abs(layout.head - width / 2)
 
-    return max((Layout(width, head) for head in range(1, width)), key=weigh)
+    return max((Layout(width, head) for head in range(width + 1)), key=weigh)
 
 
 def _move_pattern(pattern: Pattern, old: Layout, new: Layout) -> Pattern:

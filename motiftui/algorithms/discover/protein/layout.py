@@ -25,10 +25,7 @@ class Layout:
 
     width: int
     head: int
-
-    @property
-    def has_one_length(self) -> bool:
-        return self.head == self.width
+    has_one_length: bool = False
 
     def align(self, sequences: SequenceSet) -> NDArray[np.uint8]:
         indices, tail = np.arange(len(sequences)), self.width - self.head
@@ -58,7 +55,7 @@ def choose_layout(sequences: SequenceSet) -> Layout | None:
     lengths = sequences.lengths[sequences.lengths > 0]
     commonest = int(np.bincount(lengths).argmax())
     if commonest <= _LONGEST_WINDOW and np.mean(lengths == commonest) >= _ONE_LENGTH_SHARE:
-        return Layout(commonest, commonest)
+        return Layout(commonest, commonest, has_one_length=True)
     if np.quantile(lengths, _PEPTIDE_SHARE) > _LONGEST_PEPTIDE:
         return None
     width = max(commonest, min(_CORE, int(lengths.max())), 2)

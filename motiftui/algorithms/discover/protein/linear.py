@@ -35,7 +35,7 @@ _GROWN, _FULL_EFFORT_LETTERS = (8, 2), 100_000  # patterns that grow into matric
 _CONSIDERED = 150  # patterns of each kind, among which those are chosen
 _DOMAIN_WIDTH, _DOMAIN_PIECE_WIDTH, _DOMAIN_FLANK, _DOMAIN_FLANK_NATS = 25, 12, 30, 10
 _DOMAIN_MARGIN = 60
-_REPEAT_SHARE = 0.5  # of the letters of a motif's sites
+_REPEAT_SHARE = 0.4  # of the letters of a motif's sites
 
 
 class LinearSearch:
@@ -122,7 +122,8 @@ class LinearSearch:
                 log10_evalue = max(log10_evalue, self._test_against_control(finding.motif))
             motif = replace(finding.motif, log10_evalue=min(log10_evalue, found.log10_evalue))
             return finding._replace(
-                motif=motif, is_domain=self._kind == "proteins" and _is_domain(finding, profile, profiles)
+                motif=motif,
+                is_domain=self._kind == "proteins" and _is_domain(finding, profile, profiles),
             )
         return profiles.describe(Profile(places, span(found.pattern), found.log10_evalue), found.pattern)
 

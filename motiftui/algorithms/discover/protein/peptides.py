@@ -39,7 +39,10 @@ def search_peptides(sequences: SequenceSet, layout: Layout, task: Task) -> tuple
     aligned = AlignedSearch(windows, controls, fixed, task.prior, task.widths[-1])
     while aligned.best and aligned.best.log10_evalue < LOG10_SIGNIFICANT and len(findings) < task.wanted:
         finding = sliding.find_next(task.rng)
-        if not finding or finding.log10_evalue >= aligned.best.log10_evalue or _keeps_one_place(finding, peptides):
+        if not finding or finding.log10_evalue >= aligned.best.log10_evalue:
+            break
+        # A matrix outweighs any pattern in a large set, so that alone does not show that the layout is wrong for it.
+        if "pattern" not in finding.motif.details and _keeps_one_place(finding, peptides):
             break
         findings.append(finding)
         sliding.mask(finding)
@@ -50,7 +53,10 @@ def search_peptides(sequences: SequenceSet, layout: Layout, task: Task) -> tuple
         if motif := describe_component(component, peptides, layout, fixed, task):
             findings.append(Finding(motif))
             sliding.mask_targets(find_sites(motif, peptides))
-    findings += [each for each in find_in_rounds(sliding, task) if not _keeps_one_place(each, peptides)]
+    is_aligned = any(each.motif.rule and each.motif.rule.anchor for each in findings)
+    findings += [
+        each for each in find_in_rounds(sliding, task) if not (is_aligned and _keeps_one_place(each, peptides))
+    ]
 
     note = "The peptides were aligned by " + ("position." if layout.has_one_length else "both of their ends.")
     if fixed:
@@ -79,7 +85,7 @@ def _hide_fixed(peptides: SequenceSet, fixed: list[int]) -> SequenceSet:
 
 
 def _keeps_one_place(finding: Finding, peptides: SequenceSet) -> bool:
-    """Whether many of a sliding motif's sites are at one distance from an end, which is for alignment to find."""
+    """Whether many of a sliding motif's sites are at one distance from an end, as the trace of an aligned motif is."""
     for sites in (locate_sites(peptides, finding.places, finding.motif.width), find_sites(finding.motif, peptides)):
         distances = sites["start"], peptides.lengths[sites["sequence"]] - sites["end"]
         if max(np.bincount(each).max(initial=0) for each in distances) > _FIXED_SITE_SHARE * len(sites) + 2:

@@ -16,7 +16,7 @@ _DISORDERED = -0.884 + 0.542 * (0.987 + 0.884)  # its cutoff, which is 0.542 onc
 _RADIUS = 25  # wide, since a motif's own residues are mostly of the kind that orders
 _TERMINUS = 25
 # A simple repeat: in a stretch of this many letters, so many equal the letter one period on.
-_REPEATS = ((1, 4, 4), (1, 9, 6), (2, 7, 6), (3, 9, 7), (4, 10, 8), (5, 11, 9), (6, 12, 10), (7, 13, 10))
+_REPEATS = ((1, 4, 4), (1, 9, 6), (2, 7, 6), (3, 9, 7), (4, 10, 7), (5, 10, 7), (6, 10, 7), (7, 10, 7))
 
 
 def mask(sequences: SequenceSet, flags: NDArray[np.bool_]) -> SequenceSet:
