@@ -175,8 +175,11 @@ class Round(Comparison):
         precision, core = SHARED.control_precision, None
         if self.sets.controls is None:
             precision = SHARED.shuffle_precision
-            controls, weights = self.shuffle(contrast.targets, contrast.target_weights, SHARED.final_control_letters)
-            contrast = replace(contrast, controls=controls, control_weights=weights)
+            if reshape:  # a blend's parts are often dropped again, so they make do with the shuffles at hand
+                controls, weights = self.shuffle(
+                    contrast.targets, contrast.target_weights, SHARED.final_control_letters
+                )
+                contrast = replace(contrast, controls=controls, control_weights=weights)
         elif not self.both_strands and not candidate.gap and contrast.targets.shape.mean_length >= 2 * self.widths[-1]:
             # On RNA, the letters around a site decide whether it is open to binding, so composition is part of it.
             core, contrast = make_motif(contrast, candidate, precision), contrast.unweighted()

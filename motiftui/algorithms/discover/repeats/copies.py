@@ -33,7 +33,7 @@ def find_distinct_loci(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
     overlaps = known @ known.T
     is_same = one_hot @ one_hot.T >= _OVERLAP_IDENTITY * overlaps
     is_same &= overlaps >= _MIN_OVERLAP * known.sum(axis=1)[:, None]
-    return ~np.tril(is_same, -1).any(axis=1)
+    return np.count_nonzero(np.tril(is_same, -1), axis=1) == 0
 
 
 def _mute_simple_repeats(flanks: NDArray[np.uint8]) -> NDArray[np.uint8]:
