@@ -56,3 +56,15 @@ def format_probability(log10: float | None) -> str:
 def format_count(number: int, noun: str) -> str:
     """Such as "1 site" or "1,200 sites"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def format_tick(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def choose_round_numbers(low: float, high: float, most: int) -> range:
+    """Whole multiples of 1, 2 or 5 times a power of ten."""
+    least = max((high - low) / (most - 1), 1)
+    power = 10 ** math.floor(math.log10(least))
+    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
+    return range(math.ceil(low / step) * step, math.floor(high) + 1, step)

@@ -1,6 +1,5 @@
 """Self-contained HTML reports. They hold no scripts and fetch nothing."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 from motiftui.logos.geometry import letter_colours
 from motiftui.model.motif import Motif
 from motiftui.model.report import Member, RunReport
+from motiftui.model.run_labels import label_runs
 from motiftui.reports.findings import describe_agreement, describe_run, is_doubtful
 from motiftui.reports.logos import draw_logo, draw_small_logo
 from motiftui.reports.methods import describe_methods
@@ -40,7 +40,7 @@ def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Me
         if name != "threads"
         and len({format_value(report.parameters[name]) for report in reports if name in report.parameters}) > 1
     ]
-    labels = _label_runs(reports)
+    labels = label_runs(reports)
     return render_page(
         "comparison.html",
         runs=runs,
@@ -79,21 +79,6 @@ def _make_environment() -> jinja2.Environment:
         count_sequences=_count_sequences,
     )
     return environment
-
-
-def _label_runs(reports: Sequence[RunReport]) -> dict[int, str]:
-    """By its name, or else by what sets it apart: its algorithm, its set, and only then its number."""
-    one_set, one_algorithm = (
-        len({getattr(each, key) for each in reports if each.algorithm}) == 1 for key in ("set_name", "algorithm")
-    )
-    labels = {}
-    for each in reports:
-        described = (
-            each.algorithm if one_set else each.set_name if one_algorithm else f"{each.algorithm} on {each.set_name}"
-        )
-        labels[each.id] = each.name or described
-    counts = Counter(labels.values())
-    return {id: f"{label} (run {id})" if counts[label] > 1 else label for id, label in labels.items()}
 
 
 def _count_sequences(motif: Motif) -> int:

@@ -1,6 +1,5 @@
 """Bar plots with labelled axes, as plain SVG."""
 
-import math
 from collections.abc import Container, Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ from motiftui.logos.geometry import AMBER, RED, TEAL
 from motiftui.model.report import Lengths
 from motiftui.model.sites import Sites
 from motiftui.reports.svg import GREY, Drawing, draw_box, draw_line, draw_text
+from motiftui.units import choose_round_numbers
 
 _LEFT, _WIDTH, _RIGHT, _ABOVE, _HEIGHT, _BELOW = 58.0, 240.0, 18.0, 20.0, 100.0, 42.0
 _POSITION_BINS = 20
@@ -68,11 +68,3 @@ def draw_positions(sites: Sites, lengths: Lengths) -> Drawing:
     starts = np.asarray(lengths)[sites["sequence"]] - (sites["end"] - sites["start"]) + 1
     counts, edges = np.histogram(100 * (sites["start"] + 0.5) / starts, _POSITION_BINS, (0, 100))
     return draw_bars(((edges[1:] + edges[:-1]) / 2).tolist(), counts.tolist(), "Position (% of the length)", "Sites")
-
-
-def choose_round_numbers(low: float, high: float, most: int) -> range:
-    """Whole multiples of 1, 2 or 5 times a power of ten."""
-    least = max((high - low) / (most - 1), 1)
-    power = 10 ** math.floor(math.log10(least))
-    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
-    return range(math.ceil(low / step) * step, math.floor(high) + 1, step)

@@ -7,6 +7,7 @@ from operator import itemgetter
 import numpy as np
 from rich.text import Text
 
+from motiftui.units import choose_round_numbers, format_tick
 from motiftui.views.text import ACCENT, QUIET, WARNING
 
 CURVE = "━"
@@ -35,7 +36,7 @@ def render_plot(
     """
     series = np.asarray(values, float)
     low, high = series.min() if floor is None else floor, max([series.max(), *curve])
-    labels = [f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}" for value in (high, low, (high + low) / 2)]
+    labels = [format_tick(value) for value in (high, low, (high + low) / 2)]
     gutter = max(map(len, labels))
     plot_width = max(width - gutter - 2, 1)
     firsts = np.arange(plot_width) * len(series) // plot_width
@@ -69,11 +70,9 @@ def render_distribution(
     room = room // len(counts) * len(counts) or room  # bars of one width
     lines = render_plot(counts, gutter + room, max(height - 3, 2), 0, curve)
     low, high = positions[0], positions[-1]
-    cells_for_each = room / max(high - low, 1)
-    steps = (round_number * 10**power for power in range(12) for round_number in (1, 2, 5))
-    step = next(each for each in steps if each * cells_for_each >= max(len(f"{low:,}"), len(f"{high:,}")) + 3)
+    most = max(room // (max(len(f"{low:,}"), len(f"{high:,}")) + 3) + 1, 2)
     rule, labels = ["─"] * room, ""
-    for tick in range(-(-low // step) * step, high + 1, step):
+    for tick in choose_round_numbers(low, high, most):
         column = min(int((np.interp(tick, positions, range(len(counts))) + 0.5) * room / len(counts)), room - 1)
         rule[column], label = "┬", f"{tick:,}"
         start = min(gutter + column - len(label) // 2, width - len(label))

@@ -1,6 +1,5 @@
 """Runs side by side, and the families of their motifs."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -9,6 +8,7 @@ from os.path import basename
 from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters
+from motiftui.model.run_labels import label_runs
 from motiftui.project.results.compare import Comparison, Family
 from motiftui.project.results.runs import Run
 from motiftui.units import format_count, format_duration, format_probability, format_value
@@ -33,18 +33,7 @@ _RUNS_SAMPLED = 50
 
 
 def name_sources(comparison: Comparison) -> list[str]:
-    """Each run by its name, or else by what tells it from the others; then each file."""
-    runs = comparison.runs
-    one_set, one_algorithm = (len({getattr(run, field) for run in runs}) == 1 for field in ("set_id", "algorithm"))
-    names = []
-    for run in runs:
-        if one_set:
-            names.append(run.name or run.algorithm)
-        else:
-            names.append(run.name or (run.set_name if one_algorithm else f"{run.set_name} {run.algorithm}"))
-    counts = Counter(names)
-    names = [name if counts[name] == 1 else f"{run.id} {name}" for name, run in zip(names, runs, strict=True)]
-    return [*names, *map(basename, comparison.files)]
+    return [*label_runs(comparison.runs).values(), *map(basename, comparison.files)]
 
 
 def choose_family_columns(comparison: Comparison) -> list[Column]:

@@ -4,16 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.text import Text
 
+from motiftui.units import format_tick
 from motiftui.views.text import ACCENT, QUIET, Canvas
 
 _WIDEST, _ROWS = 64, (7, 14)
 _BRAILLE = 0x2800
 _DOTS = np.array([[64, 4, 2, 1], [128, 32, 16, 8]])  # each dot's bit, by its column and its row from the bottom
 _DENSITIES = " .oO@"
-
-
-def format_tick(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def render_scatter(xs: ArrayLike, ys: ArrayLike, titles: tuple[str, str], canvas: Canvas) -> list[Text]:
