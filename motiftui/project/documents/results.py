@@ -2,7 +2,7 @@
 
 from motiftui.analyses.registry import part_of
 from motiftui.formats.documents import Document
-from motiftui.project.documents.runs import progress_document, slurm_document
+from motiftui.project.documents.jobs import job_document, progress_document
 from motiftui.project.project import Project
 from motiftui.project.results.kept import KeptResult
 
@@ -10,22 +10,10 @@ from motiftui.project.results.kept import KeptResult
 def result_summary(kept: KeptResult) -> Document:
     return {
         "id": kept.label,
+        **job_document(kept),
         "kind": kept.kind,
-        "name": kept.name,
-        "note": kept.note,
-        "status": kept.status,
         "headline": kept.headline,
-        "parameters": kept.parameters,
         "output": kept.output,
-        "version": kept.version,
-        "slurm": slurm_document(kept.slurm) if kept.slurm else None,
-        "job": kept.job,
-        "created": kept.created,
-        "started": kept.started,
-        "finished": kept.finished,
-        "seconds": kept.seconds,
-        "compile_seconds": kept.compile_seconds,
-        "error": kept.error,
     }
 
 

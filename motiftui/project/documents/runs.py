@@ -4,36 +4,23 @@ from collections.abc import Sequence
 
 from motiftui.analyses.evaluate.export import accuracy_document
 from motiftui.formats.documents import Document, naming_document, site_documents, strand_sign
+from motiftui.project.documents.jobs import job_document, progress_document
 from motiftui.project.documents.motifs import motif_document, score_document
 from motiftui.project.project import Project
 from motiftui.project.results.compare import Comparison, Member
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
 from motiftui.project.results.sweeps import Sweep
-from motiftui.workers.directory import Progress
-from motiftui.workers.slurm.options import SlurmOptions
 
 
 def run_summary(run: Run) -> Document:
     return {
         "id": run.id,
-        "name": run.name,
-        "note": run.note,
+        **job_document(run),
         "algorithm": run.algorithm,
-        "status": run.status,
         "set_id": run.set_id,
         "sweep_id": run.sweep_id,
-        "parameters": run.parameters,
         "checksum": run.checksum,
-        "version": run.version,
-        "slurm": slurm_document(run.slurm) if run.slurm else None,
-        "job": run.job,
-        "created": run.created,
-        "started": run.started,
-        "finished": run.finished,
-        "seconds": run.seconds,
-        "compile_seconds": run.compile_seconds,
-        "error": run.error,
         "motif_count": run.motif_count,
         "consensus": run.consensus,
         "factor": run.factor,
@@ -133,17 +120,3 @@ def _motifs_with_sites(project: Project, run: Run, motifs: Sequence[StoredMotif]
         motif_document(stored) | {"sites": site_documents(stored.motif.sites, names, lengths, origins)}
         for stored in motifs
     ]
-
-
-def progress_document(progress: Progress | None) -> Document | None:
-    return {"fraction": progress.fraction, "stage": progress.stage} if progress else None
-
-
-def slurm_document(options: SlurmOptions) -> Document:
-    return {
-        "partition": options.partition,
-        "account": options.account,
-        "time": options.time,
-        "memory": options.memory,
-        "cores": options.cores,
-    }

@@ -15,7 +15,7 @@ from motiftui.formats.values import pack_values, unpack_values
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.outcomes import store_result
-from motiftui.project.layouts import slurm_from_json
+from motiftui.project.jobs.stored_job import StoredJob, read_job_fields
 from motiftui.project.names import validate_name, validate_note
 from motiftui.workers.analysis import Destination, request_to_permit
 from motiftui.workers.directory import Outcome
@@ -31,35 +31,16 @@ _LABEL = re.compile(r"a?(\d{1,15})")
 
 
 @dataclass(frozen=True)
-class KeptResult:
-    id: int
+class KeptResult(StoredJob):
     kind: str  # the analysis
-    name: str
-    note: str
-    status: str
-    parameters: dict[str, Any]
     subject: str  # its arguments
     headline: str  # what it found
     output: str | None  # the file that it was asked to write
-    version: str
-    slurm: SlurmOptions | None
-    job: str | None
-    created: float
-    started: float | None
-    finished: float | None
-    seconds: float | None
-    compile_seconds: float | None
-    error: str | None
-    bad_input: bool
 
     @property
     def label(self) -> str:
         """As commands take it: a bare number is a run."""
         return f"a{self.id}"
-
-    @property
-    def active(self) -> bool:
-        return self.status in ("queued", "running")
 
     @property
     def title(self) -> str:
@@ -214,23 +195,9 @@ def _describe_subject(options: AnalysisSpec) -> str:
 
 def _result_from_row(row: Row) -> KeptResult:
     return KeptResult(
-        id=row["id"],
+        **read_job_fields(row),
         kind=row["kind"],
-        name=row["name"],
-        note=row["note"],
-        status=row["status"],
-        parameters=row["parameters"],
         subject=row["subject"],
         headline=row["headline"],
         output=(row["destination"] or {}).get("path"),
-        version=row["version"],
-        slurm=None if row["slurm"] is None else slurm_from_json(row["slurm"]),
-        job=row["job"],
-        created=row["created"],
-        started=row["started"],
-        finished=row["finished"],
-        seconds=row["seconds"],
-        compile_seconds=row["compile_seconds"],
-        error=row["error"],
-        bad_input=bool(row["bad_input"]),
     )

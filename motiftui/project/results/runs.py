@@ -17,6 +17,7 @@ from motiftui.formats.text import read_text
 from motiftui.formats.values import unpack_values
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.jobs.jobs import Jobs
+from motiftui.project.jobs.stored_job import StoredJob, read_job_fields
 from motiftui.project.layouts import accuracy_from_json, slurm_from_json
 from motiftui.project.names import validate_name, validate_note
 from motiftui.project.results.motifs import Motifs
@@ -34,28 +35,13 @@ LARGEST_EXTRA_FILE = 50_000_000
 
 
 @dataclass(frozen=True)
-class Run:
-    id: int
-    name: str
-    note: str
+class Run(StoredJob):
     algorithm: str
-    status: str
     set_id: int
     set_name: str
     sweep_id: int | None
     sweep_name: str | None
-    parameters: dict[str, Any]
     checksum: str  # of the set
-    version: str
-    slurm: SlurmOptions | None
-    job: str | None
-    created: float
-    started: float | None
-    finished: float | None
-    seconds: float | None
-    compile_seconds: float | None
-    error: str | None
-    bad_input: bool
     motif_count: int
     # Of the first motif.
     consensus: str | None
@@ -64,10 +50,6 @@ class Run:
     auroc: float | None
     held_out: bool | None  # whether that is on sequences which the search did not see
     correlation: float | None  # with the true sites, where they are known
-
-    @property
-    def active(self) -> bool:
-        return self.status in ("queued", "running")
 
     @property
     def library(self) -> str:
@@ -267,27 +249,13 @@ class Runs:
 
 def _run_from_row(row: Row) -> Run:
     return Run(
-        id=row["id"],
-        name=row["name"],
-        note=row["note"],
+        **read_job_fields(row),
         algorithm=row["algorithm"],
-        status=row["status"],
         set_id=row["set_id"],
         set_name=row["set_name"],
         sweep_id=row["sweep_id"],
         sweep_name=row["sweep_name"],
-        parameters=row["parameters"],
         checksum=row["checksum"],
-        version=row["version"],
-        slurm=None if row["slurm"] is None else slurm_from_json(row["slurm"]),
-        job=row["job"],
-        created=row["created"],
-        started=row["started"],
-        finished=row["finished"],
-        seconds=row["seconds"],
-        compile_seconds=row["compile_seconds"],
-        error=row["error"],
-        bad_input=bool(row["bad_input"]),
         motif_count=row["motif_count"],
         consensus=row["consensus"],
         factor=row["factor"],

@@ -18,6 +18,7 @@ from motiftui.model.history import Step, find_last_value
 from motiftui.model.records import Origin, Records
 from motiftui.model.sequences import SequenceSet, SetKind
 from motiftui.model.sites import SITE, Sites
+from motiftui.project.jobs.stored_job import ACTIVE_STATUSES
 from motiftui.project.layouts import (
     answer_from_json,
     answer_to_json,
@@ -197,7 +198,7 @@ class Sets:
     def delete(self, info: SetInfo, with_runs: bool = False) -> None:
         with self._store.deleting():
             runs = set_queries.runs_using(self._store, info.id)
-            if active := [run["id"] for run in runs if run["status"] in ("queued", "running")]:
+            if active := [run["id"] for run in runs if run["status"] in ACTIVE_STATUSES]:
                 raise InputError(f"{info.name} is in use by run {active[0]}. Cancel that, or let it finish.")
             if runs and not with_runs:
                 raise InputError(
