@@ -8,7 +8,7 @@ import dataclasses
 import math
 import shlex
 import typing
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, Self
@@ -108,13 +108,23 @@ class Form:
         words = []
         for parameter in self.parameters():
             value = getattr(self, parameter.name)
-            if parameter.name in but or value == parameter.default:
-                continue
-            if parameter.kind is bool:
-                words.append(f"--{parameter.flag}" if value else f"--no-{parameter.flag}")
-            else:
-                words += [f"--{parameter.flag}", shlex.join(value) if parameter.many else str(value)]
+            if parameter.name not in but and value != parameter.default:
+                words += spell_flag(parameter.name, shlex.join(value) if parameter.many else value)
         return words
+
+
+def spell_flag(name: str, value: Any) -> list[str]:
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return [f"--{flag}" if value else f"--no-{flag}"]
+    return [f"--{flag}", str(value)]
+
+
+def spell_command(command: Sequence[str], arguments: Sequence[str], flags: Sequence[str]) -> str:
+    """As a shell takes it. Arguments that look like flags go last, after --."""
+    if any(word.startswith("-") for word in arguments):
+        return shlex.join(["motiftui", *command, *flags, "--", *arguments])
+    return shlex.join(["motiftui", *command, *arguments, *flags])
 
 
 @cache

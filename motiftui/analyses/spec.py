@@ -1,12 +1,11 @@
 """How an analysis declares its options. Forms import specs, so specs import nothing heavy."""
 
-import shlex
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.parameters import Form, Option
+from motiftui.parameters import Form, Option, spell_command
 
 MOTIFS_HELP = (
     "A run, one motif such as 3.1, a study such as a2 or a2.1, a motif file, a library such as jaspar, or a part of "
@@ -70,9 +69,7 @@ class AnalysisSpec(Form):
 
     def command(self, kind: str) -> str:
         """The command line that repeats it."""
-        arguments, flags = self.argument_words(), self.flags(but=self.arguments)
-        words = [*flags, "--", *arguments] if any(word[:1] == "-" for word in arguments) else [*arguments, *flags]
-        return shlex.join(["motiftui", kind, *words])
+        return spell_command([kind], self.argument_words(), self.flags(but=self.arguments))
 
     @classmethod
     def suggest(cls, subject: Subject) -> dict[str, Any] | None:

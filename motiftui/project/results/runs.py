@@ -1,6 +1,5 @@
 """A project's runs."""
 
-import shlex
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from motiftui.formats.stored import PackedMotif, pack_motifs
 from motiftui.formats.text import read_text
 from motiftui.formats.values import unpack_values
 from motiftui.model.errors import InputError, ParameterError
+from motiftui.parameters import spell_command, spell_flag
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.stored_job import StoredJob, read_job_fields
 from motiftui.project.layouts import accuracy_from_json, slurm_from_json
@@ -63,15 +63,9 @@ class Run(StoredJob):
     @property
     def command(self) -> str:
         """The command line that repeats this run."""
-        words = []
-        for name, value in (self.chosen_parameters() | {"seed": self.parameters["seed"]}).items():
-            flag = name.replace("_", "-")
-            if isinstance(value, bool):
-                words.append(f"--{flag}" if value else f"--no-{flag}")
-            else:
-                words += [f"--{flag}", str(value)]
-        words = [*words, "--", self.set_name] if self.set_name.startswith("-") else [self.set_name, *words]
-        return shlex.join(["motiftui", "run", self.algorithm, *words])
+        values = self.chosen_parameters() | {"seed": self.parameters["seed"]}
+        flags = [word for name, value in values.items() for word in spell_flag(name, value)]
+        return spell_command(["run", self.algorithm], [self.set_name], flags)
 
     def check_ended(self) -> None:
         if self.active:
