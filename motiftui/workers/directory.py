@@ -77,6 +77,7 @@ class Outcome:
     seconds: float | None = None
     compile_seconds: float | None = None
     packed: bytes = b""  # an analysis's result, or a run's model
+    headline: str = ""  # what an analysis found
 
 
 @dataclass(frozen=True)
@@ -173,6 +174,7 @@ class RunDirectory:
             "matches": [[match_to_json(match) for match in matches] for matches in outcome.matches],
             "notes": outcome.notes,
             "details": outcome.details,
+            "headline": outcome.headline,
             "error": outcome.error,
             "bad_input": outcome.bad_input,
             "started": outcome.started,
@@ -195,6 +197,7 @@ class RunDirectory:
                 matches=[[match_from_json(match) for match in matches] for matches in header["matches"]],
                 notes=header["notes"],
                 details=header["details"],
+                headline=header.get("headline", ""),
                 error=header["error"],
                 bad_input=header["bad_input"],
                 started=header["started"],

@@ -87,7 +87,7 @@ def _analyse(task: Task, monitor: Monitor) -> Outcome:
     part_of(task.algorithm, "run")  # imported before the clock starts
     monitor.start_clock()
     packed, headline = analyse(task, threads, monitor)
-    return monitor.outcome("done", details={"headline": headline}, packed=packed)
+    return monitor.outcome("done", headline=headline, packed=packed)
 
 
 def _count_threads(task: Task) -> int:

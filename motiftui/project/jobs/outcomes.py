@@ -19,7 +19,7 @@ def store_result(store: Store, id: int, outcome: Outcome, log: str) -> None:
     if outcome.packed:
         result_queries.add_part(store, id, "result", outcome.packed)
     result_queries.add_part(store, id, "log", log.encode())
-    job_queries.change(store, "result", id, _ending(outcome) | {"headline": str(outcome.details.get("headline", ""))})
+    job_queries.change(store, "result", id, _ending(outcome) | {"headline": str(outcome.headline)})
 
 
 def store_run(store: Store, sets: Sets, id: int, outcome: Outcome, log: str) -> None:

@@ -100,7 +100,7 @@ def keep_result(
 ) -> KeptResult:
     outcome = Outcome(
         "done",
-        details={"headline": part_of(request.kind, "export").headline(result)},
+        headline=part_of(request.kind, "export").headline(result),
         started=started,
         seconds=time.time() - started,
         packed=pack_result(request.kind, result),
