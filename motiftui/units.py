@@ -1,7 +1,7 @@
 """Numbers as people read them, on the screens, on the command line and in reports."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 _TIME_UNITS = (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60))  # each in seconds
 
@@ -68,3 +68,9 @@ def choose_round_numbers(low: float, high: float, most: int) -> range:
     power = 10 ** math.floor(math.log10(least))
     step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
     return range(math.ceil(low / step) * step, math.floor(high) + 1, step)
+
+
+def list_some(names: Sequence[str], most: int = 3) -> str:
+    """Such as "a, b, c and 12 more". A very long name is cut short."""
+    shown = ", ".join(name[:60] for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.errors import InputError, ParameterError
+from motiftui.units import list_some
 
 SUMMARY_ROW = re.compile(r'(?i)"?((grand |sub)?totals?|sum|average|mean):?"?($|[\s,;|])')  # a spreadsheet's
 
@@ -79,11 +80,6 @@ def find_column(headings: Sequence[str], asked: str, option: str) -> int:
     if asked.isdecimal() and 1 <= int(asked) <= len(headings):
         return int(asked) - 1
     raise ParameterError(option, f"there is no column {asked!r}. The columns are {list_some(headings, 30)}")
-
-
-def list_some(words: Sequence[str], most: int = 8) -> str:
-    shown = ", ".join(word[:40] for word in words[:most])
-    return shown if len(words) <= most else f"{shown} and {len(words) - most:,} more"
 
 
 def parse_numbers(cells: Sequence[str]) -> NDArray[np.float64]:
@@ -175,7 +171,9 @@ def choose_scores(columns: Columns, asked: str | None, ignored: Sequence[str] = 
     if len(usable) == 1:
         return usable[0]
     if usable:
-        names = list_some([heading for heading in columns if heading not in ignored and is_numeric(columns[heading])])
+        names = list_some(
+            [heading for heading in columns if heading not in ignored and is_numeric(columns[heading])], 8
+        )
         return f"several columns hold numbers ({names}); choose one at import with --scores COLUMN"
     cause = f"the column {explain_unusable(numeric[0])}" if numeric else "no column holds numbers"
     return f"{cause}; scores come from a numeric column, which --scores COLUMN names at import"

@@ -13,6 +13,7 @@ from Bio.Phylo import NewickIO
 from motiftui.formats.text import normalise_text
 from motiftui.model.errors import InputError
 from motiftui.model.tree import Tree
+from motiftui.units import list_some
 
 MOST_CHARACTERS = 5_000_000
 MOST_NODES = 200_000
@@ -166,10 +167,6 @@ def _match_records(leaves: dict[int, str], names: Sequence[str]) -> dict[int, li
             missing.append(name)
     if missing:
         raise InputError(
-            f"The tree has no leaf for {_list_names(missing)}. Its leaves are {_list_names(list(leaves.values()))}."
+            f"The tree has no leaf for {list_some(missing, 10)}. Its leaves are {list_some(list(leaves.values()), 10)}."
         )
     return records
-
-
-def _list_names(names: list[str]) -> str:
-    return ", ".join(name[:60] for name in names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")

@@ -19,9 +19,7 @@ from motiftui.scanning.batches import Chunks, find_alphabet
 from motiftui.scanning.matrix_finder import MatrixFinder
 from motiftui.scanning.scan import DEFAULT_PVALUE, motif_scanner, pattern_scanner, scan_own_set
 from motiftui.scanning.stream import Scanner
-from motiftui.units import format_count
-
-_NAMED_IN_A_NOTE = 3
+from motiftui.units import format_count, list_some
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,18 +66,13 @@ def plan_search(options: SiteOptions, inputs: Inputs, context: Context, loaded: 
         notes.append(f"Sites have p <= {pvalue:g}, against {describe_background(options.background)}.")
         notes += _note_short_motifs(scanner.matrices, pvalue)
         if anchored := [each.name or each.consensus for each in motifs if each.rule and each.rule.anchor]:
-            notes.append(f"Sites of {list_names(anchored)} keep their place at a protein's end or in like peptides.")
+            notes.append(f"Sites of {list_some(anchored)} keep their place at a protein's end or in like peptides.")
     if scanner.patterns:
         notes.append(f"{format_count(len(scanner.patterns), 'motif')} had a pattern, which a site must match.")
     stranded = [motif.name or motif.consensus for motif in motifs if not motif.uses_both_strands(alphabet)]
     if stranded and both_strands is None and alphabet.double_stranded:
-        notes.append(f"Only the given strand was scanned for {list_names(stranded)}, as RNA or found on one strand.")
+        notes.append(f"Only the given strand was scanned for {list_some(stranded)}, as RNA or found on one strand.")
     return search(scanner, notes)
-
-
-def list_names(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED_IN_A_NOTE
-    return ", ".join(names[:_NAMED_IN_A_NOTE]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _were_found_in(motifs: Sequence[LabelledMotif], target: InputSet) -> bool:
@@ -91,6 +84,6 @@ def _note_short_motifs(finder: MatrixFinder, pvalue: float) -> list[str]:
     short = [index for index, each in enumerate(finder.thresholds) if each > finder.best_scores[index]]
     if not short:
         return []
-    names = list_names([finder.motifs[index].name or finder.motifs[index].consensus for index in short])
+    names = list_some([finder.motifs[index].name or finder.motifs[index].consensus for index in short])
     best = "its best word has" if len(short) == 1 else "their best words have up to"
     return [f"No site of {names} can reach p = {pvalue:g}: {best} {least[short].max():.2g}. Raise --pvalue."]

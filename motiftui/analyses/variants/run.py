@@ -7,7 +7,6 @@ import numpy as np
 
 from motiftui.algorithms.affinity.model.binding import BindingModel
 from motiftui.analyses.inputs import Inputs
-from motiftui.analyses.scan.search import list_names
 from motiftui.analyses.scan.sources import choose_background, describe_background
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.analyses.variants.alleles import Alleles, Tally, build_alleles
@@ -23,6 +22,7 @@ from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.runtime.context import Context
 from motiftui.scanning.scan import DEFAULT_PVALUE, check_alphabet, matrix_finder
+from motiftui.units import list_some
 
 KEPT_CHANGES = 100_000
 _BY_MODEL = (
@@ -98,6 +98,6 @@ def _build_matrix_model(options: Options, inputs: Inputs) -> tuple[MatrixModel, 
     notes = [f"A site has p <= {pvalue:g}{positive}, against {describe_background(options.background)}."]
     short = np.flatnonzero(10.0**finder.least_log10_pvalues > pvalue * (1 + 1e-5)).tolist()
     if short:
-        names = list_names([motifs[index].name or motifs[index].consensus for index in short])
+        names = list_some([motifs[index].name or motifs[index].consensus for index in short])
         notes.append(f"No match to {names} can reach that p-value, so a perfect match counts as a site.")
     return MatrixModel(finder), notes

@@ -11,11 +11,11 @@ from motiftui.formats.spreadsheets import (
     counts_rows,
     heads_numbers,
     is_worded,
-    list_some,
     simplify_heading,
     split_rows,
 )
 from motiftui.model.errors import InputError
+from motiftui.units import list_some
 
 _SEQUENCE_HEADING = r"seq|sequences?|peptides?|sequence[ ._]?window"
 _NAME_HEADINGS = ("name", "id")
@@ -128,6 +128,6 @@ def refuse_gene_names(texts: Sequence[str], source: str) -> None:
     not_protein = sum(bool(re.search("(?i)[BJOUZ]", word) and re.search("(?i)[EFILOPQJZ]", word)) for word in short)
     if with_digits or tiny > len(words) / 2 or not_protein > len(words) / 5:
         raise InputError(
-            f"{source} looks like a list of names ({list_some(short, 3)}), not of sequences. {_GENE_LIST_ADVICE} "
+            f"{source} looks like a list of names ({list_some(short)}), not of sequences. {_GENE_LIST_ADVICE} "
             "If they are peptides, give --alphabet protein."
         )
