@@ -1,6 +1,5 @@
 """Adding, listing and removing the user's motif libraries. They belong to no one project."""
 
-import csv
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +17,7 @@ from motiftui.formats.motifs.libraries import (
     pack_library,
 )
 from motiftui.formats.motifs.readers import LARGEST_FILE, MOST_MOTIFS, NoMotifsError, read_motifs, with_alphabet
+from motiftui.formats.spreadsheets import split_rows
 from motiftui.formats.text import read_text
 from motiftui.model.alphabet import DNA, RNA
 from motiftui.model.errors import InputError, ParameterError
@@ -111,15 +111,16 @@ def _read_files(paths: Sequence[Path]) -> list[Motif]:
 
 def _name_from_table(motifs: Sequence[Motif], file: str) -> list[Motif]:
     """Where several factors share a motif, the first names it. CIS-BP marks with D those that it was measured for."""
-    lines = content_lines(read_text(file, 10 * LARGEST_FILE)) or [""]
-    delimiter = max("\t,;", key=lines[0].count)
+    lines = [line for line in read_text(file, 10 * LARGEST_FILE).split("\n") if content_lines(line)] or [""]
     try:
-        rows = list(csv.DictReader([lines[0].lower(), *lines[1:]], delimiter=delimiter))
-    except csv.Error as error:
-        raise ParameterError("factors", f"cannot be read as a table: {error}") from error
+        headings, *cells = split_rows(lines, file)
+    except InputError as error:
+        raise ParameterError("factors", str(error)) from error
+    keys = [heading.lower() for heading in headings]
+    rows = [dict(zip(keys, row, strict=False)) for row in cells]
 
     def cell(row: dict[str, str], columns: Sequence[str]) -> str:
-        return next((text for column in columns if (text := (row.get(column) or "").strip()) not in ("", "N/A")), "")
+        return next((text for column in columns if (text := row.get(column, "")) not in ("", "N/A")), "")
 
     by_id: dict[str, dict[str, str]] = {}
     for row in sorted(rows, key=lambda row: row.get("tf_status", row.get("rbp_status")) != "D"):
