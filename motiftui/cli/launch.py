@@ -34,7 +34,7 @@ from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Request, Run
 from motiftui.project.results.sweeps import Sweep, plan
 from motiftui.project.sets.importing import find_or_import_set
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.units import format_count
 from motiftui.views.text import Column, render_table
 from motiftui.workers.slurm.options import SlurmOptions

@@ -1,4 +1,4 @@
-"""Motifs and sequence sets as bytes and JSON values. Nothing is pickled, so reading runs no code.
+"""Motifs and their matches as bytes and JSON values. Nothing is pickled, so reading runs no code.
 
 Projects hold these layouts. A key may be added; to change one needs a migration.
 """
@@ -12,14 +12,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.gaps import Gap
 from motiftui.model.matches import Match, Naming
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Anchor, Motif, Rule, Score
-from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE
 
 # Of a motif, and stored only where they are set.
@@ -238,48 +236,3 @@ def unpack_motifs(data: bytes) -> tuple[list[PackedMotif], dict[str, Any]]:
         for consensus, letters, evalue, fields, matrix, sites in header.pop("motifs")
     ]
     return motifs, header
-
-
-def pack_sequences(sequences: SequenceSet) -> bytes:
-    """One line of JSON; the offsets and the codes; then whichever it has of groups, scores and a default control."""
-    header = {
-        "letters": sequences.alphabet.definition,
-        "names": sequences.names,
-        "aligned": sequences.aligned,
-        "kind": sequences.kind,
-        "has_groups": sequences.groups is not None,
-        "has_scores": sequences.scores is not None,
-        "has_control": sequences.default_control is not None,
-    }
-    parts: list[Any] = [json.dumps(header).encode(), b"\n", sequences.offsets.astype("<i8"), sequences.codes]
-    if sequences.groups is not None:
-        parts.append(sequences.groups.astype("<i4"))
-    if sequences.scores is not None:
-        parts.append(sequences.scores.astype("<f8"))
-    if sequences.default_control is not None:
-        parts.append(pack_sequences(sequences.default_control))
-    return b"".join(parts)
-
-
-def unpack_sequences(stream: io.BufferedReader) -> SequenceSet:
-    header = json.loads(stream.readline())
-    count = len(header["names"])
-    offsets = _read_array(stream, "<i8", count + 1)
-    return SequenceSet(
-        parse_alphabet(header["letters"]),
-        _read_array(stream, "u1", offsets[-1]),
-        offsets,
-        header["names"],
-        header["aligned"],
-        groups=_read_array(stream, "<i4", count) if header.get("has_groups") else None,
-        scores=_read_array(stream, "<f8", count) if header.get("has_scores") else None,
-        kind=header.get("kind", "sequences"),
-        default_control=unpack_sequences(stream) if header.get("has_control") else None,
-    )
-
-
-def _read_array(stream: io.BufferedReader, dtype: str, length: int) -> NDArray[Any]:
-    array = np.empty(length, dtype)
-    if stream.readinto(array.data) != array.nbytes:
-        raise OSError(f"{stream.name} is cut short")
-    return array

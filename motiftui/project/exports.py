@@ -15,7 +15,7 @@ from motiftui.model.report import Member, Named, RunReport, site_texts
 from motiftui.project.project import Project
 from motiftui.project.results.compare import Comparison
 from motiftui.project.results.runs import Run
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.runtime.outputs import check_output
 from motiftui.units import format_count
 

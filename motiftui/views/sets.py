@@ -4,7 +4,7 @@ import math
 
 from rich.text import Text
 
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.units import format_count, format_probability, format_value
 from motiftui.views.text import WARNING, Cell, Column, render_facts, wrap_text
 

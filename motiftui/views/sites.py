@@ -13,7 +13,8 @@ from rich.text import Text
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.records import Origin
 from motiftui.model.sites import Sites
-from motiftui.project.sets.sets import SetInfo, Sets
+from motiftui.project.sets.info import SetInfo
+from motiftui.project.sets.sets import Sets
 from motiftui.units import format_probability
 from motiftui.views.text import (
     QUIET,

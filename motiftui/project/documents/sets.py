@@ -3,7 +3,7 @@
 from motiftui.formats.documents import Document, site_documents
 from motiftui.project.project import Project
 from motiftui.project.sets.answer import PlantedAnswer
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.summary import ScoreSummary
 
 

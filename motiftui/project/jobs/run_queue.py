@@ -8,7 +8,7 @@ from time import time
 
 from motiftui.analyses.references import References
 from motiftui.analyses.registry import options_of
-from motiftui.formats.stored import pack_sequences
+from motiftui.formats.stored_records import pack_sequences
 from motiftui.formats.values import pack_values, unpack_values
 from motiftui.project.jobs.naming import guess_set_group, stage_library
 from motiftui.project.jobs.outcomes import store_result, store_run

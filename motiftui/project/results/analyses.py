@@ -18,8 +18,8 @@ from motiftui.project.project import Project
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
 from motiftui.project.results.references import find_run_model, resolve_run_motifs, split_references
 from motiftui.project.sets.importing import locate, options_for_file
+from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.referred import find_referred_set, load_referred_set
-from motiftui.project.sets.sets import SetInfo
 from motiftui.runtime.context import Context, Reporter
 from motiftui.runtime.cores import allowed_cores
 from motiftui.workers.directory import Outcome

@@ -22,7 +22,8 @@ from motiftui.project.layouts import accuracy_from_json, slurm_from_json
 from motiftui.project.names import validate_name, validate_note
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.importing import load_control_set
-from motiftui.project.sets.sets import SetInfo, Sets
+from motiftui.project.sets.info import SetInfo
+from motiftui.project.sets.sets import Sets
 from motiftui.stats.evaluation import Accuracy
 from motiftui.workers.slurm.options import SlurmOptions
 from store import runs as run_queries

@@ -13,7 +13,7 @@ from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.names import unique_name, validate_name
 from motiftui.project.results.runs import Request, Run, Runs
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.units import format_count, format_duration
 from motiftui.workers.slurm.options import SlurmOptions
 from store import runs as run_queries

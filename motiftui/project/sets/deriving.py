@@ -7,8 +7,9 @@ from motiftui.model.errors import InputError
 from motiftui.project.forms import DeriveOptions
 from motiftui.project.project import Project
 from motiftui.project.results.references import resolve_motifs
+from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.selecting import select_by_motif
-from motiftui.project.sets.sets import NewSet, SetInfo
+from motiftui.project.sets.sets import NewSet
 
 
 def derive_set(project: Project, parent: SetInfo, options: DeriveOptions) -> SetInfo:

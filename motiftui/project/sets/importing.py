@@ -13,7 +13,8 @@ from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.history import find_last_value
 from motiftui.model.sequences import SequenceSet
 from motiftui.project.forms import ImportOptions
-from motiftui.project.sets.sets import NewSet, Progress, SetInfo, Sets
+from motiftui.project.sets.info import SetInfo
+from motiftui.project.sets.sets import NewSet, Progress, Sets
 
 MOST_FILES = 1000
 

@@ -3,7 +3,8 @@
 from motiftui.analyses.inputs import SetContents
 from motiftui.analyses.references import SetReference
 from motiftui.model.errors import InputError
-from motiftui.project.sets.sets import SetInfo, Sets
+from motiftui.project.sets.info import SetInfo
+from motiftui.project.sets.sets import Sets
 
 
 def find_referred_set(sets: Sets, reference: SetReference) -> SetInfo:

@@ -12,25 +12,22 @@ from numpy.typing import NDArray
 from motiftui.formats.checksum import checksum
 from motiftui.formats.motifs.libraries import check_library
 from motiftui.formats.stored_records import pack_records, unpack_records
-from motiftui.model.alphabet import Alphabet, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import Step, find_last_value
+from motiftui.model.history import find_last_value
 from motiftui.model.records import Origin, Records
-from motiftui.model.sequences import SequenceSet, SetKind
+from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import SITE, Sites
 from motiftui.project.jobs.stored_job import ACTIVE_STATUSES
 from motiftui.project.layouts import (
-    answer_from_json,
     answer_to_json,
-    step_from_json,
     step_to_json,
-    summary_from_json,
     summary_to_json,
 )
 from motiftui.project.names import unique_name, validate_name
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.grouping import group_records
-from motiftui.project.sets.summary import Summary, summarise
+from motiftui.project.sets.info import SetInfo, info_from_row
+from motiftui.project.sets.summary import summarise
 from motiftui.units import format_count
 from store import runs as run_queries
 from store import sets as set_queries
@@ -41,38 +38,6 @@ Progress = Callable[[float], None]
 
 _ROWS_AT_ONCE = 20_000
 _ARRAY_TYPES = {"groups": "<i4", "scores": "<f8"}
-
-
-@dataclass(frozen=True)
-class SetInfo:
-    id: int
-    name: str
-    created: float
-    source: str  # the file that it was read from, or how it was made
-    checksum: str
-    summary: Summary
-    answer: PlantedAnswer | None  # what was planted, where the true sites are known
-    kind: SetKind = "sequences"
-    library: str | None = None  # that names its motifs; None leaves the choice open
-    history: tuple[Step, ...] = ()
-
-    def __hash__(self) -> int:
-        return hash(self.id)
-
-    @property
-    def genome(self) -> str | None:
-        """The path of the genome that it was cut from."""
-        return find_last_value(self.history, "genome")
-
-    @property
-    def files(self) -> list[str]:
-        """All that it was made from."""
-        options = ("file", "genome", "annotation")
-        return [self.source, *(step.values[each] for step in self.history for each in options if each in step.values)]
-
-    @property
-    def alphabet(self) -> Alphabet:
-        return parse_alphabet(self.summary.letters)
 
 
 @dataclass(frozen=True)
@@ -91,12 +56,12 @@ class Sets:
         self._store = store
 
     def all(self) -> list[SetInfo]:
-        return [_info(row) for row in set_queries.every(self._store)]
+        return [info_from_row(row) for row in set_queries.every(self._store)]
 
     def find(self, key: str | int) -> SetInfo | None:
         """By name, or by id if given an int."""
         rows = set_queries.find(self._store, "id" if isinstance(key, int) else "name", key)
-        return _info(rows[0]) if rows else None
+        return info_from_row(rows[0]) if rows else None
 
     def get(self, key: str | int) -> SetInfo:
         if (info := self.find(key)) is None:
@@ -302,24 +267,6 @@ class Sets:
 
 def _deleted(info: SetInfo) -> InputError:
     return InputError(f"The set {info.name} has been deleted.")
-
-
-def _info(row: Row) -> SetInfo:
-    try:
-        return SetInfo(
-            id=row["id"],
-            name=row["name"],
-            created=row["created"],
-            source=row["source"],
-            checksum=row["checksum"],
-            summary=summary_from_json(row["summary"]),
-            answer=answer_from_json(row["answer"]) if row["answer"] else None,
-            kind=row["kind"],
-            library=row["library"],
-            history=tuple(map(step_from_json, row["history"])),
-        )
-    except (KeyError, TypeError):
-        raise InputError(f"The set {row['name']} is damaged. Restore the project from a copy.") from None
 
 
 def _stored_columns(records: Records, part: slice) -> dict[str, Iterable[Any]]:

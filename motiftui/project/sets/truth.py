@@ -14,7 +14,8 @@ from motiftui.project.project import Project
 from motiftui.project.results.references import resolve_motifs
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.importing import load_sequences
-from motiftui.project.sets.sets import NewSet, SetInfo
+from motiftui.project.sets.info import SetInfo
+from motiftui.project.sets.sets import NewSet
 from motiftui.stats.chance import log10_chance_motifs
 
 

@@ -12,7 +12,7 @@ from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.parameters import Parameter
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import MOST_RUNS, Plan, Sweep, plan
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.backend import BackendFields, parse_backend
 from motiftui.ui.dialogs.fields import Choice, Entry, Field

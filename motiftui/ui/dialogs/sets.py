@@ -12,7 +12,7 @@ from textual.widgets import TextArea
 from motiftui.model.errors import ParameterError
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.project import Project
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.truth import log10_chance
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy

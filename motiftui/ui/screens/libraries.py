@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from motiftui.formats.motifs.libraries import JASPAR, Library
 from motiftui.model.errors import ParameterError
 from motiftui.project.libraries import LibraryOptions, list_libraries, remove_library
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.confirm import Confirm

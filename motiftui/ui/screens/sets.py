@@ -13,7 +13,7 @@ from motiftui.analyses.spec import Subject
 from motiftui.formats.documents import Document
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sites import make_sites
-from motiftui.project.sets.sets import SetInfo
+from motiftui.project.sets.info import SetInfo
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask

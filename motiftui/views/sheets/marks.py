@@ -11,7 +11,8 @@ from rich.text import Text
 
 from motiftui.logos.geometry import AMBER, BLUE, GREEN, RED, TEAL
 from motiftui.model.sites import Sites
-from motiftui.project.sets.sets import SetInfo, Sets
+from motiftui.project.sets.info import SetInfo
+from motiftui.project.sets.sets import Sets
 from motiftui.units import format_count
 from motiftui.views.text import QUIET, Canvas, LazyLines, blank_controls, flow_cells
 
