@@ -96,7 +96,7 @@ def build_results(folder):
     packed = pack_result("evaluate", analyse_here(project, request))
     with project._store.writing():
         for _ in range(RUNS):
-            project.results.keep(request, None, Outcome("done", details={"headline": "6 found"}, packed=packed))
+            project.results.keep(request, None, Outcome("done", headline="6 found", packed=packed))
     for words in reversed(ANALYSES):
         command(*words.split(), "--json", project=project.path)
 
