@@ -33,7 +33,6 @@ class InputSet:
     load: Callable[[], SetContents]
     path: Path | None = None  # of a file that is not in the project
     id: int | None = None  # of a set that is
-    reading: dict[str, Any] = field(default_factory=dict)  # what the project knows of how to read that file
 
     @cached_property
     def contents(self) -> SetContents:

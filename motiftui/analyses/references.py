@@ -17,7 +17,6 @@ from motiftui.datasets.reading import ReadOptions, read_set
 from motiftui.formats.checksum import checksum
 from motiftui.formats.motifs.references import load_motifs
 from motiftui.model.labelled import LabelledMotif
-from motiftui.model.records import Records
 from motiftui.model.sites import Sites
 
 
@@ -35,6 +34,7 @@ class SetReference:
     checksum: str = ""
     path: str | None = None  # of a file that is not
     reading: dict[str, Any] = field(default_factory=dict)  # the genome and the like, should that file hold peaks
+    options: dict[str, Any] = field(default_factory=dict)  # how the analysis itself asks for that file to be read
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +80,7 @@ class Sources:
 def open_inputs(references: References, sources: Sources, output: Output | None = None) -> Inputs:
     def open_set(reference: SetReference) -> InputSet:
         if reference.path:
-            load = partial(read_set_file, reference)
-            return InputSet(reference.name, load, path=Path(reference.path), reading=reference.reading)
+            return InputSet(reference.name, partial(read_set_file, reference), path=Path(reference.path))
         return InputSet(reference.name, partial(sources.load_set, reference), id=reference.id)
 
     def open_motifs(reference: MotifReference) -> list[LabelledMotif]:
@@ -104,8 +103,6 @@ def open_inputs(references: References, sources: Sources, output: Output | None 
 
 
 def read_set_file(reference: SetReference) -> SetContents:
-    return list_contents(read_set(Path(reference.path or ""), ReadOptions(), ReadOptions.parse(reference.reading)))
-
-
-def list_contents(records: Records) -> SetContents:
+    options, fallback = ReadOptions.parse(reference.options), ReadOptions.parse(reference.reading)
+    records = read_set(Path(reference.path or ""), options, fallback)
     return SetContents(records.encoded(), records.origins, checksum(records), records.history, tuple(records.notes))

@@ -2,10 +2,13 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.parameters import Form, Option, spell_command
+
+if TYPE_CHECKING:
+    from motiftui.analyses.references import References
 
 MOTIFS_HELP = (
     "A run, one motif such as 3.1, a study such as a2 or a2.1, a motif file, a library such as jaspar, or a part of "
@@ -66,6 +69,10 @@ class AnalysisSpec(Form):
     def argument_words(self) -> list[str]:
         values = [getattr(self, name) for name in self.arguments]
         return [word for value in values if value for word in (value if isinstance(value, tuple) else [value])]
+
+    def plan_reading(self, option: str, file: str, references: "References") -> dict[str, Any]:
+        """The `ReadOptions` for a file that the option names."""
+        return {}
 
     def command(self, kind: str) -> str:
         """The command line that repeats it."""

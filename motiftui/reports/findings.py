@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from motiftui.algorithms.affinity.account import Account
 from motiftui.model.motif import Motif
 from motiftui.model.report import Member, RunReport
 from motiftui.stats.significance import is_significant
@@ -38,6 +39,15 @@ def describe_run(report: RunReport) -> list[str]:
     elif others := [motif for motif in sound[1:] if motif.log10_evalue is not None]:
         sentences.append(f"Also significant: {list_motifs(others)}.")
     return sentences
+
+
+def describe_skill(account: Account) -> str:
+    full = account.steps[-1]
+    if not is_significant(account.log10_pvalue):
+        return "A binding model predicts held-out sequences no better than chance."
+    if full.auroc is not None:
+        return f"A binding model tells held-out sequences from their controls with an AUROC of {full.auroc:.3f}."
+    return f"A binding model explains {max(full.explained, 0):.0%} of the variance of held-out sequences' scores."
 
 
 def describe_agreement(

@@ -7,14 +7,15 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from motiftui.algorithms.affinity.account import Account
 from motiftui.logos.geometry import letter_colours
 from motiftui.model.motif import Motif
 from motiftui.model.report import Member, RunReport
 from motiftui.model.run_labels import label_runs
-from motiftui.reports.findings import describe_agreement, describe_run, is_doubtful
+from motiftui.reports.findings import describe_agreement, describe_run, describe_skill, is_doubtful
 from motiftui.reports.logos import draw_logo, draw_small_logo
 from motiftui.reports.methods import describe_methods
-from motiftui.reports.plots import draw_positions
+from motiftui.reports.plots import draw_positions, draw_predictions
 from motiftui.stats.significance import is_significant
 from motiftui.units import format_count, format_duration, format_probability, format_scalars, format_value
 
@@ -28,7 +29,9 @@ _LIMITS = {
 
 
 def run_html(report: RunReport) -> str:
-    return render_page("run.html", run=report, findings=describe_run(report))
+    account = Account.from_details(report.result.details)
+    findings = [*describe_run(report), *([describe_skill(account)] if account else [])]
+    return render_page("run.html", run=report, findings=findings, account=account)
 
 
 def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Member]]) -> str:
@@ -75,6 +78,7 @@ def _make_environment() -> jinja2.Environment:
         draw_logo=draw_logo,
         draw_small_logo=draw_small_logo,
         draw_positions=draw_positions,
+        draw_predictions=draw_predictions,
         describe_methods=describe_methods,
         count_sequences=_count_sequences,
     )

@@ -78,6 +78,7 @@ def _set_document(study: SetStudy) -> Document:
             }
             for pair in study.pairs
         ],
+        "binding_model": study.account.to_details() if study.account else None,
         "notes": study.notes,
     }
 
@@ -98,6 +99,7 @@ def _family_document(family: Family) -> Document:
         "enrichment": family.fold,
         "log10_central_evalue": test.log10_evalue if test else None,
         "central_window": test.window if test else None,
+        "effect": family.effect,
         "share_by_rank": family.by_rank,
         "site_count": len(motif.sites),
         "alphabet": motif.alphabet.letters,

@@ -9,7 +9,6 @@ from motiftui.analyses.enrich.result import Enrichment
 from motiftui.analyses.enrich.run import measure_enrichment
 from motiftui.analyses.study.result import Family
 from motiftui.model.labelled import LabelledMotif
-from motiftui.model.matches import Naming
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
@@ -80,12 +79,11 @@ def merge_families(
     real = [motif for motif in discovered if trial.passes(motif.log10_evalue)]
     known = [library[row.index].motif for row in rows]
     repeated = {real[place] for group in group_motifs(real) for place in group[1:]}
-    owners = _find_owners(known, [motif for motif in real if motif not in repeated])
+    owners = find_owners(known, [motif for motif in real if motif not in repeated])
     families = []
     for motif in (motif for motif in discovered if motif not in repeated):
         own = [place for place, owner in enumerate(owners) if owner is motif]
-        if not motif.naming:
-            motif = replace(motif, naming=_name_after(motif, [known[place] for place in own]))
+        motif = name_after_enriched(motif, [known[place] for place in own])
         families.append(describe_discovered(motif, [library[rows[place].index].label for place in own]))
 
     free = [place for place, owner in enumerate(owners) if owner is None]
@@ -121,14 +119,17 @@ def describe_discovered(motif: Motif, members: Sequence[str] = ()) -> Family:
     return Family(0, motif, True, list(members), motif.log10_evalue, *figures)
 
 
-def _name_after(motif: Motif, members: Sequence[Motif]) -> Naming | None:
+def name_after_enriched(motif: Motif, enriched: Sequence[Motif]) -> Motif:
     """A short motif matches too much of a library to be named from it, but few of those motifs are also enriched."""
+    if motif.naming:
+        return motif
     both = motif.uses_both_strands(motif.alphabet)
-    alike = [each for each in members if align(motif.matrix, each.matrix, both).similarity >= _NAMING_SIMILARITY]
-    return name_family(alike)
+    alike = [each for each in enriched if align(motif.matrix, each.matrix, both).similarity >= _NAMING_SIMILARITY]
+    return replace(motif, naming=name_family(alike))
 
 
-def _find_owners(known: Sequence[Motif], discovered: Sequence[Motif]) -> list[Motif | None]:
+def find_owners(known: Sequence[Motif], discovered: Sequence[Motif]) -> list[Motif | None]:
+    """For each of the `known`, the discovered motif that it is most like, if it is like any."""
     if not (known and discovered):
         return [None] * len(known)
     both = np.array([motif.uses_both_strands(motif.alphabet) for motif in discovered])

@@ -1,7 +1,7 @@
 """A study's findings, in a few sentences."""
 
 from motiftui.analyses.study.result import Family, Pair, Result, SetStudy
-from motiftui.reports.findings import list_motifs, list_names, name_briefly
+from motiftui.reports.findings import describe_skill, list_motifs, list_names, name_briefly
 from motiftui.units import format_count, format_probability
 
 _MOST_NAMED = 3
@@ -19,7 +19,7 @@ def describe_findings(result: Result) -> list[str]:
 
 
 def describe_set(study: SetStudy) -> list[str]:
-    findings = [family for family in study.findings if family.verdict != "differential"]
+    findings = study.enriched
     artefacts = sum(family.verdict == "artefact" for family in study.families)
     sentences = [_describe_lead(study, findings[0]) if findings else "No motif is significantly enriched."]
     sentences += [describe_pair(pair) for pair in study.pairs if pair.within_lead]
@@ -30,6 +30,11 @@ def describe_set(study: SetStudy) -> list[str]:
         if chosen := [family for family in findings[1:] if family.verdict == verdict]:
             sentences.append(f"{list_motifs([each.motif for each in chosen])} {one if len(chosen) == 1 else several}.")
     sentences += [describe_pair(pair) for pair in study.pairs if not pair.within_lead][:1]
+    if study.account:
+        sentences.append(describe_skill(study.account))
+        for verb, sign in (("Raising", 1), ("Lowering", -1)):
+            if motifs := [family.motif for family in study.findings if sign * (family.effect or 0) > 0]:
+                sentences.append(f"{verb} the score: {list_motifs(motifs)}.")
     if artefacts:
         sentences.append(
             "One motif is a likely artefact." if artefacts == 1 else f"{artefacts} motifs are likely artefacts."
@@ -87,11 +92,7 @@ def _describe_lead(study: SetStudy, lead: Family) -> str:
 
 
 def _describe_leads(result: Result) -> str:
-    leads = [
-        f"{name_briefly(study.findings[0].motif)} in {study.name}"
-        for study in result.sets
-        if study.findings and study.findings[0].verdict != "differential"
-    ]
+    leads = [f"{name_briefly(study.enriched[0].motif)} in {study.name}" for study in result.sets if study.enriched]
     if not leads:
         return "No set has a significantly enriched motif."
     if len(result.sets) <= _MOST_NAMED:

@@ -1,16 +1,13 @@
-"""A study's sets, from the project or from files of sequences, peaks or genes."""
+"""A study's sets, and its control."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from motiftui.analyses.inputs import Inputs, InputSet, SetContents, name_sets
-from motiftui.analyses.references import list_contents
-from motiftui.analyses.study.spec import FLANK, RNA_FLANK, Options
+from motiftui.analyses.inputs import Inputs, InputSet, name_sets
+from motiftui.analyses.study.spec import Options
 from motiftui.datasets.groups.find import with_groups
-from motiftui.datasets.reading import ReadOptions, is_gene_list, read_set
-from motiftui.formats.intervals.peaks import is_peak_file
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import Step, find_last_value
+from motiftui.model.history import Step
 from motiftui.model.records import Origin
 from motiftui.model.sequences import SequenceSet
 
@@ -31,11 +28,7 @@ def load_sets(options: Options, inputs: Inputs) -> tuple[list[StudySet], StudySe
         for name in ("flank", "whole_peaks", "top", "scores", "alphabet"):
             if getattr(options, name):
                 raise ParameterError(name, "applies to files, not to sets that are already in the project")
-    targets = [_load_set(name, each, options, inputs) for name, each in name_sets(given).items()]
-    control = None
-    if "control" in inputs.sets:
-        [(name, each)] = name_sets(inputs.sets["control"]).items()
-        control = _load_set(name, each, options, inputs, like=targets[0])
+    targets, control = _load_sets(given), next(iter(_load_sets(inputs.sets.get("control", []))), None)
     first = targets[0].sequences.alphabet
     for loaded in filter(None, [*targets, control]):
         if not loaded.sequences.alphabet.suits(first):
@@ -47,28 +40,8 @@ def load_sets(options: Options, inputs: Inputs) -> tuple[list[StudySet], StudySe
     return targets, control
 
 
-def _load_set(name: str, given: InputSet, options: Options, inputs: Inputs, like: StudySet | None = None) -> StudySet:
-    """A control is read `like` its targets."""
-    contents = _read_file(given.path, given, options, inputs, like) if given.path else given.contents
-    return StudySet(name, with_groups(contents.sequences), contents.origins, contents.history, contents.notes)
-
-
-def _read_file(path: Path, given: InputSet, options: Options, inputs: Inputs, like: StudySet | None) -> SetContents:
-    genome = str(inputs.paths["genome"]) if "genome" in inputs.paths else None
-    fallback = ReadOptions.parse(given.reading)
-    fallback = replace(fallback, genome=genome or fallback.genome)
-    if like:
-        reading = ReadOptions(alphabet=options.alphabet)
-        fallback = replace(fallback, flank=find_last_value(like.history, "flank"))
-    else:
-        reading = ReadOptions(
-            alphabet=options.alphabet, genome=genome, flank=options.flank, top=options.top, scores=options.scores
-        )
-        usual = RNA_FLANK if options.alphabet == "rna" else FLANK
-        fallback = replace(fallback, flank=None if options.whole_peaks else usual)
-    if is_peak_file(path):
-        if not fallback.genome:
-            raise ParameterError("genome", f"is needed, as {path.name} holds peaks")
-    elif "annotation" in inputs.paths and is_gene_list(path):
-        reading = replace(reading, annotation=str(inputs.paths["annotation"]))
-    return list_contents(read_set(path, reading, fallback))
+def _load_sets(given: Sequence[InputSet]) -> list[StudySet]:
+    return [
+        StudySet(name, with_groups(each.sequences), each.origins, each.contents.history, each.contents.notes)
+        for name, each in name_sets(given).items()
+    ]

@@ -32,7 +32,7 @@ def describe_methods(result: Result) -> str:
         sentences.append(
             "Central enrichment was tested with a binomial test on each sequence's best site, as in CentriMo."
         )
-    if any(study.findings and study.findings[0].motif.alphabet.nucleic for study in sets):
+    if any(study.enriched and study.enriched[0].motif.alphabet.nucleic for study in sets):
         sentences.append("The lead motif was tested for a fixed spacing with each enriched family, as in SpaMo.")
     if len(sets) == 2:
         sentences.append("Motifs were also sought in each set with the other as its control.")

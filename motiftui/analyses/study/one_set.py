@@ -1,61 +1,27 @@
-"""The study of one set: discovery, and then what its motifs and the known ones do there."""
+"""The study of one set: what its discovered motifs and the known ones do there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from motiftui.algorithms.registry import spec_of
-from motiftui.algorithms.search import run_method
 from motiftui.analyses.central.run import CentralityTest
 from motiftui.analyses.enrich.run import EnrichmentTest, choose_targets
-from motiftui.analyses.identify.naming import name_motifs
-from motiftui.analyses.study.families import Trial, describe_discovered, merge_families, shares_sites
-from motiftui.analyses.study.known import guess_genome_group, list_naming_groups
+from motiftui.analyses.study.discovery import Discovery
+from motiftui.analyses.study.families import Trial, merge_families, name_after_enriched, shares_sites
 from motiftui.analyses.study.loading import StudySet
 from motiftui.analyses.study.pairs import find_partners, split_composite
 from motiftui.analyses.study.result import Family, KnownMotif, Pair, SetStudy
+from motiftui.analyses.study.scores import add_effects, read_account
 from motiftui.analyses.study.sequences import count_by_rank
-from motiftui.analyses.study.verdicts import judge_difference, judge_families, judge_partner
-from motiftui.formats.motifs.libraries import Library
+from motiftui.analyses.study.verdicts import judge_families, judge_partner
 from motiftui.model.labelled import LabelledMotif
-from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
-from motiftui.runtime.context import Context, Reporter
-from motiftui.scanning.scan import find_sites
-
-_RESTATED = ("No motif is significant", "Everything significant")  # notes of the search that the verdicts replace
-
-
-@dataclass(frozen=True, eq=False)
-class Discovery:
-    motifs: list[Motif]
-    groups: list[str]  # the taxonomic groups that the genome, or else the motifs' names, point to
-    search: str
-    notes: list[str]
-
-
-def discover_motifs(target: StudySet, trial: Trial, library: Library | None, stage: Context) -> Discovery:
-    spec, sequences = spec_of("discover"), target.sequences
-    parameters = spec.parse({"seed": trial.seed}).prepared(sequences.shape)
-    context = replace(stage, sets={"control": trial.control} if trial.control else {})
-    result = run_method("discover", sequences, parameters, context)
-    motifs, matches, group = (
-        [_match_sites_to_score(motif, trial) for motif in result.motifs],
-        [],
-        guess_genome_group(target),
-    )
-    if library:
-        motifs, matches = name_motifs(motifs, library, group, replace(stage, report=Reporter()))
-    return Discovery(
-        motifs,
-        [group] if group else list_naming_groups(motifs, matches),
-        spec.describe_search(result.details, parameters.values()),
-        [note for note in result.notes if not note.startswith(_RESTATED)],
-    )
+from motiftui.runtime.context import Context
 
 
 def study_set(
     target: StudySet,
     discovery: Discovery,
+    model: Discovery | None,
     differential: Sequence[Family],
     library: Sequence[LabelledMotif],
     trial: Trial,
@@ -77,21 +43,26 @@ def study_set(
         families, len(independent.sequences), comparison.control != "shuffles", trial.log10_cutoff
     )
     findings = [family for family in families if family.is_finding]
+    known = [library[row.index] for row in rows]
+    enriched = [each.motif for each in known]
+    differential = [replace(each, motif=name_after_enriched(each.motif, enriched)) for each in differential]
     others, pairs = [*differential, *families[len(findings) :]], []
     if findings and sequences.alphabet.nucleic:
         findings, pairs = _add_partners(findings, dependents, independent.sequences, trial, first_number)
-        known = [library[row.index] for row in rows]
         if composite := split_composite(findings[0].motif, known, len(library), independent.sequences, trial):
             pairs.insert(0, composite)
+    if model:
+        findings = add_effects(findings, model, trial)
     families = [
         replace(family, by_rank=count_by_rank(family.motif.sites, sequences))
         for family in _number_families([*findings, *others], first_number)
     ]
+    searches = [discovery, model] if model else [discovery]
     return SetStudy(
         target.name,
         sequences.kind,
         [step.text for step in target.history],
-        discovery.search,
+        " ".join(each.search for each in searches),
         comparison,
         families,
         [KnownMotif(library[row.index].label, library[row.index].motif.consensus, row) for row in rows],
@@ -100,26 +71,10 @@ def study_set(
         sequences.lengths,
         target.origins,
         sequences.scores,
-        notes=[*target.notes, *discovery.notes],
+        notes=[*target.notes, *(note for each in searches for note in each.notes)],
+        account=read_account(model),
         position_tested=position_tested,
     )
-
-
-def find_differences(
-    target: StudySet, other: StudySet, trial: Trial, library: Library | None, stage: Context
-) -> list[Family]:
-    """The motifs that tell a condition from the other."""
-    discovery = discover_motifs(target, replace(trial, control=other.sequences), library, stage)
-    judged = [judge_difference(describe_discovered(each), other.name, trial.log10_cutoff) for each in discovery.motifs]
-    return [family for family in judged if family.is_finding]
-
-
-def _match_sites_to_score(motif: Motif, trial: Trial) -> Motif:
-    """At the threshold of its score, so that the shares in a table are those of the sites in the files."""
-    if not (motif.score and motif.score.held_out and motif.rule and motif.rule.kind == "matrix"):
-        return motif
-    motif = replace(motif, rule=replace(motif.rule, threshold=motif.score.threshold))
-    return replace(motif, sites=find_sites(motif, trial.sequences, trial.context))
 
 
 def _add_centrality(families: list[Family], independent: SequenceSet, context: Context) -> list[Family]:

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.affinity.account import Account
 from motiftui.analyses.central.result import Centrality
 from motiftui.analyses.enrich import result as enrich
 from motiftui.analyses.spacing.result import Spacing
@@ -14,7 +15,9 @@ from motiftui.model.motif import Motif
 from motiftui.model.records import Origin
 from motiftui.model.sequences import SetKind
 
-Verdict = Literal["direct", "variant", "cofactor", "enriched", "differential", "weak", "artefact", "not significant"]
+Verdict = Literal[
+    "direct", "variant", "cofactor", "enriched", "differential", "predictive", "weak", "artefact", "not significant"
+]
 
 VERDICTS: dict[Verdict, str] = {
     "direct": "likely bound directly",
@@ -22,6 +25,7 @@ VERDICTS: dict[Verdict, str] = {
     "cofactor": "possible cofactor",
     "enriched": "enriched",
     "differential": "differential",
+    "predictive": "predicts the score",
     "weak": "weak evidence",
     "artefact": "likely artefact",
     "not significant": "not significant",
@@ -44,6 +48,7 @@ class Family:
     by_rank: tuple[float, ...] = ()  # the share of sequences with a site, in equal bins from the best rank down
     verdict: Verdict = "enriched"
     reason: str = ""
+    effect: float | None = None  # of its sites on the score, in the binding model
 
     @property
     def name(self) -> str:
@@ -91,7 +96,7 @@ class SetStudy:
     name: str
     kind: SetKind
     history: list[str]  # how the set came about, in sentences
-    search: str  # how its motifs were discovered
+    search: str  # how its motifs were discovered, and its scores modelled
     comparison: enrich.Comparison
     families: list[Family]  # the findings come first
     known: list[KnownMotif]
@@ -104,10 +109,16 @@ class SetStudy:
     genes: NearestGenes | None = None
     notes: list[str] = field(default_factory=list)
     position_tested: bool = False
+    account: Account | None = None  # of the binding model, where the set has scores
 
     @property
     def findings(self) -> list[Family]:
         return [family for family in self.families if family.is_finding]
+
+    @property
+    def enriched(self) -> list[Family]:
+        """The findings against the set's control, the lead first."""
+        return [family for family in self.findings if family.verdict not in ("differential", "predictive")]
 
     @property
     def ranking(self) -> str:

@@ -3,16 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
 
 from motiftui import __version__
 from motiftui.analyses.enrich import result as enrich
 from motiftui.analyses.enrich.run import EnrichmentTest, choose_targets
 from motiftui.analyses.inputs import Inputs
+from motiftui.analyses.study.discovery import find_differences, search_set
 from motiftui.analyses.study.families import Trial
 from motiftui.analyses.study.known import narrow_library, open_library
 from motiftui.analyses.study.loading import StudySet, load_sets
-from motiftui.analyses.study.one_set import discover_motifs, find_differences, study_set
+from motiftui.analyses.study.one_set import study_set
 from motiftui.analyses.study.result import Family, Result, SetStudy
+from motiftui.analyses.study.scores import can_model_scores, model_scores
 from motiftui.analyses.study.sequences import find_nearest_genes
 from motiftui.analyses.study.spec import Options
 from motiftui.formats.genes.annotation import read_transcripts
@@ -38,24 +43,28 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     controls = control.sequences if control else None
     trials = [Trial(each.sequences, controls, options.seed, log10_cutoff, quiet) for each in targets]
 
-    two_conditions = len(targets) == 2
-    step = _DISCOVERY_ENDS / len(targets) / (1 + two_conditions)
-    starts = iter(range(2 * len(targets)))
+    two_conditions, scored = len(targets) == 2, list(map(can_model_scores, targets))
+    searches = len(targets) * (1 + two_conditions) + sum(scored)
+    shares = pairwise(np.linspace(0, _DISCOVERY_ENDS, searches + 1).tolist())
 
     def begin(stage: str) -> Context:
-        start = step * next(starts)
-        return staged(context, stage, start, start + step, plotted=False)
+        return staged(context, stage, *next(shares), plotted=False)
 
     discoveries = [
-        discover_motifs(target, trial, library, begin(f"discovering motifs in {target.name}"))
+        search_set("discover", target, trial, library, begin(f"discovering motifs in {target.name}"))
         for target, trial in zip(targets, trials, strict=True)
     ]
-    tested = library and narrow_library(library, [group for each in discoveries for group in each.groups])
+    models = [
+        model_scores(target, trial, library, begin(f"modelling the scores of {target.name}")) if can else None
+        for target, trial, can in zip(targets, trials, scored, strict=True)
+    ]
+    groups = [group for each in (*discoveries, *models) if each for group in each.groups]
+    tested = narrow_library(library, groups) if library else None
     known = [LabelledMotif(motif.id or motif.name, motif) for motif in tested.motifs] if tested else []
     differences: list[list[Family]] = [[] for _ in targets]
     if two_conditions:
         differences = [
-            find_differences(target, other, trial, library, begin(f"comparing {target.name} with {other.name}"))
+            find_differences(target, other, trial, tested, begin(f"comparing {target.name} with {other.name}"))
             for target, other, trial in zip(targets, targets[::-1], trials, strict=True)
         ]
 
@@ -64,7 +73,8 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
         done = _DISCOVERY_ENDS + (_TESTS_END - _DISCOVERY_ENDS) * place / len(targets)
         context.report.progress(done, f"testing the motifs in {target.name}")
         first_number = 1 + sum(len(each.families) for each in sets)
-        study = study_set(target, discoveries[place], differences[place], known, trials[place], first_number)
+        found = discoveries[place], models[place], differences[place]
+        study = study_set(target, *found, known, trials[place], first_number)
         if transcripts and locatable[place]:
             study = replace(study, genes=find_nearest_genes(target.origins or [], study.lengths, transcripts))
         sets.append(study)

@@ -1,9 +1,13 @@
 """The options of study."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from motiftui.analyses.references import References
 from motiftui.analyses.spec import AnalysisSpec, Seed, Subject
+from motiftui.datasets.reading import is_gene_list
+from motiftui.formats.intervals.peaks import is_peak_file
 from motiftui.model.errors import ParameterError
 from motiftui.parameters import Option
 
@@ -55,6 +59,23 @@ class Options(AnalysisSpec):
             raise ParameterError("flank", "cannot be given with whole-peaks")
         if len(self.set) > MOST_SETS:
             raise ParameterError("set", f"names {len(self.set):,} sets: the limit is {MOST_SETS}")
+
+    def plan_reading(self, option: str, file: str, references: References) -> dict[str, Any]:
+        """A control is read as its targets are, but none of it is left out."""
+        path, is_target = Path(file), option == "set"
+        genome, annotation = references.paths.get("genome"), references.paths.get("annotation")
+        reading: dict[str, Any] = {"alphabet": self.alphabet}
+        if is_target:
+            reading |= {"genome": genome, "flank": self.flank, "top": self.top, "scores": self.scores}
+        if is_peak_file(path):
+            if not (genome or any(each.reading.get("genome") for each in references.sets[option])):
+                raise ParameterError("genome", f"is needed, as {path.name} holds peaks")
+            reading["genome"] = genome
+            if not self.whole_peaks and (is_target or references.sets["set"][0].path):
+                reading["flank"] = self.flank or (RNA_FLANK if self.alphabet == "rna" else FLANK)
+        elif annotation and is_gene_list(path):
+            reading |= {"genome": genome, "annotation": annotation}
+        return reading
 
     @classmethod
     def suggest(cls, subject: Subject) -> dict[str, Any]:

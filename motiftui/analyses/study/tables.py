@@ -25,6 +25,7 @@ def tabulate_families(result: Result) -> Table:
                 "log10",
                 lambda row: (test := row[1].centrality) and test.log10_evalue,
             ),
+            ("effect", "Effect", "number", lambda row: row[1].effect),
             ("source", "Source", "text", lambda row: "discovered" if row[1].discovered else "known"),
             ("reason", "Reason", "text", lambda row: row[1].reason),
         ],

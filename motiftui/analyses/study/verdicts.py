@@ -88,6 +88,8 @@ def _doubt(family: Family, real_control: bool, log10_cutoff: float) -> tuple[Ver
     if flag:
         position = ", and its sites are not central" if family.centrality and flag == REPEAT else ""
         return "artefact", f"{_ARTEFACTS.get(flag, f'It is flagged as {flag}')}{position}."
+    if family.fold < _LEAST_FOLD and not is_central(family, log10_cutoff):
+        return "weak", f"It is only {family.fold:.2f} times as common as in the control."
     if not (family.discovered or real_control or is_central(family, log10_cutoff)) and family.fold < _LEAST_FOLD:
         return (
             "weak",

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +65,11 @@ def request_analysis(
                 found[name] = _refer_to_motifs(project, words, memory)
                 if options.reads_models and (model := find_run_model(project, words)):
                     found[name] = [MotifReference(found[name][0].motifs, model=model)]
+    for name, sets in references.sets.items():
+        references.sets[name] = [
+            replace(each, options=options.plan_reading(name, each.path, references)) if each.path else each
+            for each in sets
+        ]
     for each in references.all_sets():
         if each.id:
             find_referred_set(project.sets, each)

@@ -2,7 +2,7 @@
 
 from motiftui.analyses.study.result import Family, Pair, Result, SetStudy
 from motiftui.reports.logos import draw_logo
-from motiftui.reports.plots import draw_bars, draw_positions
+from motiftui.reports.plots import draw_bars, draw_positions, draw_predictions
 from motiftui.reports.svg import Drawing, draw_caption, join_across, join_down
 
 
@@ -46,6 +46,8 @@ def draw_plots(result: Result) -> Drawing:
         for family in study.findings:
             if plots := [drawing for _, drawing in draw_family_plots(study, family)]:
                 rows += [_caption(result, study, family), join_across(plots)]
+        if study.account:
+            rows += [draw_caption(f"The binding model of {study.name}"), draw_predictions(study.account)]
         for pair in study.pairs:
             rows += [draw_caption(f"Spacing of {pair.first.name} and {pair.second.name}"), draw_gaps(pair)]
     return join_down(rows or [draw_caption("No motif is significant.")])

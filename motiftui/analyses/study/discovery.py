@@ -1,0 +1,67 @@
+"""Running a search for a study, and naming what it finds."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from motiftui.algorithms.registry import spec_of
+from motiftui.algorithms.search import run_method
+from motiftui.analyses.identify.naming import name_motifs
+from motiftui.analyses.study.families import Trial, describe_discovered
+from motiftui.analyses.study.known import guess_genome_group, list_naming_groups
+from motiftui.analyses.study.loading import StudySet
+from motiftui.analyses.study.result import Family
+from motiftui.analyses.study.verdicts import judge_difference
+from motiftui.formats.motifs.libraries import Library
+from motiftui.model.motif import Motif
+from motiftui.runtime.context import Context, Reporter
+from motiftui.scanning.scan import find_sites
+
+# The starts of the searches' notes that the findings replace
+_RESTATED = ("No motif is significant", "Everything significant", "The model")
+
+
+@dataclass(frozen=True, eq=False)
+class Discovery:
+    motifs: list[Motif]
+    groups: list[str]  # the taxonomic groups that the genome, or else the motifs' names, point to
+    search: str
+    notes: list[str]
+    details: dict[str, Any]
+
+
+def search_set(algorithm: str, target: StudySet, trial: Trial, library: Library | None, stage: Context) -> Discovery:
+    spec, sequences = spec_of(algorithm), target.sequences
+    parameters = spec.parse({"seed": trial.seed}).prepared(sequences.shape)
+    context = replace(stage, sets={"control": trial.control} if trial.control else {})
+    result = run_method(algorithm, sequences, parameters, context)
+    motifs, matches, group = (
+        [_match_sites_to_score(motif, trial) for motif in result.motifs],
+        [],
+        guess_genome_group(target),
+    )
+    if library:
+        motifs, matches = name_motifs(motifs, library, group, replace(stage, report=Reporter()))
+    return Discovery(
+        motifs,
+        [group] if group else list_naming_groups(motifs, matches),
+        spec.describe_search(result.details, parameters.values()),
+        [note for note in result.notes if not note.startswith(_RESTATED)],
+        result.details,
+    )
+
+
+def find_differences(
+    target: StudySet, other: StudySet, trial: Trial, library: Library | None, stage: Context
+) -> list[Family]:
+    """The motifs that tell a condition from the other."""
+    discovery = search_set("discover", target, replace(trial, control=other.sequences), library, stage)
+    judged = [judge_difference(describe_discovered(each), other.name, trial.log10_cutoff) for each in discovery.motifs]
+    return [family for family in judged if family.is_finding]
+
+
+def _match_sites_to_score(motif: Motif, trial: Trial) -> Motif:
+    """At the threshold of its score, so that the shares in a table are those of the sites in the files."""
+    if not (motif.score and motif.score.held_out and motif.rule and motif.rule.kind == "matrix"):
+        return motif
+    motif = replace(motif, rule=replace(motif.rule, threshold=motif.score.threshold))
+    return replace(motif, sites=find_sites(motif, trial.sequences, trial.context))

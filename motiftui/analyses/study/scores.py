@@ -1,0 +1,48 @@
+"""What a binding model makes of a set's scores."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from motiftui.algorithms.affinity.account import Account
+from motiftui.analyses.study.discovery import Discovery, search_set
+from motiftui.analyses.study.families import Trial, describe_discovered, find_owners
+from motiftui.analyses.study.loading import StudySet
+from motiftui.analyses.study.result import Family
+from motiftui.formats.motifs.libraries import Library
+from motiftui.runtime.context import Context
+
+_FEWEST_SCORES = 200  # as only a part of them is held out
+
+
+def can_model_scores(target: StudySet) -> bool:
+    scores = target.sequences.scores
+    if scores is None or not target.sequences.alphabet.nucleic:
+        return False
+    known = scores[np.isfinite(scores)]
+    return len(known) >= _FEWEST_SCORES and known.min() < known.max()
+
+
+def model_scores(target: StudySet, trial: Trial, library: Library | None, stage: Context) -> Discovery:
+    return search_set("affinity", target, replace(trial, control=None), library, stage)
+
+
+def read_account(model: Discovery | None) -> Account | None:
+    return Account.from_details(model.details) if model else None
+
+
+def add_effects(findings: Sequence[Family], model: Discovery, trial: Trial) -> list[Family]:
+    """A motif of the model gives its effect to the finding that it is like, or else becomes a finding itself."""
+    motifs = [motif for motif in model.motifs if trial.passes(motif.log10_evalue)]
+    by_motif = {family.motif: family for family in findings}
+    for motif, owner in zip(motifs, find_owners(motifs, list(by_motif)), strict=True):
+        effect = float(motif.details["effect"])
+        said = f"In the binding model, a site {'raises' if effect > 0 else 'lowers'} the score by {abs(effect):.3g}."
+        if owner is None:
+            extreme = "highest" if effect > 0 else "lowest"
+            reason = f"{said} Its targets are the fifth of the sequences with the {extreme} scores."
+            by_motif[motif] = replace(describe_discovered(motif), verdict="predictive", reason=reason, effect=effect)
+        elif (family := by_motif[owner]).effect is None:
+            by_motif[owner] = replace(family, reason=f"{family.reason} {said}", effect=effect)
+    return list(by_motif.values())
