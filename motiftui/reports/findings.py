@@ -44,7 +44,9 @@ def describe_run(report: RunReport) -> list[str]:
 def describe_skill(account: Account) -> str:
     full = account.steps[-1]
     if not is_significant(account.log10_pvalue):
-        return "A binding model predicts held-out sequences no better than chance."
+        return (
+            f"A binding model predicts {'the scores of ' * account.has_scores}held-out sequences no better than chance."
+        )
     if full.auroc is not None:
         return f"A binding model tells held-out sequences from their controls with an AUROC of {full.auroc:.3f}."
     return f"A binding model explains {max(full.explained, 0):.0%} of the variance of held-out sequences' scores."

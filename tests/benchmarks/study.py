@@ -60,7 +60,12 @@ def twelve():
 def conditions():
     """Heart against limb; and random halves of one set, which nothing should tell apart."""
     sequences = public_set("chipseq/POU5F1.fa.gz")
-    texts = np.array([sequences.alphabet.decode(sequences[index]) for index in range(len(sequences))])
+    texts = np.array(
+        [
+            sequences[index].tobytes().translate(sequences.alphabet.decoding()).decode()
+            for index in range(len(sequences))
+        ]
+    )
     halves = [list(half) for half in np.array_split(np.random.default_rng(1).permutation(texts), 2)]
     print_row("set", "differential", "enriched against the other")
     for result in study(*sorted(public_path("enhancers").glob("*.fa.gz"))), study(*halves):

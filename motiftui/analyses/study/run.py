@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from motiftui.analyses.study.known import narrow_library, open_library
 from motiftui.analyses.study.loading import StudySet, load_sets
 from motiftui.analyses.study.one_set import study_set
 from motiftui.analyses.study.result import Family, Result, SetStudy
-from motiftui.analyses.study.scores import can_model_scores, model_scores
+from motiftui.analyses.study.scores import model_scores
 from motiftui.analyses.study.sequences import find_nearest_genes
 from motiftui.analyses.study.spec import Options
 from motiftui.formats.genes.annotation import read_transcripts
@@ -43,21 +44,24 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     controls = control.sequences if control else None
     trials = [Trial(each.sequences, controls, options.seed, log10_cutoff, quiet) for each in targets]
 
-    two_conditions, scored = len(targets) == 2, list(map(can_model_scores, targets))
-    searches = len(targets) * (1 + two_conditions) + sum(scored)
+    two_conditions = len(targets) == 2
+    searches = len(targets) * (1 + two_conditions)
     shares = pairwise(np.linspace(0, _DISCOVERY_ENDS, searches + 1).tolist())
 
     def begin(stage: str) -> Context:
         return staged(context, stage, *next(shares), plotted=False)
 
-    discoveries = [
-        search_set("discover", target, trial, library, begin(f"discovering motifs in {target.name}"))
-        for target, trial in zip(targets, trials, strict=True)
-    ]
-    models = [
-        model_scores(target, trial, library, begin(f"modelling the scores of {target.name}")) if can else None
-        for target, trial, can in zip(targets, trials, scored, strict=True)
-    ]
+    def discover() -> Any:
+        return [
+            search_set("discover", target, trial, library, begin(f"discovering motifs in {target.name}"))
+            for target, trial in zip(targets, trials, strict=True)
+        ]
+
+    def model() -> Any:
+        return [model_scores(target, trial, library) for target, trial in zip(targets, trials, strict=True)]
+
+    # Side by side, as much of a model's fit keeps to one core.
+    discoveries, models = context.map(lambda search: search(), (discover, model))
     groups = [group for each in (*discoveries, *models) if each for group in each.groups]
     tested = narrow_library(library, groups) if library else None
     known = [LabelledMotif(motif.id or motif.name, motif) for motif in tested.motifs] if tested else []

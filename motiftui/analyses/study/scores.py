@@ -11,21 +11,19 @@ from motiftui.analyses.study.families import Trial, describe_discovered, find_ow
 from motiftui.analyses.study.loading import StudySet
 from motiftui.analyses.study.result import Family
 from motiftui.formats.motifs.libraries import Library
-from motiftui.runtime.context import Context
 
 _FEWEST_SCORES = 200  # as only a part of them is held out
 
 
-def can_model_scores(target: StudySet) -> bool:
+def model_scores(target: StudySet, trial: Trial, library: Library | None) -> Discovery | None:
+    """None for a set that has too few scores, or that is not DNA or RNA."""
     scores = target.sequences.scores
     if scores is None or not target.sequences.alphabet.nucleic:
-        return False
+        return None
     known = scores[np.isfinite(scores)]
-    return len(known) >= _FEWEST_SCORES and known.min() < known.max()
-
-
-def model_scores(target: StudySet, trial: Trial, library: Library | None, stage: Context) -> Discovery:
-    return search_set("affinity", target, replace(trial, control=None), library, stage)
+    if len(known) < _FEWEST_SCORES or known.min() == known.max():
+        return None
+    return search_set("affinity", target, replace(trial, control=None), library, trial.context)
 
 
 def read_account(model: Discovery | None) -> Account | None:

@@ -12,8 +12,8 @@ from motiftui.stats.similarity import align, site_overlap
 from motiftui.units import format_probability
 
 _LEAST_CENTRAL_FOLD = 1.2  # with thousands of sites, a far smaller excess is significant
-_LEAST_DIRECT_SHARE = 0.05  # of the sequences, that have a central site beyond those expected
-_LEAST_FOLD = 1.5  # over shuffles
+_LEAST_DIRECT_SHARE = 0.1  # of the sequences, that have a central site beyond those expected
+_LEAST_FOLD, _LEAST_KNOWN_FOLD_OVER_SHUFFLES = 1.1, 1.5
 _VARIANT_SIMILARITY = 0.7
 _NOTABLE_OVERLAP = 0.2
 
@@ -88,13 +88,10 @@ def _doubt(family: Family, real_control: bool, log10_cutoff: float) -> tuple[Ver
     if flag:
         position = ", and its sites are not central" if family.centrality and flag == REPEAT else ""
         return "artefact", f"{_ARTEFACTS.get(flag, f'It is flagged as {flag}')}{position}."
-    if family.fold < _LEAST_FOLD and not is_central(family, log10_cutoff):
-        return "weak", f"It is only {family.fold:.2f} times as common as in the control."
-    if not (family.discovered or real_control or is_central(family, log10_cutoff)) and family.fold < _LEAST_FOLD:
-        return (
-            "weak",
-            f"It is only {family.fold:.1f} times as common as in shuffles, as many words are.",
-        )
+    least_fold = _LEAST_FOLD if family.discovered or real_control else _LEAST_KNOWN_FOLD_OVER_SHUFFLES
+    if family.fold < least_fold and not is_central(family, log10_cutoff):
+        control = "the control" if real_control else "shuffles, as many words are"
+        return "weak", f"It is only {family.fold:.2f} times as common as in {control}."
     return None
 
 

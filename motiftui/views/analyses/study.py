@@ -1,13 +1,20 @@
 """A study: its findings, its table of motifs, and the evidence for each."""
 
+from dataclasses import replace
+from functools import partial
+
 from rich.text import Text
 
-from motiftui.analyses.study.findings import describe_findings, describe_size, describe_source
-from motiftui.analyses.study.result import VERDICTS, Family, Result, SetStudy
-from motiftui.views.analyses.central import render_positions
+from motiftui.analyses.study.findings import describe_findings, describe_size
+from motiftui.analyses.study.methods import describe_methods
+from motiftui.analyses.study.result import VERDICTS, Family, Pair, Result, SetStudy
+from motiftui.analyses.study.tables import tabulate_families, tabulate_known, tabulate_pairs, tabulate_sequences
+from motiftui.project.project import Project
 from motiftui.views.analyses.heat_map import render_heat_map
+from motiftui.views.analyses.spacing import render_gaps
 from motiftui.views.charts import render_distribution
-from motiftui.views.motifs import fit_logo, render_evalue
+from motiftui.views.motifs import fit_logo, render_beside_logo, render_evalue
+from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
 from motiftui.views.text import (
     GOOD,
     QUIET,
@@ -16,13 +23,24 @@ from motiftui.views.text import (
     Cell,
     Column,
     as_text,
+    join_side_by_side,
     render_heading,
     render_table,
     wrap_text,
 )
 
 _STYLES = {"direct": GOOD}
-_WIDEST_TEXT, _WIDEST_PLOT = 120, 100
+_WIDEST_TEXT = 120
+_SHOWN = (
+    "motif",
+    "name",
+    "verdict",
+    "log10_evalue",
+    "target_share",
+    "control_share",
+    "log10_central_evalue",
+    "consensus",
+)
 
 
 def render(result: Result, canvas: Canvas) -> list[Text]:
@@ -36,8 +54,36 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
         lines += [Text(), render_heading("Motifs by sets", canvas.width), *render_heat_map(result.across, canvas)]
     elif not result.across and first.findings:
         lines += [Text(), *render_family(first, first.findings[0], canvas)]
-    notes = [f"{study.name}: {note}" if result.across else note for study in result.sets for note in study.notes]
-    return lines + [line for note in notes for line in wrap_text(note, width, QUIET)]
+    return lines + _render_notes(result, width)
+
+
+def list_tabs(result: Result, project: Project) -> list[Tab]:
+    rows, by_set = result.families, ["set"] if result.across else []
+
+    def open_sites(row: int) -> SitesOf:
+        study, family = rows[row]
+        others = [each.labelled for each in study.findings]
+        return SitesOf(family.labelled, others, result.sets.index(study))
+
+    tabs: list[Tab] = [Panel("Findings", partial(_render_account, result))]
+    if rows:
+        table, shown = tabulate_families(result), [*by_set, *_SHOWN]
+        motifs = Sheet("Motifs", table, shown, lambda row, canvas: render_family(*rows[row], canvas), open_sites)
+        plots = replace(motifs, title="Plots", preview=lambda row, canvas: _render_plots(*rows[row], canvas))
+        tabs = [motifs, *tabs, plots]
+    if result.across and result.across.families:
+        tabs.append(Panel("Heat map", partial(render_heat_map, result.across)))
+    if pairs := [pair for study in result.sets for pair in study.pairs]:
+        shown = [*by_set, "first_name", "second_name", "gap", "log10_evalue", "count", "expected", "side", "strand"]
+        tabs.append(
+            Sheet("Spacing", tabulate_pairs(result), shown, lambda row, canvas: _render_pair(pairs[row], canvas))
+        )
+    if any(study.known for study in result.sets):
+        shown = [*by_set, "name", "log10_evalue", "enrichment", "target_share", "control_share", "motif", "consensus"]
+        tabs.append(Sheet("Known", tabulate_known(result), [*shown, "id"]))
+    if not result.across:
+        tabs.append(Sheet("Sequences", tabulate_sequences(result.sets[0])))
+    return tabs
 
 
 def render_family(study: SetStudy, family: Family, canvas: Canvas) -> list[Text]:
@@ -49,19 +95,38 @@ def render_family(study: SetStudy, family: Family, canvas: Canvas) -> list[Text]
     return lines + fit_logo(motif.matrix, motif.alphabet, room, 10, gap=motif.gap)
 
 
-def render_evidence(study: SetStudy, family: Family, canvas: Canvas) -> list[Text]:
-    width, height = min(canvas.width, _WIDEST_PLOT), min(max(canvas.height // 4, 4), 8)
-    lines = render_family(study, family, canvas)
-    lines += wrap_text(describe_source(study, family), min(canvas.width, _WIDEST_TEXT), QUIET)
+def _render_account(result: Result, canvas: Canvas) -> list[Text]:
+    width = min(canvas.width, _WIDEST_TEXT)
+    lines = [line for sentence in describe_findings(result) for line in (*wrap_text(sentence, width), Text())]
+    lines += [line for note in result.notes for line in (*wrap_text(note, width, WARNING), Text())]
+    lines += [render_heading("Methods", canvas.width), *wrap_text(describe_methods(result), width, QUIET), Text()]
+    return lines + _render_notes(result, width)
+
+
+def _render_notes(result: Result, width: int) -> list[Text]:
+    notes = [f"{study.name}: {note}" if result.across else note for study in result.sets for note in study.notes]
+    return [line for note in notes for line in wrap_text(note, width, QUIET)]
+
+
+def _render_plots(study: SetStudy, family: Family, canvas: Canvas) -> list[Text]:
+    """Its sites by position, beside its share by rank."""
+    width, height, position, rank = canvas.width // 2, min(max(canvas.height, 6), 16), [], []
     if (test := family.centrality) and test.sites:
-        lines += [Text(), render_heading("Best sites by position", canvas.width)]
-        lines += render_positions(test, width, height + 3)
-    if family.by_rank:
-        lines += [Text(), render_heading(f"Per cent of {study.noun}s with a site", canvas.width)]
-        shares, bins = [100 * share for share in family.by_rank], len(family.by_rank)
-        ranks = [round((number + 0.5) * len(study.names) / bins) for number in range(bins)]
-        lines += render_distribution(shares, ranks, Text(study.ranking.lower(), QUIET), width, height + 3)
-    return lines
+        title = Text("best sites from the centre", QUIET)
+        position = render_distribution(test.counts, test.positions, title, width - 2, height, test.curve)
+    if shares := family.by_rank:
+        title = Text(f"% with a site, by {'order' if study.scores is None else 'rank'} (%)", QUIET)
+        places = [round(100 * (place + 0.5) / len(shares)) for place in range(len(shares))]
+        rank = render_distribution([round(100 * each) for each in shares], places, title, width - 2, height)
+    if position and rank:
+        return join_side_by_side(position, rank, width)
+    return position or rank or wrap_text("There are too few sequences for a plot.", canvas.width, QUIET)
+
+
+def _render_pair(pair: Pair, canvas: Canvas) -> list[Text]:
+    return render_beside_logo(
+        pair.second.motif, partial(render_gaps, pair.spacing, pair.spacing.gaps[0].strand), canvas
+    )
 
 
 def _render_families(result: Result, width: int) -> list[Text]:
