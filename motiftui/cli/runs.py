@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 from rich.text import Text
 
+from motiftui.analyses.exports import FOLDER
 from motiftui.cli.following import exit_unless_done, follow, job_ids, show_motif, show_run, show_sweep, wait_for
 from motiftui.cli.options import any_format_option, command, format_option, job_argument, output_option
 from motiftui.cli.output import Session, table_or_message
@@ -168,7 +169,7 @@ def compare_runs(session: Session, keys: Sequence[str]) -> None:
 
 @command(commands, "export")
 @click.argument("keys", metavar="RUN...|RESULT", nargs=-1, required=True)
-@format_option(FORMATS, "the suffix of --output")
+@format_option([*FORMATS, FOLDER], "the suffix of --output")
 @output_option
 def export(session: Session, keys: Sequence[str], format: str | None, output: str | None) -> None:
     """Write motifs, sites, logos, a report or an analysis's result.

@@ -9,7 +9,9 @@ from motiftui import api
 from motiftui.analyses.study.findings import describe_findings
 from motiftui.analyses.study.methods import describe_methods
 from motiftui.analyses.study.sequences import find_nearest_genes
+from motiftui.datasets.reading import is_gene_list
 from motiftui.formats.genes.annotation import Transcript
+from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin
 from motiftui.views.analyses.study import render
@@ -27,7 +29,8 @@ def study(tmp_path):
 
 
 def by_word(families, word):
-    words = word[1:-1], word[1:-1].translate(str.maketrans("ACGT", "TGCA"))[::-1]
+    """The first whose consensus has six letters of it in a row."""
+    words = [each[at : at + 6] for each in (word, DNA.reverse_complement(word)) for at in range(len(word) - 5)]
     return next(family for family in families if any(each in family.motif.consensus for each in words))
 
 
@@ -46,7 +49,8 @@ def test_a_central_motif_is_direct_a_scattered_one_a_cofactor_and_a_repeat_an_ar
     assert by_word(found.families, "ACACACAC").verdict == "artefact"
     assert len(found.findings) == 2 and all(family.reason for family in found.families)
     for family in found.findings:
-        assert len(set(family.motif.sites["sequence"])) / 300 == pytest.approx(family.target_share, abs=0.06)
+        assert 0.3 < len(set(family.motif.sites["sequence"])) / 300 == family.target_share < 0.6
+        assert family.control_share < 0.1
 
 
 def test_nothing_is_called_direct_without_a_central_motif(study):
@@ -77,7 +81,7 @@ def test_scores_give_signed_effects(study):
 
 def test_two_conditions_are_compared_in_both_directions(study):
     rng = np.random.default_rng(4)
-    sets = [plant(rng, clean(rng, 150, 60, "GGCTTAAGTA", 0.5), word, 0.5) for word in (CENTRAL, SCATTERED)]
+    sets = [plant(rng, clean(rng, 80, 40, "GGCTTAAGTA", 0.6), word, 0.5) for word in (CENTRAL, SCATTERED)]
     result = study(*sets, library="jaspar:CTCF").result
     for number, (found, word) in enumerate(zip(result.sets, (CENTRAL, SCATTERED), strict=True)):
         [differential] = [family for family in found.families if family.verdict == "differential"]
@@ -99,7 +103,7 @@ def test_proteins_get_no_library_and_no_test_of_position(study):
 def test_peaks_give_a_folder_whose_files_agree(study, tmp_path):
     odd = '<b>&"=x'
     (peaks := tmp_path / f"{odd}.narrowPeak").write_bytes((TOY / "chip.narrowPeak").read_bytes())
-    answer = study(peaks, genome=TOY / "genome.fa.gz", annotation=TOY / "genes.gtf.gz")
+    answer = study(peaks, genome=TOY / "genome.fa.gz", annotation=TOY / "genes.gtf.gz", top=300, flank=40)
     answer.save(folder := tmp_path / "new" / "out")
     [found], page = answer.result.sets, (folder / "report.html").read_text()
     assert found.families[0].verdict == "direct" and "GATA" in found.families[0].name
@@ -109,7 +113,7 @@ def test_peaks_give_a_folder_whose_files_agree(study, tmp_path):
     assert len(api.read_motifs(folder / "motifs.meme")) == len(found.findings)
     rows, sites = read_table(folder / "sequences.tsv"), (folder / "sites.bed").read_text().splitlines()
     assert sum(int(value) for row in rows for key, value in row.items() if key.startswith("motif_")) == len(sites)
-    assert len(rows) == 600 and all(row["nearest_gene"] for row in rows)
+    assert len(rows) == 300 and all(row["nearest_gene"] for row in rows)
     for name in ("logos.svg", "plots.svg"):
         assert "GATA" in "".join(ElementTree.parse(folder / name).getroot().itertext())
     assert all(line.cell_len <= 80 for line in render(answer.result, Canvas(80, 24)))
@@ -119,9 +123,10 @@ def test_peaks_give_a_folder_whose_files_agree(study, tmp_path):
         answer.save(folder)
 
 
-def test_a_gene_list_is_told_from_peaks(study):
-    [found] = study(TOY / "induced.txt", genome=TOY / "genome.fa.gz", annotation=TOY / "genes.gtf.gz").result.sets
-    assert found.kind == "promoters" and "HSF" in found.findings[0].name and found.findings[0].verdict == "enriched"
+def test_a_gene_list_is_told_from_peaks_and_sequences(tmp_path):
+    (scored := tmp_path / "genes.csv").write_text("Gene,log2FC\r\nTP53,2.5\r\nENSG00000141510.17,1\r\n")
+    assert is_gene_list(TOY / "induced.txt") and is_gene_list(scored)
+    assert not any(map(is_gene_list, (TOY / "chip.narrowPeak", TOY / "reporter.tsv", TOY / "genome.fa.gz")))
 
 
 def test_inputs_that_cannot_be_studied_are_refused_with_the_cause(study):

@@ -12,9 +12,9 @@ from motiftui.analyses.study.loading import StudySet
 from motiftui.analyses.study.result import Family
 from motiftui.analyses.study.verdicts import judge_difference
 from motiftui.formats.motifs.libraries import Library
+from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
 from motiftui.runtime.context import Context, Reporter
-from motiftui.scanning.scan import find_sites
 
 # The starts of the searches' notes that the findings replace
 _RESTATED = ("No motif is significant", "Everything significant", "The model")
@@ -34,11 +34,8 @@ def search_set(algorithm: str, target: StudySet, trial: Trial, library: Library 
     parameters = spec.parse({"seed": trial.seed}).prepared(sequences.shape)
     context = replace(stage, sets={"control": trial.control} if trial.control else {})
     result = run_method(algorithm, sequences, parameters, context)
-    motifs, matches, group = (
-        [_match_sites_to_score(motif, trial) for motif in result.motifs],
-        [],
-        guess_genome_group(target),
-    )
+    motifs, group = result.motifs, guess_genome_group(target)
+    matches: list[list[Match]] = []
     if library:
         motifs, matches = name_motifs(motifs, library, group, replace(stage, report=Reporter()))
     return Discovery(
@@ -54,14 +51,10 @@ def find_differences(
     target: StudySet, other: StudySet, trial: Trial, library: Library | None, stage: Context
 ) -> list[Family]:
     """The motifs that tell a condition from the other."""
-    discovery = search_set("discover", target, replace(trial, control=other.sequences), library, stage)
-    judged = [judge_difference(describe_discovered(each), other.name, trial.log10_cutoff) for each in discovery.motifs]
+    trial = replace(trial, control=other.sequences)
+    discovery = search_set("discover", target, trial, library, stage)
+    judged = [
+        judge_difference(trial.count_sites(describe_discovered(each)), other.name, trial.log10_cutoff)
+        for each in discovery.motifs
+    ]
     return [family for family in judged if family.is_finding]
-
-
-def _match_sites_to_score(motif: Motif, trial: Trial) -> Motif:
-    """At the threshold of its score, so that the shares in a table are those of the sites in the files."""
-    if not (motif.score and motif.score.held_out and motif.rule and motif.rule.kind == "matrix"):
-        return motif
-    motif = replace(motif, rule=replace(motif.rule, threshold=motif.score.threshold))
-    return replace(motif, sites=find_sites(motif, trial.sequences, trial.context))

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from motiftui.analyses.enrich.result import Enrichment
 from motiftui.analyses.enrich.run import measure_enrichment
 from motiftui.analyses.study.result import Family
+from motiftui.datasets.controls import build_controls, sample_sequences
 from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
@@ -21,6 +23,7 @@ from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, align, similarity_m
 _MOST_KNOWN_FAMILIES = 10
 _MOST_SHARED_SITES = 0.3
 _LEAST_DEPENDENT_FOLD = 2.0
+_FEWEST_CONTROLS, _COUNTED_LETTERS = 1000, 2_000_000
 _WEAK_SITE_BITS = 5.0
 _NAMING_SIMILARITY = 0.85
 
@@ -57,6 +60,22 @@ class Trial:
         motif = replace(motif, rule=rule, background=self.sequences.frequencies(both))
         return replace(motif, sites=find_sites(motif, self.sequences, self.context))
 
+    def count_sites(self, family: Family) -> Family:
+        """With the shares of sequences that have its own sites. One that may be chance keeps its held-out shares."""
+        if not (family.motif.rule and self.passes(family.log10_evalue)):
+            return family
+        controls, in_controls = self._like_controls, find_sites(family.motif, self._like_controls, self.context)
+        share = len(np.unique(family.motif.sites["sequence"])) / len(self.sequences)
+        holders = len(np.unique(in_controls["sequence"]))
+        fold = share * len(controls) / max(holders, 1)
+        return replace(family, target_share=share, control_share=holders / len(controls), fold=fold)
+
+    @cached_property
+    def _like_controls(self) -> SequenceSet:
+        targets = sample_sequences(self.sequences, _COUNTED_LETTERS, self.seed)
+        given = self.control or self.sequences.default_control
+        return build_controls(targets, given, self.seed, min_sequences=_FEWEST_CONTROLS, max_letters=_COUNTED_LETTERS)
+
     def _mask(self, sequences: SequenceSet, motifs: Sequence[Motif]) -> SequenceSet:
         """All their sites; and each sequence's best weak site of the first, as its parts match many other motifs."""
         rules = [(motif, replace(motif.rule, keep="all")) for motif in motifs if motif.rule]
@@ -84,7 +103,9 @@ def merge_families(
     for motif in (motif for motif in discovered if motif not in repeated):
         own = [place for place, owner in enumerate(owners) if owner is motif]
         motif = name_after_enriched(motif, [known[place] for place in own])
-        families.append(describe_discovered(motif, [library[rows[place].index].label for place in own]))
+        families.append(
+            trial.count_sites(describe_discovered(motif, [library[rows[place].index].label for place in own]))
+        )
 
     free = [place for place, owner in enumerate(owners) if owner is None]
     groups = [[free[each] for each in group] for group in group_motifs([known[place] for place in free])]
@@ -113,7 +134,7 @@ def shares_sites(motif: Motif, families: Sequence[Family]) -> bool:
 
 
 def describe_discovered(motif: Motif, members: Sequence[str] = ()) -> Family:
-    """Its shares come from the search's cross-validation, as a test of the sequences that it was fitted to flatters."""
+    """With the shares of the search's cross-validation."""
     score = motif.score
     figures = (score.target_share, score.control_share, score.enrichment) if score else (0.0, 0.0, 1.0)
     return Family(0, motif, True, list(members), motif.log10_evalue, *figures)

@@ -89,9 +89,10 @@ def _doubt(family: Family, real_control: bool, log10_cutoff: float) -> tuple[Ver
         position = ", and its sites are not central" if family.centrality and flag == REPEAT else ""
         return "artefact", f"{_ARTEFACTS.get(flag, f'It is flagged as {flag}')}{position}."
     least_fold = _LEAST_FOLD if family.discovered or real_control else _LEAST_KNOWN_FOLD_OVER_SHUFFLES
-    if family.fold < least_fold and not is_central(family, log10_cutoff):
+    fold = family.motif.score.enrichment if family.motif.score else family.fold  # held out, where it was fitted
+    if fold < least_fold and not is_central(family, log10_cutoff):
         control = "the control" if real_control else "shuffles, as many words are"
-        return "weak", f"It is only {family.fold:.2f} times as common as in {control}."
+        return "weak", f"It is only {fold:.2f} times as common as in {control}."
     return None
 
 
