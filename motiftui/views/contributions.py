@@ -7,7 +7,7 @@ from rich.text import Text
 from motiftui.analyses.predict.result import measure_contributions
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.alphabet import Alphabet
-from motiftui.views.scatter import format_tick
+from motiftui.units import format_tick
 from motiftui.views.text import BAD, GOOD, QUIET, Canvas, wrap_text
 
 _ROWS = 6

@@ -27,4 +27,6 @@ async def test_a_file_joins_a_comparison(sample, tmp_path):
             await user.press("enter")
         await user.sees("2 files", "GGATCCGATT", "CTCF")
         await user.press("down m e")
-        await user.sees("no runs here")
+        await user.answer(file=tmp_path / "both.html")
+        await user.sees("Saved")
+    assert "mine.txt" in (tmp_path / "both.html").read_text()
