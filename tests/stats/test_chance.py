@@ -22,7 +22,7 @@ def test_expected_chance_motifs_and_their_caution(problem, expected):
 
 
 def test_a_lower_quorum_or_a_second_strand_drowns_a_clear_problem():
-    assert "drowned by chance" in chance_cautions(CHALLENGE, 15, 4, 10)[0]
+    assert "cannot be distinguished from chance" in chance_cautions(CHALLENGE, 15, 4, 10)[0]
     assert not chance_cautions(CHALLENGE, 8, 1, 15)
     assert chance_cautions(CHALLENGE, 8, 1, 15, both_strands=True)
 
