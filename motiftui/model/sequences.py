@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from motiftui.model.alphabet import DNA, Alphabet
 from motiftui.model.shape import Shape
 
+_FEW = 4  # under one sequence in so many, a subset is quicker to copy piece by piece than by a mask
 _COUNTING_BLOCK = 1 << 20  # bincount widens its input eightfold, so it gets blocks
 
 # What the sequences were cut around, where that is known: it tells where in them to expect a site.
@@ -97,9 +98,12 @@ class SequenceSet:
 
     def subset(self, indices: Sequence[int] | NDArray[np.integer]) -> "SequenceSet":
         chosen = np.asarray(indices, np.int64)
-        view = self.codes.data
-        bounds = zip(self.offsets[chosen].tolist(), self.offsets[chosen + 1].tolist(), strict=True)
-        codes = np.frombuffer(bytearray().join([view[start:end] for start, end in bounds]), np.uint8)
+        if _FEW * len(chosen) > len(self) and np.all(np.diff(chosen) > 0):
+            codes = self.codes[np.repeat(np.bincount(chosen, minlength=len(self)) > 0, self.lengths)]
+        else:
+            view = self.codes.data
+            bounds = zip(self.offsets[chosen].tolist(), self.offsets[chosen + 1].tolist(), strict=True)
+            codes = np.frombuffer(bytearray().join([view[start:end] for start, end in bounds]), np.uint8)
         names = [self.names[index] for index in chosen.tolist()]
         aligned = self.aligned and [self.aligned[index] for index in chosen.tolist()]
         return replace(
