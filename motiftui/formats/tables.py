@@ -6,7 +6,7 @@ from typing import Any
 
 from motiftui.model.table import Table
 
-FORMULA_STARTS = '=+-@"'
+FORMULA_STARTS = ("=", "+", "-", "@", '"')
 
 
 def write_table(table: Table) -> Iterator[str]:
@@ -17,7 +17,7 @@ def write_table(table: Table) -> Iterator[str]:
 
 def _format_cell(value: Any) -> str:
     if isinstance(value, str):
-        return value if value in ("+", "-", "") else escape_cell(" ".join(value.split()))
+        return value if value in ("+", "-") else escape_cell(" ".join(value.split()))
     if value is None or not math.isfinite(value):
         return ""
     return str(int(value)) if value == int(value) and abs(value) < 2**53 else f"{value:.6g}"
@@ -25,4 +25,4 @@ def _format_cell(value: Any) -> str:
 
 def escape_cell(name: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, and would read on past an opening quote."""
-    return f"'{name}" if name[:1] in FORMULA_STARTS else name
+    return f"'{name}" if name.startswith(FORMULA_STARTS) else name

@@ -1,6 +1,13 @@
 import numpy as np
 
-from motiftui.formats.columns import format_counts, format_decimals, format_names, format_powers, join_columns
+from motiftui.formats.columns import (
+    format_counts,
+    format_decimals,
+    format_names,
+    format_powers,
+    format_texts,
+    join_columns,
+)
 from motiftui.formats.numbers import format_scientific
 
 RANDOM = np.random.default_rng(1)
@@ -36,3 +43,7 @@ def test_columns_of_any_script_and_of_no_rows():
         "名前\tx\tp=1.00e-02\né\tx\tp=\n\tx\tp=1.00e+00\n"
     )
     assert join_columns([format_counts(np.empty(0, int)), format_decimals(np.empty(0))], 0) == ""
+
+
+def test_an_empty_cell_stays_empty_beside_one_that_needs_escaping():
+    assert lines(format_texts(["=a", "", "b"]), 3) == ["'=a", "", "b"]
