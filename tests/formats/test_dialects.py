@@ -126,3 +126,8 @@ def test_crosslink_sites_are_read_as_rna_on_their_strand(cut):
     assert records.notes[0].startswith("Read as PureCLIP sites") and records.alphabet == RNA
     expected = [DNA.reverse_complement(CHROMOSOME[850:951]), CHROMOSOME[450:551]]
     assert [each.decode() for each in records.letters] == [each.replace("T", "U") for each in expected]
+
+
+def test_the_summit_may_be_the_first_column():
+    (peak,) = parse_intervals("abs_summit\tchr\tstart\tend\n1541\tchr1\t1001\t1600\n").intervals
+    assert peak.summit == 1540

@@ -64,7 +64,7 @@ def parse_intervals(
     ranks = [find_column(layout.headings, rank_by, "rank_by")] if rank_by else _find_ranks(layout)
     kept: dict[int, list[str]] = {column: [] for column in ranks or _find_measures(layout, sample)}
     summit = layout.dialect.summit
-    summit_columns = [column for name in (summit.columns if summit else ()) if (column := layout.find(name))]
+    summit_columns = [column for column in map(layout.find, summit.columns if summit else ()) if column is not None]
     intervals, strands = [], set()
     for number, line, cells in chain(sample, rows):
         cells += [""] * (len(layout.headings) - len(cells))
