@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.formats.intervals.bed import ChromosomeNames
 from motiftui.formats.sequences.genome import Genome, Window, open_genome
 from motiftui.kernels.jit import kernel
 from motiftui.model.alphabet import DNA
@@ -93,8 +94,10 @@ def _exclude_origins(
     for origin, letters in zip(records.origins or (), records.letters, strict=False):
         spans.setdefault(origin.chromosome, []).append((origin.start, origin.start + len(letters)))
     arrays = {chromosome: np.array(each) for chromosome, each in spans.items()}
+    spellings = ChromosomeNames(arrays)
     for (chromosome, start, end), base in zip(blocks, starts.tolist(), strict=False):
-        if (own := arrays.get(chromosome)) is not None:
+        if spelling := spellings.find(chromosome):
+            own = arrays[spelling]
             for first, last in own[(own[:, 0] < end) & (own[:, 1] > start)].clip(start, end) + (base - start):
                 taken[first:last] = True
 

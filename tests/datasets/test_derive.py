@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -80,3 +81,9 @@ def test_refusals_name_the_cause(peaks, genome, tmp_path):
     for function in (derive.keep_top, derive.trim):
         with pytest.raises(InputError, match="1 or more"):
             function(peaks, 0)
+
+
+def test_controls_avoid_the_set_under_another_name_for_its_chromosome(peaks, genome):
+    renamed = [origin._replace(chromosome=f"chr{origin.chromosome}".replace("chrchr", "")) for origin in peaks.origins]
+    controls = draw_gc_matched(replace(peaks, origins=renamed), genome, 1)
+    assert controls.names == draw_gc_matched(peaks, genome, 1).names
