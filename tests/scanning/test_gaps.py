@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
+from motiftui.formats.motifs.writers import describe_fixed_gaps
 from motiftui.formats.stored import PackedMotif, pack_motifs, unpack_motifs
 from motiftui.logos.figure import draw_motifs
 from motiftui.logos.terminal import render_logo
@@ -87,3 +88,8 @@ def test_the_logo_shows_the_gap(width, height, ascii):
 
 def test_the_figure_shows_the_gap():
     assert b"N(4-7)" in draw_motifs([dimer()], "svg")
+
+
+def test_the_note_on_a_fixed_gap_gives_no_number_that_the_file_may_not_have():
+    (note,) = describe_fixed_gaps([dimer()])
+    assert note.startswith(f"{dimer().consensus} is written") and "5 letters" in note

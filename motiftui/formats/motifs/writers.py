@@ -29,9 +29,9 @@ def label_motifs(motifs: Sequence[Motif]) -> Iterator[tuple[str, str, Motif]]:
 def describe_fixed_gaps(motifs: Sequence[Motif]) -> list[str]:
     """What plain matrices leave out of these motifs."""
     return [
-        f"{motif_id(number, motif)}, {motif.consensus}, is written with its commonest gap alone: "
+        f"{motif.consensus} is written with its commonest gap alone: "
         f"{motif.gap.commonest} letters, as in {max(motif.gap.probabilities):.0%} of its sites."
-        for number, motif in enumerate(motifs, 1)
+        for motif in motifs
         if motif.gap
     ]
 
