@@ -65,7 +65,8 @@ def _converter() -> Any:
     converter.register_unstructure_hook_func(_is_array, lambda array: array)
     converter.register_structure_hook_func(_is_array, lambda array, kind: array)
     converter.register_unstructure_hook(Alphabet, lambda alphabet: alphabet.definition)
-    converter.register_structure_hook(Alphabet, lambda definition, kind: parse_alphabet(definition))
+    parse = cache(parse_alphabet)  # each of a library's thousands of motifs names the same one
+    converter.register_structure_hook(Alphabet, lambda definition, kind: parse(definition))
     return converter
 
 

@@ -12,6 +12,7 @@ from textual.filter import LineFilter, Monochrome
 from textual.screen import Screen
 
 from motiftui.algorithms.registry import NAMES, spec_of
+from motiftui.analyses.registry import NAMES as ANALYSES
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
 from motiftui.project.results.kept import KeptResult
@@ -36,10 +37,12 @@ from motiftui.ui.textual_internals import install_escape_key_parser
 from motiftui.ui.theme import THEME, TerminalFilter
 from motiftui.ui.widgets.bars import TABS
 from motiftui.ui.widgets.viewport import Viewport
+from motiftui.views.analyses import prepare_view
 from motiftui.workers.engine.client import wake_engine
 from motiftui.workers.precompile import compile_in_background
 
 _POLL_SECONDS = 0.2
+_PAUSE_SECONDS = 0.05
 _SUPERVISOR_CHECK_SECONDS = 2
 _DEMO_HINT = "Down picks a motif, Enter opens it, and 1 lists the sets."
 _DEMO_HINT_SECONDS = 20
@@ -130,6 +133,14 @@ class MotifApp(ProjectApp):
             wake_engine()
         if self._warm and not self.active_jobs:
             compile_in_background("discover", "meme")
+        if self._warm:
+            self.run_worker(self._prepare_views())
+
+    async def _prepare_views(self) -> None:
+        """One at a time, so that keys are answered in between."""
+        for kind in ANALYSES:
+            await asyncio.sleep(_PAUSE_SECONDS)
+            prepare_view(kind)
 
     def poll(self) -> None:
         """Follow the project, which a supervisor, another app or a script may change."""

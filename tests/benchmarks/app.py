@@ -157,7 +157,7 @@ def results(folder):
 
 
 def measure(terminal, key):
-    before, seconds = cpu_seconds(terminal), response(terminal, key)
+    before, seconds = cpu_seconds(terminal), response(terminal, key, 0.5)
     return f"{1000 * seconds:.0f} ms", f"{1000 * (cpu_seconds(terminal) - before):.0f} ms of CPU"
 
 

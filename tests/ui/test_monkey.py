@@ -40,7 +40,8 @@ class Refused:
 
 @pytest.mark.parametrize("locked", [0, 0.15])
 @pytest.mark.parametrize("seed", SEEDS)
-async def test_no_keys_crash_the_app(paused, monkeypatch, seed, locked):
+async def test_no_keys_crash_the_app(paused, monkeypatch, tmp_path, seed, locked):
+    monkeypatch.chdir(tmp_path)  # the keys may save a table
     rng, crp = random.Random(seed + locked), paused.sets.get("crp")
     monkeypatch.setattr(busy, "Command", Refused)
     paused.sweeps.submit(plan(["meme"], [crp], {}, ["width=8,9"]))

@@ -11,6 +11,7 @@ from typing import Any
 from rich.text import Text
 
 from motiftui.analyses.registry import part_of
+from motiftui.formats.values import prepare_type
 from motiftui.project.project import Project
 from motiftui.views.sheets.sheet import Panel, Sheet, Tab
 from motiftui.views.text import Canvas
@@ -25,3 +26,9 @@ def list_tabs(kind: str, result: Any, project: Project) -> list[Tab]:
     if hasattr(view, "list_tabs"):
         return view.list_tabs(result, project)
     return [Sheet("Table", part_of(kind, "export").table(result)), Panel("Summary", partial(view.render, result))]
+
+
+def prepare_view(kind: str) -> None:
+    """Do now what would slow the first result of this kind to open."""
+    import_module(f"{__name__}.{kind}")
+    prepare_type(part_of(kind, "result").Result)
