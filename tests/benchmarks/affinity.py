@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import lsqr
+from scipy.sparse.linalg import aslinearoperator, lsqr
 
 from motiftui.algorithms.affinity.model.binding import BindingModel
 from motiftui.algorithms.search import search
@@ -124,7 +124,11 @@ def reporters(names=REPORTERS):
         training, test = whole.subset(np.flatnonzero(~is_test)), whole.subset(np.flatnonzero(is_test))
         seconds, result, model = train(training)
         counts, test_counts = (count_kmers(each, range(3, 7)) for each in (training, test))
-        fits = (lsqr(counts, training.scores - training.scores.mean(), alpha**0.5)[0] for alpha in (300, 1e3, 3e3, 1e4))
+        ones, means = np.ones((len(training), 1)), counts.mean(axis=0)[None]
+        centred = aslinearoperator(counts) - aslinearoperator(ones) @ aslinearoperator(means)
+        fits = (
+            lsqr(centred, training.scores - training.scores.mean(), alpha**0.5)[0] for alpha in (300, 1e3, 3e3, 1e4)
+        )
         ridge = max(pearson(test_counts @ weights, test.scores) for weights in fits)
         motifs = " ".join(motif.consensus for motif in result.motifs)
         print_row(name, pearson(predict(model, test), test.scores), ridge, motifs, seconds)
@@ -136,14 +140,24 @@ def selex(names=SELEX):
         cycle, word = SELEX[name]
         seconds, result, _ = train(*(public_set(f"selex/{name}.cycle{each}.fa.gz") for each in (cycle, 0)))
         first = result.motifs[0]
-        print_row(name, result.details["held_out"]["steps"][-1]["auroc"], first.consensus, has_word(first, word), seconds)
+        print_row(
+            name, result.details["held_out"]["steps"][-1]["auroc"], first.consensus, has_word(first, word), seconds
+        )
 
 
 def random_set(count, seed):
     """100-letter sequences whose scores rest on a planted word and on many 6-mers, so that the model has both terms."""
     rng = np.random.default_rng(seed)
     codes, has_site = rng.integers(4, size=(count, 100), dtype=np.uint8), rng.random(count) < 0.3
-    codes[np.flatnonzero(has_site)[:, None], rng.integers(90, size=(has_site.sum(), 1)) + range(7)] = [3, 2, 0, 1, 3, 1, 0]
+    codes[np.flatnonzero(has_site)[:, None], rng.integers(90, size=(has_site.sum(), 1)) + range(7)] = [
+        3,
+        2,
+        0,
+        1,
+        3,
+        1,
+        0,
+    ]
     scores, weights = 2.0 * has_site + rng.normal(size=count), rng.normal(0, 0.1, 4**6)
     for start in range(95):
         scores += weights[codes[:, start : start + 6] @ 4 ** np.arange(6)]

@@ -65,9 +65,11 @@ def build_motifs(training: Training, split: Split, sequences: SequenceSet, conte
             details={"effect": profile.effect},
         )
         motifs.append(with_sites(motif, find_sites(motif, sequences, context)))
-    return [
-        motif for motif in compress(motifs, training.final.modes.are_specific) if motif.relative_entropy > _MIN_BITS
-    ]
+    return [motif for motif in compress(motifs, training.final.modes.are_specific) if _is_legible(motif)]
+
+
+def _is_legible(motif: Motif) -> bool:
+    return max(motif.relative_entropy, column_entropies(motif.matrix, np.full(4, 0.25)).sum()) > _MIN_BITS
 
 
 def _profile_modes(fit: Fit, given: SequenceSet, background: Doubles, context: Context) -> list[_Profile]:

@@ -32,7 +32,7 @@ def _choose_lesson(sequences: SequenceSet, parameters: Parameters, context: Cont
         raise ParameterError("learn", "the set has no scores; import a table with --scores COLUMN")
     if sequences.scores is not None and control is None and parameters.learn != "control":
         notes = []
-        if missing := np.count_nonzero(~np.isfinite(sequences.scores)):
+        if missing := int(np.count_nonzero(~np.isfinite(sequences.scores))):
             notes.append(f"{format_count(missing, 'sequence')} with no score did not count in the fit.")
         if sequences.kind == "peaks":
             notes.append("The model predicts the peaks' scores. To tell peaks from other DNA, use --learn control.")

@@ -33,7 +33,7 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
         description, unit = f"{format_count(len(model.motifs), 'motif')} of run {source.id}", "bits"
     context.report.progress(0.0, "scoring the sequences")
     scores = model.score(sequences, context)
-    if unscored := np.count_nonzero(np.isnan(scores)):
+    if unscored := int(np.isnan(scores).sum()):
         notes.append(f"No score for {format_count(unscored, 'sequence')} with too few known letters.")
 
     context.report.progress(0.2, "scoring single changes")
@@ -53,7 +53,7 @@ def _open_affinity(source: InputRun, sequences: SequenceSet) -> tuple[AffinityMo
     if not sequences.alphabet.nucleic:
         raise InputError(f"The model of run {source.id} is of DNA or RNA, but the set is {sequences.alphabet.name}.")
     model, notes = BindingModel.from_arrays(source.model), []
-    if others := np.count_nonzero(~is_about(sequences.lengths, model.length)):
+    if others := int(np.sum(~is_about(sequences.lengths, model.length))):
         notes.append(
             f"The model was fitted to sequences of about {model.length:,} letters. Length affects scores, so compare "
             f"the {format_count(others, 'sequence')} of other lengths only with sequences as long."

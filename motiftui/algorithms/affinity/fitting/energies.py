@@ -68,7 +68,7 @@ class Objective:
         self._examples, self._modes, self._rivals = examples, modes, effects is None
         loss, affinities = examples.measure_loss(sums), modes.sum_affinities(examples.text)
         self._basis, occupancies = build_basis(features, loss.curvatures), np.log1p(affinities)
-        self._explained = self._basis @ ((self._basis.T * loss.curvatures) @ occupancies)
+        self._explained = self._basis @ (self._basis.T @ (loss.curvatures[:, None] * occupancies))
         remainders = occupancies - self._explained
         self._cost = _SPARSITY[examples.link.kind] * np.sqrt(loss.curvatures.mean())
         effect_curvatures = loss.curvatures @ remainders**2 + _EFFECT_PRECISION
@@ -119,7 +119,6 @@ class Objective:
         total = loss.values.sum() + penalty + (occupancies @ costs).sum() + _EFFECT_PRECISION * effects @ effects / 2
         return float(total), np.concatenate([part.ravel() for part in parts])
 
-    def minimise(self, evaluations: int) -> tuple[Modes, Doubles]:
-        """The modes and their effects."""
+    def minimise(self, evaluations: int) -> Modes:
         limits = {"maxfun": evaluations, "maxiter": evaluations, "ftol": 1e-6, "gtol": 0.02}
-        return self.decode(minimize(self, np.zeros(self.size), jac=True, method="L-BFGS-B", options=limits).x)[:2]
+        return self.decode(minimize(self, np.zeros(self.size), jac=True, method="L-BFGS-B", options=limits).x)[0]

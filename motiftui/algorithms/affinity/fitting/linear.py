@@ -9,8 +9,9 @@ from motiftui.algorithms.affinity.fitting.examples import Examples
 from motiftui.algorithms.affinity.model.composition import describe_composition
 from motiftui.algorithms.affinity.model.modes import Doubles, Modes
 
-RIDGE = 10.0  # the prior precision of the coefficient of a standardised feature
+_RIDGE = 10.0  # the prior precision of the coefficient of a standardised feature
 _MIN_DEVIATION = 0.005  # a feature that barely varies in training must not weigh on sequences in which it does
+_CONSTANT = 1e-12
 _STEPS, _HALVINGS, _CLOSE_NATS = 30, 12, 0.02
 
 
@@ -24,27 +25,30 @@ def list_features(examples: Examples, modes: Modes, oriented: bool) -> Doubles:
     )
 
 
-def standardise(features: Doubles) -> Doubles:
-    """The matrix S for which `features @ S` has, after its constant, columns of mean 0 and deviation 1."""
-    deviations = np.maximum(features.std(axis=0), _MIN_DEVIATION)
+def _standardise(features: Doubles) -> Doubles:
+    """The matrix S for which `features @ S` has, after its constant, columns of mean 0 and deviation 1.
+
+    Features that do not vary are left out.
+    """
+    means = features.mean(axis=0)
+    variances = np.einsum("ij,ij->j", features, features) / len(features) - means**2
+    deviations = np.sqrt(np.maximum(variances, _MIN_DEVIATION**2))
     scaling = np.diag(1 / deviations)
-    scaling[0] = -features.mean(axis=0) / deviations
+    scaling[0] = -means / deviations
     scaling[0, 0] = 1
-    return scaling
-
-
-def list_precisions(count: int) -> Doubles:
-    return np.array([1e-6, *[RIDGE] * (count - 1)])
+    return scaling[:, [0, *np.flatnonzero(variances > _CONSTANT)]]
 
 
 def fit_coefficients(
     examples: Examples, features: Doubles, start: Doubles | None = None, base: Doubles | float = 0.0
 ) -> Doubles:
     """For sums of `base + features @ coefficients`, by Gauss-Newton steps. `start` may lack the last features."""
-    scaling, precisions = standardise(features), list_precisions(features.shape[1])
-    scaled, values = features @ scaling, np.zeros(len(scaling))
+    scaling = _standardise(features)
+    scaled = features @ scaling
+    values: Doubles = np.zeros(scaling.shape[1])
+    precisions = np.array([1e-6, *[_RIDGE] * (len(values) - 1)])
     if start is not None:
-        values = np.linalg.solve(scaling, np.pad(start, (0, len(scaling) - len(start))))
+        values = np.linalg.lstsq(scaling, np.pad(start, (0, len(scaling) - len(start))))[0]
     loss = examples.measure_loss(base + scaled @ values)
     for _ in range(_STEPS):
         total = loss.values.sum() + precisions @ values**2 / 2
@@ -63,7 +67,7 @@ def fit_coefficients(
 
 def build_basis(features: Doubles, curvatures: Doubles) -> Doubles:
     """Columns Q that span the features, with Q' diag(curvatures) Q the identity."""
-    scaled = features @ standardise(features)
+    scaled = features @ _standardise(features)
     sizes, directions = np.linalg.eigh((scaled.T * curvatures) @ scaled)
     kept = sizes > 1e-8 * sizes.max()
     return scaled @ (directions[:, kept] / np.sqrt(sizes[kept]))
@@ -78,7 +82,7 @@ def assess_features(examples: Examples, features: Doubles, sums: Doubles, candid
     """
     loss = examples.measure_loss(sums)
     basis = build_basis(features, loss.curvatures)
-    remainders = candidates - basis @ ((basis.T * loss.curvatures) @ candidates)
+    remainders = candidates - basis @ (basis.T @ (loss.curvatures[:, None] * candidates))
     groups = np.unique(examples.groups, return_inverse=True)[1]
     shares = np.array([np.bincount(groups, -loss.slopes * column) for column in remainders.T])
     dispersion = (loss.slopes**2).sum() / loss.curvatures.sum()

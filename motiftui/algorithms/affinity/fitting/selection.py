@@ -77,7 +77,9 @@ class Fit:
     def refine(self, terms: Terms, evaluations: int = _JOINT_EVALUATIONS) -> "Fit":
         """With all its modes fitted together."""
         objective = Objective(self.examples, self.features[:, :TERMS], self.sums, self.modes, self.effects, terms)
-        return Fit.of(self.examples, objective.minimise(evaluations)[0], terms, self.coefficients)
+        modes = objective.minimise(evaluations)
+        del objective  # it holds a copy of the features
+        return Fit.of(self.examples, modes, terms, self.coefficients)
 
     def add(self, mode: Modes, occupancies: Doubles) -> "Fit":
         modes = self.modes.with_values(np.vstack([self.modes.values, mode.values]))
@@ -142,7 +144,7 @@ def _fit_rivals(fit: Fit) -> Modes:
         return rivals
     terms = replace(fit.terms, pairs=False)
     return centre_modes(
-        Objective(examples, fit.features, fit.sums, rivals, None, terms).minimise(_RIVAL_EVALUATIONS)[0]
+        Objective(examples, fit.features, fit.sums, rivals, None, terms).minimise(_RIVAL_EVALUATIONS)
     )
 
 

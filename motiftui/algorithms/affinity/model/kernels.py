@@ -31,7 +31,7 @@ def spell_words(codes: NDArray[np.uint8], offsets: NDArray[np.int64], numbers: W
         out = words[offsets[sequence] - offsets[0] + 2 * MARGIN * sequence + MARGIN - 3 :]
         first = second = third = 4
         for place in range(len(letters) + 3):
-            fourth = np.int64(letters[place]) if place < len(letters) else 4
+            fourth = int(letters[place]) if place < len(letters) else 4
             out[place] = numbers[np.uint64(125 * first + 25 * second + 5 * third + fourth)]
             first, second, third = second, third, fourth
 
@@ -44,7 +44,7 @@ def count_composition(codes: NDArray[np.uint8], offsets: NDArray[np.int64], span
         place, step = spans[row, 2] + spans[row, 3] // 2, spans[row, 3]
         previous, run = 4, 0
         for code in letters:
-            letter = np.int64(code)
+            letter = int(code)
             run = (run + 1) * (letter == previous)
             if letter < 4:
                 if previous < 4:
@@ -84,7 +84,7 @@ def sum_pairs(words: Words, spans: Spans, tables: Floats, totals: Floats) -> Non
             left, here = _read_word(words, place), np.float32(0)
             for table in range(KMER_TABLES):
                 here += tables[left, table, _read_word(words, place + 4 + GAP_STEP * table)]
-            total += here
+            total += float(here)
         totals[row] = total
 
 

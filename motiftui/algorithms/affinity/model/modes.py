@@ -95,7 +95,7 @@ class Modes:
         highest = logs.max(axis=1, keepdims=True)
         tables = allocate_aligned((PIECES + 1) * WORDS * LANES, np.float32).reshape(PIECES + 1, WORDS, LANES)
         np.exp(logs - highest, out=tables[:-1])
-        biases = np.hstack(_BIN_TERMS @ padded[POSITIONS].reshape(2, KNOTS, MAX_MODES))
+        biases = np.hstack([_BIN_TERMS @ knots for knots in padded[POSITIONS].reshape(2, KNOTS, MAX_MODES)])
         is_used = np.outer([True, self.both_strands], np.arange(MAX_MODES) < len(self)).ravel()
         logs = biases + np.tile(padded[OFFSET], 2) + highest.sum(axis=0)
         tables[-1] = 0

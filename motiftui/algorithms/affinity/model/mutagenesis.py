@@ -34,12 +34,16 @@ def predict_changes(model: BindingModel, sequences: SequenceSet, context: Contex
             spelt.spans[:, 2] += (starts - sequences.offsets[owners]) * spelt.spans[:, 3]
             return model.measure(pieces, spelt)
 
-        rest = Sums(*(total[owners] - part for total, part in zip(whole, measure(pieces), strict=True)))
-        rest = rest._replace(affinities=rest.affinities.clip(0))
+        before = measure(pieces)
         for shift in (1, 2, 3):
             letters, codes = (sequences.codes[places] + shift) % 4, pieces.codes.copy()
             codes[pieces.offsets[:-1] + places - starts] = letters
-            changed = Sums(*(left + part for left, part in zip(rest, measure(pieces.with_codes(codes)), strict=True)))
+            after = measure(pieces.with_codes(codes))
+            changed = Sums(
+                whole.counts[owners] - before.counts + after.counts,
+                np.maximum(whole.affinities[owners] - before.affinities + after.affinities, 0),
+                whole.kmers[owners] - before.kmers + after.kmers,
+            )
             changes[places, letters] = model.combine(changed) - own[owners]
 
     list(context.map(change_block, range(0, len(sequences.codes), _BLOCK)))

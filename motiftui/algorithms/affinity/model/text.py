@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise, product
 from typing import Any
 
@@ -81,7 +82,7 @@ class Text:
             kernels.spread_windows(self.words, self.spans[rows], tables, weights[rows], sums)
             return sums
 
-        return sum(self._map(spread))
+        return reduce(np.add, self._map(spread))
 
     def sum_pairs(self, tables: Floats) -> Floats:
         """Shape (sequences,)."""
@@ -97,7 +98,7 @@ class Text:
             kernels.spread_pairs(self.words, self.spans[rows], weights[rows], sums)
             return sums
 
-        return sum(self._map(spread))
+        return reduce(np.add, self._map(spread))
 
     def _map(self, function: Callable[[slice], Any]) -> Any:
         """Over blocks that do not depend on the number of threads, so that sums do not either."""
