@@ -19,7 +19,7 @@ def test_a_table_is_learned_stored_and_used(cli, tmp_path):
     assert (plain["sequence"], blank["score"]) == ("plain", None)
     assert site["score"] > plain["score"] + 1
     assert 20 <= np.argmax(site["contributions"]) < 30
-    assert len(cli("export", "a1", "--format", "changes").stdout.splitlines()) == 105
+    assert len(cli("export", "a1", "--format", "tsv").stdout.splitlines()) == 105
     assert "<svg" in cli("export", "a1", "--format", "svg").stdout
     assert "each letter's contribution" in cli("show", "a1").stdout
 

@@ -7,9 +7,8 @@ import numpy as np
 from motiftui.analyses.predict.result import Result, measure_contributions
 from motiftui.formats.columns import format_counts, format_decimals, format_names, join_columns
 from motiftui.formats.documents import Document
-from motiftui.formats.tables import escape_cell
+from motiftui.formats.tables import escape_cell, write_table
 from motiftui.formats.writer import Writer
-from motiftui.model.errors import InputError
 from motiftui.model.table import Table, TableColumn
 from motiftui.units import format_count
 
@@ -45,18 +44,21 @@ def headline(result: Result) -> str:
     return f"{format_count(len(result.names), 'sequence')} scored by {result.model}{fit}"
 
 
+def _write_tsv(result: Result) -> Iterator[str]:
+    return _write_changes(result) if result.explained else write_table(table(result))
+
+
 def _write_changes(result: Result) -> Iterator[str]:
     """A row for each letter. Positions count from 0, as in BED."""
-    if not result.explained:
-        raise InputError("A table of changes needs --explain.")
     alphabet, found = result.alphabet, result.explanations
-    yield "\t".join(["sequence", "position", "letter", "contribution", *alphabet.letters]) + "\n"
+    yield "\t".join(["sequence", "score", "position", "letter", "contribution", *alphabet.letters]) + "\n"
     letters = np.frombuffer(alphabet.decoding(), "S1")
     for first in range(0, len(found.codes), _ROWS_AT_ONCE):
         places = np.arange(first, min(first + _ROWS_AT_ONCE, len(found.codes)))
         owners, changes = np.searchsorted(found.offsets, places, "right") - 1, found.changes[places]
         columns = [
             format_names(result.names, owners, escape_cell),
+            format_decimals(result.scores[owners]),
             format_counts(places - found.offsets[owners]),
             letters[found.codes[places]],
             *map(format_decimals, [measure_contributions(changes), *changes.T]),
@@ -64,4 +66,4 @@ def _write_changes(result: Result) -> Iterator[str]:
         yield join_columns(columns, len(places))
 
 
-WRITERS = {"changes": Writer("With --explain: a table of the effect of every single change", _write_changes)}
+WRITERS = {"tsv": Writer("A table of the sequences; with --explain, of their letters", _write_tsv)}

@@ -143,9 +143,7 @@ def _fit_rivals(fit: Fit) -> Modes:
     if not len(rivals):
         return rivals
     terms = replace(fit.terms, pairs=False)
-    return centre_modes(
-        Objective(examples, fit.features, fit.sums, rivals, None, terms).minimise(_RIVAL_EVALUATIONS)
-    )
+    return centre_modes(Objective(examples, fit.features, fit.sums, rivals, None, terms).minimise(_RIVAL_EVALUATIONS))
 
 
 def _choose_rival(
