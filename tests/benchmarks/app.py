@@ -8,6 +8,7 @@ the app sends, through a real pseudo-terminal. Beside it stands the app's own CP
 import statistics
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -168,19 +169,24 @@ def cpu_seconds(terminal):
 
 def busy(folder):
     """Keys in long lists while a search takes every core."""
-    project = Project(folder / "small.db")
-    run = project.runs.submit(Request.of("gibbs", project.sets.get("crp"), {"restarts": 10_000, "motifs": 100}))
+    for label, (file, start, keys) in BUSY.items():
+        terminal, _ = opened(folder / file)
+        for key in start.split():
+            response(terminal, key, 0.5)
+        with searching(Project(folder / "small.db")):
+            times = [response(terminal, key, 0.15) for key in keys.split()]
+        figures = (f"{1000 * summary(times):.0f} ms" for summary in (statistics.median, max))
+        print_row(f"{label}, with every core busy: median, worst", *figures)
+        terminal.child.close(force=True)
+
+
+@contextmanager
+def searching(project):
+    run = project.runs.submit(Request.of("gibbs", project.sets.get("crp"), {"restarts": 10_000, "motifs": 20}))
     try:
         while not (progress := project.jobs.progress(run.id)) or progress.seconds < 0.5:
             time.sleep(0.1)
-        for label, (file, start, keys) in BUSY.items():
-            terminal, _ = opened(folder / file)
-            for key in start.split():
-                response(terminal, key)
-            times = [response(terminal, key, 0.15) for key in keys.split()]
-            figures = (f"{1000 * summary(times):.0f} ms" for summary in (statistics.median, max))
-            print_row(f"{label}, with every core busy: median, worst", *figures)
-            terminal.child.close(force=True)
+        yield
         assert project.runs.get(run.id).status == "running"
     finally:
         project.jobs.cancel([run.id])

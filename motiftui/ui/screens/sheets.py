@@ -115,7 +115,7 @@ class SheetScreen(ListPage):
 
     def preview_title(self, key: int) -> str:
         motif = self.rows.sheet.table.motif_of(key)
-        parts = [motif.title] if motif else []
+        parts = [motif.title if motif else str(self.rows.cells(key)[0])]
         try:
             if deeper := self.rows.sheet.deeper(key):
                 parts.append(f"enter: {deeper.title[:1].lower()}{deeper.title[1:]}")

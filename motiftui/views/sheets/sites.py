@@ -69,10 +69,10 @@ def build_site_sheet(
 
 
 def name_motif(labelled: LabelledMotif) -> str:
-    """Short, to stand under a site."""
+    """Short, to stand under a site: a family goes without its members."""
     motif = labelled.motif
-    if labelled.run_id and motif.naming:
-        return f"{labelled.label} {motif.naming.label}"
+    if motif.naming:
+        return f"{labelled.label} {motif.naming.label.partition(': ')[0]}"
     return motif.name if motif.name and not labelled.run_id else labelled.label
 
 
