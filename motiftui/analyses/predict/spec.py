@@ -9,7 +9,7 @@ from motiftui.parameters import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "Score sequences by an affinity run's model, or by any run's motifs."
+    summary = "Score sequences by a run's model or motifs."
     arguments = ("run", "set")
 
     run: Annotated[str, Option("The run whose model or motifs to use.", source="run")] = ""
