@@ -158,6 +158,15 @@ async def test_follows_what_another_program_deletes(sample):
         await user.sees("There are no runs yet")
 
 
+async def test_a_table_of_sites_outlives_its_set(sample):
+    async with using(sample) as user:
+        await user.press("end enter enter enter")
+        other = Project(sample.path)
+        other.sets.delete(other.sets.get("crp"), with_runs=True)
+        await user.press("down enter pagedown escape up")
+        await user.sees("Sites of motif 1.1 in crp")
+
+
 @pytest.mark.parametrize(
     ("analysis", "expected"),
     [

@@ -1,5 +1,6 @@
 """The menu of analyses, their forms, and the screen of one result."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -159,7 +160,7 @@ class ResultScreen(ResultActions, SheetScreen):
 
 def _refer_to(motif: LabelledMotif, kept: KeptResult, libraries: set[str]) -> str | None:
     """As a form takes it, if it is a run's, a study's or a library's."""
-    if motif.run_id:
+    if motif.run_id or re.fullmatch(r"a\d+\.\d+", motif.label):
         return motif.label
     if kept.kind == "study" and motif.label.isdecimal():
         return f"{kept.label}.{motif.label}"

@@ -50,7 +50,7 @@ class MarkedStretch:
 
     def render(self, first: int, last: int) -> list[Text]:
         """The letters, then a line for each lane."""
-        (letters,) = self._marked.sets.subsequences(self._marked.info, [(self._sequence, first, last)])
+        letters = "".join(self._marked.sets.subsequences(self._marked.info, [(self._sequence, first, last)]))
         line, lanes = Text(letters, QUIET), [Text() for _ in range(self.lane_count)]
         shown = (self._sites["end"] > first) & (self._sites["start"] < last) & (self._lanes < self.lane_count)
         for index in np.flatnonzero(shown).tolist():
