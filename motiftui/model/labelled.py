@@ -18,7 +18,7 @@ class LabelledMotif:
 
     @property
     def name(self) -> str:
-        return self.motif.name or self.motif.consensus
+        return self.motif.display_name
 
     @property
     def factor(self) -> str | None:

@@ -82,6 +82,10 @@ class Motif:
         return len(self.matrix)
 
     @property
+    def display_name(self) -> str:
+        return self.name or self.consensus
+
+    @property
     def max_width(self) -> int:
         """The length of its longest site."""
         return self.width + (self.gap.longest - self.gap.commonest if self.gap else 0)

@@ -155,7 +155,7 @@ def check_alphabet(motif: Motif, alphabet: Alphabet) -> None:
     if motif.collection:
         check_known_motifs(motif.collection, motif.alphabet, alphabet)
     if not motif.alphabet.suits(alphabet):
-        name = motif.name or motif.consensus
+        name = motif.display_name
         raise InputError(f"The motif {name} is {motif.alphabet.name}, but the sequences are {alphabet.name}.")
 
 
@@ -172,7 +172,7 @@ def _normalise_background(
 def _apply_rule(motif: Motif, sequences: SequenceSet, context: Context | None) -> tuple[Windows, NDArray[np.float64]]:
     rule = motif.rule
     if rule is None:
-        raise InputError(f"The motif {motif.name or motif.consensus} has no threshold of its own: give a p-value.")
+        raise InputError(f"The motif {motif.display_name} has no threshold of its own: give a p-value.")
     check_alphabet(motif, sequences.alphabet)
     both_strands = sequences.alphabet.uses_both_strands(rule.both_strands)
     if rule.kind == "matrix":

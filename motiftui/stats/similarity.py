@@ -50,7 +50,7 @@ class Overlap:
 
 def id_and_name(motif: Motif) -> tuple[str, str]:
     """An id and a name, for a motif that may have neither."""
-    name = motif.name or motif.consensus
+    name = motif.display_name
     return motif.id or name, name
 
 

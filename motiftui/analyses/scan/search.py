@@ -65,11 +65,11 @@ def plan_search(options: SiteOptions, inputs: Inputs, context: Context, loaded: 
         pvalue = DEFAULT_PVALUE if options.pvalue is None else options.pvalue
         notes.append(f"Sites have p <= {pvalue:g}, against {describe_background(options.background)}.")
         notes += _note_short_motifs(scanner.matrices, pvalue)
-        if anchored := [each.name or each.consensus for each in motifs if each.rule and each.rule.anchor]:
+        if anchored := [each.display_name for each in motifs if each.rule and each.rule.anchor]:
             notes.append(f"Sites of {list_some(anchored)} keep their place at a protein's end or in like peptides.")
     if scanner.patterns:
         notes.append(f"{format_count(len(scanner.patterns), 'motif')} had a pattern, which a site must match.")
-    stranded = [motif.name or motif.consensus for motif in motifs if not motif.uses_both_strands(alphabet)]
+    stranded = [motif.display_name for motif in motifs if not motif.uses_both_strands(alphabet)]
     if stranded and both_strands is None and alphabet.double_stranded:
         notes.append(f"Only the given strand was scanned for {list_some(stranded)}, as RNA or found on one strand.")
     return search(scanner, notes)
@@ -84,6 +84,6 @@ def _note_short_motifs(finder: MatrixFinder, pvalue: float) -> list[str]:
     short = [index for index, each in enumerate(finder.thresholds) if each > finder.best_scores[index]]
     if not short:
         return []
-    names = list_some([finder.motifs[index].name or finder.motifs[index].consensus for index in short])
+    names = list_some([finder.motifs[index].display_name for index in short])
     best = "its best word has" if len(short) == 1 else "their best words have up to"
     return [f"No site of {names} can reach p = {pvalue:g}: {best} {least[short].max():.2g}. Raise --pvalue."]

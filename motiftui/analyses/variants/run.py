@@ -98,6 +98,6 @@ def _build_matrix_model(options: Options, inputs: Inputs) -> tuple[MatrixModel, 
     notes = [f"A site has p <= {pvalue:g}{positive}, against {describe_background(options.background)}."]
     short = np.flatnonzero(10.0**finder.least_log10_pvalues > pvalue * (1 + 1e-5)).tolist()
     if short:
-        names = list_some([motifs[index].name or motifs[index].consensus for index in short])
+        names = list_some([motifs[index].display_name for index in short])
         notes.append(f"No match to {names} can reach that p-value, so a perfect match counts as a site.")
     return MatrixModel(finder), notes

@@ -18,7 +18,7 @@ def to_biopython(motif: Motif) -> Any:
 
     letters = motif.alphabet.letters
     made = motifs.Motif(letters, counts=dict(zip(letters, integer_counts(motif).T.tolist(), strict=True)))
-    made.name = motif.name or motif.consensus
+    made.name = motif.display_name
     made.background = dict(zip(letters, motif.background.tolist(), strict=True))
     return made
 

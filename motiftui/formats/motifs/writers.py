@@ -18,7 +18,7 @@ def motif_id(number: int, motif: Motif) -> str:
 def label_motifs(motifs: Sequence[Motif]) -> Iterator[tuple[str, str, Motif]]:
     """The id, name and motif of each. A plain matrix holds one length of a gap, so the name says which."""
     for number, motif in enumerate(motifs, 1):
-        name = " ".join((motif.name or motif.consensus).split())
+        name = " ".join(motif.display_name.split())
         if motif.naming:
             name = ("seeded_from_" if motif.seeded else "") + "".join(motif.naming.label.split())
         if motif.gap:
