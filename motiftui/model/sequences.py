@@ -96,6 +96,11 @@ class SequenceSet:
         """The same records with other letters, as after masking or shuffling."""
         return replace(self, codes=codes, aligned=None)
 
+    def other_strand(self) -> "SequenceSet":
+        """The reverse complement of `codes` as a whole, so the last sequence comes first. It has no names."""
+        offsets = len(self.codes) - self.offsets[::-1]
+        return SequenceSet(self.alphabet, complement(self.codes[::-1], self.alphabet.size), offsets, ())
+
     def subset(self, indices: Sequence[int] | NDArray[np.integer]) -> "SequenceSet":
         chosen = np.asarray(indices, np.int64)
         if _FEW * len(chosen) > len(self) and np.all(np.diff(chosen) > 0):

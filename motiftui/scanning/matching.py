@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from motiftui.formats.motifs.patterns import Pattern
 from motiftui.model.matrices import WeightMatrix
-from motiftui.model.sequences import SequenceSet, complement, offsets_of
+from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.runtime.context import Context
 from motiftui.scanning.pattern_kernels import fill_edit_costs, prepend_element
 from motiftui.scanning.windows import Windows, concatenate_windows, find_windows
@@ -93,13 +93,7 @@ def _match_strands(pattern: Pattern, sequences: SequenceSet, both_strands: bool)
     found = [_match_flexible(pattern, sequences)]
     if both_strands:
         total = len(sequences.codes)
-        reverse_strand = SequenceSet(
-            sequences.alphabet,
-            complement(sequences.codes[::-1], sequences.alphabet.size),
-            total - sequences.offsets[::-1],
-            (),
-        )
-        reverse_matches = _match_flexible(pattern, reverse_strand)
+        reverse_matches = _match_flexible(pattern, sequences.other_strand())
         found.append(
             Windows(
                 total - reverse_matches.end,

@@ -3,7 +3,8 @@
 import numpy as np
 
 from motiftui.model.motif import Motif
-from motiftui.model.sequences import SequenceSet, complement
+from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import flanked_site_codes
 
 FLANK = 35  # letters looked at on each side
 _LONGEST_SITE = 30
@@ -20,11 +21,7 @@ def is_long_repeat(motif: Motif, sequences: SequenceSet) -> bool:
     sites, size = motif.sites, sequences.alphabet.size
     if not sequences.alphabet.nucleic or len(np.unique(sites["sequence"])) >= max(_FAMILY_SHARE * len(sequences), 2):
         return False
-    columns, reverse = np.arange(-FLANK, motif.width + FLANK), sites["strand"][:, None] < 0
-    places = np.where(reverse, sites["end"][:, None] - 1 - columns, sites["start"][:, None] + columns)
-    inside = (places >= 0) & (places < sequences.lengths[sites["sequence"], None])
-    letters = sequences.codes.take(places + sequences.offsets[sites["sequence"], None], mode="clip")
-    letters = np.where(inside, np.where(reverse, complement(letters, size), letters), size)
+    letters = flanked_site_codes(sequences, sites, motif.width, FLANK)
     counts = np.array([(letters == code).sum(axis=0) for code in range(size)])  # shape (letters, columns)
     known = counts.sum(axis=0)
     chance = ((counts.sum(axis=1) / max(known.sum(), 1)) ** 2).sum()

@@ -12,7 +12,7 @@ from motiftui.analyses.spacing.result import Arrangement, Gap, Spacing
 from motiftui.analyses.spacing.symmetry import SIDES, STRANDS, centre_palindrome, fold_arrangements
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
-from motiftui.model.sequences import SequenceSet
+from motiftui.model.sequences import SequenceSet, complement
 from motiftui.runtime.context import Context
 from motiftui.scanning.windows import Windows, find_best_windows, reaches_threshold
 from motiftui.stats.composition import count_words
@@ -125,7 +125,7 @@ class Anchors:
         rows[(places >= starts[:, None]) & (places < ends[:, None])] = unknown
         if self._both_strands:  # so that the second site is on the same side in all
             left = starts < flank
-            rows[left] = np.where(rows[left] == unknown, unknown, unknown - 1 - rows[left])[:, ::-1]
+            rows[left] = complement(rows[left, ::-1], self._sequences.alphabet.size)
         chance = float((self._background**2).sum())
         return kernels.count_unrelated(rows, unknown, chance, np.empty(len(rows), np.int64)), odds
 

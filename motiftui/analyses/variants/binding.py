@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.affinity.model.binding import BindingModel
 from motiftui.analyses.variants.alleles import Alleles
 from motiftui.analyses.variants.models import Effects, MatrixModel
-from motiftui.model.sequences import SequenceSet, complement
+from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 
 _MAX_FLANK = 1000
@@ -36,8 +36,7 @@ class AffinityModel:
         """A VCF has no strand, so a model that tells strands apart reads the one that it scores higher."""
         strands = [self._model.predict(sequences, Context(), by_position=False).reshape(-1, 2)]
         if self._model.oriented or not self._model.modes.both_strands:
-            offsets = sequences.offsets[-1] - sequences.offsets[::-1]
-            reverse = SequenceSet(sequences.alphabet, complement(sequences.codes[::-1]), offsets, ())
+            reverse = sequences.other_strand()
             strands.append(self._model.predict(reverse, Context(), by_position=False)[::-1].reshape(-1, 2))
         scores = np.array(strands)
         return scores[scores.max(axis=2).argmax(axis=0), np.arange(scores.shape[1])]

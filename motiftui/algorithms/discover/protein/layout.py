@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.protein.regions import cut_windows
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import cut_windows
 
 _ONE_LENGTH_SHARE, _LONGEST_WINDOW = 0.95, 61
 _PEPTIDE_SHARE, _LONGEST_PEPTIDE = 0.9, 30

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.sequences import SequenceSet, ranges
+from motiftui.model.sites import cut_windows
 
 # The TOP-IDP scale of disorder propensity (Campen et al. 2008, Protein Pept Lett 15:956).
 _TOP_IDP = {
@@ -60,16 +61,6 @@ def find_accessible(sequences: SequenceSet) -> NDArray[np.bool_]:
     lengths = np.minimum(sequences.lengths, _TERMINUS)
     flags[ranges(sequences.offsets[:-1], lengths)] = flags[ranges(sequences.offsets[1:] - lengths, lengths)] = True
     return flags
-
-
-def cut_windows(
-    sequences: SequenceSet, indices: NDArray[np.integer], starts: NDArray[np.integer], width: int
-) -> NDArray[np.uint8]:
-    """A row for each start in the sequence of that index. Letters past a sequence's ends are unknown."""
-    columns = starts[:, None] + np.arange(width)
-    inside = (columns >= 0) & (columns < sequences.lengths[indices, None])
-    letters = sequences.codes[np.where(inside, sequences.offsets[indices, None] + columns, 0)]
-    return np.where(inside, letters, np.uint8(PROTEIN.unknown))
 
 
 def cut_around(sequences: SequenceSet, places: NDArray[np.int64], shift: int, width: int) -> NDArray[np.uint8]:

@@ -9,11 +9,12 @@ from motiftui.algorithms.discover.protein.motifs import choose_span, make_motif
 from motiftui.algorithms.discover.protein.patterns.index import PatternIndex
 from motiftui.algorithms.discover.protein.patterns.pattern import match_rows, shift
 from motiftui.algorithms.discover.protein.patterns.search import PatternSearch, Tested
-from motiftui.algorithms.discover.protein.regions import as_set, cut_windows
+from motiftui.algorithms.discover.protein.regions import as_set
 from motiftui.algorithms.discover.protein.scores import score_anchored, shuffle_windows
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.motif import Anchor, Motif
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import cut_windows
 
 _SEARCHED, _COMPOSITION = 8, 20  # letters that a pattern may use; and those whose shuffle is its null
 

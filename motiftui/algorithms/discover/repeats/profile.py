@@ -12,8 +12,8 @@ from motiftui.algorithms.discover.shared_words import find_shared_words
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, column_entropies, log_odds, to_probabilities
 from motiftui.model.motif import Motif, Rule
-from motiftui.model.sequences import SequenceSet, complement
-from motiftui.model.sites import Sites
+from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import Sites, flanked_site_codes
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import windows_to_sites
@@ -94,7 +94,7 @@ def trace_repeat(
     windows = drop_overlaps(find_windows(weights, threshold, sequences, both_strands, context))
     sites = windows_to_sites(windows, sequences)
     sites = sites[np.random.default_rng(0).permutation(len(sites))[:_MAX_SITES]]
-    rows = _read_flanked(intact, sites, len(weights))
+    rows = flanked_site_codes(intact, sites, len(weights), _REACH)
     margin = _REACH - max(_CORE - len(weights), 0) // 2
     if find_copies(rows, margin).sum() < max(_MIN_COPY_SHARE * len(rows), 2):
         return None
@@ -105,16 +105,6 @@ def trace_repeat(
         return None
     counts = count_site_letters(rows[is_copy], np.ones(is_copy.sum()), 4)
     return Repeat(to_probabilities(counts, 0.3 + 0.01 * is_copy.sum()), float(is_copy.mean()), sites[is_copy])
-
-
-def _read_flanked(sequences: SequenceSet, sites: Sites, width: int) -> NDArray[np.uint8]:
-    """Each site as the motif reads it, with `_REACH` letters on each side; unknown ones beyond its sequence."""
-    places = sites["start"][:, None] + np.arange(-_REACH, width + _REACH)
-    rows = sequences.codes.take(sequences.offsets[sites["sequence"], None] + places, mode="clip")
-    rows[(places < 0) | (places >= sequences.lengths[sites["sequence"], None])] = sequences.alphabet.unknown
-    is_reverse = sites["strand"] < 0
-    rows[is_reverse] = complement(rows[is_reverse, ::-1], sequences.alphabet.size)
-    return rows
 
 
 def _are_complex(words: NDArray[np.integer]) -> NDArray[np.bool_]:
