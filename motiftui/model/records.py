@@ -20,6 +20,12 @@ class Origin(NamedTuple):
     strand: int = 1
 
 
+def genome_starts(origins: Sequence[Origin]) -> NDArray[np.int64]:
+    """On one axis, with the chromosomes far apart and in order of name."""
+    bases = {name: rank << 40 for rank, name in enumerate(sorted({origin.chromosome for origin in origins}))}
+    return np.array([bases[origin.chromosome] + origin.start for origin in origins], np.int64)
+
+
 @dataclass(frozen=True, eq=False)
 class Records:
     alphabet: Alphabet

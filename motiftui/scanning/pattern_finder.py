@@ -10,6 +10,7 @@ from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import ParameterError
 from motiftui.model.hits import Hits, join_hits
 from motiftui.model.sites import site_spans
+from motiftui.model.spans import overlaps_earlier
 from motiftui.scanning.batches import Batch
 from motiftui.scanning.matching import match_approximately, match_pattern
 from motiftui.scanning.windows import Windows, check_hits, select_non_overlapping
@@ -62,8 +63,7 @@ def keep_best_variants(stream: Iterable[Hits]) -> Iterator[Hits]:
     for hits in stream:
         waiting = join_hits([waiting, hits])
         check_hits(len(waiting))
-        starts, ends = site_spans(waiting.sites)
-        breaks = np.flatnonzero(starts[1:] >= np.maximum.accumulate(ends)[:-1]) + 1
+        breaks = np.flatnonzero(~overlaps_earlier(*site_spans(waiting.sites)))
         cut = int(breaks.max(initial=0))
         yield _drop_overlaps(waiting.take(slice(cut)))
         waiting = waiting.take(slice(cut, None))

@@ -11,6 +11,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.spans import overlaps_any
 from motiftui.runtime.context import Context
 from motiftui.scanning.sieve import Sieve, allocate_buffers, build_sieve_tables, stack_strands, strand_signs
 from motiftui.scanning.sieve_kernels import best_windows
@@ -144,9 +145,7 @@ def drop_overlaps(windows: Windows) -> Windows:
 def select_non_overlapping(windows: Windows) -> NDArray[np.bool_]:
     """Which windows `drop_overlaps` keeps."""
     furthest_end = np.maximum.accumulate(windows.end)
-    overlaps_previous = np.zeros(len(furthest_end) + 1, bool)
-    overlaps_previous[1:-1] = windows.start[1:] < furthest_end[:-1]
-    kept = ~(overlaps_previous[:-1] | overlaps_previous[1:])
+    kept = ~overlaps_any(windows.start, windows.end)
     overlapping = np.flatnonzero(~kept)
     overlapping = overlapping[np.argsort(-np.round(windows.score[overlapping], 6), kind="stable")]
     # Leave out the letters that no window covers, so that `covered` stays small.

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from motiftui.model.errors import InputError
 from motiftui.model.sites import Sites, site_spans
+from motiftui.model.spans import make_disjoint
 
 MEASURES = {
     "recall": "Recall",
@@ -128,7 +129,6 @@ def _check_inside(sites: Sites, lengths: Positions, kind: str) -> None:
 
 
 def _count_covered(sites: Sites) -> int:
-    """The letters in at least one site. Sorting starts and ends apart leaves the union as it is."""
-    starts, ends = (np.sort(edges) for edges in site_spans(sites))
-    starts[1:] = np.maximum(starts[1:], ends[:-1])
+    """The letters in at least one site."""
+    starts, ends = make_disjoint(*site_spans(sites))
     return int((ends - starts).sum())

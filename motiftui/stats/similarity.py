@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, site_spans
+from motiftui.model.spans import make_disjoint
 
 SAME_MOTIF_SIMILARITY = 0.75  # motifs this similar are usually the same
 _STACK_SIZE = 512  # so that the product of two stacks stays in the cache
@@ -140,10 +141,7 @@ def _count_shared(sites: Sites, others: Sites) -> int:
     if len(sites) == 0 or len(others) == 0:
         return 0
 
-    starts, ends = site_spans(others)
-    order = np.argsort(starts, kind="stable")
-    ends = np.maximum.accumulate(ends[order])
-    starts = np.maximum(starts[order], np.concatenate([[0], ends[:-1]]))  # now they are disjoint
+    starts, ends = make_disjoint(*site_spans(others))
     totals = np.concatenate([[0], np.cumsum(ends - starts)])
 
     def letters_before(places: NDArray[np.int64]) -> NDArray[np.int64]:

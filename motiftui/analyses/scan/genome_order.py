@@ -7,19 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.hits import Hits, join_hits
-from motiftui.model.records import Origin
+from motiftui.model.records import Origin, genome_starts
 from motiftui.model.sequences import SequenceSet
-
-_POSITION_BITS = 36
 
 
 class GenomeOrder:
     """By chromosome and start, as `sort -k1,1 -k2,2n` has it."""
 
     def __init__(self, origins: Sequence[Origin], lengths: NDArray[np.int64]) -> None:
-        chromosomes, starts, strands = map(np.array, zip(*origins, strict=True))
-        self._starts = (np.unique(chromosomes, return_inverse=True)[1] << _POSITION_BITS) + starts
-        self._reverse, self._lengths = strands < 0, lengths
+        self._starts, self._lengths = genome_starts(origins), lengths
+        self._reverse = np.array([origin.strand < 0 for origin in origins])
 
     def sort(self, hits: Hits) -> Hits:
         return hits.take(np.lexsort((hits.sites["end"] - hits.sites["start"], self._locate(hits))))

@@ -11,8 +11,9 @@ from motiftui.datasets.groups.kernels import Criteria, flatten, hash_sequences, 
 from motiftui.datasets.groups.proteins import align_proteins, find_overlapping_peptides
 from motiftui.datasets.groups.substitutions import substitution_bits
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.records import Origin
+from motiftui.model.records import Origin, genome_starts
 from motiftui.model.sequences import SequenceSet, complement
+from motiftui.model.spans import overlaps_earlier
 
 _MIN_LENGTH = 40  # of an alignment that shows common descent; binding sites and linear motifs are shorter
 _SHORT_COVERAGE = 0.8  # of a read or peptide that is shorter than that
@@ -117,12 +118,10 @@ def _link_copies(sequences: SequenceSet) -> NDArray[np.int64]:
 
 
 def _link_overlaps(origins: Sequence[Origin], lengths: NDArray[np.int64], parents: NDArray[np.int64]) -> None:
-    chromosomes = np.unique([origin.chromosome for origin in origins], return_inverse=True)[1]
-    starts = (chromosomes.astype(np.int64) << 40) + np.array([origin.start for origin in origins], np.int64)
+    starts = genome_starts(origins)
     order = np.argsort(starts, kind="stable")
-    reach = np.maximum.accumulate((starts + lengths)[order])
-    for rank in np.flatnonzero(starts[order][1:] < reach[:-1]).tolist():
-        join(parents, order[rank], order[rank + 1])
+    for rank in np.flatnonzero(overlaps_earlier(starts[order], (starts + lengths)[order])).tolist():
+        join(parents, order[rank - 1], order[rank])
 
 
 def _link_similar(

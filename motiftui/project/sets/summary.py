@@ -7,8 +7,9 @@ import numpy as np
 
 from motiftui.formats.checksum import join_in_blocks
 from motiftui.model.alphabet import parse_alphabet
-from motiftui.model.records import Origin, Records
+from motiftui.model.records import Origin, Records, genome_starts
 from motiftui.model.shape import Shape
+from motiftui.model.spans import overlaps_any
 from motiftui.units import format_count, format_value
 
 
@@ -133,11 +134,6 @@ def _summarise_scores(scores: np.ndarray, name: str) -> ScoreSummary:
 
 
 def _count_overlapping(origins: list[Origin], lengths: np.ndarray) -> int:
-    bases: dict[str, int] = {}  # chromosomes are laid far apart on one line
-    starts = np.array([bases.setdefault(name, len(bases) << 40) + start for name, start, _ in origins])
+    starts = genome_starts(origins)
     order = np.argsort(starts)
-    starts, ends = starts[order], (starts + lengths)[order]
-    overlaps = np.zeros(len(starts), bool)
-    overlaps[1:] = starts[1:] < np.maximum.accumulate(ends)[:-1]
-    overlaps[:-1] |= starts[1:] < ends[:-1]
-    return int(overlaps.sum())
+    return int(overlaps_any(starts[order], (starts + lengths)[order]).sum())
