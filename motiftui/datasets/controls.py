@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from motiftui.datasets.groups.sampling import representatives
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet, join_sets, offsets_of
-from motiftui.stats.composition import count_windows, count_words, measure_covariates, stratify
+from motiftui.stats.composition import count_windows, count_words, gc_shares, measure_covariates, stratify
 from motiftui.stats.shuffle import shuffle_sequences
 
 _LENGTH_TOLERANCE = 0.015  # relative
@@ -74,8 +74,7 @@ def match_lengths(controls: SequenceSet, targets: SequenceSet) -> SequenceSet:
     unknown, counts = controls.alphabet.unknown, count_words(controls, 1)
     known = counts.sum(axis=1)
     letters, bounds = controls.codes[controls.codes != unknown].data, offsets_of(known).tolist()
-    gc = counts[:, 1:3].sum(axis=1) / np.maximum(known, 1)
-    order = np.argsort(gc, kind="stable") if controls.alphabet.nucleic else np.arange(len(controls))
+    order = np.argsort(gc_shares(counts), kind="stable") if controls.alphabet.nucleic else np.arange(len(controls))
     waiting = [letters[bounds[index] : bounds[index + 1]] for index in order.tolist() if known[index]]
     templates = np.random.default_rng(0).permutation(np.flatnonzero(targets.lengths)).tolist()
     trim, lengths = len(controls) >= len(targets) / 2, targets.lengths.tolist()

@@ -12,7 +12,7 @@ from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.model.records import Origin, Records
 from motiftui.model.sequences import SequenceSet, offsets_of
-from motiftui.stats.composition import count_words
+from motiftui.stats.composition import CPG, count_words, gc_shares
 from motiftui.stats.shuffle_kernels import INCREMENT, MULTIPLIER
 from motiftui.units import format_count
 
@@ -20,7 +20,6 @@ _SAMPLE_LETTERS = 16_000_000  # of the genome, from which controls are drawn
 _SAMPLE_BLOCK = 8000
 _TOLERANCE = 0.012  # the difference in GC share, plus half that in CpG, at which a window is taken
 _DRAWS = 5000  # candidates for one control, at most
-_CPG = 6  # its column among the dinucleotides
 
 
 def draw_gc_matched(
@@ -69,8 +68,8 @@ def draw_gc_matched(
 def _measure_shares(sequences: SequenceSet) -> NDArray[np.float64]:
     """GC and CpG, for each known letter; shape (sequences, 2)."""
     letters = count_words(sequences, 1)
-    counts = np.column_stack([letters[:, 1:3].sum(axis=1), count_words(sequences, 2)[:, _CPG]])
-    return counts / np.maximum(letters.sum(axis=1, keepdims=True), 1)
+    cpg_shares = count_words(sequences, 2)[:, CPG] / np.maximum(letters.sum(axis=1), 1)
+    return np.column_stack([gc_shares(letters), cpg_shares])
 
 
 def _sample_genome(genome: Genome, lengths: NDArray[np.int64], rng: np.random.Generator) -> tuple[list[Window], bytes]:

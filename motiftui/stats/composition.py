@@ -5,13 +5,15 @@ composition is a target. Given that score, targets and controls are alike in all
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
 from motiftui.model.sequences import SequenceSet
+
+CPG = 6  # its column among the dinucleotides
 
 _WIDTHS = (8, 20)  # of a narrow motif and a wide one
 _MAX_STRATA = 64
@@ -49,6 +51,11 @@ def count_words(sequences: SequenceSet, k: int, pooled: bool = False) -> NDArray
     counts = np.zeros((1 if pooled else len(sequences), sequences.alphabet.size**k), np.int32)
     _count_words(sequences.codes, sequences.offsets, sequences.alphabet.size, k, counts)
     return counts
+
+
+def gc_shares(letters: NDArray[Any]) -> NDArray[Any]:
+    """Of the known letters, from counts of nucleotides of shape (..., 4)."""
+    return letters[..., 1:3].sum(axis=-1) / np.maximum(letters.sum(axis=-1), 1)
 
 
 def resembles_shuffles(sequences: SequenceSet, shuffles: SequenceSet) -> bool:
@@ -102,9 +109,9 @@ def _covariate_blocks(covariates: Covariates, composition: bool, dinucleotides: 
     extra_length = known / max(known.mean(), 1) - 1
     rest = [shares[:, 1:]]
     if pairs.size:
-        gc = _standardise(letters[:, 1:3].sum(axis=1, keepdims=True) / np.maximum(known, 1))
+        gc = _standardise(gc_shares(letters)[:, None])
         blocks.append(np.hstack([gc, gc**2, gc**3, gc * extra_length]))
-        cpg = _standardise(pairs[:, 6:7] / np.maximum(pairs.sum(axis=1, keepdims=True), 1))
+        cpg = _standardise(pairs[:, [CPG]] / np.maximum(pairs.sum(axis=1, keepdims=True), 1))
         rest += [] if dinucleotides else [cpg]
         rest += [cpg**2, cpg * gc] if cpg.size and gc.size else []
     if extra_length.std() > 0.2:

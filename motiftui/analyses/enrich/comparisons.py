@@ -10,7 +10,15 @@ from motiftui.analyses.enrich.result import Comparison, ControlKind, Makeup
 from motiftui.datasets.controls import build_controls, independent_controls, match_lengths, sample_sequences
 from motiftui.datasets.local_shuffles import shuffle_locally
 from motiftui.model.sequences import SequenceSet, join_sets
-from motiftui.stats.composition import Covariates, measure_covariates, measure_overlap, resembles_shuffles, stratify
+from motiftui.stats.composition import (
+    CPG,
+    Covariates,
+    gc_shares,
+    measure_covariates,
+    measure_overlap,
+    resembles_shuffles,
+    stratify,
+)
 from motiftui.stats.strata import Strata
 
 MAX_LETTERS = 20_000_000  # of each set; a larger one is sampled
@@ -180,6 +188,6 @@ def _measure_makeup(parts: Sequence[Part]) -> Makeup:
         length=total / count,
         unknown=float(1 - letters.sum() / max(total, 1)),
         letters=dict(zip(parts[0].sequences.alphabet.letters, shares.tolist(), strict=True)),
-        gc=float(shares[1] + shares[2]) if len(pairs) else None,
-        cpg=float(pairs[6] / max(pairs.sum(), 1)) if len(pairs) else None,
+        gc=float(gc_shares(letters)) if len(pairs) else None,
+        cpg=float(pairs[CPG] / max(pairs.sum(), 1)) if len(pairs) else None,
     )
