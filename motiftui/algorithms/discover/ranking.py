@@ -3,12 +3,12 @@
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
-from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats import significance
 from motiftui.stats.similarity import align
 
 
 def is_significant(motif: Motif) -> bool:
-    return motif.log10_evalue is not None and motif.log10_evalue < LOG10_SIGNIFICANT
+    return significance.is_significant(motif.log10_evalue)
 
 
 def is_flagged(motif: Motif) -> bool:

@@ -54,7 +54,7 @@ class Settings:
     min_block_width: int = 4  # Chosen
     min_block_bits: float = 5  # Chosen: four well-conserved columns have about this
     min_block_column_bits: float = 0.1  # Chosen: a column at the edge of a block with less is spacer
-    min_spacer_surprise: float = 11  # Derived: nats; chance reaches this among 1,024 words at 23 lengths
+    min_spacer_deviance: float = 11  # Derived: nats; chance reaches this among 1,024 words at 23 lengths
     min_spacer_share: float = 0.01  # Chosen: of the sites, for a length to be kept
     min_paired_share: float = 0.3  # Chosen: of one block's sites, that have the other block
     max_one_length: float = 0.9  # Chosen: of the sites; with more at one length, the spacer is fixed

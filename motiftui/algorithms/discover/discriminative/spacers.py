@@ -22,6 +22,7 @@ from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, to_probabilities
 from motiftui.stats.artefacts import shape_flags
+from motiftui.stats.deviances import poisson_deviances
 from motiftui.stats.enrichment import optimize_thresholds
 from motiftui.stats.similarity import align
 
@@ -131,7 +132,7 @@ def _fit_blocks(rows: NDArray[np.uint8], width: int, background: Floats) -> tupl
 
 
 def _find_mobile_word(following: NDArray[np.uint8]) -> tuple[Floats, Floats] | None:
-    """The word that is most surprising at its second-best distance, as a matrix, and its share at each distance."""
+    """The word that is most enriched at its second-best distance, as a matrix, and its share at each distance."""
     length, distances = SETTINGS.spacer_word, SETTINGS.max_spacer + 1
     windows = sliding_window_view(following[:, : distances + length - 1], length, axis=1)
     words = sum(windows[..., place].astype(np.int32) * 5 ** (length - 1 - place) for place in range(length))
@@ -139,9 +140,9 @@ def _find_mobile_word(following: NDArray[np.uint8]) -> tuple[Floats, Floats] | N
     counts = counts.reshape(*[5] * length, distances)[(slice(4),) * length].reshape(-1, distances)
     ranked = np.sort(counts, axis=1)
     expected = np.maximum(ranked[:, distances // 2], len(following) / 4**length + 0.1)
-    surprises = _surprise(ranked[:, -2], expected)
-    best = int(surprises.argmax())
-    if surprises[best] < SETTINGS.min_spacer_surprise:
+    deviances = poisson_deviances(ranked[:, -2], expected)
+    best = int(deviances.argmax())
+    if deviances[best] < SETTINGS.min_spacer_deviance:
         return None
     matrix = 0.05 + 0.8 * np.eye(4)[list(np.unravel_index(best, [4] * length))]
     return matrix, (counts[best] + 0.1) / (len(following) + distances)
@@ -177,16 +178,10 @@ def _estimate_block(following: NDArray[np.uint8], posteriors: Floats, width: int
 def _keep_distances(posteriors: Floats) -> NDArray[np.int64]:
     """Those at which the block is commoner than at most distances, beyond chance, and not negligibly rare."""
     counts = posteriors.sum(axis=0)
-    is_enriched = _surprise(counts, np.median(counts) + 0.2) > SETTINGS.min_spacer_surprise / 2
+    is_enriched = poisson_deviances(counts, np.median(counts) + 0.2) > SETTINGS.min_spacer_deviance / 2
     return np.flatnonzero(is_enriched & (counts >= SETTINGS.min_spacer_share * counts.sum()))
 
 
 def _find_block(columns: Floats, background: Floats) -> slice:
     gains = column_entropies(ProbabilityMatrix(columns), background) - SETTINGS.min_block_column_bits
     return find_best_segment(gains, range(min(SETTINGS.min_block_width, len(columns)), len(columns) + 1))
-
-
-def _surprise(counts: NDArray[np.number], expected: Floats) -> Floats:
-    """The Poisson log likelihood ratio k log(k / m) - k + m of a count k above its mean m; 0 below it."""
-    counts = np.maximum(counts, expected)
-    return counts * np.log(counts / expected) - counts + expected

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, count_letters
 from motiftui.algorithms.discover.mixtures.model import Mixture, fit_mixture
 from motiftui.model.alphabet import PROTEIN, Alphabet
+from motiftui.stats.deviances import poisson_deviances
 
 _MIN_SITES, _MIN_SHARE = 10, 0.02  # of a part
 _MIN_EVIDENCE = 7.0  # nats
@@ -89,7 +90,7 @@ def _find_linked_letters(windows: NDArray[np.uint8], size: int) -> list[NDArray[
     one_hot = np.eye(size + 1, dtype=np.float32)[windows, :size].reshape(len(windows), -1)
     together = one_hot.T @ one_hot + 0.5
     expected = np.outer(together.diagonal(), together.diagonal()) / len(windows) + 0.5
-    deviances = np.triu(together * np.log(together / expected) - together + expected, 1) * (together > expected)
+    deviances = np.triu(poisson_deviances(together, expected), 1)
     pairs: list[NDArray[np.int64]] = []
     while len(pairs) < _STARTS and deviances.max() > 0:
         features = np.array(np.unravel_index(deviances.argmax(), deviances.shape))

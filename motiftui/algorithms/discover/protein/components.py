@@ -15,9 +15,10 @@ from motiftui.algorithms.discover.mixtures.model import Mixture, fit_mixture
 from motiftui.algorithms.discover.mixtures.split import are_different, split_sites
 from motiftui.algorithms.discover.protein.patterns.index import PatternIndex
 from motiftui.algorithms.discover.protein.patterns.pattern import MEMBERS, match_rows
-from motiftui.algorithms.discover.protein.patterns.search import MIN_GROUPS, PatternSearch, Tested, binomial_deviances
+from motiftui.algorithms.discover.protein.patterns.search import MIN_GROUPS, PatternSearch, Tested
 from motiftui.algorithms.discover.protein.regions import as_set
 from motiftui.model.alphabet import PROTEIN
+from motiftui.stats.deviances import binomial_deviances
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 Windows = NDArray[np.uint8]

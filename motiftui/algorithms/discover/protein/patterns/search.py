@@ -7,7 +7,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.protein.patterns.index import PatternIndex
 from motiftui.algorithms.discover.protein.patterns.pattern import (
@@ -19,6 +18,7 @@ from motiftui.algorithms.discover.protein.patterns.pattern import (
     span,
 )
 from motiftui.algorithms.discover.protein.patterns.seeds import find_seeds
+from motiftui.stats.deviances import binomial_deviances
 from motiftui.stats.tails import log10_binomial_tails, log10_fisher_tail
 
 MIN_GROUPS = 3  # that hold a pattern, as in SLiMFinder
@@ -128,10 +128,3 @@ class PatternSearch:
             tuple(sorted((*pattern, (columns[cell // len(shares)], cell % len(shares))))) for cell in best.tolist()
         ]
         return longer if index.columns else list(map(shift_to_start, longer))
-
-
-def binomial_deviances(hits: NDArray[np.number], trials: float, chances: NDArray[np.float64]) -> NDArray[np.float64]:
-    """n KL(hits / n || chance), which is near -log p of the upper tail; 0 where the hits are fewer than expected."""
-    chances = np.clip(chances, 1e-300, 1 - 1e-6)
-    shares = np.clip(hits / trials, chances, 1 - 1e-9)
-    return trials * (shares * np.log(shares / chances) + (1 - shares) * np.log((1 - shares) / (1 - chances)))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.discover.protein.patterns.index import PatternIndex
 from motiftui.algorithms.discover.protein.patterns.pattern import MEMBERS, Pattern, gap_multiplier
 from motiftui.model.alphabet import PROTEIN
+from motiftui.stats.deviances import poisson_deviances
 
 _MAX_WILDCARDS, _MAX_LONG_GAP = 6, 12  # in a triple; and in one with two adjacent positions
 _MIN_COUNT = 3
@@ -42,7 +43,7 @@ def _find_triples(
         expected = np.maximum(expected, scale * _count_triples(control, shapes))
     cells = np.flatnonzero(counts >= np.maximum(expected + 2 * np.sqrt(expected), _MIN_COUNT))
     costs = np.array([math.log(gap_multiplier(b - a - 1) * gap_multiplier(c - b - 1)) for a, b, c in shapes])
-    scores = _deviances(counts.ravel()[cells], expected.ravel()[cells]) - costs[cells // rates.size]
+    scores = poisson_deviances(counts.ravel()[cells], expected.ravel()[cells]) - costs[cells // rates.size]
     best = np.unravel_index(cells[np.argsort(-scores, kind="stable")[:count]], counts.shape)
     return [tuple(zip(shapes[shape], classes, strict=True)) for shape, *classes in np.transpose(best).tolist()]
 
@@ -58,9 +59,5 @@ def _count_triples(index: PatternIndex, shapes: list[tuple[int, int, int]]) -> N
 def _find_words(index: PatternIndex, width: int, count: int) -> list[Pattern]:
     counts = index.count_words(tuple(range(width)))
     words = np.argwhere(counts >= _MIN_COUNT)
-    scores = _deviances(counts[tuple(words.T)], counts.sum() * index.frequencies[words].prod(axis=1))
+    scores = poisson_deviances(counts[tuple(words.T)], counts.sum() * index.frequencies[words].prod(axis=1))
     return [tuple(enumerate(word)) for word in words[np.argsort(-scores, kind="stable")[:count]].tolist()]
-
-
-def _deviances(counts: NDArray[np.number], expected: NDArray[np.floating]) -> NDArray[np.float64]:
-    return np.where(counts > expected, counts * np.log(counts / expected) - counts + expected, 0.0)
