@@ -76,7 +76,8 @@ class Parameter:
         except (ValueError, OverflowError):
             finite = False
         if not finite:
-            raise ParameterError(self.name, f"must be a {'whole ' * (self.kind is int)}number, not {text!r}")
+            wanted = "a whole number" if self.kind is int else "a number"
+            raise ParameterError(self.name, f"must be {wanted}, not {text!r}")
         if self.option.minimum is not None and number < self.option.minimum:
             raise ParameterError(self.name, f"must be at least {self.option.minimum:,}")
         if self.option.maximum is not None and number > self.option.maximum:

@@ -69,7 +69,7 @@ def match_lengths(controls: SequenceSet, targets: SequenceSet) -> SequenceSet:
     Long controls are trimmed to their centres, or cut up if they are fewer than the targets. Short ones are joined to
     others of like composition. No letter is used twice.
     """
-    if _have_same_room(controls, targets):
+    if _have_like_lengths(controls, targets):
         return controls
     unknown, counts = controls.alphabet.unknown, count_words(controls, 1)
     known = counts.sum(axis=1)
@@ -127,7 +127,7 @@ def match_composition(controls: SequenceSet, targets: SequenceSet, seed: int) ->
     return _as_controls(join_sets([controls.subset(np.sort(np.concatenate(kept))), stand_ins]))
 
 
-def _have_same_room(controls: SequenceSet, targets: SequenceSet) -> bool:
+def _have_like_lengths(controls: SequenceSet, targets: SequenceSet) -> bool:
     """Whether the sets' places for a site agree, or differ only as two samples of one kind of sequence do."""
     first, second = count_windows(controls), count_windows(targets)
     scale = math.sqrt(1 / len(first) + 1 / len(second))

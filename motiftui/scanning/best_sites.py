@@ -92,7 +92,8 @@ def best_sites(
 def _build_cost_tables(weights: Sequence[WeightMatrix], both_strands: bool, step: int) -> _CostTables:
     widths = [len(each) for each in weights]
     letters = weights[0].shape[1]
-    lanes = FEW_LANES if len(weights) * (1 + both_strands) <= FEW_LANES else MANY_LANES
+    strands = 2 if both_strands else 1
+    lanes = FEW_LANES if len(weights) * strands <= FEW_LANES else MANY_LANES
     costs = np.zeros((-(-max(widths) // step) * step, letters + 1, lanes), np.uint32)
     scales = np.empty((2, len(weights)), np.float32)
     for lane, each in enumerate(weights):

@@ -45,9 +45,9 @@ class Expectation:
         self.corrected = bool(self._values.any())
         self._stratify = cache(self._stratify_windows)
 
-    def by_room(self, holders: NDArray[np.int64], starts: NDArray[np.int32], width: int) -> NDArray[np.float64]:
+    def by_windows(self, holders: NDArray[np.int64], starts: NDArray[np.int32], width: int) -> NDArray[np.float64]:
         """If a site is as likely at any valid window of its sequence; shape (cells,)."""
-        flat = _Strata(0 * self._values, np.zeros((2, 1), np.int64), np.ones((1, len(self._edges) - 1)))
+        flat = _Strata(np.zeros_like(self._values), np.zeros((2, 1), np.int64), np.ones((1, len(self._edges) - 1)))
         return self._spread(holders, starts, width, flat)
 
     def by_composition(self, holders: NDArray[np.int64], starts: NDArray[np.int32], width: int) -> NDArray[np.float64]:

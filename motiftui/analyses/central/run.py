@@ -100,7 +100,7 @@ class CentralityTest:
         offsets = starts - (self._sequences.lengths[holders] - width) // 2
         observed = np.bincount(np.searchsorted(self._edges, offsets, "right") - 1, minlength=len(self._edges) - 1)
         inside, counts = self._sum_cells(observed)
-        expected, curve = self._sum_cells(self._expectation.by_room(holders, starts, width))
+        expected, curve = self._sum_cells(self._expectation.by_windows(holders, starts, width))
         # The shares differ between sequences; a binomial with their mean is conservative.
         shares = np.clip(expected / max(sites, 1), 1e-12, 1 - 1e-12)
         if self._expectation.corrected and sites:
@@ -128,8 +128,8 @@ class CentralityTest:
         before = np.concatenate([[0.0], np.cumsum(cells)])
         return before[self._right_cells] - before[self._left_cells], np.diff(before[self._bin_cells])
 
-    def _correct(self, by_room: NDArray[np.float64], by_composition: NDArray[np.float64]) -> NDArray[np.float64]:
-        plain_odds = by_room / (1 - by_room)
+    def _correct(self, by_windows: NDArray[np.float64], by_composition: NDArray[np.float64]) -> NDArray[np.float64]:
+        plain_odds = by_windows / (1 - by_windows)
         shift = np.log(by_composition / (1 - by_composition) / plain_odds)
         shift += _CORRECTION_MARGIN * abs(shift)
         if self._expectation.uneven:  # the flanks may differ only because the long sequences do

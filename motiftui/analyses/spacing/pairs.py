@@ -61,7 +61,7 @@ class Anchors:
         sides = ((starts > flank) != self._flipped[paired]).astype(np.int64)
         strands = ((best.strand[near] < 0) != self._flipped[paired]).astype(np.int64)
 
-        counts = np.zeros((1 + self._both_strands, 2, self._max_gap + 1))
+        counts = np.zeros((2 if self._both_strands else 1, 2, self._max_gap + 1))
         np.add.at(counts, (strands, sides, gaps), 1)
         counts = fold_arrangements(counts, *symmetry)
         even = np.tile(self._spread_evenly(rows, paired, second.width) / len(counts), (len(counts), 1, 1))

@@ -71,6 +71,6 @@ def _split_heading(lines: list[str], rows: list[list[str]]) -> tuple[list[str] |
         elif below and len(row) >= len(below[0]) - 1:
             has_row_names = len(row) < len(below[0]) and is_numeric(below[0][1:])
             is_named = any(map(_names_genes, row)) or row in (["x"], ["", "x"])
-            if is_named or heads_numbers([[""] * has_row_names + row, *below[:200]]):
+            if is_named or heads_numbers([["", *row] if has_row_names else row, *below[:200]]):
                 return row, below
     return None, rows

@@ -200,8 +200,10 @@ def _parse_summit(text: str, dialect: Dialect, start: int, end: int) -> int | No
         summit = sum(numbers) // len(numbers)
     elif form == "position" or numbers[0] > end - start:  # some tables have a position where an offset belongs
         summit = numbers[0] - (dialect.origin or 0)
+    elif form == "offset from 1":
+        summit = start + max(numbers[0] - 1, 0)
     else:
-        summit = start + max(numbers[0] - (form == "offset from 1"), 0)
+        summit = start + numbers[0]
     return summit if start <= summit <= end else None
 
 

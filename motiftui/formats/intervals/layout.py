@@ -55,11 +55,12 @@ def detect_layout(heading: Row | None, rows: Sequence[Row], source: str) -> Layo
     # R writes V1, V2 and so on above a BED file that it has read, and may put row names before it.
     has_row_names = bool(heading and "V1" in heading[:2] and _with_row_names(heading, rows)[0] == "")
     usual_width = median_high(map(len, rows))  # a row that is cut short does not change the dialect
-    cells = [row[has_row_names:] for row in rows if len(row) >= usual_width]
+    row_names = [""] if has_row_names else []
+    cells = [row[len(row_names) :] for row in rows if len(row) >= usual_width]
     dialect = next(each for each in UNHEADED_DIALECTS if each is BED or each.matches_rows(cells))
     if dialect.name == "narrowPeak" and ".broadpeak" in source.lower():  # its tenth column is some tool's addition
         dialect = BROAD_PEAK
-    headings = [*[""] * has_row_names, *dialect.columns][: max(*map(len, rows), 3)]
+    headings = [*row_names, *dialect.columns][: max(*map(len, rows), 3)]
     return Layout(dialect, _number_unheaded(headings, rows), _assign_roles(headings))
 
 

@@ -24,7 +24,7 @@ Floats = NDArray[np.float64]
 
 # Chosen: the kinds of coarse column, as (favoured letters, the share that is theirs alone, Dirichlet weight).
 _KINDS = ((0, 0.0, 0.7), (1, 0.92, 2.0), (1, 0.5, 0.4), (2, 0.92, 0.5), (2, 0.5, 0.2))
-_PRICES = (0.0, 0.02, 0.05, 0.1, 0.15, 0.25)  # Budget: nats of fit for a nat of description; each gives one rounding
+_PENALTIES = (0.0, 0.02, 0.05, 0.1, 0.15, 0.25)  # Budget: nats of fit for a nat of description; one rounding each
 _CORE_WIDTHS = (8, 10)  # Chosen: with few sites, a part of a motif shows as much and costs less
 _MAX_CORE_GAIN = 20  # Chosen: nats
 _THRESHOLD_RATIO = 1.4  # each threshold tried admits this many times the sequences of the one before
@@ -51,10 +51,10 @@ class ControlTest:
 
         A core may add only about what its shorter description saves, so that a poor matrix cannot pass for a good one.
         """
-        whole = self._weigh_roundings([round_matrix(matrix, price) for price in _PRICES], max_width)
+        whole = self._weigh_roundings([round_matrix(matrix, penalty) for penalty in _PENALTIES], max_width)
         bits = column_entropies(matrix, np.full(matrix.shape[1], 1 / matrix.shape[1]))
         cores = [find_best_segment(bits, range(width, width + 1)) for width in _CORE_WIDTHS if width < len(matrix)]
-        roundings = [round_matrix(ProbabilityMatrix(matrix[core]), _PRICES[2]) for core in cores]
+        roundings = [round_matrix(ProbabilityMatrix(matrix[core]), _PENALTIES[2]) for core in cores]
         return max(whole, min(self._weigh_roundings(roundings, max_width), whole + _MAX_CORE_GAIN))
 
     def _weigh_roundings(self, roundings: list[tuple[ProbabilityMatrix, float] | None], max_width: int) -> float:
@@ -97,7 +97,7 @@ class ControlTest:
         return float(max((_TILTS[:, None] * excess - moments.sum(axis=2)).max(), 0) - math.log(len(thresholds)))
 
 
-def round_matrix(matrix: ProbabilityMatrix, price: float) -> tuple[ProbabilityMatrix, float] | None:
+def round_matrix(matrix: ProbabilityMatrix, penalty: float) -> tuple[ProbabilityMatrix, float] | None:
     """The nearest coarse matrix, without flat ends, and minus its log prior given its width. None if all is flat.
 
     The kinds of its columns have a Dirichlet-multinomial prior, so a plain word costs little more than its letters.
@@ -106,7 +106,7 @@ def round_matrix(matrix: ProbabilityMatrix, price: float) -> tuple[ProbabilityMa
     columns, kinds, choices = _list_coarse_columns(matrix.shape[1])
     alphas = np.array([alpha for _, _, alpha in _KINDS])
     typical_costs = np.log(choices * alphas.sum() / alphas)[kinds]
-    nearest = (-matrix @ np.log(columns).T + price * typical_costs).argmin(axis=1)
+    nearest = (-matrix @ np.log(columns).T + penalty * typical_costs).argmin(axis=1)
     informative = np.flatnonzero(kinds[nearest])
     if not len(informative):
         return None
