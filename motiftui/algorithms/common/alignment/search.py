@@ -113,6 +113,7 @@ def find_motifs(
     widths, rng = parameters.widths(sequences.shape), np.random.default_rng(parameters.seed)
     ranked: list[Motif] = []
     notes, masked, used_words = [], sequences, False
+    used_zoops = False
     for number in range(parameters.motifs):
         padded = PaddedSequences(masked, both_strands, null.frequencies, rng, null if guides_search else None)
         usable = range(widths.start, min(widths.stop, padded.max_width + 1))
@@ -129,29 +130,31 @@ def find_motifs(
         task = SearchTask(padded, usable, rng, context, stage, *span)
         found = find(task)
         if found.word:
-            motif, used_words = _describe_word(found, sequences, task), True
+            motif, model, used_words = _describe_word(found, sequences, task), None, True
             notes.append(f"{found.word} is significant as a word with mismatches, so its E-value is that of the word.")
         else:
             windows = WindowRatios(masked, both_strands, null.frequencies, log_ratios)
-            motif = _describe_profile(found, sequences, windows, parameters.model, task)
-            if not ranked and motif.details["model"] == "oops" and (missing := len(sequences) - len(found.sites)):
+            motif, model = _describe_profile(found, sequences, windows, parameters.model, task)
+            if not ranked and model == "oops" and (missing := len(sequences) - len(found.sites)):
                 notes.append(f"{format_count(missing, 'sequence')} had no room for a site of width {motif.width}.")
+        used_zoops |= model == "zoops"
         ranked = sorted([*ranked, motif], key=lambda each: each.log10_evalue or 0.0)
         context.report.found(ranked)
         masked = mask_sites(masked, motif.sites)
-        if motif.details.get("model") == "oops":  # a scan may prefer another copy to the one that was aligned
+        if model == "oops":  # a scan may prefer another copy to the one that was aligned
             masked = mask_sites(masked, found.sites)
     details: dict[str, Any] = {**null.details()}
     if used_words:
         details["found as a word"] = True
-    if any(motif.details.get("model") == "zoops" for motif in ranked):
+    if used_zoops:
         details["refitted under zoops"] = True
     return Result(ranked, notes, details)
 
 
 def _describe_profile(
     found: Candidate, sequences: SequenceSet, windows: WindowRatios, model: str | None, task: SearchTask
-) -> Motif:
+) -> tuple[Motif, str]:
+    """And the model that it was fitted under."""
     width, context = int(found.sites["end"][0] - found.sites["start"][0]), task.context
     motif = profile_motif(
         sequences, found.sites, width, windows.both_strands, background=windows.background, context=context
@@ -162,7 +165,7 @@ def _describe_profile(
         fewer = refit_zoops(motif, sequences, windows, task.widths, context)
         if fewer and prefers_zoops(model, log10_evalue, fewer.log10_evalue or 0):
             motif, used = fewer, "zoops"
-    return replace(motif, details={"sequences with a site": len(motif.sites), "model": used} | found.details)
+    return replace(motif, details={"sequences with a site": len(motif.sites), "model": used} | found.details), used
 
 
 def _describe_word(found: Candidate, sequences: SequenceSet, task: SearchTask) -> Motif:
