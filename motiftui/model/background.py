@@ -21,9 +21,6 @@ class Background:
         """Of single letters; shape (letters,)."""
         return self.transitions[0][0]
 
-    def truncated(self, order: int) -> "Background":
-        return Background(self.transitions[: order + 1])
-
     def word_probabilities(self, length: int) -> NDArray[np.float64]:
         """Of every word of at most `order + 1` letters, by the chain rule; shape (letters ** length,)."""
         probabilities = np.ones(1)

@@ -1,4 +1,4 @@
-"""Enrichment in several sets, how it is shown, and the three tests in one pass."""
+"""Enrichment in several sets, and how the analyses are shown."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+from motiftui.analyses.central.result import Result as CentralResult
 from motiftui.analyses.central.run import measure_centrality
 from motiftui.analyses.enrich import export
 from motiftui.analyses.enrich.heat_map import lay_out_heat_map
@@ -14,7 +15,7 @@ from motiftui.analyses.enrich.spec import Options
 from motiftui.analyses.exports import export_result
 from motiftui.analyses.inputs import Inputs, InputSet, SetContents
 from motiftui.analyses.spacing.result import Result as SpacingResult
-from motiftui.analyses.survey import survey_motifs
+from motiftui.analyses.spacing.run import screen_spacing
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.errors import ParameterError
 from motiftui.model.labelled import LabelledMotif
@@ -103,17 +104,15 @@ def test_bins_run_from_the_highest_scores_down():
             enrich_sets({"scored": unusable}, bins=3)
 
 
-def test_one_pass_gives_what_the_separate_tests_do():
+def test_the_three_tests_are_shown_and_drawn():
     sequences = draw(markov, np.random.default_rng(1), 300, f"{WORD}...{PARTNER}", 0.3, 5)
-    survey = survey_motifs(LABELLED, sequences, lead=MOTIFS[0], context=Context(2))
-    assert survey.enrichment.rows == measure_enrichment(MOTIFS, sequences)
-    assert survey.centrality.rows == measure_centrality(MOTIFS, sequences)
-    best = survey.partners[0]
-    assert (best.index, best.spacing.gaps[0].gap) == (1, 3)
-    screened = SpacingResult(LABELLED[0], LABELLED[1], best.spacing, LABELLED, survey.partners)
+    centrality = CentralResult(LABELLED, measure_centrality(MOTIFS, sequences))
+    partners = screen_spacing(MOTIFS[0], MOTIFS, sequences, context=Context(2))
+    assert (partners[0].index, partners[0].spacing.gaps[0].gap) == (1, 3)
+    screened = SpacingResult(LABELLED[0], LABELLED[1], partners[0].spacing, LABELLED, partners)
     assert f"m1     {PARTNER}  downstream  same" in show(spacing, screened)
-    assert show(central, survey.centrality).count(CURVE) > 100
-    for kind, result in (("enrich", survey.enrichment), ("central", survey.centrality), ("spacing", screened)):
+    assert show(central, centrality).count(CURVE) > 100
+    for kind, result in (("enrich", enrich_sets({"a": sequences})), ("central", centrality), ("spacing", screened)):
         assert b"<svg" in b"".join(export_result(kind, result, "svg"))
 
 
