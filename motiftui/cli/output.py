@@ -18,7 +18,7 @@ from motiftui.project.exports import save
 from motiftui.project.project import Project
 from motiftui.views.charts import render_bar
 from motiftui.views.terminal import needs_ascii, to_ascii
-from motiftui.views.text import Canvas, as_text, blank_controls, fit_cell
+from motiftui.views.text import Canvas, Cell, Column, as_text, blank_controls, fit_cell, render_table
 
 _PIPED_WIDTH = 160
 
@@ -49,6 +49,20 @@ class Session:
             text = as_text(line)
             plain = (to_ascii(text.plain) if self.ascii else text.plain).rstrip()
             sys.stdout.write((_with_ansi_styles(console, plain, text) if terminal else plain) + "\n")
+
+    def answer_with_table(
+        self,
+        items: Sequence[Any],
+        document: Callable[[Any], Any],
+        columns: Sequence[Column],
+        format_row: Callable[[Any], list[Cell]],
+        absent: str,
+    ) -> None:
+        """A document or a row for each item. `absent` stands in for an empty table."""
+        self.answer(
+            lambda: list(map(document, items)),
+            lambda canvas: render_table(columns, list(map(format_row, items)), canvas.width) if items else [absent],
+        )
 
     def say(self, document: Any, *lines: str) -> None:
         self.answer(lambda: document, lambda canvas: lines)
@@ -117,7 +131,3 @@ def _with_ansi_styles(console: Console, plain: str, like: Text) -> str:
 def print_error(message: str) -> None:
     text = " ".join(map(blank_controls, message.splitlines()))
     print(f"Error: {to_ascii(text) if needs_ascii() else text}", file=sys.stderr)
-
-
-def table_or_message(lines: Sequence[Text], rows: Sequence[Any], absent: str) -> Sequence[Text | str]:
-    return lines if rows else [absent]

@@ -8,7 +8,7 @@ from rich.text import Text
 from motiftui.analyses.exports import FOLDER
 from motiftui.cli.following import exit_unless_done, follow, job_ids, show_motif, show_run, show_sweep, wait_for
 from motiftui.cli.options import any_format_option, command, format_option, job_argument, output_option
-from motiftui.cli.output import Session, table_or_message
+from motiftui.cli.output import Session
 from motiftui.cli.references import Job, resolve_job, resolve_motif, resolve_runs, resolve_single_job
 from motiftui.cli.results import export_kept, show_result
 from motiftui.cli.saving import choose_format, plan_saving
@@ -47,12 +47,7 @@ def runs(session: Session) -> None:
     session.project.jobs.ensure_supervisor()
     found = session.project.runs.all()
     absent = "There are no runs yet. Start one with: motiftui run FILE"
-    session.answer(
-        lambda: list(map(run_summary, found)),
-        lambda canvas: table_or_message(
-            render_table(RUN_COLUMNS, list(map(format_run_row, found)), canvas.width), found, absent
-        ),
-    )
+    session.answer_with_table(found, run_summary, RUN_COLUMNS, format_run_row, absent)
 
 
 @command(commands, "sweeps")
@@ -60,12 +55,7 @@ def sweeps(session: Session) -> None:
     """List the sweeps."""
     session.project.jobs.ensure_supervisor()
     found = session.project.sweeps.all()
-    session.answer(
-        lambda: list(map(sweep_summary, found)),
-        lambda canvas: table_or_message(
-            render_table(SWEEP_COLUMNS, list(map(format_sweep_row, found)), canvas.width), found, "There are no sweeps."
-        ),
-    )
+    session.answer_with_table(found, sweep_summary, SWEEP_COLUMNS, format_sweep_row, "There are no sweeps.")
 
 
 @command(commands, "results")
@@ -74,12 +64,7 @@ def results(session: Session) -> None:
     session.project.jobs.ensure_supervisor()
     found = session.project.results.all()
     absent = "There are no results yet. Those of scan, enrich and the other analyses are kept here."
-    session.answer(
-        lambda: list(map(result_summary, found)),
-        lambda canvas: table_or_message(
-            render_table(RESULT_COLUMNS, list(map(format_result_row, found)), canvas.width), found, absent
-        ),
-    )
+    session.answer_with_table(found, result_summary, RESULT_COLUMNS, format_result_row, absent)
 
 
 @command(commands, "show")

@@ -9,7 +9,7 @@ import click
 from rich.text import Text
 
 from motiftui.cli.options import command, flags, given, output_option
-from motiftui.cli.output import Session, table_or_message
+from motiftui.cli.output import Session
 from motiftui.project.documents.sets import answer_document, set_document
 from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
@@ -17,7 +17,7 @@ from motiftui.project.sets.deriving import derive_set
 from motiftui.project.sets.importing import expand_patterns, find_or_import_set, import_files, import_text
 from motiftui.project.sets.info import SetInfo
 from motiftui.views.sets import SET_COLUMNS, format_set_row, render_set
-from motiftui.views.text import blank_controls, render_table
+from motiftui.views.text import blank_controls
 
 commands = click.Group()
 
@@ -56,12 +56,7 @@ def sets(session: Session) -> None:
     """List the sequence sets."""
     found = session.project.sets.all()
     absent = "There are no sets yet. Add one with: motiftui import FILE"
-    session.answer(
-        lambda: list(map(set_document, found)),
-        lambda canvas: table_or_message(
-            render_table(SET_COLUMNS, list(map(format_set_row, found)), canvas.width), found, absent
-        ),
-    )
+    session.answer_with_table(found, set_document, SET_COLUMNS, format_set_row, absent)
 
 
 @command(commands, "plant")
