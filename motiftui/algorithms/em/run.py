@@ -37,6 +37,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     motifs: list[Motif] = []
     notes = parameters.cautions(sequences.shape)
     unmasked = sequences
+    refitted: dict[str, bool] = {}
     for number in range(parameters.motifs):
         model = OopsModel(WindowRatios(unmasked, both_strands, background, markov_log_ratios), parameters)
         usable = np.flatnonzero(model.windows.place_totals(parameters.span))
@@ -53,25 +54,31 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         estimates = _search(
             model, parameters, rng, context, partial(_report_progress, context, model, number, parameters.motifs)
         )
-        motif = _choose_motif(model, estimates, parameters, sequences, context)
+        motif = build_motif(model, estimates, sequences, context)
+        fewer = _try_zoops(motif, model, estimates, parameters, sequences, context)
+        if fewer:
+            motif, refitted = fewer, {"refitted under zoops": True}
         scored_motifs.append((round(float(estimates.log_likelihood), 1), motif))  # ties as shown keep their order
         scored_motifs.sort(key=lambda pair: -pair[0])
         motifs = [each for _, each in scored_motifs]
         context.report.found(motifs)
         unmasked = mask_sites(unmasked, motif.sites)
-        if "model" not in motif.details:  # under oops, a scan may prefer another copy to the one that was aligned
+        if not fewer:  # under oops, a scan may prefer another copy to the one that was aligned
             unmasked = mask_sites(unmasked, place_sites(sequences, model.best_sites(estimates)[0], model.blocks[0]))
-    refitted = {"refitted under zoops": True} if any("model" in motif.details for motif in motifs) else {}
     return Result(motifs, notes, null.details() | refitted)
 
 
-def _choose_motif(
-    model: OopsModel, estimates: Estimates, parameters: Parameters, sequences: SequenceSet, context: Context
-) -> Motif:
-    """With a site in every sequence, or in only those that hold the motif."""
-    motif = build_motif(model, estimates, sequences, context)
+def _try_zoops(
+    motif: Motif,
+    model: OopsModel,
+    estimates: Estimates,
+    parameters: Parameters,
+    sequences: SequenceSet,
+    context: Context,
+) -> Motif | None:
+    """The motif with sites in only the sequences that hold it, if that is better than a site in every one."""
     if parameters.model == "oops" or len(motif.sites) < 3:
-        return motif
+        return None
     fewer: Motif | None
     if parameters.gaps or parameters.columns:
         fewer = build_motif(model, estimates, sequences, context, prune=True)
@@ -80,7 +87,7 @@ def _choose_motif(
         fewer = refit_zoops(motif, sequences, model.windows, widths, context, constrain)
     if fewer and prefers_zoops(parameters.model, motif.log10_evalue or 0, fewer.log10_evalue or 0):
         return replace(fewer, details=motif.details | fewer.details | {"model": "zoops"})
-    return motif
+    return None
 
 
 def _search(
