@@ -91,7 +91,7 @@ def _list_inputs(project: Project, value: Any) -> list[Any]:
     def names_set(item: Any) -> bool:
         return isinstance(item, PathLike) or (isinstance(item, str) and bool(exists(item) or project.sets.find(item)))
 
-    inputs = []
+    inputs: list[Any] = []
     for each in value if isinstance(value, tuple) else [value]:
         inputs += each if isinstance(each, list | tuple) and each and all(map(names_set, each)) else [each]
     return inputs

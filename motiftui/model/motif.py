@@ -50,7 +50,7 @@ class Score:
     log10_pvalue: float | None  # None where no valid test can be had
     auroc: float
     threshold: float  # the log-odds bits that count as a site
-    held_out: bool  # false only in runs of version 0.1.0, which scored the sequences that a matrix was fitted to
+    held_out: bool  # false for a long repeat, for a difference of composition, and in runs of version 0.1.0
     flag: str | None = None  # why the motif may be an artefact, such as "simple repeat"
 
 

@@ -68,7 +68,7 @@ def _format_bed(table: SiteTable) -> str:
     """The score is -10 log10 p, held within BED's 0 to 1000."""
     where, starts, ends, strands = genome_coordinates(table).to_columns()
     scores = format_counts(np.nan_to_num(-10 * table.sites["log10_pvalue"]).clip(0, 1000).round().astype(int))
-    names = [_format_motifs(table, _escape_word), _format_factors(table, _escape_word, "_")]
+    names: list[Column] = [_format_motifs(table, _escape_word), _format_factors(table, _escape_word, "_")]
     return join_columns([where, starts, ends, names, scores, strands], len(table.sites))
 
 
