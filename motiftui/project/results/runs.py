@@ -58,8 +58,12 @@ class Run(StoredJob):
         return self.parameters.get("library") or JASPAR
 
     @property
+    def description(self) -> str:
+        return self.name or f"{self.algorithm} on {self.set_name}"
+
+    @property
     def title(self) -> str:
-        return f"Run {self.id}: {self.name or f'{self.algorithm} on {self.set_name}'}"
+        return f"Run {self.id}: {self.description}"
 
     @property
     def command(self) -> str:

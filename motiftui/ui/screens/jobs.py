@@ -149,7 +149,7 @@ class JobsScreen(RunPage):
 
 
 def _describe_job(job: Run | Sweep) -> str:
-    return job.name or (f"{job.algorithm} on {job.set_name}" if isinstance(job, Run) else "")
+    return job.description if isinstance(job, Run) else job.name
 
 
 def _describe_backend(job: Run | Sweep) -> str:

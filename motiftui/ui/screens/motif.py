@@ -109,7 +109,7 @@ class MotifScreen(Page):
         self._tabs.update(render_tabs(list(views), list(views).index(self._tab)))
         self._lines.show(views[self._tab])
         flipped = ", reverse complement" if self._reverse and self._tab in ("Logo", "Matrix", "Sites") else ""
-        self._lines.set_caption(f"Motif {self._stored.label}, from {self._run.title.partition(': ')[2]}{flipped}")
+        self._lines.set_caption(f"Motif {self._stored.label}, from {self._run.description}{flipped}")
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

@@ -66,7 +66,7 @@ class MotifsScreen(RunPage):
         return {key: [*row, *about[key[0]]] for key, row in rows.items() if key[0] in about}
 
     def preview_title(self, key: Key) -> str:
-        return f"Motif {key[0]}.{key[1]}" + ("" if self._only_run else f", from {self.run.title.partition(': ')[2]}")
+        return f"Motif {key[0]}.{key[1]}" + ("" if self._only_run else f", from {self.run.description}")
 
     def preview(self, key: Key, canvas: Canvas) -> Sequence[Text]:
         run = self.project.runs.get(key[0])
