@@ -56,7 +56,10 @@ def render(scan: Result, canvas: Canvas) -> Sequence[Text]:
         sign = "+" if strand > 0 else "-"
         place = [scan.names[index], f"{start + 1:,}", f"{end:,}", sign if scan.nucleic else ""]
         chances = [format_probability(each).strip("-") for each in (pvalue, qvalue)]
-        return [found.label, *place, "" if np.isnan(score) else f"{score:.1f}", *chances, found.letters[row].decode()]
+        title = (
+            f"{found.label} {found.factor}" if found.factor and found.motif and not found.motif.run_id else found.label
+        )
+        return [title, *place, "" if np.isnan(score) else f"{score:.1f}", *chances, found.letters[row].decode()]
 
     counts = [f"{each.label}: {len(each.sites):,}" for each in scan.found] if 1 < len(scan.found) <= 12 else []
     head = flow_cells([Text(format_count(total, "site"), "bold"), *counts, *scan.notes[:1]], canvas.width)
