@@ -3,6 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from motiftui.api import find_motifs
 from motiftui.datasets.groups.find import find_groups, with_groups
 from motiftui.datasets.groups.sampling import assign_folds, representative_indices, representatives
 from motiftui.model.alphabet import DNA, PROTEIN
@@ -108,3 +109,24 @@ def test_a_group_stays_in_one_fold():
 
 def test_empty_and_unknown_sequences_are_grouped_without_harm():
     assert find_groups(SequenceSet.from_strings(["", "ACGT", "NNNN", "", "A"])).tolist() == [0, 1, 2, 0, 3]
+
+
+@pytest.mark.parametrize(("head", "tail"), [(23, 24), (0, 20), (18, 0)])
+def test_the_primers_of_selex_reads_are_neither_kinship_nor_evidence(head, tail):
+    rng = np.random.default_rng(head)
+    first, last = random_dna(rng, head), random_dna(rng, tail)
+    inserts = [random_dna(rng, 30) for _ in range(400)]
+    reads = SequenceSet.from_strings([first + insert + last for insert in [*inserts, inserts[0]]])
+    assert find_groups(reads).tolist() == [*range(400), 0]
+    masked = SequenceSet.from_strings(["N" * head + insert + "N" * tail for insert in inserts])
+    assert np.array_equal(representatives(reads).codes, masked.codes)
+
+
+def test_discover_finds_a_motif_between_primers():
+    rng = np.random.default_rng(1)
+    first, last = random_dna(rng, 23), random_dna(rng, 24)
+    inserts = [
+        random_dna(rng, index % 20) + "ATGACTCATC" * (index % 4 == 0) + random_dna(rng, 30) for index in range(400)
+    ]
+    (motif,) = find_motifs([first + insert[:30] + last for insert in inserts], motifs=1).motifs
+    assert motif.consensus in ("ATGACTCATC", "GATGAGTCAT")

@@ -15,6 +15,7 @@ from motiftui.algorithms.discover.sets import cut_long, prepare_sets
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.algorithms.discover.spec import BACKGROUND, Parameters
 from motiftui.datasets.controls import sample_sequences
+from motiftui.datasets.groups.adapters import mask_adapters
 from motiftui.datasets.groups.find import with_groups
 from motiftui.model.alphabet import DNA
 from motiftui.model.matrices import log_odds
@@ -42,7 +43,8 @@ class _Search:
         asked = parameters.strands and parameters.strands == "both"
         self.both_strands = sequences.alphabet.uses_both_strands(asked)
         controls = context.sets.get("control") or sequences.default_control
-        self.unmasked = self.sets = prepare_sets(sequences, controls, parameters.seed)
+        self.inserts = mask_adapters(sequences)
+        self.unmasked = self.sets = prepare_sets(self.inserts, controls, parameters.seed)
         self.findings: list[Finding] = []
         self.sites: dict[Motif, Sites] = {}  # in the whole set
         self.repeat: Motif | None = None
@@ -128,7 +130,7 @@ class _Search:
 
     def _mask_common_repeats(self) -> None:
         """They are looked for in the whole set, as most of their copies are already missing from the search's."""
-        sample = sample_sequences(cut_long(self.sequences), SHARED.repeat_letters, self.parameters.seed)
+        sample = sample_sequences(cut_long(self.inserts), SHARED.repeat_letters, self.parameters.seed)
         for _ in range(SHARED.repeat_searches):
             if not (repeat := find_commonest_repeat(sample, self.context)):
                 break
@@ -214,6 +216,8 @@ class _Search:
                 f"The {len(self.sequences):,} sequences form {format_count(groups, 'group')} of related ones, such as "
                 "copies or overlaps. A group counts once in E-values and scores."
             )
+        if self.inserts is not self.sequences:
+            notes.append("The constant ends of the sequences, such as a library's primers, were left out.")
         if self.repeat:
             notes.append("A long repeat, such as a transposon, was masked. It has no E-value: its copies count once.")
         if self.sets.coding:

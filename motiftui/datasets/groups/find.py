@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.datasets.groups.adapters import mask_adapters, trim_adapters
 from motiftui.datasets.groups.kernels import Criteria, flatten, hash_sequences, join, join_pairs, link_sequences
 from motiftui.datasets.groups.proteins import align_proteins, find_overlapping_peptides
 from motiftui.datasets.groups.substitutions import substitution_bits
@@ -44,10 +45,11 @@ def find_groups(sequences: SequenceSet, origins: Sequence[Origin] | None = None)
     motif's width. Where that makes most of the set one group, their kinship is what is being studied (a protein
     family, orthologues, reads with a constant linker), and only near copies are grouped.
     """
+    lengths, sequences = sequences.lengths, trim_adapters(sequences)
     copies = _link_copies(sequences)
     parents = copies.copy()
     if origins is not None:
-        _link_overlaps(origins, sequences.lengths, parents)
+        _link_overlaps(origins, lengths, parents)
     if sequences.alphabet == PROTEIN:
         join_pairs(parents, align_proteins(sequences).sequences)
         join_pairs(parents, find_overlapping_peptides(sequences))
@@ -65,7 +67,9 @@ def mask_shared_stretches(sequences: SequenceSet) -> SequenceSet:
 
     Promoters that each hold an Alu are not one group, but the Alu must count once. A small family is left as it is, and
     a large one loses only nearly identical stretches, such as a linker or the overlaps of sliding windows.
+    The adapters at the ends of reads are masked in all.
     """
+    sequences = mask_adapters(sequences)
     alone = np.arange(len(sequences))
     linked, shared = alone.copy(), np.zeros(len(sequences.codes), bool)
     _link_similar(sequences, _homology(sequences)._replace(min_coverage=0.0), linked, shared)
