@@ -47,11 +47,15 @@ def build_controls(
     return shuffle_sequences(targets, seed, k, max(copies, 1), period)
 
 
-def independent_controls(given: SequenceSet, targets: SequenceSet, max_letters: int | None, seed: int) -> SequenceSet:
+def check_controls(given: SequenceSet, targets: SequenceSet) -> None:
     if not given.alphabet.suits(targets.alphabet):
         raise InputError(f"The control set is {given.alphabet.name}, but the sequences are {targets.alphabet.name}.")
     if not any(given.shape.letter_counts):
         raise InputError("The control set has only unknown or masked letters.")
+
+
+def independent_controls(given: SequenceSet, targets: SequenceSet, max_letters: int | None, seed: int) -> SequenceSet:
+    check_controls(given, targets)
     return representatives(given if max_letters is None else sample_sequences(given, max_letters, seed))
 
 

@@ -10,9 +10,9 @@ from motiftui.algorithms.affinity.model.kernels import Floats
 from motiftui.algorithms.affinity.model.link import Link, Loss
 from motiftui.algorithms.affinity.model.modes import Doubles
 from motiftui.algorithms.affinity.model.text import Text
-from motiftui.datasets.controls import independent_controls, match_lengths
+from motiftui.datasets.controls import check_controls, match_lengths
 from motiftui.datasets.groups.find import with_groups
-from motiftui.datasets.groups.sampling import assign_folds
+from motiftui.datasets.groups.sampling import assign_folds, representative_indices
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.runtime.context import Context
@@ -92,7 +92,7 @@ def learn_from_control(targets: SequenceSet, control: SequenceSet | None, seed: 
         control, groups = shuffle_sequences(targets, seed, copies=copies), np.tile(targets.groups, 1 + copies)
         for_motifs = len(targets) * (1 + _MOTIF_SHUFFLES)
     else:
-        control = with_groups(match_lengths(independent_controls(control, targets, None, seed), targets))
+        control = _prepare_control(control, targets)
         _check_groups(control, "control sequences")
         assert control.groups is not None
         groups = np.concatenate([targets.groups, control.groups + targets.groups.max() + 1])
@@ -101,6 +101,15 @@ def learn_from_control(targets: SequenceSet, control: SequenceSet | None, seed: 
     labels = (np.arange(len(joined)) < len(targets)).astype(float)
     link = Link("odds", math.log2(len(control) / len(targets)), 1 / math.log(2))  # bits, as if they were equally many
     return _split(joined, labels, link, for_motifs, seed, context)
+
+
+def _prepare_control(control: SequenceSet, targets: SequenceSet) -> SequenceSet:
+    """Copies and repeats stay, as they do in the targets; but cutting to the targets' lengths would part the groups."""
+    check_controls(control, targets)
+    control = with_groups(control)
+    if match_lengths(control, targets) is control:
+        return control
+    return match_lengths(control.subset(representative_indices(control)), targets)
 
 
 def _check_groups(sequences: SequenceSet, noun: str) -> None:
