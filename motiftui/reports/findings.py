@@ -31,7 +31,8 @@ def describe_run(report: RunReport) -> list[str]:
     if best.naming:
         first += f", {'seeded from' if best.seeded else 'which matches'} {name_briefly(best)}"
     sentences = [f"{first}."]
-    if best.score and best.score.held_out:
+    account = Account.from_details(report.result.details)
+    if best.score and best.score.held_out and not (account and account.has_scores):
         shares = f"{best.score.target_share:.0%} of the sequences and {best.score.control_share:.0%} of the controls"
         sentences.append(f"It is in {shares}.")
     if best.log10_evalue is None:

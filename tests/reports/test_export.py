@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 import subprocess
 import sys
@@ -146,3 +147,10 @@ def test_light_modules_stay_light():
     code = f"import sys, motiftui.{modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT).split()
     assert not {"matplotlib", "numba", "scipy", "Bio", "jinja2", "pysam"} & set(loaded)
+
+
+def test_a_comparison_names_its_searches_and_files_and_says_what_they_share(report):
+    file = RunReport(-2, "mine.meme", "", "", {}, "", "", "", None, report.result, (), None, lengths=())
+    page = Page(comparison_html([report, file], [[Member(report.id, 0), Member(-2, 0)]]))
+    assert "mine.meme compared" in page.text and "Run -2" not in page.text
+    assert re.search("(F|f)ound by both", page.text)

@@ -1,5 +1,6 @@
 """Running a search for a study, and naming what it finds."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,8 +17,7 @@ from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
 from motiftui.runtime.context import Context, Reporter
 
-# The starts of the searches' notes that the findings replace
-_RESTATED = ("No motif is significant", "Everything significant", "The model")
+_VERDICT = re.compile("significan|model", re.IGNORECASE)  # in a search's note that the study's own findings replace
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def search_set(algorithm: str, target: StudySet, trial: Trial, library: Library 
         motifs,
         [group] if group else list_naming_groups(motifs, matches),
         spec.describe_search(result.details, parameters.values()),
-        [note for note in result.notes if not note.startswith(_RESTATED)],
+        [note for note in result.notes if not _VERDICT.search(note)],
         result.details,
     )
 

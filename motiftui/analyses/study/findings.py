@@ -75,7 +75,7 @@ def describe_arrangement(pair: Pair) -> str:
     side = "on either side" if spacing.has_one_side(gap.strand) else gap.side
     strand = "either strand" if any(spacing.palindromes) else f"the {gap.strand} strand"
     return (
-        f"{format_count(gap.count, 'pair')} have a gap of {gap.gap}, {side}, on {strand}; "
+        f"A gap of {gap.gap}, {side}, on {strand}, is seen in {format_count(gap.count, 'pair')}; "
         f"{gap.expected:.1f} are expected (E = {format_probability(pair.log10_evalue)})."
     )
 

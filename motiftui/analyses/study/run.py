@@ -51,13 +51,13 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     def begin(stage: str) -> Context:
         return staged(context, stage, *next(shares), plotted=False)
 
-    def discover() -> Any:
+    def discover() -> list[Any]:
         return [
             search_set("discover", target, trial, library, begin(f"discovering motifs in {target.name}"))
             for target, trial in zip(targets, trials, strict=True)
         ]
 
-    def model() -> Any:
+    def model() -> list[Any]:
         return [model_scores(target, trial, library) for target, trial in zip(targets, trials, strict=True)]
 
     # Side by side, as much of a model's fit keeps to one core.
