@@ -41,6 +41,7 @@ class AnalysisSpec(Form):
     streamed: ClassVar[tuple[str, ...]] = ()
     library_option: ClassVar[str | None] = None  # the option whose default is its run's or its set's library
     reads_models: ClassVar[bool] = False  # whether motifs that are one whole run come with its model, if it has one
+    starts_project: ClassVar[bool] = False  # whether, like a run, it makes a project to be kept in
     reads_history: ClassVar[bool] = False  # whether it needs `Inputs.history`
 
     def __post_init__(self) -> None:

@@ -1,5 +1,6 @@
 """Starting an analysis, waiting for it, and showing its result."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -67,7 +68,9 @@ def start_analysis(session: Session, request: AnalysisRequest, launch: Launch, a
         raise InputError("A detached analysis cannot write to standard output. Give --output FILE.")
     if needs_pipes and (launch.detach or launch.slurm):
         raise InputError("A job in the background cannot read or write a pipe. Give files, with --output FILE.")
+    can_start = not project.path.exists() and os.access(project.path.parent, os.W_OK)
     keep = bool(launch.detach or launch.slurm or launch.name) or project.jobs.writable
+    keep = keep or (request.options.starts_project and can_start)
     output = Output(format, path, partial(session.write_as, format, output=launch.output)) if format else None
     if output and path:
         output = replace(output, write_folder=partial(write_folder, path, inputs=protected))

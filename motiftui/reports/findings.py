@@ -33,13 +33,17 @@ def describe_run(report: RunReport) -> list[str]:
     sentences = [f"{first}."]
     account = Account.from_details(report.result.details)
     if best.score and best.score.held_out and not (account and account.has_scores):
-        shares = f"{best.score.target_share:.0%} of the sequences and {best.score.control_share:.0%} of the controls"
-        sentences.append(f"It is in {shares}.")
+        sentences.append(f"It is in {describe_shares(best.score.target_share, best.score.control_share, 'sequence')}.")
     if best.log10_evalue is None:
         sentences.append("It has no E-value, so it may be chance.")
     elif others := [motif for motif in sound[1:] if motif.log10_evalue is not None]:
         sentences.append(f"Also significant: {list_motifs(others)}.")
     return sentences
+
+
+def describe_shares(of_targets: float, of_controls: float, noun: str) -> str:
+    targets, controls = (f"{each:.1%}" if 0 < each < 0.1 else f"{each:.0%}" for each in (of_targets, of_controls))
+    return f"{targets} of the {noun}s and {controls} of the controls"
 
 
 def describe_skill(account: Account) -> str:

@@ -19,7 +19,7 @@ from motiftui.formats.numbers import format_scientific
 from motiftui.formats.sequences.records import parse_records
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result, Score
-from motiftui.model.report import Member, Named, SiteTable
+from motiftui.model.report import Member, Named, RunReport, SiteTable
 from motiftui.model.sites import make_sites
 from motiftui.reports.export import EXPORTERS, export
 from motiftui.reports.html import comparison_html

@@ -65,10 +65,11 @@ class Trial:
         if not (family.motif.rule and self.passes(family.log10_evalue)):
             return family
         controls, in_controls = self._like_controls, find_sites(family.motif, self._like_controls, self.context)
-        share = len(np.unique(family.motif.sites["sequence"])) / len(self.sequences)
+        motif = replace(family.motif, sites=find_sites(family.motif, self.sequences, self.context))
+        share = len(np.unique(motif.sites["sequence"])) / len(self.sequences)
         holders = len(np.unique(in_controls["sequence"]))
         fold = share * len(controls) / max(holders, 1)
-        return replace(family, target_share=share, control_share=holders / len(controls), fold=fold)
+        return replace(family, motif=motif, target_share=share, control_share=holders / len(controls), fold=fold)
 
     @cached_property
     def _like_controls(self) -> SequenceSet:

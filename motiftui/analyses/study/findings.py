@@ -1,7 +1,7 @@
 """A study's findings, in a few sentences."""
 
 from motiftui.analyses.study.result import Family, Pair, Result, SetStudy
-from motiftui.reports.findings import describe_skill, list_motifs, list_names, name_briefly
+from motiftui.reports.findings import describe_shares, describe_skill, list_motifs, list_names, name_briefly
 from motiftui.units import format_count, format_probability
 
 _MOST_NAMED = 3
@@ -81,7 +81,7 @@ def describe_arrangement(pair: Pair) -> str:
 
 
 def _describe_lead(study: SetStudy, lead: Family) -> str:
-    shares = f"{lead.target_share:.0%} of the {study.noun}s and {lead.control_share:.0%} of the controls"
+    shares = describe_shares(lead.target_share, lead.control_share, study.noun)
     motif = f"The lead motif, {lead.motif.consensus},"
     if lead.motif.naming:
         motif = f"The lead motif {'matches' if lead.discovered else 'is that of'} {name_briefly(lead.motif)}. It"

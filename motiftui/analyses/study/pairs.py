@@ -31,6 +31,8 @@ def find_partners(
     The `dependents` are enriched only along with other motifs, so their spacing must account for much of that.
     """
     core = replace(lead, motif=_trim_to_core(lead.motif))
+    # A wider variant holds the lead, and so lies beside it only as an echo of the lead's other partners.
+    families = [each for each in families if each.verdict != "variant" or each.motif.width <= lead.motif.width]
     candidates = [*(core if each is lead else each for each in families), *dependents]
     pairs = []
     for partner in screen_spacing(core.motif, [each.motif for each in candidates], independent, context=trial.context):

@@ -20,6 +20,7 @@ class Options(AnalysisSpec):
     summary = "The whole analysis of peaks, genes or sequences, with a report."
     arguments = ("set",)
     library_option = "library"
+    starts_project = True
 
     set: Annotated[tuple[str, ...], Option("One set or file; or several, to compare them.", source="set")] = ()
     control: Annotated[

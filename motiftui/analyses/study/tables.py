@@ -1,5 +1,7 @@
 """A study's tables."""
 
+import re
+
 import numpy as np
 
 from motiftui.analyses.study.result import Result, SetStudy
@@ -57,10 +59,10 @@ def tabulate_pairs(result: Result) -> Table:
         [(study, pair, pair.spacing.gaps[0]) for study in result.sets for pair in study.pairs],
         [
             ("set", "Set", "text", lambda row: row[0].name),
-            ("first", "First", "text", lambda row: row[1].first.label),
-            ("first_name", "Name", "text", lambda row: row[1].first.name),
-            ("second", "Second", "text", lambda row: row[1].second.label),
-            ("second_name", "Name", "text", lambda row: row[1].second.name),
+            ("first", "First's id", "text", lambda row: row[1].first.label),
+            ("first_name", "First", "text", lambda row: row[1].first.name),
+            ("second", "Second's id", "text", lambda row: row[1].second.label),
+            ("second_name", "Second", "text", lambda row: row[1].second.name),
             ("side", "Side", "text", lambda row: row[1].spacing.describe_side(row[2])),
             ("strand", "Strand", "text", lambda row: row[1].spacing.describe_strand(row[2])),
             ("gap", "Gap", "count", lambda row: row[2].gap),
@@ -91,7 +93,6 @@ def tabulate_sequences(study: SetStudy) -> Table:
         ]
     for family in study.findings:
         counts = np.bincount(family.motif.sites["sequence"], minlength=len(study.names)).tolist()
-        columns.append(
-            TableColumn(f"motif_{family.number}_{'_'.join(family.name.split())}", family.name, "count", counts)
-        )
+        key = f"motif_{family.number}_{'_'.join(re.findall(r'[A-Za-z0-9]+', family.name))}"
+        columns.append(TableColumn(key, f"Motif {family.number}", "count", counts))
     return Table(columns)

@@ -82,7 +82,9 @@ def list_tabs(result: Result, project: Project) -> list[Tab]:
         shown = [*by_set, "name", "log10_evalue", "enrichment", "target_share", "control_share", "motif", "consensus"]
         tabs.append(Sheet("Known", tabulate_known(result), [*shown, "id"]))
     if not result.across:
-        tabs.append(Sheet("Sequences", tabulate_sequences(result.sets[0])))
+        table = tabulate_sequences(result.sets[0])
+        shown = sorted((column.key for column in table.columns), key=lambda key: key in ("chromosome", "start", "end"))
+        tabs.append(Sheet("Sequences", table, shown))
     return tabs
 
 
