@@ -46,7 +46,8 @@ def study_set(
     known = [library[row.index] for row in rows]
     enriched = [each.motif for each in known]
     differential = [replace(each, motif=name_after_enriched(each.motif, enriched)) for each in differential]
-    others, pairs = [*differential, *families[len(findings) :]], []
+    others = [*differential, *families[len(findings) :]]
+    pairs: list[Pair] = []
     if findings and sequences.alphabet.nucleic:
         findings, pairs = _add_partners(findings, dependents, independent.sequences, trial, first_number)
         if composite := split_composite(findings[0].motif, known, len(library), independent.sequences, trial):
