@@ -8,7 +8,7 @@ from motiftui.logos.terminal import colour_letters, render_logo
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, reverse_complement
-from motiftui.model.motif import Motif
+from motiftui.model.motif import Motif, Score
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.stats.naming import may_be_chance
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -121,9 +121,17 @@ def render_scores(motif: Motif, width: int) -> list[Text]:
         label_value("enrichment", f"{format_decimal(score.enrichment, 1 if (score.enrichment or 0) < 100 else 0)}x"),
         label_value("p", format_probability(score.log10_pvalue)),
         label_value("AUROC", format_decimal(score.auroc)),
-        Text("on held-out sequences" if score.held_out else "on the fitted sequences; rerun for a test", QUIET),
+        Text(_describe_testing(score), QUIET),
     ]
     return flow_cells(parts, width)
+
+
+def _describe_testing(score: Score) -> str:
+    if score.held_out:
+        return "on held-out sequences"
+    if score.flag:  # a long repeat or a difference of composition, which no run holds out
+        return "on the fitted sequences"
+    return "on the fitted sequences; rerun for a test"
 
 
 def render_motif_card(stored: StoredMotif, canvas: Canvas, max_height: int = 13) -> list[Text]:
