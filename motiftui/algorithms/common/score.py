@@ -80,6 +80,19 @@ def score_motifs(
     return results
 
 
+def summarise_test(test: ThresholdTest, targets: int, controls: int) -> Score:
+    """The score from one motif's test on so many held-out sequences."""
+    return Score(
+        target_share=float(test.hits[0] / targets),
+        control_share=float(test.control_hits[0] / controls),
+        enrichment=float(fold_enrichment(test, targets, controls)[0]),
+        log10_pvalue=float(test.log10_pvalue[0]),
+        auroc=float(test.auroc[0]),
+        threshold=float(test.threshold[0]),
+        held_out=True,
+    )
+
+
 def _valid_pvalue(motif: Motif, score: Score, held_out: bool) -> float | None:
     """Refitting does not undo the search's choice among all possible motifs, but the E-value allows for that choice."""
     if held_out or not len(motif.sites):

@@ -1,18 +1,20 @@
 """A difference of composition between targets and controls, as a finding of its own."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.score import summarise_test
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import ProbabilityMatrix, log_odds
-from motiftui.model.motif import Motif, Rule, Score
+from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.scanning.best_sites import best_sites
 from motiftui.stats.artefacts import COMPOSITION
 from motiftui.stats.composition import count_words
-from motiftui.stats.enrichment import fold_enrichment, optimize_thresholds
+from motiftui.stats.enrichment import optimize_thresholds
 
 Floats = NDArray[np.float64]
 
@@ -52,16 +54,8 @@ def describe_composition(
     test = optimize_thresholds(*(best_sites([weights], each, both_strands).scores for each in (targets, controls)))
     whole = [(_measure_shares(each) @ weights[0]).astype(np.float32)[None] for each in (targets, controls)]
     auroc, threshold = float(optimize_thresholds(*whole).auroc[0]), float(test.threshold[0])
-    score = Score(
-        target_share=float(test.hits[0] / len(targets)),
-        control_share=float(test.control_hits[0] / len(controls)),
-        enrichment=float(fold_enrichment(test, len(targets), len(controls))[0]),
-        log10_pvalue=log10_evalue,
-        auroc=auroc,
-        threshold=threshold,
-        held_out=False,
-        flag=COMPOSITION,
-    )
+    score = summarise_test(test, len(targets), len(controls))
+    score = replace(score, log10_pvalue=log10_evalue, auroc=auroc, held_out=False, flag=COMPOSITION)
     differences = ", ".join(
         f"{alphabet.letters[code]} {own[code]:.1%} against {theirs[code]:.1%}" for code in np.argsort(theirs - own)[:2]
     )

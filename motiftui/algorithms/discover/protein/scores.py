@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.score import summarise_test
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, count_letters
 from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
 from motiftui.algorithms.discover.protein.motifs import Windows, fit_matrix, score_windows
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.motif import Motif, Score
-from motiftui.stats.enrichment import ThresholdTest, fold_enrichment, optimize_thresholds
+from motiftui.model.motif import Motif
+from motiftui.stats.enrichment import ThresholdTest, optimize_thresholds
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.stats.tails import log10_fisher_tail
 
@@ -57,13 +58,6 @@ def score_anchored(
     test = ThresholdTest(
         np.mean(thresholds, keepdims=True), hits[:1], hits[1:], np.array([log10_pvalue]), np.mean(aurocs, keepdims=True)
     )
-    score = Score(
-        target_share=float(hits[0] / len(targets)),
-        control_share=float(hits[1] / len(controls)),
-        enrichment=float(fold_enrichment(test, len(targets), len(controls))[0]),
-        log10_pvalue=max(log10_pvalue, motif.log10_evalue) if motif.log10_evalue < LOG10_SIGNIFICANT else None,
-        auroc=float(test.auroc[0]),
-        threshold=float(test.threshold[0]),
-        held_out=True,
-    )
+    valid_pvalue = max(log10_pvalue, motif.log10_evalue) if motif.log10_evalue < LOG10_SIGNIFICANT else None
+    score = replace(summarise_test(test, len(targets), len(controls)), log10_pvalue=valid_pvalue)
     return replace(motif, score=score)
