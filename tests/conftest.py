@@ -1,8 +1,13 @@
+import signal
+
 import pytest
 
 from motiftui.project.project import Project
 from tests.engines import private_engines
 from tests.projects import sample_project
+
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
