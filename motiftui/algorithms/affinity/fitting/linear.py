@@ -48,7 +48,7 @@ def fit_coefficients(
     values: Doubles = np.zeros(scaling.shape[1])
     precisions = np.array([1e-6, *[_RIDGE] * (len(values) - 1)])
     if start is not None:
-        values = np.linalg.lstsq(scaling, np.pad(start, (0, len(scaling) - len(start))))[0]
+        values[:] = np.linalg.lstsq(scaling, np.pad(start, (0, len(scaling) - len(start))))[0]
     loss = examples.measure_loss(base + scaled @ values)
     for _ in range(_STEPS):
         total = loss.values.sum() + precisions @ values**2 / 2
