@@ -51,10 +51,12 @@ def _draw_labelled_bars(heights: list[tuple[str, float]], pitch: int, palette: d
     The likeliest letter is lowest, so that the bottom row spells the motif.
     """
     pieces: list[Piece] = []
-    edge = " " * (pitch - 2) + "▐" * (pitch > 1)  # in reverse, half a column that parts it from the next position
+    edge, block = "", "█"
+    if pitch > 1:  # half a column parts it from the next position; the letter's row is in reverse
+        edge, block = " " * (pitch - 2) + "▐", "█" * (pitch - 1) + "▌"
     for letter, rows in reversed(_apportion(heights, round(sum(size for _, size in heights)))):
         pieces.append((letter + edge, f"bold reverse {palette[letter]}"))
-        pieces += [("█" * max(pitch - 1, 1) + "▌" * (pitch > 1), palette[letter])] * (rows - 1)
+        pieces += [(block, palette[letter])] * (rows - 1)
     return pieces
 
 

@@ -105,7 +105,8 @@ def _write_word(letters: list[tuple[str, bool]], pitch: int, palette: dict[str, 
     for letter, differs in letters:
         if differs:
             word.append(centre(letter, pitch)[: max(pitch - 1, 1)], f"bold reverse {palette.get(letter, '')}")
-            word.append(" " * (pitch > 1))
+            if pitch > 1:
+                word.append(" ")
         else:
             word.append(centre(letter.lower(), pitch), palette.get(letter, ""))
     return word
