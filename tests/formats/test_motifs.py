@@ -234,3 +234,14 @@ def test_public_files():
 def test_sequences_given_as_motifs_are_named_as_such():
     with pytest.raises(InputError, match="holds sequences"):
         parse_motifs(">one\n" + "ACGT" * 15)
+
+
+@pytest.mark.parametrize(
+    ("heading", "row"),
+    [('"","V1","V2","V3","V4","V5"', '"{}",{}'), ("1\t2\t3\t4\t5", "{}\t{}"), (",0,1,2,3,4", "{},{}")],
+)
+def test_a_matrix_saved_from_r_or_pandas(tmp_path, heading, row):
+    separator = "," if "," in row else "\t"
+    rows = [row.format(letter, separator.join("9" if each == letter else "0" for each in "GATAC")) for letter in "ACGT"]
+    (path := tmp_path / "matrix.csv").write_text("\n".join([heading, *rows]))
+    assert [motif.consensus for motif in read_motifs(path)] == ["GATAC"]

@@ -21,7 +21,7 @@ def parse_pfm(text: str) -> Iterator[MotifEntry]:
     lines = content_lines(text)
     starts = [index for index, line in enumerate(lines) if line[0] == ">"]
     if lines and not starts:
-        lines, starts = [">", *lines], [0]
+        lines, starts = [">", *_drop_position_titles([line.replace('"', "") for line in lines])], [0]
     entries = [_parse_block(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
     layouts = {_lines_are_positions(entry) for entry in entries if not entry.letters and not _is_square(entry)}
     for entry in entries:
@@ -34,6 +34,13 @@ def parse_pfm(text: str) -> Iterator[MotifEntry]:
         if not by_position:
             entry.rows = [list(column) for column in zip(*entry.rows, strict=True)]
         yield entry
+
+
+def _drop_position_titles(lines: list[str]) -> list[str]:
+    """R and pandas head a matrix with 1, 2, 3 or V1, V2, V3."""
+    numbers = [cell.lstrip("VX") for cell in re.split(r"[\s,;]+", lines[0].strip(" ,;"))]
+    counts_up = any(numbers == [str(first + each) for each in range(len(numbers))] for first in (0, 1))
+    return lines[1:] if counts_up and len(lines) == 5 and all(line[:1].isalpha() for line in lines[1:]) else lines
 
 
 def _parse_block(lines: list[str]) -> MotifEntry:
