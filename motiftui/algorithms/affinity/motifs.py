@@ -13,6 +13,7 @@ from motiftui.algorithms.affinity.fitting.training import Training
 from motiftui.algorithms.affinity.model.composition import TERMS
 from motiftui.algorithms.affinity.model.modes import KNOTS, LETTERS, POSITIONS, WIDTH, Doubles
 from motiftui.algorithms.common.profile import with_sites
+from motiftui.algorithms.common.score import summarise_test
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import (
     CountMatrix,
@@ -28,7 +29,7 @@ from motiftui.runtime.context import Context
 from motiftui.scanning.best_sites import best_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.artefacts import shape_flags
-from motiftui.stats.enrichment import apply_thresholds, fold_enrichment, optimize_thresholds
+from motiftui.stats.enrichment import apply_thresholds, optimize_thresholds
 
 _MIN_WIDTH = 5
 _FLANK_SHARE, _FLANK_BITS = 0.12, 0.2  # a flank has under this share of the best column's bits, or these
@@ -142,16 +143,7 @@ def _score_profile(
     ]
     targets, controls = sides
     result = apply_thresholds(np.array([profile.threshold]), targets, controls, optimize_thresholds(*sides).auroc)
-    return Score(
-        target_share=float(result.hits[0] / targets.size),
-        control_share=float(result.control_hits[0] / controls.size),
-        enrichment=float(fold_enrichment(result, targets.size, controls.size)[0]),
-        log10_pvalue=float(result.log10_pvalue[0]),
-        auroc=float(result.auroc[0]),
-        threshold=profile.threshold,
-        held_out=True,
-        flag=shape_flags(profile.matrix[None])[0],
-    )
+    return replace(summarise_test(result, targets.size, controls.size), flag=shape_flags(profile.matrix[None])[0])
 
 
 def _list_sequences(examples: Examples) -> SequenceSet:

@@ -12,7 +12,7 @@ from motiftui.runtime.context import Context
 _MAX_FLANK = 1000
 
 
-class AffinityModel:
+class AffinityAlleleModel:
     """An allele's score is the model's prediction for a sequence of the fitted length, with the change at its centre.
 
     Every variant gets one row, under the motif that comes nearest to having a site over the change.

@@ -10,7 +10,7 @@ from motiftui.analyses.inputs import Inputs
 from motiftui.analyses.scan.sources import choose_background, describe_background
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.analyses.variants.alleles import Alleles, Tally, build_alleles
-from motiftui.analyses.variants.binding import AffinityModel
+from motiftui.analyses.variants.binding import AffinityAlleleModel
 from motiftui.analyses.variants.export import write_json, write_tsv
 from motiftui.analyses.variants.models import AlleleModel, Effects, MatrixModel
 from motiftui.analyses.variants.ranking import Ranking
@@ -37,7 +37,7 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     unit = "bits"
     if arrays := inputs.models.get("motifs"):
         binding = BindingModel.from_arrays(arrays)
-        model, unit = AffinityModel(binding, matrices, len(inputs.motifs["motifs"])), binding.link.unit
+        model, unit = AffinityAlleleModel(binding, matrices, len(inputs.motifs["motifs"])), binding.link.unit
         notes.insert(0, _BY_MODEL)
     context.report.progress(0.0, "opening the genome")
     ranking, tally = rank_variants(

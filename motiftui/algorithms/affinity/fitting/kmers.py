@@ -97,7 +97,9 @@ def choose_kmers(fit: Fit, validation: Examples) -> KmerFit | None:
 def step_kmers(fit: Fit, start: KmerFit, precision: float) -> KmerFit:
     """One Newton step in the weights, with the features' share of it projected out and then refitted."""
     examples, text = fit.examples, fit.examples.text
-    mirror = fit.modes.both_strands * (_ORIENTED_MIRROR if fit.terms.oriented else 1.0)
+    mirror = 0.0
+    if fit.modes.both_strands:
+        mirror = _ORIENTED_MIRROR if fit.terms.oriented else 1.0
     sums = start.predict_sums(examples, fit.features)
     loss = examples.measure_loss(sums)
     basis = build_basis(fit.features, loss.curvatures)
