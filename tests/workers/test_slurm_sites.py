@@ -14,7 +14,7 @@ from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.project import Project
 from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.slurm.runs import SlurmRuns
-from store import runs as run_queries
+from store import jobs as job_queries
 from store.database import Store
 from tests.workers.rig import SUPERVISOR, until
 
@@ -235,7 +235,7 @@ def test_a_heartbeat_or_a_late_result_outweighs_a_queue_that_has_forgotten(site)
 def test_an_id_that_has_gone_to_another_job_is_not_taken_for_ours(site):
     _, cancelled = site.send(2)
     site.set({"jobs": {id: job | {"name": "another", "state": "RUNNING"} for id, job in site.jobs.items()}})
-    run_queries.request_cancel(Store(site.rig.project.path, InputError, 60), [cancelled.id])
+    job_queries.request_cancel(Store(site.rig.project.path, InputError, 60), "run", [cancelled.id])
     assert "left the queue without starting" in site.drained()[0].error
     assert site.calls("scancel") == []
 
