@@ -10,7 +10,7 @@ from Bio import motifs as bio_motifs
 from motiftui import api
 from motiftui.api import InputError, find_motifs, list_runs, read_run
 from tests.cli.running import Cli
-from tests.data import SAMPLES
+from tests.data import SAMPLES, random_strings
 
 
 def test_every_kind_of_input_gives_the_command_line_s_motifs(empty):
@@ -128,3 +128,8 @@ def test_the_serial_number_of_a_meme_motif_is_no_factor(tmp_path):
         f"MEME version 5\nALPHABET= ACGT\nMOTIF 1-AAAA STREME-1\nletter-probability matrix: w= 8\n{rows}"
     )
     assert api.scan(path, ["AAAAAAAA"]).json()["counts"] == [{"motif": "1-AAAA", "factor": None, "sites": 1}]
+
+
+def test_too_few_controls_are_named_as_the_cause():
+    found = find_motifs(SAMPLES / "crp.fa", control=random_strings(1, 20, 105))
+    assert any("too few controls" in note for note in found.notes)

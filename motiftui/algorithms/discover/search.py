@@ -30,6 +30,8 @@ from motiftui.stats.artefacts import LONG_REPEAT, shape_flags
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count
 
+_SEARCH_COST = 40  # nats, roughly, of a motif that is tested against controls
+
 
 def find_motifs(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     return _Search(with_groups(sequences), parameters, context).run()
@@ -208,6 +210,12 @@ class _Search:
             return BACKGROUND
         return "the given controls" if "control" in self.context.sets else "the set's own controls"
 
+    def _has_few_controls(self) -> bool:
+        """Whether a site in every target and in no control would hardly pay for the search."""
+        assert self.unmasked.controls is not None
+        targets, controls = len(self.unmasked.targets), len(self.unmasked.controls)
+        return targets * np.log1p(controls / targets) < _SEARCH_COST
+
     def _list_notes(self) -> list[str]:
         notes = []
         assert self.sequences.groups is not None
@@ -216,6 +224,8 @@ class _Search:
                 f"The {len(self.sequences):,} sequences form {format_count(groups, 'group')} of related ones, such as "
                 "copies or overlaps. A group counts once in E-values and scores."
             )
+        if "control" in self.context.sets and self._has_few_controls() and not any(map(is_significant, self.motifs)):
+            notes.append("There are too few controls to show a motif in so few sequences. Give more, or none.")
         if self.inserts is not self.sequences:
             notes.append("The constant ends of the sequences, such as a library's primers, were left out.")
         if self.repeat:
