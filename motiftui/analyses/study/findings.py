@@ -99,8 +99,12 @@ def _describe_leads(result: Result) -> str:
         return f"The lead motif{' is' if len(leads) == 1 else 's are'} {list_names(leads)}."
     direct = sum(family.verdict == "direct" for _, family in result.families)
     return (
-        f"Of {len(result.sets)} sets, {len(leads)} have an enriched motif, and in {direct} it is likely bound directly."
+        f"A motif is enriched in {_count_sets(len(leads), result)}, and is likely bound directly in {direct or 'none'}."
     )
+
+
+def _count_sets(count: int, result: Result) -> str:
+    return f"all {count} sets" if count == len(result.sets) else f"{count or 'none'} of the {len(result.sets)} sets"
 
 
 def _describe_differences(result: Result) -> list[str]:
@@ -110,7 +114,7 @@ def _describe_differences(result: Result) -> list[str]:
     if len(result.sets) > 2:
         control = "the other sets" if across.comparisons[0].control == "others" else "the control"
         count = len({row.set for row in rows})
-        return [f"Compared with {control}, a family is enriched in {count or 'none'} of the sets."]
+        return [f"Compared with {control}, a family is enriched in {_count_sets(count, result)}."]
     sentences = []
     for place, (study, other) in enumerate(zip(result.sets, result.sets[::-1], strict=True)):
         names = [name_briefly(family.motif) for family in study.families if family.verdict == "differential"]

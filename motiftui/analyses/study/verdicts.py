@@ -12,7 +12,8 @@ from motiftui.stats.similarity import align, site_overlap
 from motiftui.units import format_probability
 
 _LEAST_CENTRAL_FOLD = 1.2  # with thousands of sites, a far smaller excess is significant
-_LEAST_DIRECT_SHARE = 0.1  # of the sequences, that have a central site beyond those expected
+_LOG10_DIRECT = -6.0  # the largest central E-value of a motif that is called directly bound
+_LEAST_DIRECT_SHARE = 0.05  # of the sequences, that have a central site beyond those expected
 _LEAST_FOLD, _LEAST_KNOWN_FOLD_OVER_SHUFFLES = 1.1, 1.5
 _VARIANT_SIMILARITY = 0.7
 _NOTABLE_OVERLAP = 0.2
@@ -36,7 +37,7 @@ def judge_families(families: Sequence[Family], count: int, real_control: bool, l
         (family.centrality.log10_pvalue, place)
         for place, family in enumerate(sound)
         if family.centrality
-        and is_central(family, log10_cutoff)
+        and is_central(family, min(log10_cutoff, _LOG10_DIRECT))
         and family.centrality.inside - family.centrality.expected >= _LEAST_DIRECT_SHARE * count
     ]
     lead = sound[min(central)[1]] if central else None
@@ -101,19 +102,22 @@ def _judge_finding(family: Family, lead: Family | None, log10_cutoff: float) -> 
     caution = " It is a simple repeat, so treat it with care." if _flag(family) == REPEAT else ""
     if test is None:
         return "enriched", f"It is commoner than in the control.{caution}"
+    degree = "only slightly" if test.log10_evalue < log10_cutoff else "not significantly"
     if family is lead:
         return "direct", f"It is the most central motif: {_describe_centre(test)}.{caution}"
     if lead is None and central:
-        return "enriched", f"It is central, but in too few sequences to explain the set: {_describe_centre(test)}."
+        return "enriched", f"It is central, but too weakly to be called directly bound: {_describe_centre(test)}."
     if lead is None:
-        return "enriched", f"It is not significantly central, so nothing shows direct binding.{caution}"
+        return "enriched", f"It is {degree} central, so nothing shows direct binding.{caution}"
     overlap = site_overlap(family.motif, lead.motif)
+    if 2 * overlap.shared_a > overlap.sites_a:
+        return "variant", f"Most of its sites, {overlap.shared_a / overlap.sites_a:.0%}, overlap the lead's.{caution}"
     if overlap.shared_a > _NOTABLE_OVERLAP * overlap.sites_a:
         caution += f" Of its sites, {overlap.shared_a / overlap.sites_a:.0%} overlap the lead's."
     if kinship := _describe_kinship(family, lead):
         return "variant", f"{kinship}.{caution}"
     if not central:
-        return "cofactor", f"It is enriched, but is not significantly central.{caution}"
+        return "cofactor", f"It is enriched, but is {degree} central.{caution}"
     holders = np.unique(family.motif.sites["sequence"])
     alone = np.isin(holders, lead.motif.sites["sequence"], invert=True).mean() if len(holders) else 0.0
     return "cofactor", (
