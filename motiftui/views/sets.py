@@ -20,7 +20,7 @@ SET_COLUMNS = (
 )
 _DEFAULT_CONTROLS = {
     "sequences": "sequences",
-    "peaks": "genome windows of like length and GC",
+    "peaks": "genome windows of similar length and GC",
     "promoters": "promoters of other genes",
     "utrs": "UTRs of other genes",
 }

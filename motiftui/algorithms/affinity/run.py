@@ -48,5 +48,8 @@ def _judge(account: Account, motif_count: int) -> list[str]:
     if account.log10_pvalue <= LOG10_ACCEPTED:
         return [] if motif_count else ["The model predicts held-out sequences, but no one motif adds significantly."]
     if motif_count:
-        return [f"The {account.sequences:,} held-out sequences are too few to confirm the model's skill."]
+        return [
+            f"The {account.sequences:,} held-out sequences are too few to confirm that the model predicts better "
+            "than chance."
+        ]
     return ["The model has no skill: it predicts held-out sequences no better than chance."]

@@ -31,7 +31,11 @@ class Parameters(Spec):
     ] = None
     control: Annotated[
         str | None,
-        Option("The negative set, such as an earlier SELEX cycle.", empty="shuffled sequences", source="set"),
+        Option(
+            "The control (negative) sequences, such as an earlier SELEX cycle.",
+            empty="shuffled sequences",
+            source="set",
+        ),
     ] = None
     motifs: Annotated[int, Option("The maximum number of motifs to report.", 1, 8)] = 8
     strands: options.Strands = None

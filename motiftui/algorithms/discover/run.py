@@ -18,7 +18,11 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     significant = [motif for motif in result.motifs if is_significant(motif)]
     notes = []
     if not significant:
-        guess = " What is listed is a best guess." if not all(map(is_flagged, result.motifs)) else ""
+        guess = (
+            " The motif listed is the best candidate, and may be chance."
+            if not all(map(is_flagged, result.motifs))
+            else ""
+        )
         notes.append(f"No motif is significant at 0.05.{guess}")
     elif all(map(is_flagged, significant)):
         notes.append("Everything significant is a repeat, a shared domain or a difference of composition.")

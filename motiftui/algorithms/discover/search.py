@@ -96,8 +96,8 @@ class _Search:
         if is_open and finding and finding.is_significant and search.keeps_to_one_strand(finding.motif):
             self.both_strands = False
             self.notes.append(
-                "The first motif's sites keep to one strand, so only the given strand was searched. "
-                "Set 'strands' to both to search both."
+                "The first motif's sites are on one strand, so only the given strand was searched. To search "
+                "both, use --strands both."
             )
             return self._search_round(Context(stage.threads))
         return search.part(finding) if finding else []
@@ -231,9 +231,12 @@ class _Search:
         if self.repeat:
             notes.append("A long repeat, such as a transposon, was masked. It has no E-value: its copies count once.")
         if self.sets.coding:
-            notes.append("The sequences seem to hold genes, so the search's shuffles kept their reading frames.")
+            notes.append("The sequences seem to be coding, so the search's shuffles kept their reading frames.")
         if self.sequences.shape.longest > SHARED.max_uncut_length:
-            notes.append(f"Long sequences were cut; the scores count {len(self.unmasked.targets):,} pieces.")
+            notes.append(
+                f"Long sequences were cut into pieces, and the scores count those {len(self.unmasked.targets):,} "
+                "pieces."
+            )
         return notes
 
 

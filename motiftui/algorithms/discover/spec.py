@@ -33,7 +33,10 @@ class Parameters(Spec):
     strands: options.Strands = None
     known: Annotated[
         bool,
-        Option("In a small DNA set, also try JASPAR's motifs, which need less evidence than a new one.", advanced=True),
+        Option(
+            "In a small DNA set, also use JASPAR's motifs as seeds. They need fewer sites than a new motif.",
+            advanced=True,
+        ),
     ] = True
 
     @classmethod
@@ -77,7 +80,8 @@ def _describe_protein_search(details: Mapping[str, Any]) -> str:
     search = "seeks patterns of residues in whole proteins, in their disordered stretches and at their ends"
     if details["searched as"] == "peptides":
         search = (
-            "seeks patterns of residues in peptides, aligned and unaligned, and parts them by a mixture of matrices"
+            "seeks patterns of residues in peptides, aligned and unaligned, and separates them with a mixture of "
+            "matrices"
         )
     control = "" if details["compared with"] == BACKGROUND else f" and {details['compared with']}"
     return (

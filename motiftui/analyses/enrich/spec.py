@@ -18,7 +18,11 @@ class Options(AnalysisSpec):
     set: Annotated[tuple[str, ...], Option("One set or file; or several, to compare them.", source="set")] = ()
     control: Annotated[
         str | None,
-        Option("The negative set.", empty="the other sets, the set's own control, or shuffles", source="set"),
+        Option(
+            "The control (negative) sequences.",
+            empty="the other sets, the set's own control, or shuffles",
+            source="set",
+        ),
     ] = None
     bins: Annotated[
         int | None, Option("Split one set into this many bins by score, and compare the bins.", 2, 50, empty="no bins")

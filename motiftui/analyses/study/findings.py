@@ -6,7 +6,7 @@ from motiftui.units import format_count, format_probability
 
 _MOST_NAMED = 3
 _OWN_CONTROLS = {
-    "peaks": "windows of the genome of like length and GC content",
+    "peaks": "windows of the genome of similar length and GC content",
     "promoters": "the other genes' promoters",
     "utrs": "the other genes' UTRs",
 }

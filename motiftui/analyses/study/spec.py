@@ -17,14 +17,15 @@ MOST_SETS = 100
 
 @dataclass(frozen=True, kw_only=True)
 class Options(AnalysisSpec):
-    summary = "The whole analysis of peaks, genes or sequences, with a report."
+    summary = "Run the whole analysis and write a report, like MEME-ChIP."
     arguments = ("set",)
     library_option = "library"
     starts_project = True
 
     set: Annotated[tuple[str, ...], Option("One set or file; or several, to compare them.", source="set")] = ()
     control: Annotated[
-        str | None, Option("The negative set.", empty="the set's own control, or shuffles", source="set")
+        str | None,
+        Option("The control (negative) sequences.", empty="the set's own control, or shuffles", source="set"),
     ] = None
     genome: Annotated[
         str | None,

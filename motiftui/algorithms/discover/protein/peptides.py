@@ -60,7 +60,9 @@ def search_peptides(sequences: SequenceSet, layout: Layout, task: Task) -> tuple
 
     note = "The peptides were aligned by " + ("position." if layout.has_one_length else "both of their ends.")
     if fixed:
-        note += f" The residue that they share at position {fixed[0] + 1} is no evidence for a motif."
+        note += (
+            f" The residue that they share at position {fixed[0] + 1} does not count towards a motif's significance."
+        )
     return findings, [note]
 
 
