@@ -88,7 +88,7 @@ def test_two_conditions_are_compared_in_both_directions(study):
         assert by_word([differential], word)
         assert by_word(found.families, "GGCTTAAGTA").verdict == "enriched"
         [row] = [row for row in result.across.lead_families() if row.set == number]
-        assert result.across.motifs[row.index].label == by_word(found.families, word).motif.id
+        assert by_word([result.across.motifs[row.index]], word)
     assert sum("Commoner in" in sentence for sentence in describe_findings(result)) == 2
     assert [family.number for _, family in result.families] == list(range(1, len(result.families) + 1))
 

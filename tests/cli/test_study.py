@@ -4,7 +4,7 @@ from tests.data import SAMPLES
 def test_a_study_is_one_result_whose_report_and_motifs_can_be_had_again(cli, tmp_path):
     reporter, first, second = SAMPLES / "toy/reporter.tsv", tmp_path / "first", tmp_path / "second"
     study = cli.json("study", reporter, "--library", "jaspar:ATF3", "--output", first)
-    cli("rename", "a1", "assay")
+    cli("rename", "result", "a1", "assay")
     assert [(each["id"], each["kind"]) for each in cli.json("results")] == [("a1", "study")] and not cli.json("runs")
     cli("export", "a1", "--output", second)
     assert {path.name: path.read_bytes() for path in first.iterdir()} == {

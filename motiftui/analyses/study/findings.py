@@ -43,10 +43,14 @@ def describe_set(study: SetStudy) -> list[str]:
 
 
 def describe_size(result: Result, study: SetStudy) -> str:
-    comparison = study.comparison
-    control = {"shuffles": "their shuffles", "given": result.control, "default": _OWN_CONTROLS.get(study.kind)}
     size = f"{format_count(len(study.names), study.noun)} of mean length {study.lengths.mean():,.0f}"
-    return f"{size}, compared with {control[comparison.control] or 'their own control'}."
+    return f"{size}, compared with {name_control(result, study)}."
+
+
+def name_control(result: Result, study: SetStudy) -> str:
+    if study.comparison.control == "shuffles":
+        return "their shuffles"
+    return result.control or _OWN_CONTROLS.get(study.kind, "their own control")
 
 
 def describe_source(study: SetStudy, family: Family) -> str:

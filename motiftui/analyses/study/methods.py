@@ -1,6 +1,7 @@
 """A paragraph for a paper's methods, which names only what this study did."""
 
 from motiftui.analyses.enrich.notes import describe_comparison, describe_comparisons
+from motiftui.analyses.study.findings import name_control
 from motiftui.analyses.study.result import Result
 from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY
 from motiftui.units import format_count, format_probability
@@ -10,8 +11,7 @@ def describe_methods(result: Result) -> str:
     sets, sentences = result.sets, []
     sentences += [sentence for study in sets for sentence in study.history]
     sentences.append(f"The analysis used the study command of motiftui {result.version}, with seed {result.seed}.")
-    if result.control:
-        sentences.append(f"The control was {result.control}.")
+    sentences += [f"The {study.noun}s were compared with {name_control(result, study)}." for study in sets]
     sentences += [study.search for study in sets]
     if result.library:
         sentences += [

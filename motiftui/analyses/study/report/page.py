@@ -6,6 +6,7 @@ from motiftui.analyses.study.findings import describe_arrangement, describe_find
 from motiftui.analyses.study.methods import describe_methods
 from motiftui.analyses.study.report.figures import draw_family_plots, draw_gaps
 from motiftui.analyses.study.result import VERDICTS, Result
+from motiftui.reports.findings import name_briefly
 from motiftui.reports.html import render_page
 from motiftui.reports.svg import embed_svg
 
@@ -21,6 +22,7 @@ def render_study(result: Result, heat_map: str | None, files: Mapping[str, str])
         heat_map=heat_map and {"uri": embed_svg(heat_map)},
         files=files,
         verdicts=VERDICTS,
+        name_briefly=name_briefly,
         describe_size=describe_size,
         describe_source=describe_source,
         describe_arrangement=describe_arrangement,
