@@ -46,6 +46,8 @@ def optimize_weights(
         step = np.linalg.solve(information, gradient)
         parameters += step / max(1, np.abs(step).max())
         parameters[_LOG_NO_SITE] = np.clip(parameters[_LOG_NO_SITE], np.log(SETTINGS.min_no_site_share), 0)
+        if np.abs(step[:_INTERCEPT]).max() < SETTINGS.converged_step:
+            break
     unnormalised = np.exp(parameters[:_INTERCEPT].reshape(matrix.shape) / min(model.slope, 1)) * background
     return insert_spacer(unnormalised / unnormalised.sum(axis=1, keepdims=True), gap, background)
 

@@ -30,6 +30,7 @@ class Settings:
 
     # Newton's method
     newton_steps: int = 8  # Budget
+    converged_step: float = 0.05  # Budget: nats; the fit ends when no weight moves further
     min_no_site_share: float = 0.01  # Chosen
 
     # The AUROC

@@ -20,7 +20,7 @@ _MIN_DIFFERENT_COLUMNS, _MIN_DIFFERENT_RESIDUES = 3, 2
 _LARGE_GAIN = 0.25
 _SHARED_COLUMNS = 0.85  # the prior that a part has a column as the whole has it
 _STARTS = 4
-_MAX_FITTED = 3000  # sites, evenly spread, on which the starts are tried
+_MAX_FITTED = 1500  # sites, evenly spread, on which the starts are tried
 
 
 def split_sites(windows: NDArray[np.uint8], alphabet: Alphabet) -> list[NDArray[np.int64]]:

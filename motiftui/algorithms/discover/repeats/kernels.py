@@ -7,6 +7,7 @@ from motiftui.kernels.jit import kernel
 
 NEUTRAL = 5  # the code of a letter that neither matches nor mismatches; 4, an unknown one, mismatches
 GAP_COST = 2
+X_DROP = 10  # an alignment that has fallen this far below its best is given up, as in BLAST
 BAND = 12  # how far two flanks may slip
 
 
@@ -29,11 +30,14 @@ def score_extensions(
                 low = max(i - BAND, 1)
                 diagonal = row[low - 1]
                 left = row[low - 1] = -GAP_COST * (i if i <= BAND else length)
-                a = first[i - 1]
+                a, row_best = first[i - 1], left
                 for j in range(low, min(i + BAND, length) + 1):
                     b = second[j - 1]
                     step = 0 if a == NEUTRAL or b == NEUTRAL else 1 if a == b and a < 4 else -1
                     left = max(diagonal + step, max(left, row[j]) - GAP_COST)
                     diagonal, row[j] = row[j], left
-                    best = max(best, left)
+                    row_best = max(row_best, left)
+                best = max(best, row_best)
+                if row_best < best - X_DROP:
+                    break
             scores[index, column] = best
