@@ -130,6 +130,8 @@ def test_the_serial_number_of_a_meme_motif_is_no_factor(tmp_path):
     assert api.scan(path, ["AAAAAAAA"]).json()["counts"] == [{"motif": "1-AAAA", "factor": None, "sites": 1}]
 
 
-def test_too_few_controls_are_named_as_the_cause():
-    found = find_motifs(SAMPLES / "crp.fa", control=random_strings(1, 20, 105))
+def test_few_controls_confirm_a_clear_motif_and_are_otherwise_named_as_a_cause():
+    controls = random_strings(1, 20, 105)
+    assert find_motifs(SAMPLES / "crp.fa", control=controls).motifs[0].consensus.startswith("TGTGA")
+    found = find_motifs(random_strings(2, 18, 105), control=controls)
     assert any("too few controls" in note for note in found.notes)

@@ -145,3 +145,12 @@ def test_copy_number_weighs_in_the_fit_but_not_in_the_test(rng):
     once, amplified = (discover(few * copies + many + rest, motifs=2).motifs for copies in (1, 30))
     assert [holds(motif, WORD) for motif in (*once, *amplified)] == [False, True, True, False]
     assert amplified[0].log10_evalue > 1.1 * once[1].log10_evalue
+
+
+def test_a_few_controls_do_not_hide_a_motif_unless_they_share_it():
+    targets = nulls.null_set(nulls.clean, 1, 18, 100, "TGTGATCTAGTCACA", 1.0)
+    unrelated, alike = (nulls.null_set(nulls.clean, 2, 25, 100, word, 1.0) for word in ("", "TGTGATCTAGTCACA"))
+    (motif,) = search("discover", targets, Context(sets={"control": unrelated}), motifs=1).motifs
+    assert motif.log10_evalue < -3 and len(motif.sites) == 18
+    shared = search("discover", targets, Context(sets={"control": alike}), motifs=1).motifs
+    assert not any(is_significant(each.log10_evalue) for each in shared)
