@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from motiftui.formats.stored import PackedMotif
+from motiftui.formats.storage.motifs import PackedMotif
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.motif import Motif, Rule, Score
 from motiftui.model.sites import make_sites, site_counts

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.independent import independent_sequences
-from motiftui.algorithms.common.long_repeats import FLANK, is_long_repeat
 from motiftui.algorithms.common.profile import trim_flanks
-from motiftui.algorithms.common.relatives import add_relatives
-from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.common.related.independent import independent_sequences
+from motiftui.algorithms.common.related.long_repeats import FLANK, is_long_repeat
+from motiftui.algorithms.common.related.relatives import add_relatives
+from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.registry import module_of, spec_of
 from motiftui.algorithms.spec import Spec
 from motiftui.datasets.groups.find import with_groups

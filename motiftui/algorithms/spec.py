@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from motiftui import units
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Form, Option
 
 LONGEST_SECONDS = 86_400

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from motiftui.analyses.registry import part_of
-from motiftui.formats.documents import dumps
-from motiftui.formats.tables import write_table
-from motiftui.formats.writer import Writer
+from motiftui.formats.writing.documents import dumps
+from motiftui.formats.writing.tables import write_table
+from motiftui.formats.writing.writer import Writer
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif
 

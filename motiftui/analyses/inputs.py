@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from motiftui.formats.text import name_after_file
-from motiftui.model.history import Step
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
-from motiftui.model.records import Origin
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.records import Origin
 from motiftui.model.sites import Sites
 
 

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from motiftui.analyses.inputs import InputRun, Inputs, InputSet, Output, PastMotif, SetContents
 from motiftui.datasets.reading import ReadOptions, read_set
-from motiftui.formats.checksum import checksum
 from motiftui.formats.motifs.references import load_motifs
-from motiftui.model.labelled import LabelledMotif
+from motiftui.formats.storage.checksum import checksum
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sites import Sites
 
 

@@ -8,7 +8,7 @@ from motiftui.analyses.inputs import Inputs
 from motiftui.analyses.references import References
 from motiftui.analyses.registry import part_of
 from motiftui.analyses.spec import AnalysisSpec
-from motiftui.formats.values import pack_values, prepare_type, unpack_values
+from motiftui.formats.storage.values import pack_values, prepare_type, unpack_values
 from motiftui.model.errors import InputError
 from motiftui.runtime.context import Context
 from motiftui.runtime.warmth import kept_warm

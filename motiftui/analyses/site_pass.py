@@ -11,7 +11,7 @@ from motiftui.model.matrices import WeightMatrix, log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_sites import BestSites, best_sites
+from motiftui.scanning.matrices.best_sites import BestSites, best_sites
 from motiftui.scanning.scan import check_alphabet
 
 Outcome = TypeVar("Outcome")

@@ -16,10 +16,10 @@ from motiftui.analyses.registry import options_of, part_of
 from motiftui.api.search import Found, encode_sequences
 from motiftui.formats.motifs.biopython import from_biopython
 from motiftui.formats.motifs.writers import motif_id
-from motiftui.formats.output import format_suffix, write_folder, write_output
+from motiftui.formats.writing.files import format_suffix, write_folder, write_output
 from motiftui.model.errors import ParameterError
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.parameters import Parameter
 from motiftui.project.project import Project
 from motiftui.project.results.analyses import InMemory, analyse_here, request_analysis

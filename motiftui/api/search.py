@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.datasets.reading import ReadOptions, read_set
 from motiftui.formats.alphabets import load_alphabet
-from motiftui.formats.documents import site_documents
 from motiftui.formats.sequences.records import parse_records
 from motiftui.formats.text import read_text
+from motiftui.formats.writing.documents import site_documents
 from motiftui.model.errors import ParameterError
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet

@@ -22,7 +22,7 @@ from motiftui.cli.options import (
 )
 from motiftui.cli.output import Session
 from motiftui.cli.results import Launch, start_analysis
-from motiftui.formats.values import unpack_values
+from motiftui.formats.storage.values import unpack_values
 from motiftui.model.errors import InputError
 from motiftui.parameters import Parameter
 from motiftui.project.results.analyses import request_analysis

@@ -36,7 +36,7 @@ from motiftui.project.results.sweeps import Sweep, plan
 from motiftui.project.sets.importing import find_or_import_set
 from motiftui.project.sets.info import SetInfo
 from motiftui.units import format_count
-from motiftui.views.text import Column, render_table
+from motiftui.views.parts.text import Column, render_table
 from motiftui.workers.slurm.options import SlurmOptions
 
 commands = click.Group()

@@ -12,7 +12,7 @@ from motiftui.project.documents.libraries import library_contents_document, libr
 from motiftui.project.documents.sets import set_document
 from motiftui.project.libraries import LibraryOptions, add_library, list_libraries, remove_library
 from motiftui.views.libraries import LIBRARY_COLUMNS, describe_library, format_library_row, render_library
-from motiftui.views.text import render_table
+from motiftui.views.parts.text import render_table
 
 commands = click.Group()
 

@@ -10,7 +10,7 @@ from motiftui.cli.output import Session
 from motiftui.model.errors import ParameterError
 from motiftui.parameters import Form, Parameter
 from motiftui.project.project import Project
-from motiftui.views.terminal import needs_ascii
+from motiftui.views.parts.terminal import needs_ascii
 from motiftui.workers.slurm.options import SlurmOptions
 
 Decorator = Callable[[Callable[..., Any]], Any]

@@ -12,13 +12,13 @@ from rich.console import COLOR_SYSTEMS, Console
 from rich.segment import Segment
 from rich.text import Span, Text
 
-from motiftui.formats.documents import dumps
+from motiftui.formats.writing.documents import dumps
 from motiftui.model.errors import InputError
 from motiftui.project.exports import save
 from motiftui.project.project import Project
-from motiftui.views.charts import render_bar
-from motiftui.views.terminal import needs_ascii, to_ascii
-from motiftui.views.text import Canvas, Cell, Column, as_text, blank_controls, fit_cell, render_table
+from motiftui.views.parts.charts import render_bar
+from motiftui.views.parts.terminal import needs_ascii, to_ascii
+from motiftui.views.parts.text import Canvas, Cell, Column, as_text, blank_controls, fit_cell, render_table
 
 _PIPED_WIDTH = 160
 

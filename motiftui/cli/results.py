@@ -16,7 +16,7 @@ from motiftui.analyses.registry import options_of, part_of
 from motiftui.cli.following import exit_unless_done, wait_for
 from motiftui.cli.output import Session
 from motiftui.cli.saving import choose_format
-from motiftui.formats.output import write_folder
+from motiftui.formats.writing.files import write_folder
 from motiftui.model.errors import InputError
 from motiftui.project.documents.results import result_document
 from motiftui.project.exports import check_destination, protected_files
@@ -24,9 +24,9 @@ from motiftui.project.results.analyses import analyse_here, is_pipe, keep_result
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
 from motiftui.runtime.context import Reporter
 from motiftui.views.analyses import render_result
+from motiftui.views.parts.text import Canvas, blank_controls
 from motiftui.views.results import render_state
 from motiftui.views.runs import render_status
-from motiftui.views.text import Canvas, blank_controls
 from motiftui.workers.analysis import Destination
 from motiftui.workers.permits import NOT_PERMITTED
 from motiftui.workers.slurm.options import SlurmOptions

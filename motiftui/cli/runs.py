@@ -14,7 +14,7 @@ from motiftui.cli.results import export_kept, show_result
 from motiftui.cli.saving import choose_format, plan_saving
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.motifs.writers import describe_fixed_gaps
-from motiftui.formats.output import format_suffix
+from motiftui.formats.writing.files import format_suffix
 from motiftui.model.errors import InputError
 from motiftui.project.documents.results import result_log_document, result_summary
 from motiftui.project.documents.runs import comparison_document, log_document, run_summary, sweep_summary
@@ -31,10 +31,10 @@ from motiftui.views.compare import (
     render_family,
     render_overview,
 )
+from motiftui.views.parts.text import Canvas, render_table
 from motiftui.views.results import RESULT_COLUMNS, format_result_row, render_result_log
 from motiftui.views.runs import RUN_COLUMNS, format_run_row, render_log
 from motiftui.views.sweeps import SWEEP_COLUMNS, format_sweep_row
-from motiftui.views.text import Canvas, render_table
 
 commands = click.Group()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import click
 
 from motiftui.cli.output import Session
-from motiftui.formats.output import format_suffix
+from motiftui.formats.writing.files import format_suffix
 from motiftui.project.exports import check_destination, protected_files
 from motiftui.project.results.exporting import FORMATS
 

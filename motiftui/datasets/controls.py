@@ -11,7 +11,7 @@ from motiftui.datasets.groups.sampling import representatives
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet, join_sets, offsets_of
 from motiftui.stats.composition import count_windows, count_words, gc_shares, measure_covariates, stratify
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 
 _LENGTH_TOLERANCE = 0.015  # relative
 _DECILES = np.linspace(0.1, 0.9, 9)

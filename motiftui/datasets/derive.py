@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from motiftui.model.errors import InputError
-from motiftui.model.history import Step
-from motiftui.model.records import Records
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.records import Records
 from motiftui.units import format_count
 
 _LOWER_CASE = string.ascii_lowercase.encode()

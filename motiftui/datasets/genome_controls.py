@@ -10,10 +10,10 @@ from motiftui.formats.sequences.genome import Genome, Window, open_genome
 from motiftui.kernels.jit import kernel
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
-from motiftui.model.records import Origin, Records
 from motiftui.model.sequences import SequenceSet, offsets_of
+from motiftui.model.sets.records import Origin, Records
 from motiftui.stats.composition import CPG, count_words, gc_shares
-from motiftui.stats.shuffle_kernels import INCREMENT, MULTIPLIER
+from motiftui.stats.nulls.shuffle_kernels import INCREMENT, MULTIPLIER
 from motiftui.units import format_count
 
 _SAMPLE_LETTERS = 16_000_000  # of the genome, from which controls are drawn

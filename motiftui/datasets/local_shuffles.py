@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from motiftui.datasets.controls import build_controls, sample_sequences
 from motiftui.model.sequences import SequenceSet, ranges
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 
 _SAMPLE_LETTERS = 2_000_000
 _WINDOW = 25

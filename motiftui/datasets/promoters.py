@@ -19,8 +19,8 @@ from motiftui.formats.sequences.records import deduplicate_names
 from motiftui.formats.spreadsheets import Scores
 from motiftui.model.alphabet import DNA, RNA, Alphabet
 from motiftui.model.errors import InputError
-from motiftui.model.history import Step
-from motiftui.model.records import Origin, Records
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.records import Origin, Records
 from motiftui.units import format_count, list_some
 
 _VERSION = re.compile(r"(?<=\d{4})\.\d+(_\d+)?$")  # after an accession's number; Y74C9A.2 is a whole name

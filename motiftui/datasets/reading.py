@@ -18,8 +18,8 @@ from motiftui.formats.sequences.registry import detect_format
 from motiftui.formats.text import open_text
 from motiftui.model.alphabet import Alphabet, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import Step
-from motiftui.model.records import Records
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.records import Records
 from motiftui.parameters import Form, Option
 
 _UPSTREAM, _DOWNSTREAM = 500, 100

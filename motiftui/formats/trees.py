@@ -12,7 +12,7 @@ from Bio.Phylo import NewickIO
 
 from motiftui.formats.text import normalise_text
 from motiftui.model.errors import InputError
-from motiftui.model.tree import Tree
+from motiftui.model.sets.tree import Tree
 from motiftui.units import list_some
 
 MOST_CHARACTERS = 5_000_000

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
-from motiftui.model.matches import Naming
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies
+from motiftui.model.names.matches import Naming
 from motiftui.model.sites import Sites, make_sites
 
 

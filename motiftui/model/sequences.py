@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.alphabet import DNA, Alphabet
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 
 _FEW = 4  # under one sequence in so many, a subset is quicker to copy piece by piece than by a mask
 _COUNTING_BLOCK = 1 << 20  # bincount widens its input eightfold, so it gets blocks

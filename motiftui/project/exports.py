@@ -7,11 +7,11 @@ from pathlib import Path
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.motifs.writers import motif_id
-from motiftui.formats.output import write_output
 from motiftui.formats.sequences.fasta import write_fasta
+from motiftui.formats.writing.files import write_output
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result
-from motiftui.model.report import Member, Named, RunReport, site_texts
+from motiftui.model.results.report import Member, Named, RunReport, site_texts
 from motiftui.project.project import Project
 from motiftui.project.results.compare import Comparison
 from motiftui.project.results.runs import Run

@@ -1,14 +1,14 @@
 """The JSON columns of a project file. A key may be added; to change one needs a migration.
 
-Motifs and their matches, which workers write too, are in formats/stored.py.
+Motifs and their matches, which workers write too, are in formats/storage/.
 """
 
 from typing import Any
 
-from motiftui.model.history import Step
+from motiftui.model.sets.history import Step
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.summary import ScoreSummary, Summary
-from motiftui.stats.evaluation import Accuracy
+from motiftui.stats.comparison.accuracy import Accuracy
 from motiftui.workers.slurm.options import SlurmOptions
 
 Json = dict[str, Any]

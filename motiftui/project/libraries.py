@@ -21,9 +21,9 @@ from motiftui.formats.spreadsheets import split_rows
 from motiftui.formats.text import read_text
 from motiftui.model.alphabet import DNA, RNA
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.factors import are_rna_binding, factor_name
-from motiftui.model.matches import WIDEST
 from motiftui.model.motif import Motif
+from motiftui.model.names.factors import are_rna_binding, factor_name
+from motiftui.model.names.matches import WIDEST
 from motiftui.parameters import Form, Option
 from motiftui.runtime.outputs import open_output
 

@@ -7,10 +7,10 @@ from functools import partial
 from motiftui.formats.intervals.site_writers import SITE_WRITERS, SiteWriter
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.motifs.writers import motif_id
-from motiftui.formats.writer import Writer
+from motiftui.formats.writing.writer import Writer
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif
-from motiftui.model.report import RunReport, SiteTable
+from motiftui.model.results.report import RunReport, SiteTable
 from motiftui.reports.methods import describe_methods
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from motiftui.algorithms.affinity.account import Account
 from motiftui.model.motif import Motif
-from motiftui.model.report import Member, RunReport
+from motiftui.model.results.report import Member, RunReport
 from motiftui.stats.significance import is_significant
 from motiftui.units import format_count
 

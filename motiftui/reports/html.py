@@ -10,7 +10,7 @@ import numpy as np
 from motiftui.algorithms.affinity.account import Account
 from motiftui.logos.geometry import letter_colours
 from motiftui.model.motif import Motif
-from motiftui.model.report import Member, RunReport
+from motiftui.model.results.report import Member, RunReport
 from motiftui.model.run_labels import label_runs
 from motiftui.reports.findings import describe_agreement, describe_run, describe_skill, is_doubtful
 from motiftui.reports.logos import draw_logo, draw_small_logo

@@ -3,7 +3,7 @@
 import numpy as np
 
 from motiftui.formats.motifs.libraries import JASPAR, credit_library
-from motiftui.model.report import RunReport
+from motiftui.model.results.report import RunReport
 from motiftui.units import format_count, format_value
 
 

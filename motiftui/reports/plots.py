@@ -8,7 +8,7 @@ import numpy as np
 
 from motiftui.algorithms.affinity.account import Account
 from motiftui.logos.geometry import AMBER, RED, TEAL
-from motiftui.model.report import Lengths
+from motiftui.model.results.report import Lengths
 from motiftui.model.sites import Sites
 from motiftui.reports.svg import GREY, Drawing, draw_box, draw_line, draw_text
 from motiftui.units import choose_round_numbers

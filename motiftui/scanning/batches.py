@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
-from motiftui.model.hits import Hits
+from motiftui.model.results.hits import Hits
 from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import SITE
 from motiftui.scanning.masks import known_runs
-from motiftui.scanning.pattern_kernels import copy_letters
+from motiftui.scanning.patterns.kernels import copy_letters
 from motiftui.scanning.windows import Windows
 
 Chunks = Iterable[tuple[str, int, SequenceSet]]  # a record's name, and the offset and letters of a piece of it

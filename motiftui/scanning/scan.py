@@ -11,17 +11,17 @@ from motiftui.formats.motifs.libraries import check_known_motifs
 from motiftui.formats.motifs.patterns import parse_pattern
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.hits import Hits
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
+from motiftui.model.results.hits import Hits
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
 from motiftui.scanning.anchors import score_anchored_windows
 from motiftui.scanning.batches import Batch, Chunks, find_alphabet
-from motiftui.scanning.matching import match_pattern
-from motiftui.scanning.matrix_finder import MatrixFinder
-from motiftui.scanning.pattern_finder import PatternFinder
+from motiftui.scanning.matrices.finder import MatrixFinder
+from motiftui.scanning.patterns.finder import PatternFinder
+from motiftui.scanning.patterns.matching import match_pattern
 from motiftui.scanning.stream import Scanner
 from motiftui.scanning.windows import TOLERANCE, Windows, check_hits, drop_overlaps, find_best_windows, find_windows
 from motiftui.stats.pvalues import log10_pvalues, log10_qvalues

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.hits import Hits, join_hits
+from motiftui.model.results.hits import Hits, join_hits
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.batches import Batch, Chunks, split_batches
-from motiftui.scanning.matrix_finder import MatrixFinder
-from motiftui.scanning.pattern_finder import PatternFinder, keep_best_variants
+from motiftui.scanning.matrices.finder import MatrixFinder
+from motiftui.scanning.patterns.finder import PatternFinder, keep_best_variants
 from motiftui.scanning.windows import check_hits
 
 # A batch is as large as these allow.

@@ -13,8 +13,8 @@ from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.spans import overlaps_any
 from motiftui.runtime.context import Context
-from motiftui.scanning.sieve import Sieve, allocate_buffers, build_sieve_tables, stack_strands, strand_signs
-from motiftui.scanning.sieve_kernels import best_windows
+from motiftui.scanning.matrices.sieve import Sieve, allocate_buffers, build_sieve_tables, stack_strands, strand_signs
+from motiftui.scanning.matrices.sieve_kernels import best_windows
 
 MOST_HITS = 10_000_000
 TOLERANCE = 1e-6  # a score summed in another order must still reach its own threshold

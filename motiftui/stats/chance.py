@@ -2,7 +2,7 @@
 
 import math
 
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 
 NEGLIGIBLE_TERM = 1e-16  # as a share of the sum so far; ends the series of a tail
 

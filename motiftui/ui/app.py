@@ -26,13 +26,13 @@ from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.graphics import ImageDriver, may_show_images
 from motiftui.ui.keyboard import KeyQueue
 from motiftui.ui.screens.analyses import ResultScreen
-from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.compare import CompareScreen
 from motiftui.ui.screens.jobs import JobsScreen
 from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.results import ResultsScreen
 from motiftui.ui.screens.runs import RunsScreen
 from motiftui.ui.screens.sets import SetsScreen
+from motiftui.ui.screens.shared.base import Page
 from motiftui.ui.textual_internals import install_escape_key_parser
 from motiftui.ui.theme import THEME, TerminalFilter
 from motiftui.ui.widgets.bars import TABS

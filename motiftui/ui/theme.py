@@ -9,8 +9,8 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-from motiftui.views.terminal import to_ascii
-from motiftui.views.text import ACCENT, BAD, GOOD, QUIET, WARNING
+from motiftui.views.parts.terminal import to_ascii
+from motiftui.views.parts.text import ACCENT, BAD, GOOD, QUIET, WARNING
 
 # Both are among the 256 colours, which is all that most terminals at the end of an SSH line are known to have.
 _SELECTION, _PANEL = "#005f87", "#262626"

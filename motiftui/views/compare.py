@@ -13,8 +13,7 @@ from motiftui.project.results.compare import Comparison, Family
 from motiftui.project.results.runs import Run
 from motiftui.units import format_count, format_duration, format_probability, format_value
 from motiftui.views.motifs import format_auroc, orient_matrix, render_aligned_logos, render_factor
-from motiftui.views.runs import render_status
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     QUIET,
     WARNING,
     Canvas,
@@ -26,6 +25,7 @@ from motiftui.views.text import (
     label_value,
     render_table,
 )
+from motiftui.views.runs import render_status
 
 _MAX_RUN_COLUMNS = 6  # of runs, in the list of families
 _MAX_LOGOS = 12

@@ -8,7 +8,7 @@ from motiftui.analyses.predict.result import measure_contributions
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.alphabet import Alphabet
 from motiftui.units import format_tick
-from motiftui.views.text import BAD, GOOD, QUIET, Canvas, wrap_text
+from motiftui.views.parts.text import BAD, GOOD, QUIET, Canvas, wrap_text
 
 _ROWS = 6
 _MOST_LETTERS = 1000

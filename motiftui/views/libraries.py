@@ -6,9 +6,9 @@ from rich.text import Text
 
 from motiftui.formats.motifs.libraries import Library
 from motiftui.logos.terminal import colour_letters
-from motiftui.model.factors import factor_name, family_name
 from motiftui.model.motif import Motif
-from motiftui.views.text import (
+from motiftui.model.names.factors import factor_name, family_name
+from motiftui.views.parts.text import (
     Cell,
     Column,
     LazyLines,

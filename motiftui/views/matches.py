@@ -6,12 +6,12 @@ from rich.text import Text
 
 from motiftui.analyses.similar.result import PastMatch
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.labelled import LabelledMotif
-from motiftui.model.matches import Match, Naming
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.names.matches import Match, Naming
 from motiftui.units import format_probability
 from motiftui.views.motifs import render_aligned_logos
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     GOOD,
     QUIET,
     Canvas,

@@ -10,11 +10,11 @@ from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, reverse_complement
 from motiftui.model.motif import Motif, Score
 from motiftui.project.results.motifs import StoredMotif
-from motiftui.stats.naming import may_be_chance
+from motiftui.stats.comparison.naming import may_be_chance
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count, format_probability, format_scalars
-from motiftui.views.charts import render_distribution
-from motiftui.views.text import (
+from motiftui.views.parts.charts import render_distribution
+from motiftui.views.parts.text import (
     GOOD,
     QUIET,
     WARNING,

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from motiftui.project.project import Project
 from motiftui.project.results.kept import KeptResult, describe_ending
+from motiftui.views.parts.text import BAD, WARNING, Cell, Column, wrap_text
 from motiftui.views.runs import (
     format_date,
     format_time,
@@ -12,7 +13,6 @@ from motiftui.views.runs import (
     render_status,
     render_waiting,
 )
-from motiftui.views.text import BAD, WARNING, Cell, Column, wrap_text
 
 RESULT_COLUMNS = (
     Column("Result", right=True),

@@ -17,12 +17,12 @@ from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.project.results.kept import KeptResult, describe_ending
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
-from motiftui.stats.evaluation import Accuracy
+from motiftui.stats.comparison.accuracy import Accuracy
 from motiftui.units import format_count, format_duration, format_scalars, format_value
-from motiftui.views.charts import render_bar, render_plot
 from motiftui.views.methods.affinity import render_account, render_predictions
 from motiftui.views.motifs import fit_logo, format_auroc, render_evalue, render_motif_card
-from motiftui.views.text import (
+from motiftui.views.parts.charts import render_bar, render_plot
+from motiftui.views.parts.text import (
     BAD,
     QUIET,
     STATUS_STYLES,

@@ -6,13 +6,13 @@ from rich.text import Text
 from motiftui.logos.geometry import letter_colours
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sequences import offsets_of
-from motiftui.views.sets import format_score
-from motiftui.views.sites import SitesInSet
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     QUIET,
     LazyLines,
     blank_controls,
 )
+from motiftui.views.sets import format_score
+from motiftui.views.sites import SitesInSet
 
 
 class SequenceLines(LazyLines):

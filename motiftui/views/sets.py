@@ -6,7 +6,7 @@ from rich.text import Text
 
 from motiftui.project.sets.info import SetInfo
 from motiftui.units import format_count, format_probability, format_value
-from motiftui.views.text import WARNING, Cell, Column, render_facts, wrap_text
+from motiftui.views.parts.text import WARNING, Cell, Column, render_facts, wrap_text
 
 SET_COLUMNS = (
     Column("Name", max_width=40),

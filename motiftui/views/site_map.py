@@ -6,9 +6,8 @@ import numpy as np
 from rich.text import Text
 
 from motiftui.model.sites import make_sites
-from motiftui.stats.evaluation import match_sites
-from motiftui.views.sites import SitesInSet
-from motiftui.views.text import (
+from motiftui.stats.comparison.accuracy import match_sites
+from motiftui.views.parts.text import (
     ACCENT,
     BAD,
     GOOD,
@@ -18,6 +17,7 @@ from motiftui.views.text import (
     fit_cell,
     flow_cells,
 )
+from motiftui.views.sites import SitesInSet
 
 
 def render_site_map(in_set: SitesInSet, width: int) -> LazyLines:

@@ -11,12 +11,12 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters
-from motiftui.model.records import Origin
+from motiftui.model.sets.records import Origin
 from motiftui.model.sites import Sites
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.sets import Sets
 from motiftui.units import format_probability
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     QUIET,
     Column,
     LazyLines,

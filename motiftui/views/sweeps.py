@@ -7,10 +7,19 @@ from rich.text import Text
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.units import format_value
-from motiftui.views.charts import SHADES, render_bar, render_shade
 from motiftui.views.motifs import format_auroc, render_evalue
+from motiftui.views.parts.charts import SHADES, render_bar, render_shade
+from motiftui.views.parts.text import (
+    QUIET,
+    Cell,
+    Column,
+    fit_cell,
+    flow_cells,
+    format_decimal,
+    render_heading,
+    wrap_text,
+)
 from motiftui.views.runs import render_status
-from motiftui.views.text import QUIET, Cell, Column, fit_cell, flow_cells, format_decimal, render_heading, wrap_text
 
 SWEEP_COLUMNS = (Column("Sweep", right=True), Column("Name"), Column("Status"), Column("Runs"), Column("Varied"))
 

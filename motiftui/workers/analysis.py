@@ -11,11 +11,11 @@ from motiftui.analyses.inputs import Output, PastMotif, SetContents
 from motiftui.analyses.references import References, SetReference, Sources, open_inputs
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.analyses.running import pack_result, run_analysis
-from motiftui.formats.output import write_folder, write_output
-from motiftui.formats.values import pack_values, prepare_type, unpack_values
+from motiftui.formats.storage.values import pack_values, prepare_type, unpack_values
+from motiftui.formats.writing.files import write_folder, write_output
 from motiftui.model.errors import InputError
-from motiftui.model.history import Step
-from motiftui.model.records import Origin
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.records import Origin
 from motiftui.runtime.context import Context, Reporter
 from motiftui.runtime.warmth import kept_warm
 from motiftui.workers.directory import Task, read_shared_set

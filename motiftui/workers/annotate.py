@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.spec import Spec
 from motiftui.analyses.identify.naming import name_motifs
 from motiftui.formats.motifs.libraries import Library
-from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
+from motiftui.model.names.matches import Match
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
 

@@ -15,9 +15,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from motiftui.formats.stored import PackedMotif, match_from_json, match_to_json, pack_motifs, unpack_motifs
-from motiftui.formats.stored_records import unpack_sequences
-from motiftui.model.matches import Match
+from motiftui.formats.storage.motifs import PackedMotif, match_from_json, match_to_json, pack_motifs, unpack_motifs
+from motiftui.formats.storage.sequences import unpack_sequences
+from motiftui.model.names.matches import Match
 from motiftui.model.sequences import SequenceSet
 from motiftui.workers.files import open_within, read_within, text_within, write_atomically
 

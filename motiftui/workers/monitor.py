@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.formats.stored import PackedMotif, to_json_values
+from motiftui.formats.storage.motifs import PackedMotif, to_json_values
 from motiftui.kernels.compilation import CompilationWatch
 from motiftui.model.motif import Motif
 from motiftui.runtime.context import Reporter

@@ -15,8 +15,8 @@ from motiftui.algorithms.registry import module_of, spec_of
 from motiftui.algorithms.search import run_method
 from motiftui.analyses.registry import part_of
 from motiftui.formats.motifs.libraries import load_library
-from motiftui.formats.stored import to_json_values, unpack_motifs
-from motiftui.formats.values import pack_values
+from motiftui.formats.storage.motifs import to_json_values, unpack_motifs
+from motiftui.formats.storage.values import pack_values
 from motiftui.kernels.compilation import CompilationWatch
 from motiftui.model.errors import InputError
 from motiftui.runtime.context import Context

@@ -10,7 +10,7 @@ import pytest
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.api import InputError, find_motifs
 from motiftui.formats.sequences.records import parse_records
-from motiftui.formats.stored import PackedMotif, to_json_values
+from motiftui.formats.storage.motifs import PackedMotif, to_json_values
 from motiftui.model.motif import best_letters
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.significance import is_significant

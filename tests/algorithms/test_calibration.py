@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.search import search
-from motiftui.formats.stored import PackedMotif
+from motiftui.formats.storage.motifs import PackedMotif
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter

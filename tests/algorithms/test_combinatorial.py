@@ -11,7 +11,7 @@ from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import find_sites
 from tests.data import random_strings, sample_set

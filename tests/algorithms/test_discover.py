@@ -19,8 +19,8 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.masks import valid_windows
 from motiftui.scanning.scan import find_sites
-from motiftui.stats.shuffle import shuffle_sequences
-from motiftui.stats.similarity import align
+from motiftui.stats.comparison.similarity import align
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 from tests.data import coding_strings, public_set, random_strings, sample_set
 from tests.naive import discover as naive
 

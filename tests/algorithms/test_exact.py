@@ -10,7 +10,7 @@ from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.chance import neighbourhood_size

@@ -15,7 +15,7 @@ from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import site_counts
 from motiftui.runtime.context import Context
-from motiftui.stats.evaluation import evaluate
+from motiftui.stats.comparison.accuracy import evaluate
 from motiftui.stats.evalue import log10_evalue
 from motiftui.stats.priors import Prior
 from tests.answers import Recorder, assert_sound, crp_sites_found, spans

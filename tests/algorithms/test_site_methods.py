@@ -14,7 +14,7 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites, site_codes, site_counts
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import find_sites
-from motiftui.stats.evaluation import evaluate
+from motiftui.stats.comparison.accuracy import evaluate
 from motiftui.stats.evalue import log10_evalue
 from tests.data import SAMPLES, random_strings, sample_set
 from tests.naive import site_selection as naive

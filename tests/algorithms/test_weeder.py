@@ -12,7 +12,7 @@ from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import ParameterError
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.runtime.context import Context
 from tests.data import public_set, random_strings
 from tests.naive import weeder as naive

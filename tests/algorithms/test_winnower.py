@@ -7,7 +7,7 @@ from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, parse_alphabet
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from tests.data import random_strings
 from tests.naive import winnower as naive
 from tests.naive import words as brute

@@ -2,7 +2,7 @@
 
 from motiftui.analyses.inputs import Inputs, InputSet, Output, SetContents
 from motiftui.analyses.registry import options_of, part_of
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.runtime.context import Context
 
 

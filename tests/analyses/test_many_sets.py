@@ -18,12 +18,12 @@ from motiftui.analyses.spacing.result import Result as SpacingResult
 from motiftui.analyses.spacing.run import screen_spacing
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.errors import ParameterError
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import join_sets
 from motiftui.runtime.context import Context
 from motiftui.views.analyses import central, enrich, spacing
-from motiftui.views.charts import CURVE
-from motiftui.views.text import Canvas
+from motiftui.views.parts.charts import CURVE
+from motiftui.views.parts.text import Canvas
 from tests.analyses.awkward import PARTNER, WORD, draw, markov
 from tests.data import public_set
 from tests.naive.scan import random_motif, word_motif

@@ -7,7 +7,7 @@ import pytest
 from motiftui.algorithms.registry import NAMES
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
-from motiftui.formats.stored import PackedMotif
+from motiftui.formats.storage.motifs import PackedMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from tests.analyses.direct import analyse, input_set, label

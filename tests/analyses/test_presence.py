@@ -5,12 +5,12 @@ import pytest
 
 from motiftui.analyses.exports import export_result
 from motiftui.analyses.presence import export
-from motiftui.model.records import Origin
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.records import Origin
 from motiftui.scanning import stream
 from motiftui.scanning.scan import scan
 from motiftui.views.analyses import render_result
-from motiftui.views.text import Canvas
+from motiftui.views.parts.text import Canvas
 from tests.analyses.direct import analyse, input_set, label
 from tests.naive.scan import ragged_set, random_motif, word_motif
 

@@ -13,11 +13,11 @@ from motiftui.analyses.scan.export import document
 from motiftui.model.alphabet import DNA, PROTEIN, RNA
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Rule
-from motiftui.model.records import Origin
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.records import Origin
 from motiftui.scanning import stream, windows
 from motiftui.views.analyses import render_result
-from motiftui.views.text import Canvas
+from motiftui.views.parts.text import Canvas
 from tests.analyses.direct import analyse, input_set, label
 from tests.data import random_strings
 from tests.naive.scan import random_motif, word_motif

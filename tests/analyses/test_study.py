@@ -13,9 +13,9 @@ from motiftui.datasets.reading import is_gene_list
 from motiftui.formats.genes.annotation import Transcript
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
-from motiftui.model.records import Origin
+from motiftui.model.sets.records import Origin
 from motiftui.views.analyses.study import render
-from motiftui.views.text import Canvas
+from motiftui.views.parts.text import Canvas
 from tests.data import SAMPLES
 from tests.nulls import clean, homologues, overwrite, plant, random_dna
 

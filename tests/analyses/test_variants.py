@@ -18,7 +18,7 @@ from motiftui.model.gaps import Gap
 from motiftui.model.sequences import SequenceSet
 from motiftui.scanning.scan import scan
 from motiftui.views.analyses import render_result
-from motiftui.views.text import Canvas
+from motiftui.views.parts.text import Canvas
 from tests.analyses.direct import analyse, label
 from tests.data import random_strings
 from tests.naive.scan import inserted, random_motif, word_motif

@@ -24,7 +24,7 @@ from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.stats.enrichment import optimize_thresholds
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command
 from tests.data import public_path, public_set
 

@@ -14,8 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from motiftui.formats.motifs.dialects.meme import write_meme
 from motiftui.formats.motifs.jaspar import jaspar_core
-from motiftui.formats.motifs.meme import write_meme
 from motiftui.project.forms import ImportOptions
 from motiftui.project.project import Project
 from motiftui.project.sets.importing import import_text

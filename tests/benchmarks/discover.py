@@ -14,10 +14,10 @@ from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import make_sites
 from motiftui.runtime.context import Context
 from motiftui.scanning.windows import find_best_windows
+from motiftui.stats.comparison.accuracy import Accuracy, evaluate
+from motiftui.stats.comparison.similarity import align
 from motiftui.stats.enrichment import optimize_thresholds
-from motiftui.stats.evaluation import Accuracy, evaluate
-from motiftui.stats.shuffle import shuffle_sequences
-from motiftui.stats.similarity import align
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command
 from tests.data import PUBLIC, public_set
 

@@ -21,7 +21,7 @@ from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.text import name_after_file, read_text
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.similarity import align
+from motiftui.stats.comparison.similarity import align
 from tests.benchmarks.timing import print_row, timed, timed_command
 from tests.data import public_path, public_set
 

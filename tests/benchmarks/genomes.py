@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from motiftui.formats.motifs.meme import write_meme
+from motiftui.formats.motifs.dialects.meme import write_meme
 from tests.benchmarks.scan import three_motifs
 from tests.benchmarks.timing import print_row, timed
 from tests.data import public_path, public_set

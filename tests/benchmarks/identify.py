@@ -10,10 +10,10 @@ from motiftui.algorithms.search import search
 from motiftui.analyses.identify.run import identify
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.motifs.readers import read_motifs
-from motiftui.model.factors import factor_name, family_name
 from motiftui.model.matrices import reverse_complement
-from motiftui.stats.families import cluster
-from motiftui.stats.similarity import align, most_similar
+from motiftui.model.names.factors import factor_name, family_name
+from motiftui.stats.comparison.families import cluster
+from motiftui.stats.comparison.similarity import align, most_similar
 from tests.benchmarks.timing import print_row, timed
 from tests.data import public_path, public_set
 from tests.null_motifs import NULL_MOTIFS, null_motifs

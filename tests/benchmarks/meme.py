@@ -13,7 +13,7 @@ from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.sequences import SequenceSet
 from motiftui.scanning.windows import find_best_windows
 from motiftui.stats.enrichment import optimize_thresholds
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 from tests.answers import crp_sites_found, spans, two_blocks
 from tests.benchmarks.discover import PEER_AUROC
 from tests.benchmarks.timing import peak_megabytes, print_row, timed, timed_command

@@ -9,7 +9,7 @@ from motiftui.algorithms.search import search
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 from tests.benchmarks.timing import peak_megabytes, print_row, timed
 from tests.data import public_set, random_strings, sample_set
 from tests.evolution import IN_CODONS, NEWICK, SPECIES, genes, promoters

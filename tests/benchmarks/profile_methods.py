@@ -13,7 +13,7 @@ from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
 from motiftui.formats.motifs.readers import read_motifs
 from motiftui.model.alphabet import DNA, PROTEIN
-from motiftui.stats.similarity import align
+from motiftui.stats.comparison.similarity import align
 from tests.benchmarks.timing import print_row, timed, timed_command
 from tests.data import public_path, public_set, sample_set
 

@@ -14,7 +14,7 @@ from motiftui.analyses.spacing.run import measure_spacing
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.matrix_finder import site_weights
+from motiftui.scanning.matrices.finder import site_weights
 from motiftui.scanning.scan import scan, scan_pattern
 from tests.benchmarks.identify import fastest
 from tests.benchmarks.timing import peak_megabytes, print_row, timed

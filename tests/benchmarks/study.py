@@ -14,7 +14,7 @@ import numpy as np
 from motiftui import api
 from motiftui.formats.motifs.readers import read_motifs
 from motiftui.formats.text import name_after_file
-from motiftui.stats.similarity import align
+from motiftui.stats.comparison.similarity import align
 from tests.benchmarks.timing import print_row, timed, timed_command
 from tests.data import public_path, public_set
 from tests.nulls import DNA_NULLS

@@ -9,7 +9,7 @@ import pytest
 
 from motiftui.formats.motifs.libraries import load_library
 from motiftui.formats.motifs.readers import read_motifs
-from motiftui.formats.stored import match_to_json
+from motiftui.formats.storage.motifs import match_to_json
 from motiftui.project.jobs.naming import stage_library
 from motiftui.project.project import Project
 from tests.data import SAMPLES, public_path, random_strings

@@ -5,7 +5,7 @@ import gzip
 import pysam
 import pytest
 
-from motiftui.formats.motifs.meme import write_meme
+from motiftui.formats.motifs.dialects.meme import write_meme
 from tests.data import SAMPLES, random_strings
 from tests.formats.genomes import write_two_bit
 from tests.naive.scan import inserted, word_motif

@@ -7,8 +7,8 @@ from motiftui.api import find_motifs
 from motiftui.datasets.groups.find import find_groups, with_groups
 from motiftui.datasets.groups.sampling import assign_folds, representative_indices, representatives
 from motiftui.model.alphabet import DNA, PROTEIN
-from motiftui.model.records import Origin
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.records import Origin
 from tests import nulls
 from tests.nulls import mutate, null_set, overwrite, random_dna, random_letters
 

@@ -8,7 +8,7 @@ from motiftui.ui.app import MotifApp
 from motiftui.ui.bindings import format_keys
 from motiftui.ui.screens.libraries import LibrariesScreen
 from motiftui.ui.screens.motif import MotifScreen
-from motiftui.ui.screens.sequences import SequencesScreen
+from motiftui.ui.screens.shared.sequences import SequencesScreen
 from motiftui.ui.screens.sweep import SweepScreen
 from tests.data import ROOT
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from motiftui.model.alphabet import DNA
 from motiftui.model.motif import Motif, Result, best_letters
-from motiftui.model.report import RunReport, site_texts
+from motiftui.model.results.report import RunReport, site_texts
 from motiftui.model.sites import make_sites
 
 

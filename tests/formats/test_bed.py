@@ -5,7 +5,7 @@ from motiftui.formats.intervals.bed import Interval, parse_intervals, read_inter
 from motiftui.formats.intervals.known_sites import read_known_sites
 from motiftui.formats.spreadsheets import parse_numbers
 from motiftui.model.errors import InputError
-from motiftui.model.records import Origin
+from motiftui.model.sets.records import Origin
 from tests.formats.saving import WAYS, saved, survivors
 
 PEAKS = "chr1\t100000\t100200\tp1\t850\t.\t12.5\t3\t2\t60\nchr2\t5\t50\t.\t0\t-\t7\t-1\t-1\t-1\n"

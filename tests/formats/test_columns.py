@@ -1,6 +1,6 @@
 import numpy as np
 
-from motiftui.formats.columns import (
+from motiftui.formats.writing.columns import (
     format_counts,
     format_decimals,
     format_names,
@@ -8,7 +8,7 @@ from motiftui.formats.columns import (
     format_texts,
     join_columns,
 )
-from motiftui.formats.numbers import format_scientific
+from motiftui.formats.writing.numbers import format_scientific
 
 RANDOM = np.random.default_rng(1)
 

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from motiftui.formats.motifs.elm import expand_alternatives
+from motiftui.formats.motifs.dialects.elm import expand_alternatives
 from motiftui.formats.motifs.readers import parse_motifs
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError

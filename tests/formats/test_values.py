@@ -6,7 +6,7 @@ import pytest
 from numpy.typing import NDArray
 
 from motiftui.formats.motifs.jaspar import jaspar_core
-from motiftui.formats.values import pack_values, unpack_values
+from motiftui.formats.storage.values import pack_values, unpack_values
 from motiftui.model.motif import Motif
 from motiftui.model.sites import make_sites
 

@@ -15,11 +15,11 @@ from motiftui.datasets.derive import trim
 from motiftui.formats.intervals import site_writers
 from motiftui.formats.intervals.known_sites import read_known_sites
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
-from motiftui.formats.numbers import format_scientific
 from motiftui.formats.sequences.records import parse_records
+from motiftui.formats.writing.numbers import format_scientific
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Result, Score
-from motiftui.model.report import Member, Named, RunReport, SiteTable
+from motiftui.model.results.report import Member, Named, RunReport, SiteTable
 from motiftui.model.sites import make_sites
 from motiftui.reports.export import EXPORTERS, export
 from motiftui.reports.html import comparison_html

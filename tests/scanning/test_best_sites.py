@@ -3,7 +3,7 @@ import pytest
 
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 from tests.data import random_strings
 
 

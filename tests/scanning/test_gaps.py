@@ -5,7 +5,7 @@ import pytest
 
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.motifs.writers import describe_fixed_gaps
-from motiftui.formats.stored import PackedMotif, pack_motifs, unpack_motifs
+from motiftui.formats.storage.motifs import PackedMotif, pack_motifs, unpack_motifs
 from motiftui.logos.figure import draw_motifs
 from motiftui.logos.terminal import render_logo
 from motiftui.model.alphabet import DNA
@@ -13,7 +13,7 @@ from motiftui.model.gaps import Gap
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Rule
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.scanning.scan import find_sites, scan
 from motiftui.scanning.windows import find_best_windows
 from tests.naive import scan as naive

@@ -14,8 +14,10 @@ from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning import batches, matching, sieve, sieve_kernels, stream, windows
-from motiftui.scanning.matrix_finder import site_distribution, site_weights
+from motiftui.scanning import batches, stream, windows
+from motiftui.scanning.matrices import sieve, sieve_kernels
+from motiftui.scanning.matrices.finder import site_distribution, site_weights
+from motiftui.scanning.patterns import matching
 from motiftui.scanning.scan import find_sites, scan, scan_own_set, scan_pattern
 from motiftui.scanning.windows import find_best_windows
 from tests.answers import Recorder

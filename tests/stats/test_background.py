@@ -3,8 +3,8 @@ import pytest
 
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats import background
-from motiftui.stats.background import context_log_ratios, estimate_background
+from motiftui.stats.nulls import background
+from motiftui.stats.nulls.background import context_log_ratios, estimate_background
 from tests.data import random_strings
 
 ROWS = ["", "A", *random_strings(1, 5, 60, "AAACGGTN"), "CG"]

@@ -5,7 +5,7 @@ from scipy.stats import binom
 
 from motiftui.algorithms.common.words.options import chance_cautions
 from motiftui.model.alphabet import DNA
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.stats.chance import log10_binomial_tail, log10_chance_motifs, neighbourhood_size
 
 CHALLENGE = Shape(DNA, 20, 12_000, 600, 600, (3000,) * 4)

@@ -3,7 +3,7 @@ import pytest
 
 from motiftui.model.errors import InputError
 from motiftui.model.sites import make_sites
-from motiftui.stats.evaluation import Accuracy, evaluate, match_sites
+from motiftui.stats.comparison.accuracy import Accuracy, evaluate, match_sites
 
 
 def letters(site):

@@ -10,7 +10,7 @@ from motiftui.model.alphabet import PROTEIN, RNA
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import reverse_complement
 from motiftui.project.results.compare import find_families
-from motiftui.stats.families import MOST_CLUSTERED, cluster, link_average
+from motiftui.stats.comparison.families import MOST_CLUSTERED, cluster, link_average
 from tests.naive.scan import random_motif
 
 COMMON = random_motif(1, 16)

@@ -6,9 +6,9 @@ import pytest
 from motiftui.analyses.identify.run import identify
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.motifs.libraries import load_library
-from motiftui.model.factors import factor_name, family_name
-from motiftui.model.matches import Match
-from motiftui.stats.naming import guess_group, name_matches, name_run_motifs
+from motiftui.model.names.factors import factor_name, family_name
+from motiftui.model.names.matches import Match
+from motiftui.stats.comparison.naming import guess_group, name_matches, name_run_motifs
 from tests.naive.scan import random_motif
 from tests.null_motifs import NULL_MOTIFS, null_motifs
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.shuffle import has_reading_frames, shuffle_sequences
+from motiftui.stats.nulls.shuffle import has_reading_frames, shuffle_sequences
 from tests.data import coding_strings, random_strings
 
 

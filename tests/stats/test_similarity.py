@@ -6,7 +6,7 @@ import pytest
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.sites import make_sites
-from motiftui.stats.similarity import align, most_similar, similarity_matrix, site_overlap
+from motiftui.stats.comparison.similarity import align, most_similar, similarity_matrix, site_overlap
 from tests.naive.scan import random_motif
 from tests.naive.tomtom import plain_similarity
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.background import context_log_ratios, estimate_background
-from motiftui.stats.tracts import fit_tracts
+from motiftui.stats.nulls.background import context_log_ratios, estimate_background
+from motiftui.stats.nulls.tracts import fit_tracts
 from tests import nulls
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from motiftui.formats.stored import PackedMotif, match_to_json
+from motiftui.formats.storage.motifs import PackedMotif, match_to_json
 from motiftui.project.layouts import accuracy_to_json, answer_to_json, summary_to_json
 from motiftui.project.project import Project
 from tests.cli.running import Cli

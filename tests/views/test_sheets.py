@@ -5,14 +5,14 @@ import math
 import numpy as np
 import pytest
 
+from motiftui.model.results.table import Table, TableColumn
 from motiftui.model.sites import make_sites
-from motiftui.model.table import Table, TableColumn
-from motiftui.views.charts import render_distribution
-from motiftui.views.matching import explain_match
+from motiftui.views.parts.charts import render_distribution
+from motiftui.views.parts.filters import explain_match
+from motiftui.views.parts.text import Canvas, Column, as_text, fit_columns
 from motiftui.views.sheets.marks import MarkedSet, render_marked_sequence
 from motiftui.views.sheets.rows import SheetRows
 from motiftui.views.sheets.sheet import Sheet
-from motiftui.views.text import Canvas, Column, as_text, fit_columns
 
 TABLE = Table(
     [

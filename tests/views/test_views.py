@@ -8,17 +8,17 @@ import pytest
 from rich.text import Text
 
 from motiftui.model.alphabet import DNA, PROTEIN
-from motiftui.model.matches import Naming
-from motiftui.model.records import Origin, Records
+from motiftui.model.names.matches import Naming
+from motiftui.model.sets.records import Origin, Records
 from motiftui.model.sites import make_sites
 from motiftui.project.results import compare
 from motiftui.project.results.runs import Report
 from motiftui.project.sets.sets import NewSet
 from motiftui.views.compare import render_overview
 from motiftui.views.motifs import render_factor, render_matrix_page
+from motiftui.views.parts.text import Canvas, Column, flow_cells, render_table, wrap_text
 from motiftui.views.runs import render_log
 from motiftui.views.sites import SitesInSet, render_sites
-from motiftui.views.text import Canvas, Column, flow_cells, render_table, wrap_text
 from tests.projects import finished_run, motif_at
 
 

@@ -13,7 +13,7 @@ from motiftui.algorithms.affinity.fitting.training import Training
 from motiftui.algorithms.affinity.model.composition import TERMS
 from motiftui.algorithms.affinity.model.modes import KNOTS, LETTERS, POSITIONS, WIDTH, Doubles
 from motiftui.algorithms.common.profile import with_sites
-from motiftui.algorithms.common.score import summarise_test
+from motiftui.algorithms.common.scoring.score import summarise_test
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import (
     CountMatrix,
@@ -26,7 +26,7 @@ from motiftui.model.matrices import (
 from motiftui.model.motif import Motif, Rule, Score
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.artefacts import shape_flags
 from motiftui.stats.enrichment import apply_thresholds, optimize_thresholds

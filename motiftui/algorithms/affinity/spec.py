@@ -8,7 +8,7 @@ from motiftui.algorithms.affinity.account import Account
 from motiftui.algorithms.common import options
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.options import Force
 from motiftui.algorithms.spec import Estimate
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 SAMPLE_POSITIONS = 60_000  # the population starts on a sample of this size

@@ -20,7 +20,7 @@ from motiftui.algorithms.common.words.windows import Words, WordWindows, distinc
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import valid_windows
-from motiftui.stats.evaluation import match_sites
+from motiftui.stats.comparison.accuracy import match_sites
 
 _MAX_WIDTH = 40
 _MAX_MEAN_LENGTH = 50_000  # in longer sequences too few of the seeds that there is time for lie on a site

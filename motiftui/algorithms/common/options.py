@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from motiftui.model.errors import ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 WIDEST = 300

@@ -10,7 +10,7 @@ from motiftui.kernels.jit import kernel
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.similarity import similarity_matrix
+from motiftui.stats.comparison.similarity import similarity_matrix
 
 _MAX_WORD_TABLE = 200_000  # Budget: gives words of up to 8 nucleotides or 4 amino acids
 _MAX_GAP = 20  # Chosen: about two turns of the helix between a dimer's half-sites

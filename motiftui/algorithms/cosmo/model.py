@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from motiftui.algorithms.cosmo.alignment import MISSING, STOP
-from motiftui.model.tree import Tree
+from motiftui.model.sets.tree import Tree
 
 Floats = NDArray[np.float64]
 

@@ -7,7 +7,7 @@ from motiftui.algorithms.common.options import Force, MaxWidth, MinWidth, Motifs
 from motiftui.algorithms.common.trees.options import check_species
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 

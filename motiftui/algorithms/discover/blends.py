@@ -20,8 +20,8 @@ from motiftui.model.consensus import any_letter, consensus_columns, informative_
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, column_entropies, log_odds, to_probabilities
 from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, make_sites
-from motiftui.scanning.best_sites import best_sites
-from motiftui.stats.similarity import align
+from motiftui.scanning.matrices.best_sites import best_sites
+from motiftui.stats.comparison.similarity import align
 
 _FLANK = 10
 _MIN_COLUMN_BITS = 0.2

@@ -19,7 +19,7 @@ from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 
 
 @dataclass(frozen=True)

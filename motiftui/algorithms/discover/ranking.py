@@ -4,7 +4,7 @@ from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
 from motiftui.stats import significance
-from motiftui.stats.similarity import align
+from motiftui.stats.comparison.similarity import align
 
 
 def is_significant(motif: Motif) -> bool:

@@ -39,9 +39,9 @@ from motiftui.model.sites import Sites, site_counts
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
 from motiftui.scanning.masks import mask_sites
+from motiftui.stats.comparison.similarity import align
 from motiftui.stats.priors import Prior
 from motiftui.stats.significance import LOG10_SIGNIFICANT
-from motiftui.stats.similarity import align
 
 
 class Finding(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.common.profile import trim_flanks
-from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.discover.bayesian.subtle import ANNEALED
 from motiftui.algorithms.discover.controls.composition import describe_composition, log10_composition_evalue
 from motiftui.algorithms.discover.ranking import is_duplicate, is_significant

@@ -16,7 +16,7 @@ from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, ranges
 from motiftui.runtime.context import Context
 from motiftui.scanning.windows import find_windows
-from motiftui.stats.shuffle import has_reading_frames
+from motiftui.stats.nulls.shuffle import has_reading_frames
 
 
 @dataclass(frozen=True)

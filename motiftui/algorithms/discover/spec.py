@@ -8,7 +8,7 @@ from motiftui.algorithms.common import options
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 BACKGROUND = "a background model"  # what a run without real controls says that it was compared with

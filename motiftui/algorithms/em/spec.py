@@ -16,7 +16,7 @@ from motiftui.algorithms.common.options import (
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import IUPAC, Alphabet
 from motiftui.model.errors import ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 _DEFAULT_WIDTH, _DEFAULT_BLOCK_WIDTH = 12, 6

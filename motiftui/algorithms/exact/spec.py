@@ -18,7 +18,7 @@ from motiftui.algorithms.common.words.options import (
 )
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from motiftui.algorithms.common.trees.details import SiteAlignment, tree_from_json, tree_to_json
-from motiftui.model.tree import Tree
+from motiftui.model.sets.tree import Tree
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.footprinter.labels import Integers, Words
 from motiftui.algorithms.footprinter.pairs import PairFinder
 from motiftui.model.sequences import offsets_of, ranges
-from motiftui.model.tree import Tree
+from motiftui.model.sets.tree import Tree
 
 Floats = NDArray[np.float64]
 

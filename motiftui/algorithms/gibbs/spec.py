@@ -7,7 +7,7 @@ from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.options import Force, MarkovOrder, Motifs, background_order
 from motiftui.algorithms.spec import Estimate
 from motiftui.model.errors import ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 SAMPLE_POSITIONS = 100_000  # restarts run on a sample of this size

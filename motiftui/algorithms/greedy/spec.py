@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.options import Force
 from motiftui.algorithms.spec import Estimate
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 # Up to this size, sequences join in any order unless the user says otherwise.

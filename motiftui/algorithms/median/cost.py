@@ -8,7 +8,7 @@ from statistics import NormalDist
 from motiftui.algorithms.common.exhaustive.cost import Problem, block_count, block_pass_seconds
 from motiftui.algorithms.common.exhaustive.sizes import FREE
 from motiftui.algorithms.common.words.options import ranking_seconds
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.stats.chance import (
     at_least_once,
     effective_letters,

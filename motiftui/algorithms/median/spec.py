@@ -15,7 +15,7 @@ from motiftui.algorithms.common.words.options import (
 )
 from motiftui.algorithms.median.cost import greatest_seconds, total_seconds
 from motiftui.algorithms.spec import Estimate, Spec
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 _DEFAULT_WIDTH = 8

@@ -9,7 +9,7 @@ from motiftui.algorithms.common.em.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
 from motiftui.algorithms.common.options import MarkovOrder, Palindrome, background_order, check_palindrome
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 

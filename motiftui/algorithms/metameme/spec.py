@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from motiftui.algorithms.common import options
 from motiftui.algorithms.meme.spec import Parameters as MemeParameters
 from motiftui.algorithms.spec import Estimate, Spec
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 MOST_ELEMENTS = 30

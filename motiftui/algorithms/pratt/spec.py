@@ -7,8 +7,8 @@ from typing import Annotated
 from motiftui.algorithms.common.options import WIDEST, Force, Strands
 from motiftui.algorithms.common.patterns.options import parse_classes
 from motiftui.algorithms.spec import Estimate, Spec
-from motiftui.model.quorum import quorum_count
-from motiftui.model.shape import Shape
+from motiftui.model.sets.quorum import quorum_count
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 MATCHES_PER_PATTERN = 1000  # the beam also holds no more matches than this times its size

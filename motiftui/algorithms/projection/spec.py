@@ -19,8 +19,8 @@ from motiftui.algorithms.projection.plan import (
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.quorum import quorum_count
-from motiftui.model.shape import Shape
+from motiftui.model.sets.quorum import quorum_count
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 from motiftui.stats.chance import log10_chance_motifs, windows_per_sequence
 

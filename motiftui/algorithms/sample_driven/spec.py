@@ -14,7 +14,7 @@ from motiftui.algorithms.common.words.options import (
     ranking_seconds,
 )
 from motiftui.algorithms.spec import Estimate, Spec
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 from motiftui.stats.chance import at_least_once, log10_words, windows_per_sequence
 

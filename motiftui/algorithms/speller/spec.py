@@ -10,8 +10,8 @@ from motiftui.algorithms.common.suffix_tree.query import QUORUM_HELP, WordQuery
 from motiftui.algorithms.common.words.options import MAX_WORD_WIDTH, ListedMotifs, chance_cautions, check_word
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.quorum import quorum_count
-from motiftui.model.shape import Shape
+from motiftui.model.sets.quorum import quorum_count
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 from motiftui.stats.chance import log10_chance_motifs
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.independent import independent_sequences
 from motiftui.algorithms.common.patterns.options import complement_class, format_class, parse_classes
+from motiftui.algorithms.common.related.independent import independent_sequences
 from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.teiresias.kernels import BEGIN, COUNT, DEPTH, SUPPORT, WIDTH, fill_matrices
 from motiftui.algorithms.teiresias.spec import Parameters

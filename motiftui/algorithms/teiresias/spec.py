@@ -8,8 +8,8 @@ from motiftui.algorithms.common.options import WIDEST, Force, Strands, check_wid
 from motiftui.algorithms.common.patterns.options import parse_classes
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import ParameterError
-from motiftui.model.quorum import quorum_count
-from motiftui.model.shape import Shape
+from motiftui.model.sets.quorum import quorum_count
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 MOST_LISTED = 100_000

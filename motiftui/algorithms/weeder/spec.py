@@ -10,8 +10,8 @@ from motiftui.algorithms.common.words.options import MAX_WORD_WIDTH, chance_caut
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.algorithms.weeder.rule import ROUNDING, allowed_errors, catch_probability
 from motiftui.model.errors import ParameterError
-from motiftui.model.quorum import quorum_count
-from motiftui.model.shape import Shape
+from motiftui.model.sets.quorum import quorum_count
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 _DEFAULT_RATIO = 0.25

@@ -17,8 +17,8 @@ from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.algorithms.winnower.cost import estimate, relative_density
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.quorum import quorum_count
-from motiftui.model.shape import Shape
+from motiftui.model.sets.quorum import quorum_count
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 from motiftui.stats.chance import log10_chance_motifs
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 
 
 @dataclass(frozen=True)

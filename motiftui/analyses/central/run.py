@@ -13,11 +13,11 @@ from motiftui.analyses.inputs import Inputs
 from motiftui.analyses.site_pass import Batch, measure_batches
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.datasets.groups.sampling import representatives
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.similarity import id_and_name
+from motiftui.stats.comparison.similarity import id_and_name
 from motiftui.stats.tails import log10_binomial_tails
 
 _RADIUS_RATIO = 1.25

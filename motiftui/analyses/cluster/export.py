@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from motiftui.analyses.cluster.result import Result
-from motiftui.formats.documents import Document, naming_document, strand_sign
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
-from motiftui.formats.writer import Writer
+from motiftui.formats.writing.documents import Document, naming_document, strand_sign
+from motiftui.formats.writing.writer import Writer
 from motiftui.model.motif import Motif
-from motiftui.model.table import Table, tabulate
+from motiftui.model.results.table import Table, tabulate
 from motiftui.units import format_count
 
 

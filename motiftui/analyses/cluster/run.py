@@ -8,11 +8,11 @@ from motiftui.analyses.cluster.spec import Options
 from motiftui.analyses.inputs import Inputs
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.alphabet import DNA
-from motiftui.model.labelled import LabelledMotif
-from motiftui.model.matches import WIDEST
 from motiftui.model.motif import Motif
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.names.matches import WIDEST
 from motiftui.runtime.context import Context
-from motiftui.stats.families import MotifFamily, cluster
+from motiftui.stats.comparison.families import MotifFamily, cluster
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:

@@ -2,9 +2,9 @@
 
 from motiftui.analyses.enrich.notes import describe_correction
 from motiftui.analyses.enrich.result import Enrichment, Result
-from motiftui.formats.documents import Document
-from motiftui.formats.stored import to_json_values
-from motiftui.model.table import Table, tabulate
+from motiftui.formats.storage.motifs import to_json_values
+from motiftui.formats.writing.documents import Document
+from motiftui.model.results.table import Table, tabulate
 from motiftui.units import format_count
 
 

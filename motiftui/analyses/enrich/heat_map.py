@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.analyses.enrich.result import Enrichment, Result
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 
 FOLDS = (2, 4, 8)  # the bounds between shades
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 # "default" came with the set: windows of its genome, or other genes. "others" are the other sets.

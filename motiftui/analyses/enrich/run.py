@@ -17,13 +17,13 @@ from motiftui.analyses.spec import asks_both_strands
 from motiftui.datasets.controls import sample_sequences
 from motiftui.datasets.groups.sampling import representatives
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.stats.families import group_motifs, name_family
+from motiftui.stats.comparison.families import group_motifs, name_family
+from motiftui.stats.comparison.similarity import id_and_name
 from motiftui.stats.pvalues import log10_qvalues
-from motiftui.stats.similarity import id_and_name
 from motiftui.stats.strata import ScoreLevels, StratifiedTest, round_scores
 
 _LOG10_IN_CONTROLS = -2.0  # the p-value at which a motif is more than chance in the controls

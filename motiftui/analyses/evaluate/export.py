@@ -3,9 +3,9 @@
 from operator import attrgetter
 
 from motiftui.analyses.evaluate.result import Result
-from motiftui.formats.documents import Document
-from motiftui.model.table import Table, tabulate
-from motiftui.stats.evaluation import MEASURES, Accuracy
+from motiftui.formats.writing.documents import Document
+from motiftui.model.results.table import Table, tabulate
+from motiftui.stats.comparison.accuracy import MEASURES, Accuracy
 from motiftui.units import format_count
 
 

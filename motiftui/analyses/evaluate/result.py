@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from motiftui.model.labelled import LabelledMotif
-from motiftui.stats.evaluation import Accuracy
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.stats.comparison.accuracy import Accuracy
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from motiftui.formats.intervals.known_sites import read_known_sites
 from motiftui.model.errors import ParameterError
 from motiftui.model.sites import make_sites
 from motiftui.runtime.context import Context
-from motiftui.stats.evaluation import evaluate
+from motiftui.stats.comparison.accuracy import evaluate
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:

@@ -1,7 +1,7 @@
 """The result of identify, for scripts, tables and the history."""
 
 from motiftui.analyses.identify.result import Result
-from motiftui.formats.documents import (
+from motiftui.formats.writing.documents import (
     Document,
     match_document,
     matrix_rows,
@@ -9,7 +9,7 @@ from motiftui.formats.documents import (
     query_document,
     strand_sign,
 )
-from motiftui.model.table import Table, tabulate
+from motiftui.model.results.table import Table, tabulate
 from motiftui.units import format_count
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from motiftui.analyses.identify.run import find_matches
 from motiftui.formats.motifs.libraries import JASPAR, Library, load_library
 from motiftui.model.alphabet import DNA
-from motiftui.model.factors import factor_name
-from motiftui.model.matches import FACTORS_SHOWN, WIDEST, Match
 from motiftui.model.motif import Motif
+from motiftui.model.names.factors import factor_name
+from motiftui.model.names.matches import FACTORS_SHOWN, WIDEST, Match
 from motiftui.runtime.context import Context, Reporter
-from motiftui.stats.naming import name_run_motifs
+from motiftui.stats.comparison.naming import name_run_motifs
 
 MAX_IDENTIFIED = 20
 _MATCHES_KEPT = 5

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from motiftui.model.labelled import LabelledMotif
-from motiftui.model.matches import Match, Naming
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.names.matches import Match, Naming
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,10 @@ from motiftui.analyses.inputs import Inputs
 from motiftui.formats.motifs.libraries import check_known_motifs
 from motiftui.model.alphabet import RNA
 from motiftui.model.errors import InputError
-from motiftui.model.matches import Identification, Match
 from motiftui.model.motif import Motif
+from motiftui.model.names.matches import Identification, Match
 from motiftui.runtime.context import Context
-from motiftui.stats.naming import may_be_chance, name_matches
+from motiftui.stats.comparison.naming import may_be_chance, name_matches
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:

@@ -27,12 +27,12 @@ from motiftui.analyses.identify.kernels import (
     target_pvalues,
 )
 from motiftui.model.errors import InputError
-from motiftui.model.matches import MIN_SIMILARITY, WIDEST, Match
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.motif import Motif
+from motiftui.model.names.matches import MIN_SIMILARITY, WIDEST, Match
 from motiftui.model.sequences import offsets_of
-from motiftui.stats.naming import is_near_tie
-from motiftui.stats.similarity import id_and_name
+from motiftui.stats.comparison.naming import is_near_tie
+from motiftui.stats.comparison.similarity import id_and_name
 
 _MIN_COLUMNS = 500  # a smaller database is too poor a sample of columns to measure chance by
 _FLAT_RADIUS = 0.25  # |q - u| that a genome's GC share, or the noise of twenty sites, gives a flat column

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from motiftui.analyses.predict.result import Result, measure_contributions
-from motiftui.formats.columns import format_counts, format_decimals, format_names, join_columns
-from motiftui.formats.documents import Document
-from motiftui.formats.tables import escape_cell, write_table
-from motiftui.formats.writer import Writer
-from motiftui.model.table import Table, TableColumn
+from motiftui.formats.writing.columns import format_counts, format_decimals, format_names, join_columns
+from motiftui.formats.writing.documents import Document
+from motiftui.formats.writing.tables import escape_cell, write_table
+from motiftui.formats.writing.writer import Writer
+from motiftui.model.results.table import Table, TableColumn
 from motiftui.units import format_count
 
 _ROWS_AT_ONCE = 100_000

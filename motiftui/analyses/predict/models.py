@@ -16,7 +16,7 @@ from motiftui.model.motif import Anchor, Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.anchors import score_anchored_windows
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 
 
 @dataclass(frozen=True)

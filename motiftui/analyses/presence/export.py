@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from motiftui.analyses.presence.result import Result
-from motiftui.formats.columns import Column, format_counts, format_decimals, join_columns, keep_where
-from motiftui.formats.documents import Document, site_documents
-from motiftui.formats.stored import to_json_values
-from motiftui.formats.tables import escape_cell
-from motiftui.formats.writer import Writer
-from motiftui.model.table import Table, TableColumn
+from motiftui.formats.storage.motifs import to_json_values
+from motiftui.formats.writing.columns import Column, format_counts, format_decimals, join_columns, keep_where
+from motiftui.formats.writing.documents import Document, site_documents
+from motiftui.formats.writing.tables import escape_cell
+from motiftui.formats.writing.writer import Writer
+from motiftui.model.results.table import Table, TableColumn
 from motiftui.units import format_count
 
 _CELLS_AT_ONCE = 200_000

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.labelled import LabelledMotif
-from motiftui.model.records import Origin
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.sets.records import Origin
 from motiftui.model.sites import Sites
 
 

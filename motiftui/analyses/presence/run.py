@@ -11,7 +11,7 @@ from motiftui.analyses.presence.result import Cells, Result
 from motiftui.analyses.scan.search import plan_search
 from motiftui.analyses.scan.spec import SiteOptions
 from motiftui.model.errors import InputError
-from motiftui.model.hits import Hits, join_hits
+from motiftui.model.results.hits import Hits, join_hits
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from motiftui.analyses.scan.genome_order import GenomeOrder
 from motiftui.analyses.scan.result import Result
-from motiftui.formats.documents import Document, site_documents, stream_document
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
-from motiftui.formats.writer import Writer
+from motiftui.formats.writing.documents import Document, site_documents, stream_document
+from motiftui.formats.writing.writer import Writer
 from motiftui.model.errors import InputError
-from motiftui.model.report import SiteTable
-from motiftui.model.table import Table, TableColumn
+from motiftui.model.results.report import SiteTable
+from motiftui.model.results.table import Table, TableColumn
 from motiftui.units import format_count
 
 

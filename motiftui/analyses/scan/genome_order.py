@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.hits import Hits, join_hits
-from motiftui.model.records import Origin, genome_starts
+from motiftui.model.results.hits import Hits, join_hits
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.records import Origin, genome_starts
 
 
 class GenomeOrder:

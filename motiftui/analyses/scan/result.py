@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.hits import Hits, join_hits
-from motiftui.model.labelled import LabelledMotif
-from motiftui.model.records import Origin
-from motiftui.model.report import SiteTable
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.results.hits import Hits, join_hits
+from motiftui.model.results.report import SiteTable
+from motiftui.model.sets.records import Origin
 from motiftui.model.sites import Sites
 
 

@@ -12,8 +12,8 @@ from motiftui.analyses.scan.search import Search, plan_search
 from motiftui.analyses.scan.spec import Options
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
 from motiftui.kernels.compilation import CompilationWatch
-from motiftui.model.hits import Hits, join_hits
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.results.hits import Hits, join_hits
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 

@@ -10,13 +10,13 @@ from motiftui.analyses.scan.sources import choose_background, describe_backgroun
 from motiftui.analyses.scan.spec import SiteOptions
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.hits import Hits, join_hits
-from motiftui.model.labelled import LabelledMotif
-from motiftui.model.records import Origin
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.results.hits import Hits, join_hits
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.records import Origin
 from motiftui.runtime.context import Context
 from motiftui.scanning.batches import Chunks, find_alphabet
-from motiftui.scanning.matrix_finder import MatrixFinder
+from motiftui.scanning.matrices.finder import MatrixFinder
 from motiftui.scanning.scan import DEFAULT_PVALUE, motif_scanner, pattern_scanner, scan_own_set
 from motiftui.scanning.stream import Scanner
 from motiftui.units import format_count, list_some

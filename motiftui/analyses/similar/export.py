@@ -1,8 +1,8 @@
 """The result of similar, for scripts, tables and the history."""
 
 from motiftui.analyses.similar.result import PastMatch, Result
-from motiftui.formats.documents import Document, matrix_rows, query_document, strand_sign
-from motiftui.model.table import Table, tabulate
+from motiftui.formats.writing.documents import Document, matrix_rows, query_document, strand_sign
+from motiftui.model.results.table import Table, tabulate
 from motiftui.units import format_count
 
 

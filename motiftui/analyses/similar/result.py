@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.names.labelled import LabelledMotif
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,10 @@ from motiftui.analyses.inputs import Inputs, PastMotif
 from motiftui.analyses.similar.result import PastMatch, QueryMatches, Result
 from motiftui.analyses.similar.spec import Options
 from motiftui.model.alphabet import parse_alphabet
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.matrices import ProbabilityMatrix
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.runtime.context import Context
-from motiftui.stats.similarity import most_similar
+from motiftui.stats.comparison.similarity import most_similar
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:

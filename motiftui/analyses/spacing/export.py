@@ -1,9 +1,9 @@
 """The result of spacing, for scripts, tables and the history."""
 
 from motiftui.analyses.spacing.result import Gap, Result
-from motiftui.formats.documents import Document, query_document
-from motiftui.formats.stored import to_json_values
-from motiftui.model.table import Table, tabulate
+from motiftui.formats.storage.motifs import to_json_values
+from motiftui.formats.writing.documents import Document, query_document
+from motiftui.model.results.table import Table, tabulate
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count, format_probability
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.motif import Motif
-from motiftui.stats.similarity import align
+from motiftui.stats.comparison.similarity import align
 
 SIDES = ("upstream", "downstream")
 STRANDS = ("same", "opposite")

@@ -13,8 +13,8 @@ from motiftui.analyses.study.loading import StudySet
 from motiftui.analyses.study.result import Family
 from motiftui.analyses.study.verdicts import judge_difference
 from motiftui.formats.motifs.libraries import Library
-from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
+from motiftui.model.names.matches import Match
 from motiftui.runtime.context import Context, Reporter
 
 _VERDICT = re.compile("significan|model", re.IGNORECASE)  # in a search's note that the study's own findings replace

@@ -9,11 +9,11 @@ from motiftui.analyses.study.methods import describe_methods
 from motiftui.analyses.study.motif_files import write_motifs, write_sites
 from motiftui.analyses.study.result import VERDICTS, Family, Result, SetStudy
 from motiftui.analyses.study.tables import tabulate_families
-from motiftui.formats.documents import Document, matrix_rows, naming_document
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
-from motiftui.formats.stored import to_json_values
-from motiftui.formats.writer import Writer
-from motiftui.model.labelled import LabelledMotif
+from motiftui.formats.storage.motifs import to_json_values
+from motiftui.formats.writing.documents import Document, matrix_rows, naming_document
+from motiftui.formats.writing.writer import Writer
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.units import format_count
 
 table = tabulate_families

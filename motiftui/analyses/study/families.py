@@ -10,15 +10,15 @@ from motiftui.analyses.enrich.result import Enrichment
 from motiftui.analyses.enrich.run import measure_enrichment
 from motiftui.analyses.study.result import Family
 from motiftui.datasets.controls import build_controls, sample_sequences
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif, Rule
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
-from motiftui.stats.families import group_motifs, name_family
-from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY, align, similarity_matrix, site_overlap
+from motiftui.stats.comparison.families import group_motifs, name_family
+from motiftui.stats.comparison.similarity import SAME_MOTIF_SIMILARITY, align, similarity_matrix, site_overlap
 
 _MOST_KNOWN_FAMILIES = 10
 _MOST_SHARED_SITES = 0.3

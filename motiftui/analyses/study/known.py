@@ -10,10 +10,10 @@ from motiftui.analyses.study.spec import Options
 from motiftui.formats.motifs.libraries import JASPAR, Library, check_known_motifs, load_library
 from motiftui.model.alphabet import DNA, Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import find_last_value
-from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
-from motiftui.stats.naming import guess_group
+from motiftui.model.names.matches import Match
+from motiftui.model.sets.history import find_last_value
+from motiftui.stats.comparison.naming import guess_group
 
 
 def open_library(options: Options, inputs: Inputs, alphabet: Alphabet) -> Library | None:

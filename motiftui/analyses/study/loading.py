@@ -7,9 +7,9 @@ from motiftui.analyses.inputs import Inputs, InputSet, name_sets
 from motiftui.analyses.study.spec import Options
 from motiftui.datasets.groups.find import with_groups
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import Step
-from motiftui.model.records import Origin
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.records import Origin
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from motiftui.analyses.enrich.notes import describe_comparison, describe_comparisons
 from motiftui.analyses.study.findings import name_control
 from motiftui.analyses.study.result import Result
-from motiftui.stats.similarity import SAME_MOTIF_SIMILARITY
+from motiftui.stats.comparison.similarity import SAME_MOTIF_SIMILARITY
 from motiftui.units import format_count, format_probability
 
 

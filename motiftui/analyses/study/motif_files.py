@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from motiftui.analyses.study.result import Result
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
-from motiftui.formats.writer import Writer
+from motiftui.formats.writing.writer import Writer
 from motiftui.model.motif import Motif
-from motiftui.model.report import SiteTable
+from motiftui.model.results.report import SiteTable
 
 
 def write_motifs(writer: Writer[Sequence[Motif]], result: Result) -> Iterator[str]:

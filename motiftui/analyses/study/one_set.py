@@ -13,7 +13,7 @@ from motiftui.analyses.study.result import Family, KnownMotif, Pair, SetStudy
 from motiftui.analyses.study.scores import add_effects, read_account
 from motiftui.analyses.study.sequences import count_by_rank
 from motiftui.analyses.study.verdicts import judge_families, judge_partner
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 

@@ -10,12 +10,12 @@ from motiftui.analyses.spacing.run import screen_spacing
 from motiftui.analyses.study.families import Trial
 from motiftui.analyses.study.result import Family, Pair
 from motiftui.model.consensus import spell_consensus
-from motiftui.model.factors import name_known_motif
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, reverse_complement
 from motiftui.model.motif import Motif
+from motiftui.model.names.factors import name_known_motif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.similarity import align, similarity_matrix
+from motiftui.stats.comparison.similarity import align, similarity_matrix
 
 _NARROWEST_PART = 6
 _PART_SIMILARITY = 0.85

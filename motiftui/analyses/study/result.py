@@ -10,10 +10,10 @@ from motiftui.algorithms.affinity.account import Account
 from motiftui.analyses.central.result import Centrality
 from motiftui.analyses.enrich import result as enrich
 from motiftui.analyses.spacing.result import Spacing
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Motif
-from motiftui.model.records import Origin
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SetKind
+from motiftui.model.sets.records import Origin
 
 Verdict = Literal[
     "direct", "variant", "cofactor", "enriched", "differential", "predictive", "weak", "artefact", "not significant"

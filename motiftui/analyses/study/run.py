@@ -23,7 +23,7 @@ from motiftui.analyses.study.sequences import find_nearest_genes
 from motiftui.analyses.study.spec import Options
 from motiftui.formats.genes.annotation import read_transcripts
 from motiftui.formats.motifs.libraries import credit_library
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
 from motiftui.runtime.stages import staged

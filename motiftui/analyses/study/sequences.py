@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from motiftui.analyses.study.result import NearestGenes
 from motiftui.formats.genes.annotation import Transcript
 from motiftui.formats.intervals.bed import ChromosomeNames
-from motiftui.model.records import Origin
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.records import Origin
 from motiftui.model.sites import Sites
 
 _MOST_BINS, _FEWEST_BINS, _SMALLEST_BIN = 10, 3, 20

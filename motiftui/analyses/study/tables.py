@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from motiftui.analyses.study.result import Result, SetStudy
-from motiftui.model.table import Table, TableColumn, tabulate
+from motiftui.model.results.table import Table, TableColumn, tabulate
 
 
 def tabulate_families(result: Result) -> Table:

@@ -8,7 +8,7 @@ import numpy as np
 from motiftui.analyses.central.result import Centrality
 from motiftui.analyses.study.result import VERDICTS, Family, Pair, Verdict
 from motiftui.stats.artefacts import COMPOSITION, LONG_REPEAT, REPEAT, SHARED_DOMAIN, shape_flags
-from motiftui.stats.similarity import align, site_overlap
+from motiftui.stats.comparison.similarity import align, site_overlap
 from motiftui.units import format_probability
 
 _LEAST_CENTRAL_FOLD = 1.2  # with thousands of sites, a far smaller excess is significant

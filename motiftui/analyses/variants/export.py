@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.analyses.variants.result import Changes, Result
-from motiftui.formats.columns import Column, format_counts, format_decimals, format_texts, join_columns
-from motiftui.formats.documents import Document, stream_document
-from motiftui.formats.stored import to_json_values
-from motiftui.formats.writer import Writer
-from motiftui.model.table import Table, TableColumn
+from motiftui.formats.storage.motifs import to_json_values
+from motiftui.formats.writing.columns import Column, format_counts, format_decimals, format_texts, join_columns
+from motiftui.formats.writing.documents import Document, stream_document
+from motiftui.formats.writing.writer import Writer
+from motiftui.model.results.table import Table, TableColumn
 from motiftui.units import format_count
 
 

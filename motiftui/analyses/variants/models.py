@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from motiftui.analyses.variants.alleles import Alleles
 from motiftui.analyses.variants.kernels import score_changes
 from motiftui.model.sequences import offsets_of
-from motiftui.scanning.matrix_finder import MatrixFinder
-from motiftui.scanning.sieve import stack_strands
+from motiftui.scanning.matrices.finder import MatrixFinder
+from motiftui.scanning.matrices.sieve import stack_strands
 from motiftui.scanning.windows import TOLERANCE
 
 # What a variant does to one motif. Each pair is of the reference allele, then the alternate. The start, width and

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 
 # By whether the reference has a site, the alternate has one, and the score rises. A model may call neither a site.
 _EFFECTS = np.array([[["weaker", "stronger"], ["gain", "gain"]], [["loss", "loss"], ["weaker", "stronger"]]], "S")

@@ -12,8 +12,8 @@ from motiftui.datasets.groups.kernels import Criteria, flatten, hash_sequences, 
 from motiftui.datasets.groups.proteins import align_proteins, find_overlapping_peptides
 from motiftui.datasets.groups.substitutions import substitution_bits
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.records import Origin, genome_starts
 from motiftui.model.sequences import SequenceSet, complement
+from motiftui.model.sets.records import Origin, genome_starts
 from motiftui.model.spans import overlaps_earlier
 
 _MIN_LENGTH = 40  # of an alignment that shows common descent; binding sites and linear motifs are shorter

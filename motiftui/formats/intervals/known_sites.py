@@ -8,8 +8,8 @@ import numpy as np
 
 from motiftui.formats.intervals.bed import ChromosomeNames, read_intervals
 from motiftui.model.errors import InputError
-from motiftui.model.records import Origin
-from motiftui.model.report import Lengths
+from motiftui.model.results.report import Lengths
+from motiftui.model.sets.records import Origin
 from motiftui.model.sites import Sites, make_sites
 
 

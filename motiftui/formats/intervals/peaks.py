@@ -15,8 +15,8 @@ from motiftui.formats.spreadsheets import Scores, choose_scores, explain_unusabl
 from motiftui.formats.text import open_text
 from motiftui.model.alphabet import RNA, Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import Step
-from motiftui.model.records import Origin, Records
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.records import Origin, Records
 from motiftui.units import format_count
 
 SUMMIT_FLANK = 50

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.formats.columns import (
+from motiftui.formats.writing.columns import (
     Cells,
     Column,
     format_counts,
@@ -22,8 +22,8 @@ from motiftui.formats.columns import (
     join_columns,
     keep_where,
 )
-from motiftui.formats.tables import escape_cell
-from motiftui.model.report import SiteTable
+from motiftui.formats.writing.tables import escape_cell
+from motiftui.model.results.report import SiteTable
 
 _BLOCK = 20_000
 _STRANDS = np.array([b".", b"+", b"-"])  # indexed by strand

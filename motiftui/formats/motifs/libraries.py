@@ -11,11 +11,11 @@ from pathlib import Path
 import platformdirs
 
 from motiftui.formats.motifs.jaspar import CREDIT, jaspar_core
-from motiftui.formats.stored import PackedMotif, pack_motifs, unpack_motifs
+from motiftui.formats.storage.motifs import PackedMotif, pack_motifs, unpack_motifs
 from motiftui.model.alphabet import RNA, Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.factors import factor_name
 from motiftui.model.motif import Motif
+from motiftui.model.names.factors import factor_name
 
 JASPAR = "jaspar"
 AUTOMATIC = "automatic"  # as the name of a set's library, no choice

@@ -18,9 +18,9 @@ from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, Alphabet, parse_alphabet
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
-from motiftui.model.factors import are_rna_binding
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif, Rule
+from motiftui.model.names.factors import are_rna_binding
 
 LARGEST_FILE = 100_000_000
 MOST_MOTIFS = 100_000

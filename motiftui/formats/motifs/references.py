@@ -7,7 +7,7 @@ from pathlib import Path
 from motiftui.formats.motifs.libraries import is_library, library_names, load_library
 from motiftui.formats.motifs.readers import read_motifs
 from motiftui.model.errors import InputError
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 
 _SMALLEST_COLLECTION = 50  # a file of fewer motifs is the user's own finding, to be tried on whatever they choose
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from motiftui.formats.motifs import elm, meme, meme_html, pfm, sites, tables, transfac
+from motiftui.formats.motifs.dialects import elm, meme, meme_html, pfm, sites, tables, transfac
 from motiftui.formats.motifs.entry import MotifEntry
-from motiftui.formats.writer import Writer
+from motiftui.formats.writing.writer import Writer
 
 
 class MotifReader(NamedTuple):

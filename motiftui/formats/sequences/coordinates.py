@@ -2,7 +2,7 @@
 
 import re
 
-from motiftui.model.records import Origin, Records
+from motiftui.model.sets.records import Origin, Records
 
 # chr1:100-200, chr1:100-200(-) and peak::chr1:100-200(-) from bedtools; chr1:101-200/rc from samtools.
 _IN_NAME = re.compile(r"(?:.*::)?(?P<chromosome>[^:]+):(?P<start>\d{1,12})-(?P<end>\d{1,12})(?P<rest>\D.*)?")

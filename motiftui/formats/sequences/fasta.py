@@ -9,7 +9,7 @@ from pathlib import Path
 
 from motiftui.formats.sequences.batch import Batch
 from motiftui.formats.text import normalise_text, open_text
-from motiftui.model.records import Records
+from motiftui.model.sets.records import Records
 
 HEADER_START = r'(?m)^[^\S\n]*"?>'
 

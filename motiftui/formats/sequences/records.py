@@ -17,7 +17,7 @@ from motiftui.formats.spreadsheets import Scores, choose_scores
 from motiftui.formats.text import normalise_text, read_text
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, Alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.records import Records
+from motiftui.model.sets.records import Records
 from motiftui.units import format_count
 
 LARGEST_FILE = 1_000_000_000

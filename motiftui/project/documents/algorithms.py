@@ -1,7 +1,7 @@
 """Algorithms and their parameters."""
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.formats.documents import Document
+from motiftui.formats.writing.documents import Document
 from motiftui.parameters import Parameter
 
 

@@ -1,6 +1,6 @@
 """The parts that runs and kept results share."""
 
-from motiftui.formats.documents import Document
+from motiftui.formats.writing.documents import Document
 from motiftui.project.jobs.stored_job import StoredJob
 from motiftui.workers.directory import Progress
 from motiftui.workers.slurm.options import SlurmOptions

@@ -1,7 +1,7 @@
 """Motif libraries."""
 
-from motiftui.formats.documents import Document
 from motiftui.formats.motifs.libraries import Library
+from motiftui.formats.writing.documents import Document
 
 
 def library_document(library: Library) -> Document:

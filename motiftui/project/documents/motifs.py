@@ -1,7 +1,7 @@
 """Motifs, with their sites, scores and matches."""
 
-from motiftui.formats.documents import Document, match_document, naming_document
-from motiftui.formats.stored import to_json_values
+from motiftui.formats.storage.motifs import to_json_values
+from motiftui.formats.writing.documents import Document, match_document, naming_document
 from motiftui.model.gaps import Gap
 from motiftui.model.motif import Rule, Score
 from motiftui.project.results.motifs import StoredMotif

@@ -1,7 +1,7 @@
 """Kept results."""
 
 from motiftui.analyses.registry import part_of
-from motiftui.formats.documents import Document
+from motiftui.formats.writing.documents import Document
 from motiftui.project.documents.jobs import job_document, progress_document
 from motiftui.project.project import Project
 from motiftui.project.results.kept import KeptResult

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from motiftui.analyses.evaluate.export import accuracy_document
-from motiftui.formats.documents import Document, naming_document, site_documents, strand_sign
+from motiftui.formats.writing.documents import Document, naming_document, site_documents, strand_sign
 from motiftui.project.documents.jobs import job_document, progress_document
 from motiftui.project.documents.motifs import motif_document, score_document
 from motiftui.project.project import Project

@@ -1,6 +1,6 @@
 """Sequence sets."""
 
-from motiftui.formats.documents import Document, site_documents
+from motiftui.formats.writing.documents import Document, site_documents
 from motiftui.project.project import Project
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.info import SetInfo

@@ -15,9 +15,9 @@ from motiftui.project.jobs.run_queue import ProjectRunQueue
 from motiftui.project.layouts import slurm_to_json
 from motiftui.workers.directory import Progress, RunDirectory
 from motiftui.workers.processes import spawn
-from motiftui.workers.run_queue import JobKind, QueueEntry
 from motiftui.workers.slurm.options import SlurmOptions
-from motiftui.workers.supervisor import Supervisor, supervisor_lock
+from motiftui.workers.supervision.run_queue import JobKind, QueueEntry
+from motiftui.workers.supervision.supervisor import Supervisor, supervisor_lock
 from store import jobs as job_queries
 from store import settings as setting_queries
 from store.database import Row, Store

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from motiftui.formats.motifs.libraries import library_path
 from motiftui.project.sets.sets import Sets
-from motiftui.stats.naming import guess_group
+from motiftui.stats.comparison.naming import guess_group
 from motiftui.workers.files import write_atomically
 
 _PEAKS_SAMPLED = 100

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from motiftui.formats.stored import match_to_json
+from motiftui.formats.storage.motifs import match_to_json
 from motiftui.model.sites import SITE
 from motiftui.project.layouts import accuracy_to_json
 from motiftui.project.sets.sets import Sets
-from motiftui.stats.evaluation import Accuracy, evaluate
+from motiftui.stats.comparison.accuracy import Accuracy, evaluate
 from motiftui.workers.directory import Outcome
 from store import jobs as job_queries
 from store import motifs as motif_queries

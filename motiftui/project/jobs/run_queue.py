@@ -8,8 +8,8 @@ from time import time
 
 from motiftui.analyses.references import References
 from motiftui.analyses.registry import options_of
-from motiftui.formats.stored_records import pack_sequences
-from motiftui.formats.values import pack_values, unpack_values
+from motiftui.formats.storage.sequences import pack_sequences
+from motiftui.formats.storage.values import pack_values, unpack_values
 from motiftui.project.jobs.naming import guess_set_group, stage_library
 from motiftui.project.jobs.outcomes import store_result, store_run
 from motiftui.project.layouts import slurm_from_json
@@ -20,8 +20,8 @@ from motiftui.workers.analysis import PROVISIONS, REFERENCES, Destination, Provi
 from motiftui.workers.directory import Task
 from motiftui.workers.files import write_atomically
 from motiftui.workers.permits import permit_name
-from motiftui.workers.run_queue import Ended, JobKind, QueueEntry
 from motiftui.workers.slurm.options import SlurmOptions
+from motiftui.workers.supervision.run_queue import Ended, JobKind, QueueEntry
 from store import jobs as job_queries
 from store import results as result_queries
 from store import runs as run_queries

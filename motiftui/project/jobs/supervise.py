@@ -7,7 +7,7 @@ from motiftui.model.errors import InputError
 from motiftui.project.project import Project
 from motiftui.runtime.cache import prune_cache
 from motiftui.workers.processes import name_process
-from motiftui.workers.supervisor import Supervisor
+from motiftui.workers.supervision.supervisor import Supervisor
 
 _TIMEOUT_SECONDS = 3600  # no one is waiting at a prompt, and a large import holds the lock for long
 

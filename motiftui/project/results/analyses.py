@@ -13,7 +13,7 @@ from motiftui.analyses.running import pack_result, run_analysis
 from motiftui.analyses.spec import AnalysisSpec
 from motiftui.formats.motifs.libraries import is_library
 from motiftui.formats.motifs.references import load_motifs, names_file
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.project.project import Project
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
 from motiftui.project.results.references import find_run_model, resolve_run_motifs, split_references

@@ -8,14 +8,14 @@ import numpy as np
 
 from motiftui.formats.motifs.references import load_motifs
 from motiftui.model.errors import InputError
-from motiftui.model.matches import Naming
 from motiftui.model.motif import Motif
+from motiftui.model.names.matches import Naming
 from motiftui.model.sites import Sites, make_sites
 from motiftui.project.project import Project
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Run
-from motiftui.stats.families import cluster
-from motiftui.stats.similarity import Alignment, align, site_overlap
+from motiftui.stats.comparison.families import cluster
+from motiftui.stats.comparison.similarity import Alignment, align, site_overlap
 
 MOST_RUNS = 500
 MOST_PER_RUN = 200

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from motiftui.formats.documents import dumps
 from motiftui.formats.motifs.writers import motif_id
+from motiftui.formats.writing.documents import dumps
 from motiftui.model.motif import Result
-from motiftui.model.report import RunReport
+from motiftui.model.results.report import RunReport
 from motiftui.project.documents.runs import comparison_document, run_document
 from motiftui.project.exports import list_families, load_report
 from motiftui.project.project import Project

@@ -11,7 +11,7 @@ from motiftui.analyses.references import References
 from motiftui.analyses.registry import options_of
 from motiftui.analyses.running import unpack_result
 from motiftui.analyses.spec import AnalysisSpec
-from motiftui.formats.values import pack_values, unpack_values
+from motiftui.formats.storage.values import pack_values, unpack_values
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.outcomes import store_result

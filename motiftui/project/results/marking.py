@@ -6,9 +6,9 @@ import numpy as np
 
 from motiftui.analyses.references import SetReference, read_set_file
 from motiftui.analyses.scan.result import MotifSites, Result
-from motiftui.model.hits import Hits
-from motiftui.model.labelled import LabelledMotif
 from motiftui.model.motif import Rule
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.results.hits import Hits
 from motiftui.model.sequences import SequenceSet
 from motiftui.project.project import Project
 from motiftui.project.results.runs import Run

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from motiftui.analyses.inputs import PastMotif
 from motiftui.formats.motifs.jaspar import jaspar_core
-from motiftui.formats.stored import PackedMotif, match_from_json, unpack_matrix
+from motiftui.formats.storage.motifs import PackedMotif, match_from_json, unpack_matrix
 from motiftui.model.errors import InputError
-from motiftui.model.matches import Match
 from motiftui.model.motif import Motif
-from motiftui.stats.naming import name_run_motifs
+from motiftui.model.names.matches import Match
+from motiftui.stats.comparison.naming import name_run_motifs
 from store import motifs as motif_queries
 from store.database import Row, Store
 

@@ -10,7 +10,7 @@ from motiftui.analyses.registry import part_of
 from motiftui.formats.motifs.libraries import is_library
 from motiftui.formats.motifs.references import load_motifs, names_file
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sites import make_sites
 from motiftui.project.project import Project
 from motiftui.project.results.kept import KeptResult

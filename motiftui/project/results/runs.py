@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from motiftui.algorithms.registry import spec_of
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.formats.motifs.libraries import JASPAR, check_library
-from motiftui.formats.stored import PackedMotif, pack_motifs
+from motiftui.formats.storage.motifs import PackedMotif, pack_motifs
+from motiftui.formats.storage.values import unpack_values
 from motiftui.formats.text import read_text
-from motiftui.formats.values import unpack_values
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.parameters import spell_command, spell_flag
 from motiftui.project.jobs.jobs import Jobs
@@ -24,7 +24,7 @@ from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.importing import load_control_set
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.sets import Sets
-from motiftui.stats.evaluation import Accuracy
+from motiftui.stats.comparison.accuracy import Accuracy
 from motiftui.workers.slurm.options import SlurmOptions
 from store import runs as run_queries
 from store import settings as setting_queries

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from motiftui.model.records import Records
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.records import Records
 
 
 def group_records(records: Records) -> Records:

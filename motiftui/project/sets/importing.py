@@ -10,8 +10,8 @@ from typing import Any
 from motiftui.datasets.reading import ReadOptions, parse_set, read_set
 from motiftui.formats.text import name_after_file
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import find_last_value
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.history import find_last_value
 from motiftui.project.forms import ImportOptions
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.sets import NewSet, Progress, Sets

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from motiftui.model.alphabet import Alphabet, parse_alphabet
 from motiftui.model.errors import InputError
-from motiftui.model.history import Step, find_last_value
 from motiftui.model.sequences import SetKind
+from motiftui.model.sets.history import Step, find_last_value
 from motiftui.project.layouts import answer_from_json, step_from_json, summary_from_json
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.summary import Summary

@@ -5,9 +5,9 @@ import numpy as np
 from motiftui.analyses.inputs import Inputs, InputSet, SetContents
 from motiftui.analyses.scan.spec import SiteOptions
 from motiftui.model.errors import InputError
-from motiftui.model.history import Step
-from motiftui.model.labelled import LabelledMotif
-from motiftui.model.records import Records
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.records import Records
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
 from motiftui.units import format_count

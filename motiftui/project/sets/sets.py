@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.formats.checksum import checksum
 from motiftui.formats.motifs.libraries import check_library
-from motiftui.formats.stored_records import pack_records, unpack_records
+from motiftui.formats.storage.checksum import checksum
+from motiftui.formats.storage.sequences import pack_records, unpack_records
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import find_last_value
-from motiftui.model.records import Origin, Records
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sets.history import find_last_value
+from motiftui.model.sets.records import Origin, Records
 from motiftui.model.sites import SITE, Sites
 from motiftui.project.jobs.stored_job import ACTIVE_STATUSES
 from motiftui.project.layouts import (

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motiftui.formats.checksum import join_in_blocks
+from motiftui.formats.storage.checksum import join_in_blocks
 from motiftui.model.alphabet import parse_alphabet
-from motiftui.model.records import Origin, Records, genome_starts
-from motiftui.model.shape import Shape
+from motiftui.model.sets.records import Origin, Records, genome_starts
+from motiftui.model.sets.shape import Shape
 from motiftui.model.spans import overlaps_any
 from motiftui.units import format_count, format_value
 

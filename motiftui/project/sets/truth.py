@@ -6,9 +6,9 @@ from typing import Any
 from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.history import Step
-from motiftui.model.quorum import quorum_count
-from motiftui.model.shape import Shape
+from motiftui.model.sets.history import Step
+from motiftui.model.sets.quorum import quorum_count
+from motiftui.model.sets.shape import Shape
 from motiftui.project.forms import PlantOptions
 from motiftui.project.project import Project
 from motiftui.project.results.references import resolve_motifs

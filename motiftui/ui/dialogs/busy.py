@@ -13,7 +13,7 @@ from motiftui.model.errors import InputError
 from motiftui.ui.commands import Command
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.base import Dialog
-from motiftui.views.charts import render_bar
+from motiftui.views.parts.charts import render_bar
 
 
 class Busy(Dialog[Any]):

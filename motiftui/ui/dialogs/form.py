@@ -17,7 +17,7 @@ from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.fields import Choice, Field
-from motiftui.views.text import BAD, QUIET, wrap_text
+from motiftui.views.parts.text import BAD, QUIET, wrap_text
 
 Values = dict[str, str]
 

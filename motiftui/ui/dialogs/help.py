@@ -10,7 +10,7 @@ from textual.screen import Screen
 from motiftui.ui.bindings import list_active_keys
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.widgets.lines import Lines
-from motiftui.views.text import ACCENT, Canvas, fit_cell, render_heading
+from motiftui.views.parts.text import ACCENT, Canvas, fit_cell, render_heading
 
 _FORM_KEYS = {
     "up down": "Move between the fields",

@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from motiftui.analyses.exports import FOLDER, list_formats
 from motiftui.analyses.registry import options_of
-from motiftui.formats.output import format_suffix
+from motiftui.formats.writing.files import format_suffix
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.exports import check_destination, protected_files
 from motiftui.project.results.analyses import is_pipe, request_analysis

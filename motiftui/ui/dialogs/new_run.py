@@ -18,7 +18,7 @@ from motiftui.ui.dialogs.backend import BackendFields, parse_backend
 from motiftui.ui.dialogs.fields import Choice, Entry, Field
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
 from motiftui.units import format_count, format_duration, format_memory
-from motiftui.views.text import WARNING
+from motiftui.views.parts.text import WARNING
 
 _ALGORITHM = text_parameter("algorithm", "If in doubt, keep discover.")
 _SET = text_parameter("set", "The sequences to search.")

@@ -11,7 +11,7 @@ from textual.content import Content
 
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.widgets.table import Table
-from motiftui.views.text import QUIET, Column, blank_controls
+from motiftui.views.parts.text import QUIET, Column, blank_controls
 
 _MAX_ROWS = 20
 

@@ -8,17 +8,17 @@ from typing import Any
 from textual.widget import Widget
 
 from motiftui.analyses.exports import FOLDER
-from motiftui.formats.output import format_suffix
-from motiftui.formats.tables import write_table
+from motiftui.formats.writing.files import format_suffix
+from motiftui.formats.writing.tables import write_table
 from motiftui.model.errors import ParameterError
-from motiftui.model.table import Table
+from motiftui.model.results.table import Table
 from motiftui.project.exports import save
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.fields import Choice, Field
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
 from motiftui.units import format_count
-from motiftui.views.text import WARNING
+from motiftui.views.parts.text import WARNING
 
 _MAX_STEM_LENGTH = 60  # letters, which may take four of a file name's 255 bytes each
 _FORMAT = text_parameter("format", "What to save.")

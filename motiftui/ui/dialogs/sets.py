@@ -17,8 +17,8 @@ from motiftui.project.sets.truth import log10_chance
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
+from motiftui.views.parts.text import WARNING
 from motiftui.views.sets import describe_chance_motifs
-from motiftui.views.text import WARNING
 
 _FILE = text_parameter(
     "file", "Sequences, peaks, or a list of genes. For several, part them by spaces or give a pattern.", source="file"

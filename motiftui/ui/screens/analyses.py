@@ -11,22 +11,22 @@ from motiftui.analyses.exports import list_formats
 from motiftui.analyses.registry import NAMES, options_of
 from motiftui.analyses.spec import Subject
 from motiftui.model.errors import InputError
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Run
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.new_analysis import AnalysisForm
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save
-from motiftui.ui.screens.base import Page
-from motiftui.ui.screens.sequences import SequencesScreen
-from motiftui.ui.screens.sheets import SheetScreen
-from motiftui.ui.screens.text import TextScreen
+from motiftui.ui.screens.shared.base import Page
+from motiftui.ui.screens.shared.sequences import SequencesScreen
+from motiftui.ui.screens.shared.sheets import SheetScreen
+from motiftui.ui.screens.shared.text import TextScreen
 from motiftui.views.analyses import list_tabs
+from motiftui.views.parts.text import Canvas
 from motiftui.views.results import render_result_log, render_state
 from motiftui.views.sheets.sheet import Panel
 from motiftui.views.sites import SitesInSet
-from motiftui.views.text import Canvas
 
 
 def subject_of(run: Run, motifs: str) -> Subject:

@@ -15,9 +15,9 @@ from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.dialogs.saving import Save
-from motiftui.ui.screens.base import ListPage, matches_filter
 from motiftui.ui.screens.motif import MotifScreen
-from motiftui.ui.screens.text import TextScreen
+from motiftui.ui.screens.shared.base import ListPage, matches_filter
+from motiftui.ui.screens.shared.text import TextScreen
 from motiftui.units import format_count
 from motiftui.views.compare import (
     choose_family_columns,
@@ -26,7 +26,7 @@ from motiftui.views.compare import (
     render_family,
     render_overview,
 )
-from motiftui.views.text import Canvas, Cell, Column, render_heading
+from motiftui.views.parts.text import Canvas, Cell, Column, render_heading
 
 _OVERVIEW = -1
 _MAX_RUNS_OFFERED = 1000

@@ -12,14 +12,14 @@ from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
-from motiftui.ui.screens.base import matches_filter
 from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.run_actions import RunPage
+from motiftui.ui.screens.shared.base import matches_filter
 from motiftui.ui.screens.sweep import SweepScreen, render_sweep
 from motiftui.units import format_count, format_duration
-from motiftui.views.charts import render_bar
+from motiftui.views.parts.charts import render_bar
+from motiftui.views.parts.text import Canvas, Cell, Column
 from motiftui.views.runs import render_status
-from motiftui.views.text import Canvas, Cell, Column
 
 JobKey = tuple[str, int]  # "run" or "sweep", and its id
 

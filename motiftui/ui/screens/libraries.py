@@ -15,10 +15,10 @@ from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
-from motiftui.ui.screens.base import ListPage, matches_filter
-from motiftui.ui.screens.text import TextScreen
+from motiftui.ui.screens.shared.base import ListPage, matches_filter
+from motiftui.ui.screens.shared.text import TextScreen
 from motiftui.views.libraries import LIBRARY_COLUMNS, format_library_row, render_library
-from motiftui.views.text import Canvas, Cell, Column
+from motiftui.views.parts.text import Canvas, Cell, Column
 
 _FILE = text_parameter("file", "A file of motifs, or a folder of them.", source="file")
 

@@ -14,20 +14,20 @@ from motiftui.formats.motifs.libraries import credit_library
 from motiftui.project.results.marking import gather_run_sites
 from motiftui.project.results.motifs import Key
 from motiftui.ui.screens.analyses import offer_analyses, subject_of
-from motiftui.ui.screens.base import Page
 from motiftui.ui.screens.run_actions import build_export_form
-from motiftui.ui.screens.sequences import SequencesScreen
-from motiftui.ui.screens.sheets import SheetScreen
+from motiftui.ui.screens.shared.base import Page
+from motiftui.ui.screens.shared.sequences import SequencesScreen
+from motiftui.ui.screens.shared.sheets import SheetScreen
 from motiftui.ui.widgets.bars import render_tabs
 from motiftui.ui.widgets.lines import Lines, View
 from motiftui.views.matches import matches_page, render_naming
 from motiftui.views.methods.affinity import render_account, render_predictions
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import render_logo_page, render_matrix_page
+from motiftui.views.parts.text import QUIET, wrap_text
 from motiftui.views.sheets.sites import build_scan_sheet
 from motiftui.views.site_map import render_site_map
 from motiftui.views.sites import SitesInSet, render_sites
-from motiftui.views.text import QUIET, wrap_text
 
 
 class MotifScreen(Page):

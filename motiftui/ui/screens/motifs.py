@@ -12,8 +12,8 @@ from motiftui.ui.screens.analyses import offer_analyses, subject_of
 from motiftui.ui.screens.motif import MotifScreen
 from motiftui.ui.screens.run_actions import RunPage
 from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_page, render_motif_card
+from motiftui.views.parts.text import Canvas, Cell, Column
 from motiftui.views.runs import render_run_notes
-from motiftui.views.text import Canvas, Cell, Column
 
 _RUN_COLUMNS = (
     Column("Set", max_width=32, min_width=12),

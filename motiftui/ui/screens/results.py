@@ -12,9 +12,9 @@ from motiftui.project.results.kept import ORDERS, KeptResult
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.screens.analyses import RESULT_BINDINGS, ResultActions, ResultScreen, offer_analyses
-from motiftui.ui.screens.base import ListPage
+from motiftui.ui.screens.shared.base import ListPage
+from motiftui.views.parts.text import Canvas, Cell, Column
 from motiftui.views.results import RESULT_COLUMNS, format_result_row, render_result_log, render_state
-from motiftui.views.text import Canvas, Cell, Column
 
 
 class ResultsScreen(ResultActions, ListPage):

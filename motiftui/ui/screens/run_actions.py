@@ -13,10 +13,10 @@ from motiftui.project.results.runs import Run
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.screens.analyses import offer_analyses, subject_of
-from motiftui.ui.screens.base import ListPage
-from motiftui.ui.screens.text import TextScreen
+from motiftui.ui.screens.shared.base import ListPage
+from motiftui.ui.screens.shared.text import TextScreen
+from motiftui.views.parts.text import Canvas
 from motiftui.views.runs import render_log, render_progress, render_result
-from motiftui.views.text import Canvas
 
 _MOTIFS_PREVIEWED = 5
 

@@ -13,8 +13,8 @@ from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.run_actions import RunPage
+from motiftui.views.parts.text import Canvas, Cell, Column
 from motiftui.views.runs import RUN_COLUMNS, format_run_row
-from motiftui.views.text import Canvas, Cell, Column
 
 
 class RunsScreen(RunPage):

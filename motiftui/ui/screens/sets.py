@@ -10,7 +10,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 
 from motiftui.analyses.spec import Subject
-from motiftui.formats.documents import Document
+from motiftui.formats.writing.documents import Document
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sites import make_sites
 from motiftui.project.sets.info import SetInfo
@@ -20,13 +20,13 @@ from motiftui.ui.dialogs.form import ask
 from motiftui.ui.dialogs.saving import Save
 from motiftui.ui.dialogs.sets import Paste, build_derive_form, build_import_form, build_paste_form, build_plant_form
 from motiftui.ui.screens.analyses import offer_analyses
-from motiftui.ui.screens.base import ListPage, matches_filter
 from motiftui.ui.screens.libraries import LibrariesScreen
-from motiftui.ui.screens.sequences import SequencesScreen
+from motiftui.ui.screens.shared.base import ListPage, matches_filter
+from motiftui.ui.screens.shared.sequences import SequencesScreen
 from motiftui.units import format_count
+from motiftui.views.parts.text import Canvas, Cell, Column, fit_cell
 from motiftui.views.sets import SET_COLUMNS, format_score, format_set_row, render_set
 from motiftui.views.sites import SitesInSet
-from motiftui.views.text import Canvas, Cell, Column, fit_cell
 
 
 class SetsScreen(ListPage):

@@ -10,8 +10,8 @@ from motiftui.project.project import Project
 from motiftui.project.results.sweeps import Sweep
 from motiftui.ui.context import app_of
 from motiftui.ui.screens.runs import RunsScreen
+from motiftui.views.parts.text import Canvas, Cell, Column
 from motiftui.views.sweeps import choose_sweep_run_columns, format_sweep_run_row, render_heat_map, render_sweep_progress
-from motiftui.views.text import Canvas, Cell, Column
 
 
 def render_sweep(project: Project, sweep: Sweep, canvas: Canvas) -> list[Text]:

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from motiftui.model.errors import InputError
 from motiftui.ui.context import app_of
 from motiftui.ui.widgets.viewport import Viewport
-from motiftui.views.text import BAD, Canvas, LazyLines, wrap_text
+from motiftui.views.parts.text import BAD, Canvas, LazyLines, wrap_text
 
 View = Callable[[Canvas], Sequence[Text]]
 

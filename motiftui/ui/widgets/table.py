@@ -11,8 +11,8 @@ from textual.message import Message
 from motiftui.model.errors import InputError
 from motiftui.ui.theme import SELECTED
 from motiftui.ui.widgets.viewport import Viewport
-from motiftui.views.matching import MATCHED, explain_match, highlight_words
-from motiftui.views.text import (
+from motiftui.views.parts.filters import MATCHED, explain_match, highlight_words
+from motiftui.views.parts.text import (
     ACCENT,
     QUIET,
     WARNING,

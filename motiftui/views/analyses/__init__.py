@@ -11,10 +11,10 @@ from typing import Any
 from rich.text import Text
 
 from motiftui.analyses.registry import part_of
-from motiftui.formats.values import prepare_type
+from motiftui.formats.storage.values import prepare_type
 from motiftui.project.project import Project
+from motiftui.views.parts.text import Canvas
 from motiftui.views.sheets.sheet import Panel, Sheet, Tab
-from motiftui.views.text import Canvas
 
 
 def render_result(kind: str, result: Any, canvas: Canvas) -> Sequence[Text]:

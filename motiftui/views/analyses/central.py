@@ -8,10 +8,9 @@ from motiftui.analyses.central import export
 from motiftui.analyses.central.result import Centrality, Result
 from motiftui.project.project import Project
 from motiftui.stats.significance import is_significant
-from motiftui.views.charts import CURVE, render_distribution
 from motiftui.views.motifs import render_beside_logo, render_evalue
-from motiftui.views.sheets.sheet import Sheet, SitesOf, Tab, list_notes
-from motiftui.views.text import (
+from motiftui.views.parts.charts import CURVE, render_distribution
+from motiftui.views.parts.text import (
     ACCENT,
     QUIET,
     WARNING,
@@ -22,6 +21,7 @@ from motiftui.views.text import (
     render_table,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Sheet, SitesOf, Tab, list_notes
 
 
 def render(result: Result, canvas: Canvas) -> list[Text]:

@@ -7,15 +7,14 @@ from rich.text import Text
 from motiftui.analyses.cluster import export
 from motiftui.analyses.cluster.export import headline
 from motiftui.analyses.cluster.result import Family, Member, Result
-from motiftui.formats.documents import strand_sign
+from motiftui.formats.writing.documents import strand_sign
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.matrices import reverse_complement
-from motiftui.model.table import tabulate
+from motiftui.model.results.table import tabulate
 from motiftui.project.project import Project
 from motiftui.units import format_count
 from motiftui.views.motifs import render_aligned_logos, render_factor
-from motiftui.views.sheets.sheet import Sheet, Tab
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     Canvas,
     Cell,
     Column,
@@ -26,6 +25,7 @@ from motiftui.views.text import (
     render_heading,
     render_table,
 )
+from motiftui.views.sheets.sheet import Sheet, Tab
 
 _FAMILIES_DRAWN, _MEMBERS_DRAWN = 3, 2
 _HEIGHT = 24  # of a family's logos together

@@ -9,14 +9,13 @@ from rich.text import Text
 
 from motiftui.analyses.enrich import export
 from motiftui.analyses.enrich.result import Enrichment, Result
-from motiftui.model.table import TableColumn
+from motiftui.model.results.table import TableColumn
 from motiftui.project.project import Project
 from motiftui.project.results.marking import SiteQuery
 from motiftui.units import format_count
 from motiftui.views.analyses.heat_map import render_heat_map
 from motiftui.views.motifs import render_evalue
-from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab, list_notes
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     QUIET,
     Canvas,
     Cell,
@@ -28,6 +27,7 @@ from motiftui.views.text import (
     render_table,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab, list_notes
 
 _FEWEST_ROWS = 10  # shown for one set, even if they are not significant
 _ROWS_FOR_EACH_SET = 3

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from motiftui.analyses.evaluate.result import Result
 from motiftui.units import format_count
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     Canvas,
     Column,
     format_decimal,

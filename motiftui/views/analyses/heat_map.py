@@ -6,8 +6,8 @@ from rich.text import Text
 from motiftui.analyses.enrich.heat_map import FOLDS, HeatRow, lay_out_heat_map, shade_of
 from motiftui.analyses.enrich.result import Result
 from motiftui.logos.terminal import colour_letters, render_logo
-from motiftui.views.charts import render_shade
-from motiftui.views.text import QUIET, Canvas, LazyLines, fit_cell, flow_cells, join_side_by_side, wrap_text
+from motiftui.views.parts.charts import render_shade
+from motiftui.views.parts.text import QUIET, Canvas, LazyLines, fit_cell, flow_cells, join_side_by_side, wrap_text
 
 _MOST_ROWS, _ROWS_FOR_EACH_SET = 60, 2
 _WIDEST_CELL, _LOGO_ROWS, _ROOMY, _LONGEST_HEADING = 16, 2, 120, 20

@@ -9,8 +9,8 @@ from motiftui.analyses.identify.result import Result
 from motiftui.formats.motifs.jaspar import CREDIT
 from motiftui.project.project import Project
 from motiftui.views.matches import render_match, render_naming, render_queries
+from motiftui.views.parts.text import QUIET, Canvas, wrap_text
 from motiftui.views.sheets.sheet import Panel, Sheet, Tab
-from motiftui.views.text import QUIET, Canvas, wrap_text
 
 
 def render(result: Result, canvas: Canvas) -> list[Text]:

@@ -9,9 +9,8 @@ from motiftui.analyses.predict.export import headline, table
 from motiftui.analyses.predict.result import Result
 from motiftui.project.project import Project
 from motiftui.views.contributions import render_contributions
-from motiftui.views.scatter import render_scatter
-from motiftui.views.sheets.sheet import Panel, Sheet, Tab, list_notes
-from motiftui.views.text import (
+from motiftui.views.parts.scatter import render_scatter
+from motiftui.views.parts.text import (
     QUIET,
     WARNING,
     Canvas,
@@ -26,6 +25,7 @@ from motiftui.views.text import (
     render_table_row,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Panel, Sheet, Tab, list_notes
 
 _SAMPLED = 300
 _PLOTTED = 2000

@@ -10,9 +10,7 @@ from motiftui.analyses.presence import export
 from motiftui.analyses.presence.export import headline
 from motiftui.analyses.presence.result import Result
 from motiftui.project.project import Project
-from motiftui.views.sheets.sheet import Panel, Tab
-from motiftui.views.sheets.sites import build_site_sheet, name_motif
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     QUIET,
     Canvas,
     Cell,
@@ -24,6 +22,8 @@ from motiftui.views.text import (
     render_table_row,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Panel, Tab
+from motiftui.views.sheets.sites import build_site_sheet, name_motif
 
 _NAME_WIDTH, _CELL_WIDTH = 24, 16
 _SAMPLED = 300

@@ -9,13 +9,11 @@ from rich.text import Text
 
 from motiftui.analyses.scan import export
 from motiftui.analyses.scan.result import Result
+from motiftui.model.results.table import tabulate
 from motiftui.model.sequences import offsets_of
-from motiftui.model.table import tabulate
 from motiftui.project.project import Project
 from motiftui.units import format_count, format_probability
-from motiftui.views.sheets.sheet import Panel, Sheet, Tab, list_notes
-from motiftui.views.sheets.sites import build_scan_sheet
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     WARNING,
     Canvas,
     Cell,
@@ -28,6 +26,8 @@ from motiftui.views.text import (
     render_table_row,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Panel, Sheet, Tab, list_notes
+from motiftui.views.sheets.sites import build_scan_sheet
 
 _COLUMNS = (
     Column("Motif", max_width=24),

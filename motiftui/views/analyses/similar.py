@@ -8,10 +8,10 @@ from motiftui.analyses.similar import export
 from motiftui.analyses.similar.result import Result
 from motiftui.project.project import Project
 from motiftui.views.matches import render_match, render_queries
-from motiftui.views.sheets.sheet import Panel, Sheet, Tab
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     Canvas,
 )
+from motiftui.views.sheets.sheet import Panel, Sheet, Tab
 
 
 def render(result: Result, canvas: Canvas) -> list[Text]:

@@ -9,10 +9,9 @@ from motiftui.analyses.spacing.result import Result, Spacing
 from motiftui.project.project import Project
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.units import format_count
-from motiftui.views.charts import render_distribution
 from motiftui.views.motifs import render_beside_logo, render_evalue
-from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
-from motiftui.views.text import (
+from motiftui.views.parts.charts import render_distribution
+from motiftui.views.parts.text import (
     QUIET,
     Canvas,
     Cell,
@@ -22,6 +21,7 @@ from motiftui.views.text import (
     render_table,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
 
 
 def render(result: Result, canvas: Canvas) -> list[Text]:

@@ -12,10 +12,9 @@ from motiftui.analyses.study.tables import tabulate_families, tabulate_known, ta
 from motiftui.project.project import Project
 from motiftui.views.analyses.heat_map import render_heat_map
 from motiftui.views.analyses.spacing import render_gaps
-from motiftui.views.charts import render_distribution
 from motiftui.views.motifs import fit_logo, render_beside_logo, render_evalue
-from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
-from motiftui.views.text import (
+from motiftui.views.parts.charts import render_distribution
+from motiftui.views.parts.text import (
     GOOD,
     QUIET,
     WARNING,
@@ -28,6 +27,7 @@ from motiftui.views.text import (
     render_table,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
 
 _STYLES = {"direct": GOOD}
 _WIDEST_TEXT = 120

@@ -10,8 +10,7 @@ from motiftui.analyses.variants.result import Result
 from motiftui.logos.terminal import render_logo
 from motiftui.project.project import Project
 from motiftui.units import format_probability
-from motiftui.views.sheets.sheet import Sheet, Tab, list_notes
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     BAD,
     GOOD,
     QUIET,
@@ -28,6 +27,7 @@ from motiftui.views.text import (
     render_table_row,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Sheet, Tab, list_notes
 
 _SAMPLED = 300
 _LOGO_HEIGHTS = 6, 11

@@ -3,9 +3,18 @@
 from rich.text import Text
 
 from motiftui.algorithms.affinity.account import Account
-from motiftui.views.charts import render_bar
-from motiftui.views.scatter import render_scatter
-from motiftui.views.text import QUIET, Canvas, Cell, Column, format_decimal, render_heading, render_table, wrap_text
+from motiftui.views.parts.charts import render_bar
+from motiftui.views.parts.scatter import render_scatter
+from motiftui.views.parts.text import (
+    QUIET,
+    Canvas,
+    Cell,
+    Column,
+    format_decimal,
+    render_heading,
+    render_table,
+    wrap_text,
+)
 
 _BAR = 20
 

@@ -5,7 +5,7 @@ from rich.text import Text
 from motiftui.algorithms.common.trees.details import SiteAlignment
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.tree import Tree
+from motiftui.model.sets.tree import Tree
 from motiftui.views.methods.letters import COLUMNS, NAME_WIDTH, fit_name
 
 _FEWEST_LETTERS = 30

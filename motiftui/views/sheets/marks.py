@@ -14,7 +14,7 @@ from motiftui.model.sites import Sites
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.sets import Sets
 from motiftui.units import format_count
-from motiftui.views.text import QUIET, Canvas, LazyLines, blank_controls, flow_cells
+from motiftui.views.parts.text import QUIET, Canvas, LazyLines, blank_controls, flow_cells
 
 _COLOURS = (TEAL, AMBER, "#c792ea", GREEN, RED, BLUE, "#ff9ecb", "#c9b27c")
 _MOST_LANES = 6

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters
-from motiftui.model.table import TableColumn
+from motiftui.model.results.table import TableColumn
 from motiftui.views.motifs import fit_logo, render_evalue
-from motiftui.views.sheets.sheet import Sheet
-from motiftui.views.text import (
+from motiftui.views.parts.text import (
     BAD,
     GOOD,
     Canvas,
@@ -24,6 +23,7 @@ from motiftui.views.text import (
     flow_cells,
     label_value,
 )
+from motiftui.views.sheets.sheet import Sheet
 
 _BOUND = re.compile(r"([^<>]+)([<>])(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,5})?)%?")  # such as fold>2
 _ALWAYS_SHOWN = 2  # columns

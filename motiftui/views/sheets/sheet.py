@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from motiftui.model.labelled import LabelledMotif
-from motiftui.model.table import Table
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.results.table import Table
 from motiftui.project.results.marking import SiteQuery
-from motiftui.views.text import Canvas, wrap_text
+from motiftui.views.parts.text import Canvas, wrap_text
 
 _MOST_MARKED = 8  # motifs on one sequence
 

@@ -11,15 +11,15 @@ from rich.text import Text
 from motiftui.analyses.scan import export
 from motiftui.analyses.scan.result import Result
 from motiftui.model.errors import InputError
-from motiftui.model.labelled import LabelledMotif
+from motiftui.model.names.labelled import LabelledMotif
+from motiftui.model.results.table import Table, TableColumn
 from motiftui.model.sites import Sites
-from motiftui.model.table import Table, TableColumn
 from motiftui.project.project import Project
 from motiftui.views.motifs import fit_logo
+from motiftui.views.parts.text import Canvas
 from motiftui.views.sheets.marks import MarkedSet, render_marked_sequence, render_surroundings
 from motiftui.views.sheets.sheet import Panel, Sheet
 from motiftui.views.sites import place_in_genome
-from motiftui.views.text import Canvas
 
 _SHOWN = ("sequence", "start", "strand", "name", "log10_pvalue", "site", "score", "log10_qvalue", "end", "motif")
 

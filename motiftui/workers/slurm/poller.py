@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from motiftui.workers.directory import Outcome, Progress
-from motiftui.workers.endings import partial_outcome
 from motiftui.workers.files import text_within, write_atomically
-from motiftui.workers.run_queue import QueueEntry, RunQueue
 from motiftui.workers.slurm import commands as slurm
 from motiftui.workers.slurm.batch import Batch
 from motiftui.workers.slurm.causes import cause, never_starts, state_in, unusual_wait
 from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.slurm.sender import Sender
+from motiftui.workers.supervision.endings import partial_outcome
+from motiftui.workers.supervision.run_queue import QueueEntry, RunQueue
 
 BatchedRuns = Mapping[Batch, Sequence[QueueEntry]]
 

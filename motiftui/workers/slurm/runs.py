@@ -3,11 +3,17 @@
 import time
 
 from motiftui.workers.directory import Outcome
-from motiftui.workers.endings import CancelGrace, end_moved_queue, has_moved, partial_outcome, stopped_run_outcome
-from motiftui.workers.run_queue import QueueEntry, RunQueue
 from motiftui.workers.slurm.batch import Batch
 from motiftui.workers.slurm.poller import BatchedRuns, Poller
 from motiftui.workers.slurm.sender import BEING_SENT, Sender
+from motiftui.workers.supervision.endings import (
+    CancelGrace,
+    end_moved_queue,
+    has_moved,
+    partial_outcome,
+    stopped_run_outcome,
+)
+from motiftui.workers.supervision.run_queue import QueueEntry, RunQueue
 
 _CANCEL_GRACE_SECONDS = 3
 _REST_PER_SECOND_OF_WORK = 40

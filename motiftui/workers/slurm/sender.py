@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from motiftui.workers.directory import Outcome, Progress
-from motiftui.workers.endings import has_moved, stage_or_fail
-from motiftui.workers.run_queue import QueueEntry, RunQueue
 from motiftui.workers.slurm.batch import Batch
 from motiftui.workers.slurm.commands import Refusal
 from motiftui.workers.slurm.options import SlurmOptions
+from motiftui.workers.supervision.endings import has_moved, stage_or_fail
+from motiftui.workers.supervision.run_queue import QueueEntry, RunQueue
 
 BEING_SENT = ""  # a run's job until SLURM names it
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.model.alphabet import DNA, IUPAC
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet

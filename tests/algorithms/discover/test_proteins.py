@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from motiftui.algorithms.search import search
-from motiftui.formats.stored import PackedMotif
+from motiftui.formats.storage.motifs import PackedMotif
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Anchor

@@ -14,7 +14,7 @@ from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.stats.artefacts import COMPOSITION
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 from motiftui.stats.significance import is_significant
 from tests import nulls
 from tests.benchmarks.calibration.methods import GENOMES, genome_windows, holds_word

@@ -11,14 +11,14 @@ from functools import cache
 
 import numpy as np
 
-from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.search import search
 from motiftui.datasets.genome_controls import draw_gc_matched
 from motiftui.formats.sequences.records import read_records
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.model.motif import best_letters
-from motiftui.model.records import Origin, Records
+from motiftui.model.sets.records import Origin, Records
 from motiftui.stats.significance import is_significant
 from tests import nulls
 from tests.benchmarks.timing import print_row

@@ -16,7 +16,7 @@ from motiftui.datasets.groups.sampling import assign_folds, representative_indic
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.runtime.context import Context
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 from motiftui.units import format_count
 
 Rows = NDArray[np.int64]

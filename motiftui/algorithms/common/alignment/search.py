@@ -14,7 +14,7 @@ from motiftui.algorithms.common.em.background import NullModel, fit_background
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.zoops import log10_discount, prefers_zoops, refit_zoops
 from motiftui.algorithms.common.profile import profile_motif
-from motiftui.algorithms.common.relatives import scan_sites
+from motiftui.algorithms.common.related.relatives import scan_sites
 from motiftui.model.background import Background
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies

@@ -17,7 +17,7 @@ from motiftui.algorithms.common.options import (
 )
 from motiftui.algorithms.spec import Spec
 from motiftui.model.errors import InputError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 
 _WIDTH_STEP = 1.45  # the greatest ratio between two widths that are searched from scratch

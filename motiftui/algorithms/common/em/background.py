@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.options import background_order
 from motiftui.model.background import Background
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.background import context_log_ratios, estimate_background
-from motiftui.stats.tracts import Tracts, fit_tracts
+from motiftui.stats.nulls.background import context_log_ratios, estimate_background
+from motiftui.stats.nulls.tracts import Tracts, fit_tracts
 
 
 @dataclass(frozen=True, eq=False)

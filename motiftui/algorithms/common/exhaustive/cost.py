@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 
 from motiftui.algorithms.common.exhaustive.sizes import ANCHORS, FREE
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.stats.chance import (
     at_least_once,
     effective_letters,

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from motiftui.algorithms.common.exhaustive.cost import Problem
 from motiftui.algorithms.common.words.options import DEFAULT_SEARCH_SECONDS, ranking_seconds
-from motiftui.model.quorum import quorum_count
-from motiftui.model.shape import Shape
+from motiftui.model.sets.quorum import quorum_count
+from motiftui.model.sets.shape import Shape
 from motiftui.stats.chance import at_least_once
 
 _CHANCE_MOTIFS = 100  # a chosen quorum lets about so many through; ranking puts them last

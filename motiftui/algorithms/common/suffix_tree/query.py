@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from motiftui.algorithms.spec import Estimate
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.stats.chance import at_least_once, log10_binomial_tail, match_probability, windows_per_sequence
 from motiftui.units import format_count
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from motiftui.model.tree import Tree
+from motiftui.model.sets.tree import Tree
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What the methods that compare species ask of their input."""
 
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 
 MOST_SPECIES = 250
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from motiftui import units
 from motiftui.algorithms.common.options import check_width
 from motiftui.model.errors import ParameterError
-from motiftui.model.shape import Shape
+from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
 from motiftui.stats.chance import log10_chance_motifs, windows_per_sequence
 

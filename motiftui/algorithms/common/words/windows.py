@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.independent import independent_sequences
+from motiftui.algorithms.common.related.independent import independent_sequences
 from motiftui.algorithms.common.words.distance_kernels import (
     INVALID,
     fill_nearest,
@@ -17,8 +17,8 @@ from motiftui.kernels.simd.lanes import LANES
 from motiftui.model.background import Background
 from motiftui.model.sequences import SequenceSet, complement, offsets_of
 from motiftui.scanning.masks import valid_windows
-from motiftui.stats.background import estimate_background
-from motiftui.stats.tracts import Tracts, fit_tracts
+from motiftui.stats.nulls.background import estimate_background
+from motiftui.stats.nulls.tracts import Tracts, fit_tracts
 
 Words = NDArray[np.uint8]
 

@@ -8,7 +8,7 @@ from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.settings import SETTINGS
 from motiftui.algorithms.discover.bayesian.variational import Fit, estimate_evidence, estimate_null_bias
 from motiftui.algorithms.discover.pieces import cut_into_pieces
-from motiftui.stats.shuffle import shuffle_sequences
+from motiftui.stats.nulls.shuffle import shuffle_sequences
 
 
 class BackgroundTest:

@@ -18,7 +18,7 @@ from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, reverse_complement
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 
 KNOWN = "JASPAR"  # begins the source of a start that is a known motif
 

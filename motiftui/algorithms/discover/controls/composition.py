@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.score import summarise_test
+from motiftui.algorithms.common.scoring.score import summarise_test
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.stats.artefacts import COMPOSITION
 from motiftui.stats.composition import count_words
 from motiftui.stats.enrichment import optimize_thresholds

@@ -17,7 +17,7 @@ from motiftui.algorithms.discover.discriminative.contrast import find_best_segme
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, log_odds
 from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.stats.composition import measure_covariates, stratify
 
 Floats = NDArray[np.float64]

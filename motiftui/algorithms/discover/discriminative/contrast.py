@@ -23,7 +23,7 @@ from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, WeightMatrix, column_entropies, log_odds
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.best_sites import BestSites, best_sites
+from motiftui.scanning.matrices.best_sites import BestSites, best_sites
 
 _BIN_SCORES = np.arange(*SETTINGS.score_bins)
 _MAX_EXPONENT = 60  # against overflow

@@ -15,7 +15,7 @@ from motiftui.algorithms.discover.symmetry import make_palindrome
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.matrices import ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Rule
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.stats.enrichment import optimize_thresholds
 
 

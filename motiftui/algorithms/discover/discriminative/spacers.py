@@ -22,9 +22,9 @@ from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, to_probabilities
 from motiftui.stats.artefacts import shape_flags
+from motiftui.stats.comparison.similarity import align
 from motiftui.stats.deviances import poisson_deviances
 from motiftui.stats.enrichment import optimize_thresholds
-from motiftui.stats.similarity import align
 
 Floats = NDArray[np.float64]
 

@@ -8,7 +8,7 @@ from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.model.matrices import log_odds, reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.best_sites import best_sites
+from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.stats.tails import log10_binomial_tails
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from motiftui.algorithms.common.score import score_motifs
+from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.protein.layout import choose_layout
 from motiftui.algorithms.discover.protein.motifs import Finding

@@ -10,7 +10,7 @@ from motiftui.analyses.study.report.page import render_study
 from motiftui.analyses.study.result import Result
 from motiftui.analyses.study.tables import tabulate_families, tabulate_known, tabulate_pairs, tabulate_sequences
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
-from motiftui.formats.tables import write_table
+from motiftui.formats.writing.tables import write_table
 
 _LONGEST_STEM = 50
 

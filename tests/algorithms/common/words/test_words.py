@@ -8,7 +8,7 @@ from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows, distinct_words
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
-from motiftui.stats.background import estimate_background
+from motiftui.stats.nulls.background import estimate_background
 from tests.data import random_strings
 from tests.naive import words as naive
 from tests.naive.words import encode_words

@@ -1,0 +1,1 @@
+"""Searching a set in which some sequences are related."""

@@ -1,0 +1,1 @@
+"""The byte layouts that projects, libraries and workers use."""

@@ -1,0 +1,1 @@
+"""What motifs are called, and the known motifs that they match."""

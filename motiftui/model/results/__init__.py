@@ -1,0 +1,1 @@
+"""Results as scans, reports and tables pass them on."""

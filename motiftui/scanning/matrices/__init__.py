@@ -1,0 +1,1 @@
+"""Finding the sites of weight matrices."""

@@ -1,0 +1,1 @@
+"""Comparing motifs with one another, with known motifs and with true sites."""

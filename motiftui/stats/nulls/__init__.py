@@ -1,0 +1,1 @@
+"""What sequences look like without motifs: backgrounds, tracts and shuffles."""

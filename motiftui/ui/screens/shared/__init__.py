@@ -1,0 +1,1 @@
+"""Screens that others build on or open."""

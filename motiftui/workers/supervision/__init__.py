@@ -1,0 +1,1 @@
+"""Starting a project's queued jobs, and recording how they end."""
