@@ -86,7 +86,7 @@ def test_the_snakemake_rules_run(tmp_path):
     variables = {"PATH": path, "MOTIFTUI_CACHE": str(cache_folder()), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert b"\tmotif_1\t" in gzip.decompress((tmp_path / "sites" / "one.bed.gz").read_bytes())
+    assert b"\tmotif_1_" in gzip.decompress((tmp_path / "sites" / "one.bed.gz").read_bytes())
     assert Project(tmp_path / "motifs" / "one.db").runs.get(1).motif_count
 
 
