@@ -30,5 +30,17 @@ def peaks_fasta():
     return "".join(f">peak_{number} simulated\n{row}\n" for number, row in enumerate(peaks(), 1))
 
 
+def genome_with_peaks(consensus, count=200, spacing=1000, seed=1):
+    """A chromosome, and BED4 lines of peaks that each hold a site."""
+    rng = np.random.default_rng(seed)
+    letters, lines = list(random_strings(seed, 1, count * spacing)[0]), []
+    for number in range(count):
+        middle, reach = number * spacing + spacing // 2, int(rng.integers(150, 300))
+        start, word = middle + int(rng.integers(-30, 30)), site(consensus, rng)
+        letters[start : start + len(word)] = DNA.reverse_complement(word) if number % 2 else word
+        lines.append(f"chromosome\t{middle - reach}\t{middle + reach}\tpeak_{number}\n")
+    return "".join(letters), lines
+
+
 if __name__ == "__main__":
     (SAMPLES / "peaks.fa").write_text(peaks_fasta())
