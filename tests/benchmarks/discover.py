@@ -107,7 +107,9 @@ def speed():
     for name in ("chipseq/FOXA1.fa.gz", "large/FOXA1_all.fa.gz"):
         peaks = public_set(name)
         seconds, _ = timed(search, "discover", peaks, motifs=3, threads=1)
-        print_row(len(peaks), seconds, streme_seconds(peaks), round(peak_megabytes()))
+        print_row(
+            len(peaks), seconds, streme_seconds(peaks) if len(peaks) <= 5000 else "too slow", round(peak_megabytes())
+        )
 
 
 def streme_seconds(peaks):

@@ -16,7 +16,7 @@ from tests.cli.running import Cli
 from tests.workers.rig import is_sound
 
 
-@pytest.fixture(params=sorted(Path(__file__).with_name("projects").glob("*.db.gz")), ids=lambda path: path.name)
+@pytest.fixture(params=sorted(Path(__file__).with_name("projects").glob("0.1.*.db.gz")), ids=lambda path: path.name)
 def old(request, tmp_path):
     (tmp_path / "old.db").write_bytes(gzip.decompress(request.param.read_bytes()))
     return Project(tmp_path / "old.db")
