@@ -46,6 +46,7 @@ FILES = [
         "PeakID_(cmd=annotatePeaks.pl) Chr Start End Strand Peak_Score|a chr1 101 700 + 2|b chr1 1001 1600 + 9",
     ),
     ("SEACR", 900.5, True, "chr1 100 700 90.1 20 chr1:200-220|chr1 1000 1600 900.5 12 chr1:1530-1550"),
+    ("SICER islands", 90.25, False, "chr1 100 699 12.5|chr1 1000 1599 90.25"),
     ("SICER", 9, False, "chr1 100 699 90 9 0.01 8.5 0.02|chr1 1000 1599 50 2 1e-9 3.5 1e-8"),
     ("epic2", 9, False, "chr1 100 699 0.01 1000.0 . 9 0 0.02 11.3|chr1 1000 1599 1e-9 300.0 . 90 9 1e-8 3.0"),
     (

@@ -145,7 +145,11 @@ UNHEADED_DIALECTS = (
         "BED with p-values", 0, ("p-value",), columns=(*_PLACE, "name", "p-value", "strand"),
         cells="{place} {text} {chance}{more}", fits=_has_tiny_scores,
     ),
-    Dialect(  # and SICER's island.bed and scoreisland
+    Dialect(  # its island.bed and scoreisland, told from bedGraph by starts and ends that fit bins of 50, 100 or 200
+        "SICER islands", 0, ("value",), columns=(*_PLACE, "value"), in_bins=True,
+        cells=r"{text} (?:0|\d*[05]0) \d*[49]9 (?!\.?$){number}", fits=_has_values,
+    ),
+    Dialect(
         "bedGraph", 0, ("value",), columns=(*_PLACE, "value"), cells=r"{place} (?!\.?$){number}", fits=_has_values,
     ),
     BED,
