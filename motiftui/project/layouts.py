@@ -94,26 +94,8 @@ def answer_from_json(stored: Json) -> PlantedAnswer:
     )
 
 
-def accuracy_to_json(accuracy: Accuracy) -> Json:
-    return {
-        "recall": accuracy.recall,
-        "precision": accuracy.precision,
-        "specificity": accuracy.specificity,
-        "correlation": accuracy.correlation,
-        "performance": accuracy.performance,
-        "site_recall": accuracy.site_recall,
-        "site_precision": accuracy.site_precision,
-        "tp": accuracy.tp,
-        "fp": accuracy.fp,
-        "fn": accuracy.fn,
-        "tn": accuracy.tn,
-        "site_tp": accuracy.site_tp,
-        "site_fp": accuracy.site_fp,
-        "site_fn": accuracy.site_fn,
-    }
-
-
 def accuracy_from_json(stored: Json) -> Accuracy:
+    """It is stored as its public JSON, which `accuracy_document` writes."""
     return Accuracy(
         tp=stored["tp"],
         fp=stored["fp"],

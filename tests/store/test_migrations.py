@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from motiftui.analyses.evaluate.export import accuracy_document
 from motiftui.formats.storage.motifs import PackedMotif, match_to_json
-from motiftui.project.layouts import accuracy_to_json, answer_to_json, summary_to_json
+from motiftui.project.layouts import answer_to_json, summary_to_json
 from motiftui.project.project import Project
 from tests.cli.running import Cli
 from tests.workers.rig import is_sound
@@ -56,7 +57,7 @@ def test_what_an_old_project_holds_is_written_back_with_the_same_keys_and_values
         assert summary_to_json(each.summary).items() >= stored.items()
     answers = [answer_to_json(each.answer) for each in sets if each.answer]
     assert answers == column("SELECT answer FROM sets ORDER BY id")
-    assert list(map(accuracy_to_json, accuracies)) == column("SELECT accuracy FROM reports ORDER BY run_id")
+    assert list(map(accuracy_document, accuracies)) == column("SELECT accuracy FROM reports ORDER BY run_id")
     fields = [PackedMotif.of(each.motif).fields for each in motifs]
     for written, stored in zip(fields, column("SELECT fields FROM motifs ORDER BY run_id, rank"), strict=True):
         if stored["score"] and not stored["score"]["held_out"]:

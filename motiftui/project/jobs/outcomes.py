@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from motiftui.analyses.evaluate.export import accuracy_document
 from motiftui.formats.storage.motifs import match_to_json
 from motiftui.model.sites import SITE
-from motiftui.project.layouts import accuracy_to_json
 from motiftui.project.sets.sets import Sets
 from motiftui.stats.comparison.accuracy import Accuracy, evaluate
 from motiftui.workers.directory import Outcome
@@ -36,7 +36,7 @@ def store_run(store: Store, sets: Sets, id: int, outcome: Outcome, log: str) -> 
     report = {
         "notes": outcome.notes,
         "details": outcome.details,
-        "accuracy": accuracy_to_json(accuracy) if accuracy else None,
+        "accuracy": accuracy_document(accuracy) if accuracy else None,
         "log": log,
     }
     run_queries.add_report(store, id, report)
