@@ -1,6 +1,5 @@
 """The one path by which any algorithm is run: in a worker, from the API, or by another algorithm."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.notes import Verdict, note_groups
 from motiftui.algorithms.common.profile import trim_flanks
 from motiftui.algorithms.common.related.independent import independent_sequences
 from motiftui.algorithms.common.related.long_repeats import FLANK, is_long_repeat
@@ -28,7 +28,6 @@ from motiftui.units import format_count
 Run = Callable[[SequenceSet, Spec, Context], Result]
 
 _MAX_SEARCHES = 3
-_VERDICT = re.compile("significant|chance|E-value", re.IGNORECASE)  # in a note that rests on the E-values
 
 
 def search(algorithm: str, sequences: SequenceSet, context: Context | None = None, **values: Any) -> Result:
@@ -56,12 +55,7 @@ def run_method(
     if trim:
         motifs = [_trim_matrix(motif, sequences, parameters, context) for motif in result.motifs]
         result = replace(result, motifs=motifs)
-    if len(independent) < len(sequences):
-        note = (
-            f"The {len(sequences):,} sequences form {format_count(len(independent), 'group')} of related ones, such "
-            "as copies, overlaps or homologues. A group counts once in E-values and scores."
-        )
-        result = replace(result, notes=[*result.notes, note])
+    result = replace(result, notes=result.notes + note_groups(len(sequences), len(independent)))
     if sequences.default_control is not None:
         result = _test_against_control(result, sequences, parameters, context)
     return result
@@ -117,7 +111,7 @@ def _search_without_test(run: Run, sequences: SequenceSet, parameters: Spec, con
     if not result.motifs:
         return result
     motifs = [replace(motif, log10_evalue=None) for motif in result.motifs]
-    notes = [note for note in result.notes if not _VERDICT.search(note)]
+    notes = [note for note in result.notes if not isinstance(note, Verdict)]
     notes.append("There are no E-values: too few sequences are unrelated to each other for a statistical test.")
     return replace(result, motifs=motifs, notes=notes)
 
@@ -137,7 +131,7 @@ def _test_against_control(result: Result, sequences: SequenceSet, parameters: Sp
         return replace(result, motifs=motifs)
     notes = list(result.notes)
     if lost := sum(is_significant(old.log10_evalue) and not is_significant(new.log10_evalue) for old, new in pairs):
-        notes.append(f"Not significant against the set's control sequences: {format_count(lost, 'motif')}.")
+        notes.append(Verdict(f"Not significant against the set's control sequences: {format_count(lost, 'motif')}."))
     return replace(result, motifs=sorted(motifs, key=lambda motif: motif.log10_evalue or 0.0), notes=notes)
 
 

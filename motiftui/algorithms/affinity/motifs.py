@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.affinity.details import MotifDetails
 from motiftui.algorithms.affinity.fitting.examples import Examples, Split
 from motiftui.algorithms.affinity.fitting.selection import Fit
 from motiftui.algorithms.affinity.fitting.training import Training
@@ -63,7 +64,7 @@ def build_motifs(training: Training, split: Split, sequences: SequenceSet, conte
             log10_evalue=log10_evalue,
             rule=Rule("matrix", profile.threshold, "best", both_strands),
             score=_score_profile(other, background, both_strands, split.test, context),
-            details={"effect": profile.effect},
+            details=MotifDetails(effect=profile.effect).to_json(),
         )
         motifs.append(with_sites(motif, find_sites(motif, sequences, context)))
     return [motif for motif in compress(motifs, training.final.modes.are_specific) if _is_legible(motif)]

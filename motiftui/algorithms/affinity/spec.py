@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from motiftui.algorithms.affinity.account import Account
+from motiftui.algorithms.affinity.details import SearchDetails
 from motiftui.algorithms.common import options
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.errors import InputError, ParameterError
@@ -45,8 +46,9 @@ class Parameters(Spec):
         if not (account := Account.from_details(details)):
             return cls.method
         terms = f", and added {', '.join(account.terms)}" if account.terms else ""
+        source = SearchDetails.from_json(details).learned_from
         return (
-            f"{cls.method} It learned from {details['learned from']}, with terms for composition{terms}. Motifs and "
+            f"{cls.method} It learned from {source}, with terms for composition{terms}. Motifs and "
             "terms were kept where validation sequences supported them, and accuracy was measured on other held-out "
             "sequences. Related sequences stayed on one side of each split."
         )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.notes import Verdict
 from motiftui.algorithms.common.trees.details import SiteAlignment
 from motiftui.algorithms.common.trees.orthologs import build_ortholog_motif
 from motiftui.algorithms.cosmo.alignment import gap_mask, read_codons, translation_table
@@ -61,11 +62,13 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
             alignment=alignment,
         )
         motifs.append(replace(motif, log10_evalue=log10_pvalue + math.log10(len(windows)), details=details.to_json()))
-    notes = []
+    notes: list[str] = []
     if not any(is_significant(motif.log10_evalue) for motif in motifs):
         notes.append(
-            "No window has an E-value below 0.05: the amino acids and codon usage explain "
-            "the conservation. More species, or more distant ones, give more power."
+            Verdict(
+                "No window has an E-value below 0.05: the amino acids and codon usage explain "
+                "the conservation. More species, or more distant ones, give more power."
+            )
         )
     search_details = SearchDetails(
         windows_tested=len(windows),

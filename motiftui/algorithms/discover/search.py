@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from motiftui.algorithms.common.notes import note_groups
 from motiftui.algorithms.common.profile import trim_flanks
 from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.discover.bayesian.subtle import ANNEALED
@@ -29,7 +30,6 @@ from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.artefacts import LONG_REPEAT, shape_flags
 from motiftui.stats.significance import LOG10_SIGNIFICANT
-from motiftui.units import format_count
 
 _SEARCH_COST = 40  # nats, roughly, of a motif that is tested against controls
 
@@ -240,13 +240,8 @@ class _Search:
         return targets * np.log1p(controls / targets) < _SEARCH_COST
 
     def _list_notes(self) -> list[str]:
-        notes = []
         assert self.sequences.groups is not None
-        if (groups := len(np.unique(self.sequences.groups))) < len(self.sequences):
-            notes.append(
-                f"The {len(self.sequences):,} sequences form {format_count(groups, 'group')} of related ones, such as "
-                "copies or overlaps. A group counts once in E-values and scores."
-            )
+        notes = note_groups(len(self.sequences), len(np.unique(self.sequences.groups)))
         if "control" in self.context.sets and self.has_few_controls() and not any(map(is_significant, self.motifs)):
             notes.append("There are too few controls to show a motif in so few sequences. Give more, or none.")
         if self.inserts is not self.sequences:

@@ -12,6 +12,7 @@ from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.sample import sample_windows
 from motiftui.algorithms.common.em.zoops import prefers_zoops, refit_zoops
+from motiftui.algorithms.common.notes import note_all_masked
 from motiftui.algorithms.em.model import Estimates, OopsModel
 from motiftui.algorithms.em.report import build_motif, insert_gap
 from motiftui.algorithms.em.spec import Parameters
@@ -44,10 +45,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         if len(usable) == 0 and not motifs:
             raise InputError(f"No sequence has {parameters.span} known letters in a row. Try a smaller width.")
         if len(usable) == 0:
-            notes.append(
-                f"The search stopped after {units.format_count(number, 'motif')}: too little unmasked sequence is "
-                "left for another."
-            )
+            notes.append(note_all_masked(number))
             break
         if len(usable) < len(sequences) and not motifs:
             notes.append(f"{units.format_count(len(sequences) - len(usable), 'sequence')} had no room for a site.")

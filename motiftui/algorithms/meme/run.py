@@ -13,6 +13,7 @@ from motiftui.algorithms.common.em.background import fit_background
 from motiftui.algorithms.common.em.mixture import Expectation, Mixture, make_palindromic
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.zoops import alignment_motif
+from motiftui.algorithms.common.notes import Verdict
 from motiftui.algorithms.meme.search import MotifSearch
 from motiftui.algorithms.meme.spec import Parameters
 from motiftui.model.errors import InputError
@@ -64,7 +65,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         motif = discovery.motif
         evalue = units.format_probability(motif.log10_evalue)
         if parameters.evalue is not None and (motif.log10_evalue or 0.0) > math.log10(parameters.evalue):
-            notes.append(f"The search stopped at a motif with an E-value of {evalue}, above the limit.")
+            notes.append(Verdict(f"The search stopped at a motif with an E-value of {evalue}, above the limit."))
             break
         context.report.log(f"{motif.consensus}: {units.format_count(len(motif.sites), 'site')}, E-value {evalue}")
         discoveries = sorted([*discoveries, discovery], key=lambda each: each.motif.log10_evalue or 0.0)
@@ -88,13 +89,15 @@ def _check_room(windows: WindowRatios, parameters: Parameters) -> None:
 def _significance_notes(discoveries: list[_Discovery]) -> list[str]:
     """Only what the E-values do not say by themselves."""
     chance = [each for each in discoveries if not is_significant(each.motif.log10_evalue)]
-    notes = []
+    notes: list[str] = []
     if discoveries and len(chance) == len(discoveries):
-        notes.append("No motif is significant at 0.05: each could have arisen by chance.")
+        notes.append(Verdict("No motif is significant at 0.05: each could have arisen by chance."))
     if explained := sum(is_significant(each.unadjusted_log10_evalue) for each in chance):
         notes.append(
-            "Short-word frequencies, local composition or tandem repeats could explain "
-            f"{units.format_count(explained, 'motif')} that would be significant against letter frequencies alone."
+            Verdict(
+                "Short-word frequencies, local composition or tandem repeats could explain "
+                f"{units.format_count(explained, 'motif')} that would be significant against letter frequencies alone."
+            )
         )
     return notes
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from motiftui.algorithms.common.notes import Verdict
 from motiftui.algorithms.common.patterns.options import parse_classes
 from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.pratt.growth import BeamSearch
@@ -47,7 +48,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     if not motifs:
         notes.append(f"No pattern is in {search.quorums[-1]:,} sequences. Lower the quorum, or allow longer gaps.")
     elif all((motif.log10_evalue or 0) > 0 for motif in motifs):
-        notes.append("No pattern is significant: random sequences would contain patterns as good as these.")
+        notes.append(Verdict("No pattern is significant: random sequences would contain patterns as good as these."))
     return Result(motifs, notes, {"quorum": search.quorums[-1], "every pattern extended": search.exhaustive})
 
 

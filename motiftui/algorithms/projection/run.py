@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 
+from motiftui.algorithms.common.notes import Verdict
 from motiftui.algorithms.common.words.significance import Floats, WordScorer
 from motiftui.algorithms.common.words.variants import select_nonredundant
 from motiftui.algorithms.common.words.windows import Words, WordWindows
@@ -71,7 +72,9 @@ def _write_notes(motifs: list[Motif], plan: Plan) -> list[str]:
     if not motifs:
         return ["No bucket led to a motif. Lower bucket-threshold or projection-size, or allow more mismatches."]
     if (motifs[0].log10_evalue or 0) > LOG10_SIGNIFICANT:
-        return ["Chance alone could give a motif as good as the best found. Try more trials, or another width."]
+        return [
+            Verdict("Chance alone could give a motif as good as the best found. Try more trials, or another width.")
+        ]
     if len(motifs[0].sites) < plan.quorum:
         return [
             f"The best motif matches with up to {plan.mismatches} mismatches in only {len(motifs[0].sites):,} "

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from motiftui.algorithms.common.notes import Verdict
 from motiftui.algorithms.common.suffix_tree.query import WordQuery
 from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
 from motiftui.algorithms.common.suffix_tree.spelling import spell_words
@@ -31,7 +32,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     if not motifs:
         notes.append(f"No word reaches the quorum of {queries[0].quorum_text}. Lower it, or raise the error ratio.")
     elif motifs[0].log10_evalue is not None and motifs[0].log10_evalue > LOG10_SIGNIFICANT:
-        notes.append("No word stands out from the background: chance alone could give ones as good as these.")
+        notes.append(Verdict("No word stands out from the background: chance alone could give ones as good as these."))
     details = {
         "widths": f"{widths[0]} to {widths[-1]}" if len(widths) > 1 else str(widths[0]),
         "quorum": queries[0].quorum,

@@ -13,6 +13,7 @@ from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.em.background import NullModel, fit_background
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.zoops import log10_discount, prefers_zoops, refit_zoops
+from motiftui.algorithms.common.notes import Verdict, note_all_masked
 from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.common.related.relatives import scan_sites
 from motiftui.model.background import Background
@@ -120,10 +121,7 @@ def find_motifs(
         if not usable and not ranked:
             raise InputError(f"Fewer than two sequences have {widths.start} known letters in a row. Lower the width.")
         if not usable:
-            notes.append(
-                f"The search stopped after {format_count(number, 'motif')}: too little unmasked sequence is left "
-                "for another."
-            )
+            notes.append(note_all_masked(number))
             break
         stage = f"Motif {number + 1} of {parameters.motifs}"
         span = number / parameters.motifs, (number + 1) / parameters.motifs
@@ -131,7 +129,8 @@ def find_motifs(
         found = find(task)
         if found.word:
             motif, model, used_words = _describe_word(found, sequences, task), None, True
-            notes.append(f"{found.word} is significant as a word with mismatches, so its E-value is that of the word.")
+            note = f"{found.word} is significant as a word with mismatches, so its E-value is that of the word."
+            notes.append(Verdict(note))
         else:
             windows = WindowRatios(masked, both_strands, null.frequencies, log_ratios)
             motif, model = _describe_profile(found, sequences, windows, parameters.model, task)
