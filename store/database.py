@@ -12,7 +12,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from store.schema import APPLICATION_ID, TABLES, migrations
+from .schema import APPLICATION_ID, TABLES, migrations
 
 Row = dict[str, Any]
 

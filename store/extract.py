@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from store.database import Store
+from .database import Store
 
 _RUNS = "SELECT value FROM json_each(:runs)"
 _SETS = f"SELECT set_id FROM runs WHERE id IN ({_RUNS}) UNION SELECT set_id FROM run_inputs WHERE run_id IN ({_RUNS})"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from store.database import Row, Store, update
+from .database import Row, Store, update
 
 ACTIVE = "status IN ('queued', 'running')"
 

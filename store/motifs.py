@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sqlite_utils import Database
 
-from store.database import Row, Store, contains, insert
+from .database import Row, Store, contains, insert
 
 _SEARCHED = ("motifs.consensus", "algorithm", "runs.name", "sets.name")
 ORDERS = {

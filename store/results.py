@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from store.database import Row, Store, contains, insert, search_date
+from .database import Row, Store, contains, insert, search_date
 
 _SEARCHED = ("'a' || id", "name", "note", "kind", "status", "subject", "headline")
 ORDERS = {

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from store.database import Row, Store, contains, insert, search_date, update
-from store.jobs import ACTIVE
-from store.motifs import Key, select_factor
+from .database import Row, Store, contains, insert, search_date, update
+from .jobs import ACTIVE
+from .motifs import Key, select_factor
 
 _JOINED = "runs JOIN sets ON sets.id = runs.set_id LEFT JOIN sweeps ON sweeps.id = runs.sweep_id"
 _HELD_OUT = "SELECT json_extract(fields, '$.score.held_out') FROM motifs WHERE run_id = runs.id AND rank = 1"

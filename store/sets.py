@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from store.database import Row, Store, insert, update
+from .database import Row, Store, insert, update
 
 RECORD_COLUMNS = ("name", "description", "chromosome", "start", "strand", "letters", "aligned")
 

@@ -2,7 +2,7 @@
 
 import json
 
-from store.database import Row, Store
+from .database import Row, Store
 
 
 def get(store: Store, key: str) -> Row:

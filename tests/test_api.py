@@ -135,3 +135,12 @@ def test_few_controls_confirm_a_clear_motif_and_are_otherwise_named_as_a_cause()
     assert find_motifs(SAMPLES / "crp.fa", control=controls).motifs[0].consensus.startswith("TGTGA")
     found = find_motifs(random_strings(2, 18, 105), control=controls)
     assert any("too few controls" in note for note in found.notes)
+
+
+@pytest.mark.parametrize("imports", ["store, motiftui.api", "motiftui.api, store"])
+def test_a_script_may_have_a_store_module_of_its_own(imports, sample, tmp_path):
+    (tmp_path / "store.py").write_text("OWNER = 'user'")
+    script = tmp_path / "script.py"
+    script.write_text(f"import sys, {imports}\nprint(store.OWNER, len(motiftui.api.list_runs(sys.argv[1])))")
+    done = subprocess.run([sys.executable, script, sample.path], capture_output=True, text=True)
+    assert done.stdout == "user 3\n", done.stderr

@@ -14,7 +14,7 @@ from motiftui.project.results.motifs import Motifs
 from motiftui.project.results.runs import Runs
 from motiftui.project.results.sweeps import Sweeps
 from motiftui.project.sets.sets import Sets
-from store.database import LOCK_TIMEOUT, Store
+from motiftui.project.store import LOCK_TIMEOUT, Store
 
 
 class _FailFastStore(Store):

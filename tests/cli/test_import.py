@@ -9,7 +9,7 @@ import pytest
 from motiftui.datasets.groups import find
 from motiftui.project.sets import sets as sets_module
 from motiftui.project.sets.importing import load_control_set
-from store import sets as set_queries
+from motiftui.project.store import set_queries
 from tests.data import random_strings
 
 (CHROMOSOME,) = random_strings(1, 1, 60_000, "ACGTacgt")

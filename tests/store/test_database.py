@@ -12,10 +12,7 @@ import pytest
 
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
-from store import jobs as job_queries
-from store import runs as run_queries
-from store import settings as setting_queries
-from store.database import Store
+from motiftui.project.store import Store, job_queries, run_queries, setting_queries
 from tests.workers.rig import is_sound
 
 

@@ -9,9 +9,9 @@ import pytest
 from motiftui.model.errors import InputError
 from motiftui.project.results.runs import Request
 from motiftui.project.results.sweeps import plan
+from motiftui.project.store import Store
 from motiftui.ui.dialogs import busy
 from motiftui.ui.dialogs.confirm import Confirm
-from store.database import Store
 from tests.ui.driving import LARGE, SMALL, using
 
 KEYS = [

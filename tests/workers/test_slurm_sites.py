@@ -12,10 +12,9 @@ import pytest
 
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.project import Project
+from motiftui.project.store import Store, job_queries
 from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.slurm.runs import SlurmRuns
-from store import jobs as job_queries
-from store.database import Store
 from tests.workers.rig import SUPERVISOR, until
 
 RULES = {"array size": 1001, "submit limit": 10_000, "accounts": None, "down": False, "mishaps": []}

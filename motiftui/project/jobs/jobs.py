@@ -13,14 +13,12 @@ from motiftui import __version__
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.run_queue import ProjectRunQueue
 from motiftui.project.layouts import slurm_to_json
+from motiftui.project.store import Row, Store, job_queries, setting_queries
 from motiftui.workers.directory import Progress, RunDirectory
 from motiftui.workers.processes import spawn
 from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.supervision.run_queue import JobKind, QueueEntry
 from motiftui.workers.supervision.supervisor import Supervisor, supervisor_lock
-from store import jobs as job_queries
-from store import settings as setting_queries
-from store.database import Row, Store
 
 _SUPERVISOR = "motiftui.project.jobs.supervise"
 _SUPERVISOR_CHECK_SECONDS = 0.5

@@ -6,13 +6,9 @@ from motiftui.analyses.evaluate.export import accuracy_document
 from motiftui.formats.storage.motifs import match_to_json
 from motiftui.model.sites import SITE
 from motiftui.project.sets.sets import Sets
+from motiftui.project.store import Row, Store, job_queries, motif_queries, result_queries, run_queries
 from motiftui.stats.comparison.accuracy import Accuracy, evaluate
 from motiftui.workers.directory import Outcome
-from store import jobs as job_queries
-from store import motifs as motif_queries
-from store import results as result_queries
-from store import runs as run_queries
-from store.database import Row, Store
 
 
 def store_result(store: Store, id: int, outcome: Outcome, log: str) -> None:

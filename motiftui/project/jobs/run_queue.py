@@ -16,16 +16,13 @@ from motiftui.project.layouts import slurm_from_json
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.referred import find_referred_set
 from motiftui.project.sets.sets import Sets
+from motiftui.project.store import Row, Store, job_queries, result_queries, run_queries
 from motiftui.workers.analysis import PROVISIONS, REFERENCES, Destination, Provisions
 from motiftui.workers.directory import Task
 from motiftui.workers.files import write_atomically
 from motiftui.workers.permits import permit_name
 from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.supervision.run_queue import Ended, JobKind, QueueEntry
-from store import jobs as job_queries
-from store import results as result_queries
-from store import runs as run_queries
-from store.database import Row, Store
 
 _KINDS: tuple[JobKind, ...] = ("result", "run")
 _RUNS_IN_A_TRANSACTION = 500  # others wait while it is open

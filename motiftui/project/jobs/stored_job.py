@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from motiftui.project.layouts import slurm_from_json
+from motiftui.project.store import Row
 from motiftui.workers.slurm.options import SlurmOptions
-from store.database import Row
 
 ACTIVE_STATUSES = ("queued", "running")
 

@@ -17,13 +17,11 @@ from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.outcomes import store_result
 from motiftui.project.jobs.stored_job import StoredJob, read_job_fields
 from motiftui.project.names import validate_name, validate_note
+from motiftui.project.store import Row, Store, job_queries, result_queries
 from motiftui.workers.analysis import Destination, request_to_permit
 from motiftui.workers.directory import Outcome
 from motiftui.workers.permits import permit_name, write_permit
 from motiftui.workers.slurm.options import SlurmOptions
-from store import jobs as job_queries
-from store import results as result_queries
-from store.database import Row, Store
 
 ORDERS = tuple(result_queries.ORDERS)
 

@@ -10,9 +10,8 @@ from motiftui.formats.storage.motifs import PackedMotif, match_from_json, unpack
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif
 from motiftui.model.names.matches import Match
+from motiftui.project.store import Row, Store, motif_queries
 from motiftui.stats.comparison.naming import name_run_motifs
-from store import motifs as motif_queries
-from store.database import Row, Store
 
 Key = tuple[int, int]  # a run's id and the motif's rank in it, from 1
 

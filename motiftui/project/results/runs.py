@@ -24,12 +24,9 @@ from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.importing import load_control_set
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.sets import Sets
+from motiftui.project.store import Row, Store, extract_runs, run_queries, setting_queries
 from motiftui.stats.comparison.accuracy import Accuracy
 from motiftui.workers.slurm.options import SlurmOptions
-from store import runs as run_queries
-from store import settings as setting_queries
-from store.database import Row, Store
-from store.extract import extract_runs
 
 ORDERS = tuple(run_queries.ORDERS)
 LARGEST_EXTRA_FILE = 50_000_000

@@ -14,10 +14,9 @@ from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.names import unique_name, validate_name
 from motiftui.project.results.runs import Request, Run, Runs
 from motiftui.project.sets.info import SetInfo
+from motiftui.project.store import Store, run_queries
 from motiftui.units import format_count, format_duration
 from motiftui.workers.slurm.options import SlurmOptions
-from store import runs as run_queries
-from store.database import Store
 
 MOST_RUNS = 20_000
 

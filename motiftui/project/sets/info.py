@@ -9,7 +9,7 @@ from motiftui.model.sets.history import Step, find_last_value
 from motiftui.project.layouts import answer_from_json, step_from_json, summary_from_json
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.summary import Summary
-from store.database import Row
+from motiftui.project.store import Row
 
 
 @dataclass(frozen=True)

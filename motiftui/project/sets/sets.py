@@ -28,11 +28,8 @@ from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.grouping import group_records
 from motiftui.project.sets.info import SetInfo, info_from_row
 from motiftui.project.sets.summary import summarise
+from motiftui.project.store import Row, Store, run_queries, set_queries, setting_queries
 from motiftui.units import format_count
-from store import runs as run_queries
-from store import sets as set_queries
-from store import settings
-from store.database import Row, Store
 
 Progress = Callable[[float], None]
 
@@ -97,7 +94,7 @@ class Sets:
                 if new.library:
                     self.set_library(info, new.library)
                 if genome := find_last_value(new.records.history[:1], "genome"):
-                    settings.put(self._store, "genome", {"path": genome})
+                    setting_queries.put(self._store, "genome", {"path": genome})
                 added.append(self.get(info.id))
             if committing:
                 committing()
@@ -154,7 +151,7 @@ class Sets:
 
     def remembered_genome(self) -> str | None:
         """The last genome that a set was cut from."""
-        return settings.get(self._store, "genome").get("path")
+        return setting_queries.get(self._store, "genome").get("path")
 
     def run_count(self, info: SetInfo) -> int:
         """Of the runs that searched it, or had it as their control."""

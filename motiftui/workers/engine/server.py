@@ -24,7 +24,7 @@ _LOADED_FIRST = (
     "motiftui.workers.worker",
 )
 # The others, such as matplotlib, would cost more in idle memory than they save.
-_KEPT_PACKAGES = {"motiftui", "store", "click", "rich", "numpy", "numba", "scipy", "cattrs", *sys.stdlib_module_names}
+_KEPT_PACKAGES = {"motiftui", "click", "rich", "numpy", "numba", "scipy", "cattrs", *sys.stdlib_module_names}
 _NEVER_KEPT = ("motiftui.logos.figure", "motiftui.reports.html", "motiftui.ui")
 _LOOK_SECONDS = 1  # between looks at whether its socket is still there
 _LONGEST_LESSON = 1 << 20
