@@ -40,6 +40,7 @@ class AnalysisSpec(Form):
     # Formats that `run` writes itself, as it goes, when `Inputs.output` is given. Others are made from the result.
     streamed: ClassVar[tuple[str, ...]] = ()
     library_option: ClassVar[str | None] = None  # the option whose default is its run's or its set's library
+    needs_genome: ClassVar[bool] = False  # whether it cannot do without `genome`, so the project's last is its default
     reads_models: ClassVar[bool] = False  # whether motifs that are one whole run come with its model, if it has one
     starts_project: ClassVar[bool] = False  # whether, like a run, it makes a project to be kept in
     reads_history: ClassVar[bool] = False  # whether it needs `Inputs.history`

@@ -63,6 +63,9 @@ def test_variants_are_kept_and_shown_again(cli, files, tmp_path):
     assert [printed["variants"][0][key] for key in ("id", "motif", "effect")] == ["rs1", "motif_1", "weaker"]
     assert cli.json("export", "a1") == printed
     assert "rs1" in cli("show", "a1").stdout
+    (peaks := tmp_path / "peaks.bed").write_text("s1\t5\t25\n")
+    cli("import", peaks, "--genome", files[1])
+    assert cli.json("variants", files[0], calls)["variants"] == printed["variants"]  # on the project's genome
 
 
 def test_tabix_indexes_a_compressed_scan(cli, files, tmp_path):

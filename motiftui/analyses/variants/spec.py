@@ -5,7 +5,6 @@ from typing import Annotated
 
 from motiftui.algorithms.common.options import Strands
 from motiftui.analyses.spec import AnalysisSpec, MotifSource
-from motiftui.model.errors import ParameterError
 from motiftui.parameters import Option
 
 
@@ -14,12 +13,14 @@ class Options(AnalysisSpec):
     summary = "Rank the variants in a VCF by the sites they create or destroy."
     arguments = ("motifs", "vcf")
     reads_models = True
+    needs_genome = True
     streamed = ("tsv", "json")
 
     motifs: MotifSource = ""
     vcf: Annotated[str, Option("The variants, as VCF or BCF.", source="path")] = ""
     genome: Annotated[
-        str | None, Option("The genome that they were called on, as FASTA or 2bit.", empty="needed", source="path")
+        str | None,
+        Option("The genome that they were called on, as FASTA or 2bit.", empty="the project's last", source="path"),
     ] = None
     pvalue: Annotated[
         float | None,
@@ -35,7 +36,3 @@ class Options(AnalysisSpec):
             keywords=("motif", "uniform"),
         ),
     ] = "motif"
-
-    def check(self) -> None:
-        if not self.genome:
-            raise ParameterError("genome", "needs a value: the FASTA or 2bit file that the variants were called on")

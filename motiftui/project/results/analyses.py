@@ -13,6 +13,7 @@ from motiftui.analyses.running import pack_result, run_analysis
 from motiftui.analyses.spec import AnalysisSpec
 from motiftui.formats.motifs.libraries import is_library
 from motiftui.formats.motifs.references import load_motifs, names_file
+from motiftui.model.errors import ParameterError
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.project.project import Project
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
@@ -44,6 +45,7 @@ def request_analysis(
 ) -> AnalysisRequest:
     """The kept inputs of `like` stand in for those that both name in the same words."""
     options = _with_run_library(project, options_of(kind).parse(values), values)
+    options = _with_project_genome(project, options)
     earlier = project.results.references(like) if like else References()
     earlier_values = options_of(kind).parse(like.parameters).values() if like else {}
     references, memory = References(), memory or InMemory()
@@ -142,6 +144,15 @@ def _with_run_library(project: Project, options: AnalysisSpec, given: Mapping[st
     if (of_run := resolve_run_motifs(project, first)) and of_run[0].run_id:
         return options.parse({**given, options.library_option: project.runs.get(of_run[0].run_id).library})
     return options
+
+
+def _with_project_genome(project: Project, options: AnalysisSpec) -> AnalysisSpec:
+    values = options.values()
+    if not options.needs_genome or values["genome"]:
+        return options
+    if not (genome := project.sets.remembered_genome()):
+        raise ParameterError("genome", "needs a value, a FASTA or 2bit file, as no set of the project came with one")
+    return options.parse(values | {"genome": genome})
 
 
 def _refer_to_set(info: SetInfo) -> SetReference:
