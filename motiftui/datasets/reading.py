@@ -12,10 +12,12 @@ from motiftui.formats.alphabets import load_alphabet
 from motiftui.formats.intervals.bed import read_intervals
 from motiftui.formats.intervals.cutting import orient
 from motiftui.formats.intervals.peaks import cut_peaks, is_peak_file
+from motiftui.formats.sequences.fasta import HEADER_START
 from motiftui.formats.sequences.genome import Genome, open_genome
+from motiftui.formats.sequences.plain import TABLE_HEADING
 from motiftui.formats.sequences.records import parse_records, read_records
 from motiftui.formats.sequences.registry import detect_format
-from motiftui.formats.text import open_text
+from motiftui.formats.text import read_head
 from motiftui.model.alphabet import Alphabet, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.sets.history import Step
@@ -26,6 +28,7 @@ _UPSTREAM, _DOWNSTREAM = 500, 100
 _CONTROL_LETTERS = 2_000_000  # that a small set's control has, where the genome allows
 _MOST_CONTROL_LETTERS = 5_000_000
 _FEWEST_CONTROLS = 3000
+_SIGNS_OF_SEQUENCES = (HEADER_START, TABLE_HEADING, r"(?i)[ACGTU]{10}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +97,8 @@ def read_set(
         return _read_genes(path, replace(options, genome=options.genome or fallback.genome))
     options.refuse("region upstream downstream", "applies to a list of genes, which needs --annotation")
     # A pipe cannot be looked into, and a damaged table of peaks is better refused as one.
-    if not options.format and (is_peak_file(path) or (options.genome and not _is_sequence_file(path))):
+    expects_peaks = options.genome or options.flank or options.origin is not None
+    if not options.format and (is_peak_file(path) or (expects_peaks and not _is_sequence_file(path))):
         options = replace(
             options, flank=options.flank or fallback.flank, alphabet=options.alphabet or fallback.alphabet
         )
@@ -129,17 +133,15 @@ def is_gene_list(path: Path) -> bool:
     """Where an annotation comes with a file that may also hold peaks or sequences."""
     if not path.is_file():
         return True
-    with open_text(path) as handle:
-        head = handle.read(20_000)
-    return not (is_peak_file(path) or ">" in head or re.search(r"[A-Za-z]{25}", head))
+    head = read_head(path)
+    return not (is_peak_file(path) or any(re.search(sign, head) for sign in _SIGNS_OF_SEQUENCES))
 
 
 def _is_sequence_file(path: Path) -> bool:
     """Or a list of single words, for which the reader of sequences has the better advice."""
     if not path.is_file():
         return False
-    with open_text(path) as handle:
-        head = handle.read(20_000)
+    head = read_head(path)
     return detect_format(head) is not None or not re.search(r"\S[\t,; ]+\S", head)
 
 

@@ -7,19 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.formats.motifs.entry import NUMBER
-from motiftui.formats.text import normalise_text, open_text
+from motiftui.formats.text import normalise_text, read_head
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
 
-_HEAD = 20_000  # single letters come first
 _ENTRY = re.compile(rf'[\s"]*([A-Za-z])[\s",;]+({NUMBER})[\s",;]*')
 _SUM_TOLERANCE = 0.05  # frequencies may be rounded to two decimals
 
 
 def read_background(path: Path, alphabet: Alphabet) -> NDArray[np.float64] | None:
     """Of single letters, which is all that FIMO uses too. None if this is some other kind of file."""
-    with open_text(path) as handle:
-        text = handle.read(_HEAD)
+    text = read_head(path)  # single letters come first
     if "\0" in text or re.search(r"(?m)^\s*[>@]", text):
         return None
     lines = (line.partition("#")[0] for line in normalise_text(text, str(path)).split("\n"))

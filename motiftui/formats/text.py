@@ -11,6 +11,8 @@ from xopen import xopen
 
 from motiftui.model.errors import InputError
 
+HEAD = 20_000  # characters, by which a file's format is told
+
 _BLOCK = 1 << 22
 
 
@@ -47,6 +49,11 @@ def open_text(path: Path | str) -> Iterator[TextIO]:
     """A plain or compressed UTF-8 file, with any line ends."""
     with open_bytes(path) as stream:
         yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
+
+
+def read_head(path: Path | str) -> str:
+    with open_text(path) as handle:
+        return handle.read(HEAD)
 
 
 def read_text(path: Path | str, limit: int) -> str:

@@ -32,11 +32,11 @@ def read_variants(path: Path) -> Iterator[Variant]:
             return
         lines = ((number, line.strip()) for number, line in enumerate(chain([first], text), 1) if line.strip())
         header = _read_header(lines, path)
-        for numbers, block in _split_blocks(lines):
+        for block in _split_blocks(lines):
             with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".vcf") as file:
-                file.writelines([header, *block])
+                file.writelines([header, *(f"{line}\t.\t.\t.\n" for _, line in block)])
                 file.flush()
-                yield from _parse(Path(file.name), path, numbers)
+                yield from _parse(Path(file.name), path, block)
 
 
 def _read_header(lines: Iterator[tuple[int, str]], path: Path) -> str:
@@ -49,20 +49,20 @@ def _read_header(lines: Iterator[tuple[int, str]], path: Path) -> str:
     raise InputError(f"{path} is not VCF: its variants must follow the line {' '.join(_COLUMNS)}, separated by tabs.")
 
 
-def _split_blocks(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[list[int], list[str]]]:
-    """Line numbers and lines. The fields after ALT are blanked: they are not used, and may be huge or malformed."""
-    numbers, block, size = [], [], 0
+def _split_blocks(lines: Iterator[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
+    """Without the fields after ALT: they are not used, and may be huge or malformed."""
+    block, size = [], 0
     for number, line in lines:
-        numbers.append(number)
-        block.append("\t".join(line.split("\t", 5)[:5]) + "\t.\t.\t.\n")
-        if (size := size + len(block[-1])) > _BLOCK:
-            yield numbers, block
-            numbers, block, size = [], [], 0
+        fields = "\t".join(line.split("\t", 5)[:5])
+        block.append((number, fields))
+        if (size := size + len(fields)) > _BLOCK:
+            yield block
+            block, size = [], 0
     if block:
-        yield numbers, block
+        yield block
 
 
-def _parse(file: Path, source: Path, line_numbers: Sequence[int] = ()) -> Iterator[Variant]:
+def _parse(file: Path, source: Path, lines: Sequence[tuple[int, str]] = ()) -> Iterator[Variant]:
     import pysam  # slow to import
 
     pysam.set_verbosity(0)
@@ -77,7 +77,10 @@ def _parse(file: Path, source: Path, line_numbers: Sequence[int] = ()) -> Iterat
                     yield Variant(record.id or "", record.chrom, record.start, record.alleles[0].upper(), alt.upper())
                 count += 1
     except (OSError, ValueError) as error:
-        where = f"line {line_numbers[count]:,}" if count < len(line_numbers) else f"record {count + 1:,}"
+        if count >= len(lines):
+            raise InputError(f"{source}: record {count + 1:,} is damaged or cut short.") from error
+        number, line = lines[count]
         raise InputError(
-            f"{source}: {where} is not a VCF record, with {', '.join(_COLUMNS)[1:]} separated by tabs."
+            f"{source}: line {number:,} is not a VCF record: {line[:60]!r}. It needs CHROM, POS (in plain digits), ID, "
+            "REF and ALT, separated by tabs."
         ) from error

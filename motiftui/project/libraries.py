@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from motiftui.formats.motifs.entry import content_lines
+from motiftui.formats.motifs.factor_tables import name_from_table
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.motifs.libraries import (
     JASPAR,
@@ -16,9 +16,7 @@ from motiftui.formats.motifs.libraries import (
     load_library,
     pack_library,
 )
-from motiftui.formats.motifs.readers import LARGEST_FILE, MOST_MOTIFS, NoMotifsError, read_motifs, with_alphabet
-from motiftui.formats.spreadsheets import split_rows
-from motiftui.formats.text import read_text
+from motiftui.formats.motifs.readers import MOST_MOTIFS, NoMotifsError, read_motifs, with_alphabet
 from motiftui.model.alphabet import DNA, RNA
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.motif import Motif
@@ -26,11 +24,6 @@ from motiftui.model.names.factors import are_rna_binding, factor_name
 from motiftui.model.names.matches import WIDEST
 from motiftui.parameters import Form, Option
 from motiftui.runtime.outputs import open_output
-
-# In CIS-BP's TF_Information.txt and RBP_Information.txt, and in ATtRACT_db.txt.
-_ID_COLUMNS = ("motif_id", "matrix_id", "id")
-_NAME_COLUMNS = ("tf_name", "rbp_name", "gene_name", "name")
-_FAMILY_COLUMNS = ("family_name", "family")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +52,10 @@ def add_library(files: Sequence[str], options: LibraryOptions) -> Library:
         raise ParameterError("name", f"is taken: there is a library {path.stem}. Choose another, or use --replace")
     motifs = _read_files([Path(file).expanduser() for file in files])
     if options.factors:
-        motifs = _name_from_table(motifs, options.factors)
+        try:
+            motifs = name_from_table(motifs, options.factors)
+        except InputError as error:
+            raise ParameterError("factors", str(error)) from error
     motifs = _borrow_families(_settle_alphabet(motifs, options.alphabet))
     if (widest := max(motifs, key=lambda motif: motif.width)).width > WIDEST:
         raise InputError(f"Motif {widest.id} is {widest.width:,} positions wide: the limit in a library is {WIDEST}.")
@@ -107,34 +103,6 @@ def _read_files(paths: Sequence[Path]) -> list[Motif]:
     if not motifs:
         raise InputError(f"{paths[0]} holds no motifs.")
     return motifs
-
-
-def _name_from_table(motifs: Sequence[Motif], file: str) -> list[Motif]:
-    """Where several factors share a motif, the first names it. CIS-BP marks with D those that it was measured for."""
-    lines = [line for line in read_text(file, 10 * LARGEST_FILE).split("\n") if content_lines(line)] or [""]
-    try:
-        headings, *cells = split_rows(lines, file)
-    except InputError as error:
-        raise ParameterError("factors", str(error)) from error
-    keys = [heading.lower() for heading in headings]
-    rows = [dict(zip(keys, row, strict=False)) for row in cells]
-
-    def cell(row: dict[str, str], columns: Sequence[str]) -> str:
-        return next((text for column in columns if (text := row.get(column, "")) not in ("", "N/A")), "")
-
-    by_id: dict[str, dict[str, str]] = {}
-    for row in sorted(rows, key=lambda row: row.get("tf_status", row.get("rbp_status")) != "D"):
-        if cell(row, _NAME_COLUMNS):
-            by_id.setdefault(cell(row, _ID_COLUMNS), row)
-    if not any(motif.id in by_id for motif in motifs):
-        problem = f"names none of the motifs: it needs a Name column, and an ID column with ids such as {motifs[0].id}"
-        raise ParameterError("factors", problem)
-    return [
-        replace(motif, name=cell(by_id[motif.id], _NAME_COLUMNS), family=cell(by_id[motif.id], _FAMILY_COLUMNS))
-        if motif.id in by_id
-        else motif
-        for motif in motifs
-    ]
 
 
 def _settle_alphabet(motifs: list[Motif], asked: str | None) -> list[Motif]:

@@ -127,6 +127,10 @@ def test_a_gene_list_is_told_from_peaks_and_sequences(tmp_path):
     (scored := tmp_path / "genes.csv").write_text("Gene,log2FC\r\nTP53,2.5\r\nENSG00000141510.17,1\r\n")
     assert is_gene_list(TOY / "induced.txt") and is_gene_list(scored)
     assert not any(map(is_gene_list, (TOY / "chip.narrowPeak", TOY / "reporter.tsv", TOY / "genome.fa.gz")))
+    scored.write_text("gene,about\nXRN1,5'->3' exonuclease\nPAICS,phosphoribosylaminoimidazole carboxylase\n")
+    assert is_gene_list(scored)
+    scored.write_text("a,ACGTACGTAA,1.5\nb,GGTTAACCGA,2\n")
+    assert not is_gene_list(scored)
 
 
 def test_inputs_that_cannot_be_studied_are_refused_with_the_cause(study):

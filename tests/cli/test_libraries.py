@@ -56,7 +56,9 @@ def test_a_folder_of_nameless_files_is_named_from_a_table(cli, tmp_path):
     (tmp_path / "pwms" / "M01_2.00.txt").write_text("A C G T\n" + counts("TGACGTCATC"))
     (tmp_path / "pwms" / "M02_2.00.txt").write_text("Pos\tA\tC\tG\tT\n")
     table = tmp_path / "TF_Information.txt"
-    table.write_text("Motif_ID\tTF_Name\tTF_Status\tFamily_Name\nM01_2.00\tFar\tI\tbZIP\nM01_2.00\tNear\tD\tbZIP\n")
+    table.write_text(
+        "Our factors\nMotif ID\tTF_Name\tTF_Status\tFamily_Name\nM01_2.00\tFar\tI\tbZIP\nM01_2.00\tNear\tD\tbZIP\n"
+    )
     cli("library", "add", tmp_path / "pwms", "--name", "cisbp", "--factors", table)
     assert cli.json("library", "show", "cisbp")["motifs"] == [
         {"id": "M01_2.00", "name": "Near", "family": "bZIP", "consensus": "TGACGTCATC"}

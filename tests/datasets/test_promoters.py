@@ -1,5 +1,7 @@
 """One small gene model, written as each source of annotations writes it."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -64,7 +66,18 @@ def as_bed12():
     return text
 
 
-WITH_GENES = {"gtf": as_gtf(), "exons alone": as_gtf(False), "gff3": as_gff3(), "unordered": as_gff3(True)}
+def quote_attributes(gtf):
+    """As pandas and spreadsheets save it."""
+    return re.sub(r"(?m)gene_id.*", lambda cell: '"' + cell[0].replace('"', '""') + '"', gtf)
+
+
+WITH_GENES = {
+    "gtf": as_gtf(),
+    "quoted": quote_attributes(as_gtf()),
+    "exons alone": as_gtf(False),
+    "gff3": as_gff3(),
+    "unordered": as_gff3(True),
+}
 ANNOTATIONS = {**WITH_GENES, "bed12": as_bed12()}
 
 

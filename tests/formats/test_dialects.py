@@ -6,7 +6,7 @@ from motiftui.formats.intervals.bed import parse_intervals
 from motiftui.formats.intervals.peaks import cut_peaks, is_peak_file
 from motiftui.formats.sequences.genome import open_genome
 from motiftui.model.alphabet import DNA, RNA
-from motiftui.model.errors import ParameterError
+from motiftui.model.errors import InputError, ParameterError
 from tests.data import random_strings
 from tests.formats.saving import saved, survivors
 
@@ -70,6 +70,10 @@ FILES = [
         "a DESeq2 table", 9, False,
         "baseMean log2FoldChange pvalue padj|chr1:101-700 90 5 0.5 NA|chr1:1001-1600 20 2 1e-9 1e-8",
     ),
+    ("a table", None, False, "chr1:1,001-1,600|chr1:101-700"),
+    ("a table", None, False, "chr1:1,001\u20131,600|chr1:101..700"),
+    ("a Picard interval list", None, False, "@HD VN:1.6|" + "@SQ SN:chr1 LN:2000|" * 300 + "chr1 1001 1600 + b"),
+    ("SAF", None, False, "GeneID Chr Start End Strand|b chr1 1,001 1,600 +|a chr1 101 700 +"),
     ("a table", 9, False, "chr start end length height|chr1 100 700 600 2|chr1 1000 1600 600 9"),
 ]  # fmt: skip
 
@@ -109,6 +113,18 @@ def test_an_origin_that_cannot_be_told_is_asked_for(cut):
         with pytest.raises(ParameterError, match="--origin 0"):
             cut(lines)
         assert [cut(lines, origin).origins[0].start for origin in (0, 1)] == [1000, 999]
+
+
+def test_gem_s_events_are_the_summits_of_its_narrow_peaks(cut):
+    events = cut("Position IP Control Q_-lg10 IPvsEMP Strand|1:400 10.5 1 5.2 -0.5 *|1:1540 90.5 4 999 -0.8 -")
+    peaks = cut("chr1 300 501 1:400 0 . 10.5 5 5.2 100|chr1 1440 1641 1:1540 0 . 90.5 999 999 100", flank=50)
+    assert events.origins == peaks.origins == [("chr1", 1490, 1), ("chr1", 350, 1)]
+    assert (events.letters, events.scores.tolist()) == (peaks.letters, [90.5, 10.5])
+
+
+def test_a_damaged_first_row_is_not_taken_for_a_title(cut):
+    with pytest.raises(InputError, match=r"line 1: .*'NA'"):
+        cut("chr1 . peak NA 700 2 + . ID=a|chr1 . peak 1001 1600 9 . . ID=b")
 
 
 def test_another_column_may_rank(cut):

@@ -46,9 +46,10 @@ DIALECTS = {
     "jaspar without letters": "# a comment\n>M1\tAbc\n4 0\n2 0\n2 1\n0 7\n",
     "jaspar with bars": ">M1 Abc\nA|4 0\nC|2 0\nG|2 1\nT|0 7\n",
     "transfac": "VV  x\n//\nAC  M1\nXX\nID  V$X\nNA  Abc\nPO A C G T\n01 1 0.5 0.5 0 V\n02 0 0 0.25 1.75 T\nXX\n",
-    "mcross": "AC\tM1\nXX\nID\tAbc\nXX\nP0\tA\tC\tG\tT\n01\t4\t2\t2\t0\tN\n02\t0\t0\t1\t7\tT\n"
-    "XX\nXL\n00\t3\n01\t5\nXX\n//",
-    "swissregulon": "//\nAC M1\nNA Abc\nP0 A C G T cons inf\n01 4 2 2 0 N 0.5\n02 0 0 1 7 T 1.46\n//\n",
+    "mcross": "AC\tM1\nXX\nTY\tMotif\nXX\nID\tAbc\nXX\nDE\tN=8, Consensus=AT,CT, Score=1.5\nP0\tA\tC\tG\tT\n"
+    "01\t4\t2\t2\t0\tA\n02\t0\t0\t1\t7\tT\nXX\nIC\t0.2 1.2\nXX\nXL\nPOS\tA\tC\tG\tT\n-1\t3\t0\t0\t1\nXX\n//",
+    "lists": ">M1 Abc\nA [4, 0]\nC [2, 0]\nG [2, 1]\nT [0, 7]\n",
+    "further columns": "//\nAC M1\nNA Abc\nP0 A C G T cons inf\n01 4 2 2 0 N 0.5\n02 0 0 1 7 T 1.46\n//\n",
     "cis-bp": "TF\tT1\nTF Name\tUnpublished\nMotif\tM0\nPos\tA\tC\tG\tT\n\nTF\tT2\nTF Name\tAbc\nGene\tG2\nMotif\tM1\n"
     "Family\tbZIP\nPos\tA\tC\tG\tT\n1\t.5\t.25\t.25\t0\n2\t0\t0\t.125\t.875\n",
     "columns in another order": ">M1 Abc\nT A G C\n0 4 2 2\n7 0 1 0\n",

@@ -62,7 +62,7 @@ class _Reader:
         if len(cells) >= 8 and int(cells[6]) < int(cells[7]):
             transcript.coding = int(cells[6]), int(cells[7])
         if len(cells) >= 12:
-            sizes, offsets = (map(int, cell.strip(',"').split(",")) for cell in cells[10:12])
+            sizes, offsets = (map(int, cell.strip(",").split(",")) for cell in cells[10:12])
             for size, offset in zip(sizes, offsets, strict=True):
                 self._add_part(transcript, "exon", start + offset, start + offset + size)
         self.transcripts[cells[0], str(len(self.transcripts))] = transcript
@@ -178,7 +178,13 @@ def _read_rows(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         if line.startswith(("##FASTA", ">")):
             return
         if (line := line.strip()) and line[0] != "#":
-            yield number, line
+            yield number, _unquote_cells(line) if '\t"' in line else line
+
+
+def _unquote_cells(line: str) -> str:
+    """Spreadsheets, pandas and R quote a cell that has a comma or a quote, as a GTF's attributes do."""
+    cells = (re.sub(r'["\\]"', '"', cell[1:-1]) if cell[:1] == cell[-1:] == '"' else cell for cell in line.split("\t"))
+    return "\t".join(cells)
 
 
 def _choose_format(line: str, reader: _Reader) -> Callable[[list[str]], None] | None:

@@ -48,7 +48,8 @@ def read_gene_list(path: Path | str, score_column: str | None = None) -> GeneLis
     if first == "column 1" and first in worded:  # R's row names
         title = first
     row_of = {name: row for row, name in reversed(list(enumerate(columns[title]))) if name}
-    kept = sorted(row_of.values())
+    if not (kept := sorted(row_of.values())):
+        raise InputError(f"{path} lists no genes: its column {title!r} is empty.")
     scores = choose_scores(columns, score_column, [title, "column 1", *filter(_names_genes, columns)])
     if isinstance(scores, Scores):
         scores = scores._replace(values=scores.values[kept])

@@ -21,6 +21,7 @@ MOST_INTERVALS = 5_000_000
 _LONGEST_PREAMBLE = 20  # lines of title, besides comments
 _SAMPLE_ROWS = 200  # by which the dialect is told
 _BROWSER_LINE = re.compile(r'"?(track|browser)\s+[^\d\s]')
+_BROWSER_REGION = re.compile(r"[^\s,;]+:\d{1,3}(,\d{3})*\D{1,2}\d{1,3}(,\d{3})+(?=\s|$)")  # its commas part no cells
 _GFF_NAME = re.compile(r'(?:^|;) *(?:Name|ID|gene_id)[= ]"?([^;"]+)')
 
 
@@ -106,7 +107,7 @@ def _skip_preamble(
             heading = cells
         elif is_comment:
             continue
-        elif _looks_like_row(line, cells) or (is_headed and any(map(str.isdigit, cells))):
+        elif _looks_like_row(line, cells) or (is_headed and any(cell[:1].isdigit() for cell in cells)):
             return heading, (number, line, cells)
         else:
             heading = heading if is_headed else cells
@@ -127,7 +128,7 @@ def _looks_like_row(line: str, cells: Row) -> bool:
         return True
     if any(re.fullmatch(r"\d+[-/.]\d+[-/.]\d+", cell) for cell in cells[1:3]):  # a title's date
         return False
-    if sum(numeric[1:3]) == 2 or ("\t" in line and any(map(str.isdigit, cells[1:3]))):
+    if sum(numeric[1:3]) == 2 or ("\t" in line and any(map(str.isdigit, cells[1:5]))):
         return True
     return (len(cells) >= 4 and all(map(str.isdigit, cells[2:4]))) or (len(cells) >= 8 and all(numeric[3:5]))
 
@@ -142,7 +143,7 @@ def _is_data(line: str, cells: Row) -> bool:
 def _split_cells(line: str) -> list[str]:
     separator = "\t" if "\t" in line else next((each for each in ";,|" if line.count(each) >= 2), None)
     words = line.split()
-    if separator != "\t" and (separator is None or (len(words) > 2 and words[1].isdigit())):
+    if separator != "\t" and (not separator or (len(words) > 2 and words[1].isdigit()) or _BROWSER_REGION.match(line)):
         return [word.strip('"') for word in words]
     if '"' in line and len(line) < csv.field_size_limit():
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -170,6 +171,9 @@ def _parse_interval(cells: Row, layout: Layout, summit_columns: list[int]) -> In
     dialect, row = layout.dialect, {role: cells[column] for role, column in layout.roles.items()}
     if locus := LOCUS.fullmatch(row.get("locus", "")):
         row = {"chromosome": locus[1], "start": locus[2], "end": locus[3], "strand": locus[4], **row}
+    elif "point" in row:
+        chromosome, _, position = row["point"].rpartition(":")
+        row = {"chromosome": chromosome, "start": position, "end": str(_parse_position(position) + 1)}
     if not (row.get("chromosome") and row.get("start") and row.get("end")):
         raise ValueError("expected a chromosome, a start and an end")
     start, end = _parse_position(row["start"]), _parse_position(row["end"])

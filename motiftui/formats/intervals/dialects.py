@@ -87,13 +87,16 @@ _USUAL_RANKS = ("signalValue", "signal", "score", "log10pvalue", "pvalue", "pval
 
 BED = Dialect("BED", 0, ("score",), columns=_BED)
 BROAD_PEAK = Dialect("broadPeak", 0, _ENCODE_RANKS, columns=_ENCODE, cells=_ENCODE_CELLS + "{more}")
+PICARD = Dialect("a Picard interval list", 1, (), columns=(*_PLACE, "strand", "name"))
+# GEM's own narrowPeak output takes an event's position as counted from 0, and its IP reads as the signal.
+GEM = Dialect("GEM events", 0, ("IP",))
 
 # The first to match names the file.
 UNHEADED_DIALECTS = (
     Dialect(
         "GFF", 1, ("score",),
         columns=("chrom", "source", "type", "start", "end", "score", "strand", "phase", "attributes"),
-        cells=r"{text} {text} (?!\d+\t){text} {position} {position} {number} {strand} [012.]{more}",
+        cells=r"{text} {text} (?!\d+\t){text} {text} {text} {number} {strand} [012.]{more}",
     ),
     Dialect(
         "SAF or HOMER", 1, (), columns=("name", *_PLACE, "strand"), cells="{text} {place} [-+.]{more}",

@@ -6,10 +6,21 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from statistics import median_high
 
-from motiftui.formats.intervals.dialects import BED, BROAD_PEAK, HEADED_DIALECTS, UNHEADED_DIALECTS, Dialect, Row
+from motiftui.formats.intervals.dialects import (
+    BED,
+    BROAD_PEAK,
+    GEM,
+    HEADED_DIALECTS,
+    PICARD,
+    UNHEADED_DIALECTS,
+    Dialect,
+    Row,
+)
 from motiftui.formats.spreadsheets import simplify_heading
 
-LOCUS = re.compile(r"(\S+?)[:_.-]([\d,]+)[-_.:]([\d,]+)(?:[:(]([-+*.])\)?)?")  # as in chr1:100-200 or chr1_100_200
+# As in chr1:100-200, chr1:100..200 or chr1_100_200.
+LOCUS = re.compile(r"(\S+?)[:_.-]([\d,]+)(?:[-_.:\u2013]|\.\.)([\d,]+)(?:[:(]([-+*.])\)?)?")
+SAM_HEADER = re.compile(r"\s*@(HD|SQ|RG|PG|CO)\t")  # as above Picard's intervals
 
 _HEADINGS = {
     "chromosome": "chr chrom chromosome seqname seqnames seqid sequence contig",
@@ -27,7 +38,7 @@ _BED_SUFFIXES = {".bed", ".narrowpeak", ".broadpeak", ".gappedpeak", ".bedgraph"
 class Layout:
     dialect: Dialect
     headings: list[str]  # one for each column
-    roles: dict[str, int]  # the column of each of _HEADINGS that is there, or of a "locus" in place of the first three
+    roles: dict[str, int]  # the column of each of _HEADINGS that is there, or a "locus" or "point" for the first three
 
     def find(self, heading: str) -> int | None:
         simple = list(map(simplify_heading, self.headings))
@@ -39,12 +50,24 @@ def has_bed_suffix(source: str) -> bool:
 
 
 def names_places(cells: Row) -> bool:
-    """Whether a row is a heading with a chromosome, a start and an end."""
-    return {"chromosome", "start", "end"} <= _assign_roles(cells).keys()
+    """Whether a row is a header that says where the chromosome, start and end are."""
+    return {"chromosome", "start", "end"} <= _assign_roles(cells).keys() or _is_picard(cells) or _is_gem(cells)
+
+
+def _is_picard(heading: Row) -> bool:
+    return bool(SAM_HEADER.match(f"{heading[0]}\t"))
+
+
+def _is_gem(heading: Row) -> bool:
+    return heading[0].lower() == "position" and any(cell.lower().endswith("ipvsemp") for cell in heading)
 
 
 def detect_layout(heading: Row | None, rows: Sequence[Row], source: str) -> Layout:
     """`heading` is the last line above the rows that names their places, or else the line just above them."""
+    if heading and _is_picard(heading):
+        return Layout(PICARD, _number_unheaded(list(PICARD.columns), rows), _assign_roles(PICARD.columns))
+    if heading and _is_gem(heading):  # its Strand is that of a motif match, not of the peak
+        return Layout(GEM, _number_unheaded(list(heading), rows), {"point": 0})
     if heading and names_places(heading):
         headings = _with_row_names(heading, rows)
         return _detect_headed(headings, _assign_roles(headings), rows, heading[0][:1] == "#" or has_bed_suffix(source))
@@ -75,9 +98,9 @@ def _detect_headed(headings: list[str], roles: dict[str, int], rows: Sequence[Ro
 
 
 def _deduce_origin(roles: dict[str, int], rows: Sequence[Row]) -> int | None:
-    """A start of 0 shows it, and so does a column of widths."""
+    """A start of 0 shows it, and so does a column of widths. Genome browsers, which count from 1, write 1,001."""
     if "locus" in roles:
-        return None
+        return 1 if any("," in "".join(row[roles["locus"] :][:1]) for row in rows) else None
     if any(row[roles["start"] : roles["start"] + 1] == ["0"] for row in rows):
         return 0
     try:

@@ -7,7 +7,7 @@ import numpy as np
 
 from motiftui.formats.intervals.bed import ChromosomeNames, Interval, IntervalTable, parse_intervals
 from motiftui.formats.intervals.cutting import cut_windows, orient
-from motiftui.formats.intervals.layout import has_bed_suffix
+from motiftui.formats.intervals.layout import SAM_HEADER, has_bed_suffix
 from motiftui.formats.sequences.genome import Genome, Window
 from motiftui.formats.sequences.plain import TABLE_HEADING
 from motiftui.formats.sequences.records import deduplicate_names, detect_alphabet
@@ -32,6 +32,8 @@ def is_peak_file(path: Path | str) -> bool:
             return has_bed_suffix(str(path))
         with open_text(path) as handle:
             head = "".join(handle.readline(10_000) for _ in range(200)).partition("\n##FASTA")[0]
+        if SAM_HEADER.match(head):  # which may be thousands of lines long
+            return True
         heading = re.search(TABLE_HEADING, head)
         if re.search(_SEQUENCE_FILE, head) or (heading and _LETTERS.search(head, head.find("\n", heading.start()))):
             return False

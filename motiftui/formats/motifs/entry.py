@@ -35,7 +35,7 @@ def content_lines(text: str) -> list[str]:
 
 def parse_numbers(text: str, line: str) -> list[float]:
     """Semicolons may part them; or commas, unless there are too few to tell from decimal commas."""
-    cells = text.replace(";", " ").split()
+    cells = text.replace(";", " ").replace(", ", " ").split()
     if len(cells) == 1 and ";" not in text and text.count(",") >= 3:
         cells = text.strip(", ").split(",")
     try:

@@ -12,7 +12,7 @@ from motiftui.model.errors import InputError
 def parse_with_biopython(text: str, source: str, format: str) -> Iterator[Batch]:
     if format.endswith("xml"):
         return read_with_biopython(io.BytesIO(text.lstrip().encode()), source, format)
-    return read_with_biopython(io.StringIO(text.lstrip("\n")), source, format)
+    return read_with_biopython(io.StringIO(text.lstrip("\n").rstrip() + "\n"), source, format)
 
 
 def read_with_biopython(handle: io.IOBase | Path, source: str, format: str) -> Iterator[Batch]:

@@ -14,6 +14,7 @@ from motiftui.formats.spreadsheets import (
     simplify_heading,
     split_rows,
 )
+from motiftui.formats.text import HEAD
 from motiftui.model.errors import InputError
 from motiftui.units import list_some
 
@@ -32,7 +33,7 @@ TABLE_SIGNATURE = f"{TABLE_HEADING}|{_TWO_COLUMNS}|{_WITH_NUMBER}"  # the first 
 
 def parse_table(text: str, source: str) -> list[Batch]:
     """Sequences are under a heading that says so, or else in the column of letters; other columns may hold scores."""
-    heading = re.search(TABLE_HEADING, text[:20_000])
+    heading = re.search(TABLE_HEADING, text[:HEAD])
     lines = [line for line in text[heading.start() if heading else 0 :].split("\n") if line.strip('\t,;" ')]
     first_row = 1 if heading else 0  # a heading may start with #, like a comment
     lines[first_row:] = [line for line in lines[first_row:] if not line.startswith("#")]

@@ -14,7 +14,7 @@ from motiftui.formats.sequences.fasta import parse_fasta
 from motiftui.formats.sequences.plain import TABLE_HEADING, parse_lines, parse_table, parse_wrapped, refuse_gene_names
 from motiftui.formats.sequences.registry import BINARY_FORMATS, BINARY_SUFFIXES, SEQUENCE_FORMATS, detect_format
 from motiftui.formats.spreadsheets import Scores, choose_scores
-from motiftui.formats.text import normalise_text, read_text
+from motiftui.formats.text import HEAD, normalise_text, read_text
 from motiftui.model.alphabet import DNA, PROTEIN, RNA, Alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.sets.records import Records
@@ -57,7 +57,7 @@ def parse_records(
     batches: Iterable[Batch]
     if format in (None, "table"):
         batches = parse_table(text, source) if format else parse_lines(text, source)
-        if not (alphabet or re.search(TABLE_HEADING, text[:20_000])):
+        if not (alphabet or re.search(TABLE_HEADING, text[:HEAD])):
             refuse_gene_names(batches[0].texts, source)
     elif format == "fasta":  # the one format that is large enough to report progress
         batches = parse_fasta(text, source, progress)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from motiftui.formats.sequences.batch import Batch
 from motiftui.formats.sequences.fasta import HEADER_START, parse_fasta
 from motiftui.formats.sequences.plain import TABLE_SIGNATURE, parse_table
+from motiftui.formats.text import HEAD
 
 
 class SequenceFormat(NamedTuple):
@@ -24,7 +25,7 @@ SEQUENCE_FORMATS = {
     "seqxml": SequenceFormat(r"<seqXML"),
     "uniprot-xml": SequenceFormat(r"<uniprot"),
     "genbank": SequenceFormat(r"(?m)^LOCUS   "),
-    "swiss": SequenceFormat(r"(?m)^ID   .* AA\.$"),
+    "swiss": SequenceFormat(r"(?m)^ID   .* AA\.\s*$"),
     "embl": SequenceFormat(r"(?m)^ID   "),
     "msf": SequenceFormat(r"MSF: *\d+ +Type:"),
     "fasta": SequenceFormat(HEADER_START, parse_fasta),
@@ -37,7 +38,7 @@ BINARY_FORMATS = {*BINARY_SUFFIXES.values(), "abi-trim", "sff-trim", "nib", "gck
 
 def detect_format(text: str) -> str | None:
     """None for bare sequences."""
-    head = text[:20_000]
+    head = text[:HEAD]
     for name, format in SEQUENCE_FORMATS.items():
         if re.search(format.signature, head):
             return name

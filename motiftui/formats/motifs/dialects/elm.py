@@ -16,7 +16,7 @@ MOST_ALTERNATIVES = 500
 _LONGEST_REPEAT = 5000  # stands for the "any number" of + and *
 
 _NAME_COLUMNS = ("elmidentifier", "name", "class")
-_HEADER = re.compile(r'(^|[\t,;])\s*"?regex"?\s*([\t,;]|$)', re.IGNORECASE)
+_HEADER = re.compile(r'(^|[\t,;])[ "]*regex[ "]*([\t,;]|$)', re.IGNORECASE)
 _TOKEN = re.compile(r"\[\^?[A-Z]+\]|[A-Z.^$|)]|\((?:\?:)?")
 _REPEAT = re.compile(r"\{(\d{0,4})(,?)(\d{0,4})\}|[?*+]")
 _SHORT_REPEATS = {"?": (0, 1), "*": (0, _LONGEST_REPEAT), "+": (1, _LONGEST_REPEAT)}
@@ -33,7 +33,7 @@ def parse_elm(text: str) -> Iterator[MotifEntry]:
         titles, *rows = csv.reader(lines[first:], delimiter=header[1] or header[2] or "\t")
     except csv.Error as error:
         raise ValueError(str(error)) from error
-    for row in rows:
+    for row in filter(any, rows):
         cells = {title.strip().lower(): cell.strip() for title, cell in zip(titles, row, strict=False)}
         name = next((cells[title] for title in _NAME_COLUMNS if cells.get(title)), "")
         identifier = cells.get("accession") or cells.get("id") or name or row[0].strip()

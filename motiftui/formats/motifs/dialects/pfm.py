@@ -60,7 +60,7 @@ def _parse_block(lines: list[str]) -> MotifEntry:
         rows.append(parse_numbers(re.sub(r"[\[\]|:]", " ", cells), line))
     identifier, name = [*header.split(None, 1), "", ""][:2]
     if len(set(map(len, rows))) > 1:
-        raise ValueError(f"motif {identifier} has lines of different lengths")
+        raise ValueError(f"the matrix {identifier}".strip() + " has lines of different lengths")
     homer = re.match(rf"\S+\s+([^\t]+?)\s+{NUMBER}(\s|$)", header[:1000])
     if homer and not letters and all(len(row) == 4 and abs(sum(row) - 1) < 0.1 for row in rows):
         return MotifEntry(homer[1], rows=rows, probabilities=True)

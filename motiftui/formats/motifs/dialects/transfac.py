@@ -15,7 +15,7 @@ def is_transfac(text: str) -> bool:
 
 
 def parse_transfac(text: str) -> Iterator[MotifEntry]:
-    """SwissRegulon adds columns after the letters' own, and mCross a table of crosslink sites under XL."""
+    """Other columns may follow the letters' own, and mCross adds a table of crosslink sites under XL."""
     fields: dict[str, str] = {}
     titles: list[str] = []
     rows: list[list[float]] = []
