@@ -81,7 +81,8 @@ def _open(session: Session, project: Project, demo_study: KeptResult | None = No
         session.say({"project": str(project.path)})
         return
     _check_terminal()
-    os.environ.setdefault("ESCDELAY", "25")  # ms that Textual waits after Escape, in case it starts another key
+    os.environ.setdefault("ESCDELAY", "15")  # ms that Textual waits after Escape, in case it starts another key
+    os.environ.setdefault("TEXTUAL_FPS", "250")  # a key waits for the next frame; an idle app draws none
     from motiftui.ui.app import MotifApp
 
     app = MotifApp(Project(project.path, _APP_TIMEOUT, wait_once=True), session.ascii, demo_study=demo_study)

@@ -4,9 +4,11 @@ pyproject.toml holds Textual to 8.2.x for these, and tests/ui/test_textual_inter
 """
 
 import re
+import select
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from textual import constants
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers import linux_driver
@@ -15,6 +17,7 @@ from textual.message import Message
 # An Escape that begins no sequence. With b, f or Backspace it is how terminals move and delete by words.
 _LONE_ESCAPE = re.compile(r"\x1b(?=[^\[Obf\x7f])")
 _UNAMBIGUOUS_ESCAPE = "\x1b[27u"  # in the kitty keyboard protocol
+_STDIN = 0
 _ANSWER = re.compile(
     r"\x1b\[6;(?P<cell>\d{1,9};\d{1,9})t|\x1b\[\?(?P<attributes>[\d;]+)c|\x1b_Gi=1;(?P<kitty>[ -~]+)\x1b\\"
 )
@@ -47,6 +50,9 @@ class EscapeKeyParser(XTermParser):
             yield TerminalAnswer(kind, answer[kind].split(";"))
         if keys := _ANSWER.sub("", data):
             yield from super().feed(_LONE_ESCAPE.sub(_UNAMBIGUOUS_ESCAPE, keys))
+        if keys.endswith("\x1b"):
+            # Unless more comes, the driver would sleep for 100 ms before it saw that the delay was over.
+            select.select([_STDIN], [], [], constants.ESCAPE_DELAY)
 
 
 def install_escape_key_parser() -> None:

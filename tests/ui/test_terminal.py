@@ -39,6 +39,21 @@ def test_escape_is_not_lost_in_the_keys_that_arrive_with_it(sample):
     assert sample.runs.get(3).name == "right"
 
 
+def test_escape_alone_closes_a_form_and_an_arrow_that_arrives_in_two_parts_does_not(sample):
+    terminal = Terminal(sample.path, ESCDELAY="2000")
+    terminal.sees("Run 3: meme")
+    terminal.child.send("R")
+    terminal.sees("Name run 3")
+    for part in ("ac\x1b", "[D", "b\r"):
+        terminal.child.send(part)
+    terminal.sees("Run 3: abc", patience=20)
+    terminal.child.send("R")
+    terminal.sees("Name run 3")
+    terminal.child.send("\x1b")
+    terminal.sees("Run 3: abc", patience=20)
+    terminal.child.close(force=True)
+
+
 @pytest.mark.parametrize("environment", [{"LANG": "C"}, {"LC_ALL": "C", "NO_COLOR": "1"}])
 def test_the_c_locale_gets_ascii_and_an_idle_app_is_silent(sample, environment):
     terminal = Terminal(sample.path, **environment)
