@@ -188,3 +188,10 @@ def keep_results(db: Database) -> None:
         )""",
     ):
         db.execute(statement)
+
+
+@migrations()
+def index_motifs(db: Database) -> None:
+    """So that lists sort and filter motifs without reading their matrices."""
+    listed = "consensus, factor, site_count, log10_evalue, auroc"
+    db.execute(f"CREATE INDEX motifs_listed ON motifs (run_id DESC, rank, {listed})")
