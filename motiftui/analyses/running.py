@@ -30,17 +30,17 @@ def run_analysis(kind: str, options: AnalysisSpec, inputs: Inputs, context: Cont
 
 
 def pack_result(kind: str, result: Any) -> bytes:
-    if len(packed := pack_values(result, _result_type(kind))) > _LARGEST_RESULT:
+    if len(packed := pack_values(result, prepare_result_type(kind))) > _LARGEST_RESULT:
         raise InputError("The result is too large to keep. Ask for less, or write it to standard output.")
     return packed
 
 
 def unpack_result(kind: str, packed: bytes) -> Any:
-    return unpack_values(packed, _result_type(kind))
+    return unpack_values(packed, prepare_result_type(kind))
 
 
 @kept_warm
-def _result_type(kind: str) -> type:
+def prepare_result_type(kind: str) -> type:
     prepare_type(References)
-    prepare_type(result_type := part_of(kind, "result").Result)
-    return result_type
+    prepare_type(result := part_of(kind, "result").Result)
+    return result

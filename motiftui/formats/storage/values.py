@@ -3,6 +3,7 @@
 import json
 import math
 import typing
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -42,19 +43,29 @@ def unpack_values(data: bytes, kind: type[Value]) -> Value:
         if _ARRAY not in item:
             return item
         layout, shape, offset = item[_ARRAY]
-        dtype = np.dtype(layout if isinstance(layout, str) else list(map(tuple, layout)))
+        dtype = _parse_dtype(layout if isinstance(layout, str) else tuple(map(tuple, layout)))
         return np.frombuffer(data, dtype, math.prod(shape), start + offset).reshape(shape).copy()
 
     try:
-        return _converter().structure(json.loads(data[:start], object_hook=restore), kind)
+        return _structure_hook(kind)(json.loads(data[:start], object_hook=restore), kind)
     except (TypeError, LookupError, AttributeError) as error:
         raise ValueError(f"it is not laid out as expected ({error})") from error
+
+
+@cache
+def _parse_dtype(layout: str | tuple[tuple[str, str], ...]) -> np.dtype[Any]:
+    return np.dtype(layout if isinstance(layout, str) else list(layout))
 
 
 def prepare_type(kind: type) -> None:
     """The converter writes code for each type at its first use."""
     _converter().get_unstructure_hook(kind)
-    _converter().get_structure_hook(kind)
+    _structure_hook(kind)
+
+
+@cache  # the converter forgets its own whenever it meets a new type
+def _structure_hook(kind: type) -> Callable[[Any, type], Any]:
+    return _converter().get_structure_hook(kind)
 
 
 @cache
@@ -67,6 +78,11 @@ def _converter() -> Any:
     converter.register_unstructure_hook(Alphabet, lambda alphabet: alphabet.definition)
     parse = cache(parse_alphabet)  # each of a library's thousands of motifs names the same one
     converter.register_structure_hook(Alphabet, lambda definition, kind: parse(definition))
+    # Histograms are many and long, and cattrs would look up a hook for each number.
+    converter.register_structure_hook_func(
+        lambda kind: kind in (tuple[int, ...], tuple[float, ...]),
+        lambda numbers, kind: tuple(map(typing.get_args(kind)[0], numbers)),
+    )
     return converter
 
 

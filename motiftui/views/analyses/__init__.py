@@ -11,7 +11,7 @@ from typing import Any
 from rich.text import Text
 
 from motiftui.analyses.registry import part_of
-from motiftui.formats.storage.values import prepare_type
+from motiftui.analyses.running import prepare_result_type
 from motiftui.project.project import Project
 from motiftui.views.parts.text import Canvas
 from motiftui.views.sheets.sheet import Panel, Sheet, Tab
@@ -31,4 +31,4 @@ def list_tabs(kind: str, result: Any, project: Project) -> list[Tab]:
 def prepare_view(kind: str) -> None:
     """Do now what would slow the first result of this kind to open."""
     import_module(f"{__name__}.{kind}")
-    prepare_type(part_of(kind, "result").Result)
+    prepare_result_type(kind)
