@@ -7,12 +7,14 @@ from importlib.util import find_spec
 import numpy as np
 
 from motiftui.algorithms.search import search
-from motiftui.analyses.identify.run import identify
+from motiftui.analyses.identify.run import find_matches, identify
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.motifs.readers import read_motifs
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.names.factors import factor_name, family_name
+from motiftui.runtime.context import Context
 from motiftui.stats.comparison.families import cluster
+from motiftui.stats.comparison.naming import name_matches
 from motiftui.stats.comparison.similarity import align, most_similar
 from tests.benchmarks.timing import print_row, timed
 from tests.data import public_path, public_set
@@ -91,12 +93,13 @@ def factors():
 
 
 def nulls():
-    """How often a motif that no factor has gets a name, and how often an E-value under 0.01."""
-    print_row("Kind", "Named, %", "E < 0.01, %")
+    """How often a motif that no factor has gets a name, alone in its run, and how often an E-value under 0.01."""
+    groups = (None, "vertebrates", "plants", "insects", "fungi", "nematodes")
+    print_row("Kind", "Named, %", *(f"With a genome of {group}, %" for group in groups[1:]), "E < 0.01, %")
     for generator in NULL_MOTIFS:
-        found = identify(null_motifs(generator, 2026, 2000), jaspar_core(), most=1)
-        named = np.mean([each.naming is not None for each in found])
-        print_row(generator.__name__, 100 * named, 100 * np.mean([each.matches[0].log10_evalue < -2 for each in found]))
+        found = find_matches(null_motifs(generator, 2026, 2000), jaspar_core(), Context(), 1)
+        named = [100 * np.mean([name_matches([each], group) != [None] for each in found]) for group in groups]
+        print_row(generator.__name__, *named, 100 * np.mean([each[0].log10_evalue < -2 for each in found]))
 
 
 def hocomoco():

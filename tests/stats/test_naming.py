@@ -9,7 +9,7 @@ from motiftui.formats.motifs.libraries import load_library
 from motiftui.model.names.factors import factor_name, family_name
 from motiftui.model.names.matches import Match
 from motiftui.stats.comparison.naming import guess_group, name_matches, name_run_motifs
-from tests.naive.scan import random_motif
+from tests.naive.scan import random_motif, word_motif
 from tests.null_motifs import NULL_MOTIFS, null_motifs
 
 
@@ -92,3 +92,34 @@ def test_names_are_as_people_say_them():
     assert list(map(factor_name, names)) == ["AHR", "AHR", "PUM2", "GATA3", "LIG_WW_1", "su(Hw)"]
     families = ["Ets-related", "More than 3 adjacent zinc fingers", "POU domain factors::SOX-related factors"]
     assert list(map(family_name, families)) == ["Ets", "", "POU::SOX"]
+
+
+def short(name, taxon, similarity, log10_evalue=-0.4, family="C4-GATA-related"):
+    return match(name, taxon, similarity, log10_evalue, family)
+
+
+GATA = [short("GATA2", "vertebrates", 0.96), short("elt-1", "nematodes", 0.93), short("Gata3", "vertebrates", 0.93)]
+THIRD, WORM = short("GATA4", "vertebrates", 0.92), [short("pqm-1", "nematodes", 0.97, -1.8, "")]
+
+
+def test_three_factors_of_the_sequences_group_name_a_short_motif():
+    assert name_matches([[*GATA, THIRD]])[0].label == "GATA: GATA2, Gata3, GATA4"
+    assert name_matches([[*GATA, THIRD]], "plants") == [None]
+    for third in (replace(THIRD, name="GATA3"), replace(THIRD, similarity=0.8), replace(THIRD, family="Ets-related")):
+        assert name_matches([[*GATA, third]]) == [None]
+
+
+def test_a_short_match_of_another_group_gives_a_name_only_where_nothing_speaks_against_it():
+    assert name_matches([WORM])[0].label == name_matches([WORM], "nematodes")[0].label == "pqm-1"
+    assert name_matches([WORM], "vertebrates") == [None]
+    assert [each and each.factors[0] for each in name_matches([[*GATA, THIRD], WORM])] == ["GATA2", None]
+    assert [each and each.factors[0] for each in name_matches([SOX, WORM])] == ["SOX2", None]
+
+
+@pytest.mark.parametrize(
+    ("word", "library", "family"),
+    [("AGATAAG", "jaspar", "GATA"), ("GTAAACA", "jaspar", "FOX"), ("GGTCAAC", "jaspar:plants", "WRKY")],
+)
+def test_a_familys_core_is_named(word, library, family):
+    [found] = identify([word_motif(word)], load_library(library).motifs)
+    assert found.naming.family == family

@@ -10,7 +10,7 @@ from motiftui.model.motif import Motif
 from motiftui.model.names.factors import factor_name
 from motiftui.model.names.matches import FACTORS_SHOWN, WIDEST, Match
 from motiftui.runtime.context import Context, Reporter
-from motiftui.stats.comparison.naming import name_run_motifs
+from motiftui.stats.comparison.naming import find_common_group, name_run_motifs
 
 MAX_IDENTIFIED = 20
 _MATCHES_KEPT = 5
@@ -28,7 +28,7 @@ def name_motifs(
     found = find_matches(queries, library.motifs, replace(context, report=Reporter()), _MATCHES_KEPT)
     by_motif = dict(zip(queries, found, strict=True))
     matches = [by_motif.get(motif, []) for motif in motifs[:MAX_IDENTIFIED]]
-    named = name_run_motifs(motifs, matches, genome_group)
+    named = name_run_motifs(motifs, matches, find_common_group(library.motifs) or genome_group)
     return named, list(map(_choose_kept, named, matches))
 
 

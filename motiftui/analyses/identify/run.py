@@ -12,7 +12,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif
 from motiftui.model.names.matches import Identification, Match
 from motiftui.runtime.context import Context
-from motiftui.stats.comparison.naming import may_be_chance, name_matches
+from motiftui.stats.comparison.naming import find_common_group, may_be_chance, name_matches
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:
@@ -33,8 +33,7 @@ def identify(
 ) -> list[Identification]:
     """Each motif's `most` best matches, and its name."""
     matches = find_matches(motifs, database, context or Context(), most)
-    own_group = motifs[0].taxon if len({motif.taxon for motif in motifs}) == 1 else None
-    namings = name_matches(matches, own_group)
+    namings = name_matches(matches, find_common_group(database) or find_common_group(motifs))
     return [Identification(each[:most], naming) for each, naming in zip(matches, namings, strict=True)]
 
 

@@ -32,12 +32,15 @@ class Match:
     one_strand: bool = False  # whether only the given strand was tried
 
     @property
+    def strong(self) -> bool:
+        """Whether it is convincing without the allowance for short motifs."""
+        return self.similarity >= MIN_SIMILARITY and self.log10_evalue < _MAX_LOG10_EVALUE
+
+    @property
     def convincing(self) -> bool:
         """Whether it may name the query: every motif has a best match, however poor."""
         short_evalue, short_similarity = _SHORT_LIMITS_ONE_STRAND if self.one_strand else _SHORT_LIMITS
-        if self.similarity >= short_similarity:
-            return self.log10_evalue < short_evalue
-        return self.similarity >= MIN_SIMILARITY and self.log10_evalue < _MAX_LOG10_EVALUE
+        return self.strong or (self.similarity >= short_similarity and self.log10_evalue < short_evalue)
 
 
 @dataclass(frozen=True)

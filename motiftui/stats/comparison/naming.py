@@ -1,12 +1,12 @@
 """From matches to names. This needs no kernels, so that stored matches can be named again."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
 from motiftui.model.motif import Motif
-from motiftui.model.names.factors import merge_namings, name_known_motif
+from motiftui.model.names.factors import factor_name, merge_namings, name_known_motif
 from motiftui.model.names.matches import MIN_SIMILARITY, Match, Naming
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
@@ -16,6 +16,10 @@ _TIED_SIMILARITY = 0.06
 # A group's support is in similarity. One motif that it alone explains gives it up to 1 - MIN_SIMILARITY.
 _DEFAULT_GROUP, _DEFAULT_SUPPORT = "vertebrates", 0.15
 _GENOME_SUPPORT = 1.0
+_SHORT_WEIGHT = 0.5  # of a match that is not strong, so that one alone never outweighs the default
+
+# Where no one match convinces, so many factors of one family may, each so similar and with an E-value under 1.
+_AGREEING_FACTORS, _AGREEING_SIMILARITY = 3, 0.9
 
 # In the name of a genome's file: assemblies, then genera.
 _GENOME_NAMES = {
@@ -59,11 +63,31 @@ def may_be_chance(motif: Motif) -> bool:
     return motif.log10_evalue is not None and motif.log10_evalue > LOG10_SIGNIFICANT
 
 
+def find_common_group(motifs: Iterable[Motif]) -> str | None:
+    """The taxonomic group that all of these belong to, if there is one."""
+    first, *others = {motif.taxon for motif in motifs} or {""}
+    return first if first and not others else None
+
+
 def name_matches(matches: Sequence[Sequence[Match]], genome_group: str | None = None) -> list[Naming | None]:
-    """For motifs of one source, from each one's matches, best first."""
+    """For motifs of one source, from each one's matches, best first.
+
+    Short words recur between kingdoms. So once the genome or a name has borne the group out, a factor of another
+    group gives a name only by a strong match.
+    """
     ties = list(map(_find_ties, matches))
     group = _choose_group(ties, genome_group)
-    return [_name_ties(each, group) if each else None for each in ties]
+    own = [
+        _keep_group(tied, group) or _find_agreement(_keep_group(each, group))
+        for tied, each in zip(ties, matches, strict=True)
+    ]
+    is_borne_out = bool(genome_group) or any(own)
+    namings = []
+    for tied, chosen in zip(ties, own, strict=True):
+        if not is_borne_out or any(match.strong for match in tied):
+            chosen = _keep_group(tied, group) or tied
+        namings.append(_name_ties(chosen) if chosen else None)
+    return namings
 
 
 def name_run_motifs(
@@ -86,18 +110,36 @@ def _find_ties(matches: Sequence[Match]) -> list[Match]:
     return [match for match in matches if match.similarity >= MIN_SIMILARITY and is_near_tie(match, best)]
 
 
+def _keep_group(matches: Sequence[Match], group: str) -> list[Match]:
+    """With those whose library names no group."""
+    return [match for match in matches if match.taxon in (group, "")]
+
+
+def _find_agreement(matches: Sequence[Match]) -> list[Match]:
+    """The close matches of the first family that has several. A short motif matches one matrix by chance too often."""
+    families: dict[str, list[Match]] = {}
+    for match in matches:
+        family = name_known_motif(match.name, match.family).family
+        if family and match.similarity >= _AGREEING_SIMILARITY and match.log10_evalue < 0:
+            families.setdefault(family, []).append(match)
+    for members in families.values():
+        if len({factor_name(match.name).upper() for match in members}) >= _AGREEING_FACTORS:
+            return members
+    return []
+
+
 def _choose_group(ties: Sequence[Sequence[Match]], genome_group: str | None) -> str:
     """The taxonomic group whose matrices are, over all the motifs, the most similar."""
     support = {genome_group: _GENOME_SUPPORT} if genome_group else {_DEFAULT_GROUP: _DEFAULT_SUPPORT}
     for matches in ties:
+        weight = 1.0 if any(match.strong for match in matches) else _SHORT_WEIGHT
         for group in dict.fromkeys(match.taxon for match in matches):
             similarity = max(match.similarity for match in matches if match.taxon == group)
-            support[group] = support.get(group, 0) + similarity - MIN_SIMILARITY
+            support[group] = support.get(group, 0) + weight * (similarity - MIN_SIMILARITY)
     return max(support, key=support.__getitem__)
 
 
-def _name_ties(ties: list[Match], group: str) -> Naming:
-    ties = [match for match in ties if match.taxon == group] or ties
-    ties.sort(key=lambda match: match.log10_pvalue * match.similarity**2)
-    namings = [name_known_motif(match.name, match.family) for match in ties]
+def _name_ties(ties: Sequence[Match]) -> Naming:
+    ranked = sorted(ties, key=lambda match: match.log10_pvalue * match.similarity**2)
+    namings = [name_known_motif(match.name, match.family) for match in ranked]
     return merge_namings([each for each in namings if each.family == namings[0].family])
