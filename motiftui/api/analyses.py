@@ -16,7 +16,8 @@ from motiftui.analyses.registry import options_of, part_of
 from motiftui.api.search import Found, encode_sequences
 from motiftui.formats.motifs.biopython import from_biopython
 from motiftui.formats.motifs.writers import motif_id
-from motiftui.formats.writing.files import format_suffix, write_folder, write_output
+from motiftui.formats.writing.files import format_suffix, write_output
+from motiftui.formats.writing.folders import write_folder
 from motiftui.model.errors import ParameterError
 from motiftui.model.motif import Motif
 from motiftui.model.names.labelled import LabelledMotif

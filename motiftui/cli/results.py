@@ -16,7 +16,7 @@ from motiftui.analyses.registry import options_of, part_of
 from motiftui.cli.following import exit_unless_done, wait_for
 from motiftui.cli.output import Session
 from motiftui.cli.saving import choose_format
-from motiftui.formats.writing.files import write_folder
+from motiftui.formats.writing.folders import write_folder
 from motiftui.model.errors import InputError
 from motiftui.project.documents.results import result_document
 from motiftui.project.exports import check_destination, protected_files

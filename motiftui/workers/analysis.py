@@ -12,7 +12,8 @@ from motiftui.analyses.references import References, SetReference, Sources, open
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.analyses.running import pack_result, run_analysis
 from motiftui.formats.storage.values import pack_values, prepare_type, unpack_values
-from motiftui.formats.writing.files import write_folder, write_output
+from motiftui.formats.writing.files import write_output
+from motiftui.formats.writing.folders import write_folder
 from motiftui.model.errors import InputError
 from motiftui.model.sets.history import Step
 from motiftui.model.sets.records import Origin

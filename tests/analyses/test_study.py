@@ -11,6 +11,7 @@ from motiftui.analyses.study.methods import describe_methods
 from motiftui.analyses.study.sequences import find_nearest_genes
 from motiftui.datasets.reading import is_gene_list
 from motiftui.formats.genes.annotation import Transcript
+from motiftui.formats.writing.folders import MANIFEST
 from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.model.sets.records import Origin
@@ -109,7 +110,10 @@ def test_peaks_give_a_folder_whose_files_agree(study, tmp_path):
     assert found.families[0].verdict == "direct" and "GATA" in found.families[0].name
     assert found.pairs[0].spacing.gaps[0].gap == 5 and "bHLH" in found.pairs[0].second.name
     assert odd not in page and "<script" not in page and not re.search(r'(src|href)="(?!data:|#|[\w.]+")', page)
-    assert set(re.findall(r'href="(\w+\.\w+)"', page)) == {path.name for path in folder.iterdir()} - {"report.html"}
+    assert set(re.findall(r'href="(\w+\.\w+)"', page)) == {path.name for path in folder.iterdir()} - {
+        "report.html",
+        MANIFEST,
+    }
     assert len(api.read_motifs(folder / "motifs.meme")) == len(found.findings)
     rows, sites = read_table(folder / "sequences.tsv"), (folder / "sites.bed").read_text().splitlines()
     assert sum(int(value) for row in rows for key, value in row.items() if key.startswith("motif_")) == len(sites)

@@ -1,14 +1,13 @@
 """Saving a file for the user, compressed if its name says so."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from xopen import xopen
 
 from motiftui.formats.writing.bgzip import compress_blocks
-from motiftui.model.errors import InputError
-from motiftui.runtime.outputs import check_output, open_output
+from motiftui.runtime.outputs import open_output
 
 _COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {".gz": "gz", ".bz2": "bz2", ".xz": "xz"}
 
@@ -24,18 +23,6 @@ def write_output(path: Path, pieces: Iterable[bytes], inputs: Iterable[str] = ()
                 compressed.writelines(pieces)
         else:
             handle.writelines(pieces)
-
-
-def write_folder(folder: Path, files: Mapping[str, Iterable[str]], inputs: Sequence[str] = ()) -> None:
-    """Nothing is written unless every file may be. Other files in the folder are left alone."""
-    for name in files:
-        check_output(folder / name, inputs)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-    for name, pieces in files.items():
-        write_output(folder / name, map(str.encode, pieces), inputs)
 
 
 def format_suffix(path: str | None) -> str:
