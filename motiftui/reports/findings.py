@@ -24,8 +24,7 @@ def describe_run(report: RunReport) -> list[str]:
     if not motifs:
         return ["No motif was found."]
     if not sound:
-        said = any("significant" in note for note in report.result.notes)
-        return [] if said else ["No motif is both significant and free of signs of an artefact."]
+        return ["No motif is both significant and free of signs of an artefact."]
     best = sound[0]
     first = f"The best motif is {best.consensus}"
     if best.naming:

@@ -8,6 +8,7 @@ import jinja2
 import numpy as np
 
 from motiftui.algorithms.affinity.account import Account
+from motiftui.algorithms.affinity.details import MotifDetails
 from motiftui.logos.geometry import letter_colours
 from motiftui.model.motif import Motif
 from motiftui.model.results.report import Member, RunReport
@@ -31,7 +32,7 @@ _LIMITS = {
 def run_html(report: RunReport) -> str:
     account = Account.from_details(report.result.details)
     findings = [*describe_run(report), *([describe_skill(account)] if account else [])]
-    return render_page("run.html", run=report, findings=findings, account=account)
+    return render_page("run.html", run=report, findings=findings, account=account, read_effect=_read_effect)
 
 
 def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Member]]) -> str:
@@ -83,6 +84,10 @@ def _make_environment() -> jinja2.Environment:
         count_sequences=_count_sequences,
     )
     return environment
+
+
+def _read_effect(motif: Motif) -> float:
+    return MotifDetails.from_json(motif.details).effect
 
 
 def _count_sequences(motif: Motif) -> int:

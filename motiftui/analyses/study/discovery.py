@@ -1,9 +1,9 @@
 """Running a search for a study, and naming what it finds."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from motiftui.algorithms.common.notes import Verdict
 from motiftui.algorithms.registry import spec_of
 from motiftui.algorithms.search import run_method
 from motiftui.analyses.identify.naming import name_motifs
@@ -17,8 +17,6 @@ from motiftui.model.motif import Motif
 from motiftui.model.names.matches import Match
 from motiftui.runtime.context import Context, Reporter
 
-_VERDICT = re.compile("significan|model", re.IGNORECASE)  # in a search's note that the study's own findings replace
-
 
 @dataclass(frozen=True, eq=False)
 class Discovery:
@@ -29,9 +27,12 @@ class Discovery:
     details: dict[str, Any]
 
 
-def search_set(algorithm: str, target: StudySet, trial: Trial, library: Library | None, stage: Context) -> Discovery:
+def search_set(
+    algorithm: str, target: StudySet, trial: Trial, library: Library | None, stage: Context, **values: str
+) -> Discovery:
+    """The search's verdict is left out of its notes, as the study gives its own."""
     spec, sequences = spec_of(algorithm), target.sequences
-    parameters = spec.parse({"seed": trial.seed}).prepared(sequences.shape)
+    parameters = spec.parse({"seed": trial.seed, **values}).prepared(sequences.shape)
     context = replace(stage, sets={"control": trial.control} if trial.control else {})
     result = run_method(algorithm, sequences, parameters, context)
     motifs, group = result.motifs, guess_genome_group(target)
@@ -42,7 +43,7 @@ def search_set(algorithm: str, target: StudySet, trial: Trial, library: Library 
         motifs,
         [group] if group else list_naming_groups(motifs, matches),
         spec.describe_search(result.details, parameters.values()),
-        [note for note in result.notes if not _VERDICT.search(note)],
+        [note for note in result.notes if not isinstance(note, Verdict)],
         result.details,
     )
 

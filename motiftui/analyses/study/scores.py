@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.affinity.account import Account
+from motiftui.algorithms.affinity.details import MotifDetails
 from motiftui.analyses.study.discovery import Discovery, search_set
 from motiftui.analyses.study.families import Trial, describe_discovered, find_owners
 from motiftui.analyses.study.loading import StudySet
@@ -23,7 +24,7 @@ def model_scores(target: StudySet, trial: Trial, library: Library | None) -> Dis
     known = scores[np.isfinite(scores)]
     if len(known) < _FEWEST_SCORES or known.min() == known.max():
         return None
-    return search_set("affinity", target, replace(trial, control=None), library, trial.context)
+    return search_set("affinity", target, replace(trial, control=None), library, trial.context, learn="scores")
 
 
 def read_account(model: Discovery | None) -> Account | None:
@@ -35,7 +36,7 @@ def add_effects(findings: Sequence[Family], model: Discovery, trial: Trial) -> l
     motifs = [motif for motif in model.motifs if trial.passes(motif.log10_evalue)]
     by_motif = {family.motif: family for family in findings}
     for motif, owner in zip(motifs, find_owners(motifs, list(by_motif)), strict=True):
-        effect = float(motif.details["effect"])
+        effect = MotifDetails.from_json(motif.details).effect
         said = f"In the binding model, a site {'raises' if effect > 0 else 'lowers'} the score by {abs(effect):.3g}."
         if owner is None:
             extreme = "highest" if effect > 0 else "lowest"

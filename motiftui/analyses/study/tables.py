@@ -14,7 +14,7 @@ def tabulate_families(result: Result) -> Table:
         [
             ("set", "Set", "text", lambda row: row[0].name),
             ("motif", "Motif", "count", lambda row: row[1].number),
-            ("name", "Name", "text", lambda row: row[1].name),
+            ("name", "Name", "text", lambda row: (naming := row[1].motif.naming) and naming.label),
             ("verdict", "Verdict", "text", lambda row: row[1].verdict),
             ("consensus", "Consensus", "text", lambda row: row[1].motif.consensus),
             ("target_share", "Targets", "share", lambda row: row[1].target_share),
