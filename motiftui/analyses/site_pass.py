@@ -11,7 +11,8 @@ from motiftui.model.matrices import WeightMatrix, log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.matrices.best_sites import BestSites, best_sites
+from motiftui.scanning.anchors import find_best_sites
+from motiftui.scanning.matrices.best_sites import BestSites
 from motiftui.scanning.scan import check_alphabet
 
 Outcome = TypeVar("Outcome")
@@ -46,9 +47,9 @@ def measure_batches(
     batches = [indices[first : first + size] for indices in alike for first in range(0, len(indices), size)]
 
     def scan(indices: list[int]) -> Outcome:
-        both, gaps = strands[indices[0]], [motifs[index].gap for index in indices]
-        weights = [log_odds(motifs[index].matrix, backgrounds[both]) for index in indices]
-        sites = best_sites(weights, sequences, both, context if len(batches) == 1 else None, gaps=gaps, fair=True)
+        both, chosen = strands[indices[0]], [motifs[index] for index in indices]
+        weights = [log_odds(motif.matrix, backgrounds[both]) for motif in chosen]
+        sites = find_best_sites(chosen, weights, sequences, both, context if len(batches) == 1 else None)
         return measure(Batch(indices, weights, sites))
 
     outcomes = []

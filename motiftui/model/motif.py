@@ -78,6 +78,10 @@ class Motif:
     single_strand: bool = False  # its file says that it was found on the given strand alone
 
     @property
+    def anchor(self) -> Anchor | None:
+        return self.rule.anchor if self.rule else None
+
+    @property
     def width(self) -> int:
         return len(self.matrix)
 

@@ -1,4 +1,4 @@
-"""Finding the sites of motifs and patterns, in a set or in a stream of chunks."""
+"""Scanners for motifs and patterns, and the sites that a motif's own rule admits."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites
 from motiftui.runtime.context import Context
 from motiftui.scanning.anchors import score_anchored_windows
-from motiftui.scanning.batches import Batch, Chunks, find_alphabet
+from motiftui.scanning.batches import Batch
 from motiftui.scanning.matrices.finder import MatrixFinder
 from motiftui.scanning.patterns.finder import PatternFinder
 from motiftui.scanning.patterns.matching import match_pattern
@@ -27,33 +27,6 @@ from motiftui.scanning.windows import TOLERANCE, Windows, check_hits, drop_overl
 from motiftui.stats.pvalues import log10_pvalues, log10_qvalues
 
 DEFAULT_PVALUE = 1e-4
-
-
-def scan(
-    motifs: Sequence[Motif],
-    sequences: SequenceSet | Chunks,
-    *,
-    pvalue: float = DEFAULT_PVALUE,
-    both_strands: bool | None = None,
-    background: NDArray[np.float64] | None = None,
-    context: Context | None = None,
-) -> list[Hits]:
-    """For each motif, every window and strand whose p-value is at most `pvalue`. See `motif_scanner`."""
-    scanner = motif_scanner(motifs, find_alphabet(sequences), pvalue, both_strands, background)
-    return scanner.collect(sequences, context or Context()).by_motif(len(motifs))
-
-
-def scan_pattern(
-    text: str,
-    sequences: SequenceSet | Chunks,
-    *,
-    mismatches: int = 0,
-    edits: int = 0,
-    both_strands: bool | None = None,
-    context: Context | None = None,
-) -> Hits:
-    scanner = pattern_scanner(text, find_alphabet(sequences), mismatches, edits, both_strands)
-    return scanner.collect(sequences, context or Context())
 
 
 def motif_scanner(

@@ -26,3 +26,11 @@ def analyse(kind, motifs, sets=None, paths=None, format=None, threads=1, **value
     options = options_of(kind).parse(dict.fromkeys([*inputs.motifs, *sets, *paths], "given") | values)
     result = part_of(kind, "run").run(options, inputs, Context(threads))
     return (result, b"".join(pieces).decode()) if format else result
+
+
+def measure_centrality(motifs, sequences, **values):
+    return analyse("central", label(motifs), {"set": input_set(sequences)}, **values).rows
+
+
+def measure_spacing(first, second, sequences, **values):
+    return analyse("spacing", label([first, second]), {"set": input_set(sequences)}, **values).spacing

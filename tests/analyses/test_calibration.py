@@ -6,16 +6,18 @@ from functools import cache
 import numpy as np
 import pytest
 
-from motiftui.analyses.central.run import measure_centrality
+from motiftui.analyses.central.run import CentralityTest
 from motiftui.analyses.enrich.run import measure_enrichment
-from motiftui.analyses.spacing.run import measure_spacing, screen_spacing
+from motiftui.analyses.spacing.run import screen_spacing
 from motiftui.datasets.groups.sampling import representatives
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.alphabet import DNA, RNA
 from motiftui.model.sequences import SequenceSet
+from motiftui.runtime.context import Context
 from tests import nulls
 from tests.analyses import awkward
 from tests.analyses.awkward import PARTNER, WORD, draw
+from tests.analyses.direct import measure_centrality, measure_spacing
 from tests.naive.scan import word_motif
 
 RELATED = {name: awkward.SINGLE[name] for name in ("copies", "overlaps", "repeats")}
@@ -79,7 +81,7 @@ def test_centrality(kind):
 
 def test_the_expected_curve_follows_a_hump():
     sequences = draw(awkward.POSITIONAL["steep GC hump"], np.random.default_rng(1), 2000)
-    [found] = measure_centrality([word_motif("GCCGGC")], sequences, bins=15)
+    [found] = CentralityTest([word_motif("GCCGGC")], sequences, bins=15).run(None, Context())
     assert found.curve[7] > 5 * found.curve[2]
     assert (abs(np.subtract(found.counts, found.curve)) < 3 * np.sqrt(found.curve) + 1).all()
 

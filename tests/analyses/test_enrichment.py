@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import binom, fisher_exact
 
-from motiftui.analyses.central.run import CentralityTest, measure_centrality
+from motiftui.analyses.central.run import CentralityTest
 from motiftui.analyses.enrich.run import measure_enrichment
-from motiftui.analyses.spacing.run import measure_spacing
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
+from tests.analyses.direct import measure_centrality, measure_spacing
 from tests.data import random_strings
 from tests.naive.scan import inserted, random_motif, word_motif
 

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from motiftui.analyses.central.result import Result as CentralResult
-from motiftui.analyses.central.run import measure_centrality
 from motiftui.analyses.enrich import export
 from motiftui.analyses.enrich.heat_map import lay_out_heat_map
 from motiftui.analyses.enrich.run import measure_enrichment, run
@@ -25,6 +24,7 @@ from motiftui.views.analyses import central, enrich, spacing
 from motiftui.views.parts.charts import CURVE
 from motiftui.views.parts.text import Canvas
 from tests.analyses.awkward import PARTNER, WORD, draw, markov
+from tests.analyses.direct import input_set, measure_centrality
 from tests.data import public_set
 from tests.naive.scan import random_motif, word_motif
 
@@ -121,3 +121,17 @@ def test_gata_goes_to_the_heart():
     rows = measure_enrichment(jaspar_core("vertebrates"), sets)
     heart, limb = ([row.name.upper() for row in rows if row.significant and row.set == number] for number in range(2))
     assert heart[0].startswith("GATA") and not any(name.startswith("GATA") for name in limb)
+
+
+def test_a_motif_that_was_found_in_a_set_pays_for_the_search_there():
+    rng = np.random.default_rng(1)
+    own, other = draw(markov, rng, 300, WORD, 0.4), draw(markov, rng, 300)
+
+    def test(log10_evalue, searched="its checksum", **sets):
+        motifs = [LabelledMotif("1.1", replace(MOTIFS[0], log10_evalue=log10_evalue), searched=searched)]
+        sets = {name: [input_set(each)] for name, each in {"set": own, **sets}.items()}
+        return run(Options(motifs="1", set=("own",)), Inputs({"motifs": motifs}, sets), Context()).rows[0].log10_pvalue
+
+    assert test(-99) == test(-99, searched=None) < -20
+    assert test(-99, control=other) == pytest.approx(test(-99, None, control=other) + len(WORD) * np.log10(4))
+    assert test(-3) == test(-3, control=other) == -3 and test(2) == test(None) == 0

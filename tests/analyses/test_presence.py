@@ -8,11 +8,11 @@ from motiftui.analyses.presence import export
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sets.records import Origin
 from motiftui.scanning import stream
-from motiftui.scanning.scan import scan
 from motiftui.views.analyses import render_result
 from motiftui.views.parts.text import Canvas
 from tests.analyses.direct import analyse, input_set, label
 from tests.naive.scan import ragged_set, random_motif, word_motif
+from tests.scanning.direct import scan
 
 
 def read_table(result):

@@ -16,12 +16,12 @@ from motiftui.model.alphabet import DNA
 from motiftui.model.errors import InputError
 from motiftui.model.gaps import Gap
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.scan import scan
 from motiftui.views.analyses import render_result
 from motiftui.views.parts.text import Canvas
 from tests.analyses.direct import analyse, label
 from tests.data import random_strings
 from tests.naive.scan import inserted, random_motif, word_motif
+from tests.scanning.direct import scan
 
 HEADER = "##fileformat=VCFv4.2\n##contig=<ID=1>\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
 WORD = "GATTACAGGC"

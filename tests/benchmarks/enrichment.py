@@ -12,9 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from motiftui.analyses.central.run import measure_centrality
 from motiftui.analyses.enrich.run import measure_enrichment
-from motiftui.analyses.spacing.run import measure_spacing
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.motifs.readers import read_motifs
 from motiftui.formats.motifs.registry import MOTIF_WRITERS
@@ -22,6 +20,7 @@ from motiftui.formats.text import name_after_file, read_text
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
 from motiftui.stats.comparison.similarity import align
+from tests.analyses.direct import measure_centrality, measure_spacing
 from tests.benchmarks.timing import print_row, timed, timed_command
 from tests.data import public_path, public_set
 

@@ -8,17 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from motiftui.analyses.central.run import measure_centrality
 from motiftui.analyses.enrich.run import measure_enrichment
-from motiftui.analyses.spacing.run import measure_spacing
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.sequences.stream import FastaChunks
 from motiftui.model.sequences import SequenceSet
 from motiftui.scanning.matrices.finder import site_weights
-from motiftui.scanning.scan import scan, scan_pattern
+from tests.analyses.direct import measure_centrality, measure_spacing
 from tests.benchmarks.identify import fastest
 from tests.benchmarks.timing import peak_megabytes, print_row, timed
 from tests.data import public_set
+from tests.scanning.direct import scan, scan_pattern
 
 UNIFORM = np.full(4, 0.25)
 

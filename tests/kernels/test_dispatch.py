@@ -8,7 +8,7 @@ import motiftui
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
 from motiftui.kernels.simd.dispatch import choose_kernel
-from motiftui.scanning.scan import scan
+from tests.scanning.direct import scan
 
 ROOT = Path(__file__).parents[2]
 

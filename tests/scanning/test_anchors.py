@@ -7,8 +7,8 @@ import pytest
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.motif import Anchor, Rule
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.scan import scan
 from tests.naive.scan import word_motif
+from tests.scanning.direct import scan
 
 ROWS = ["WHDCAAAAAA", "AAAWHDCAAA", "AAAAAAWHDC", "A" * 20 + "WHDC" + "A" * 20]
 

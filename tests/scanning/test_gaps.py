@@ -14,9 +14,10 @@ from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.scanning.matrices.best_sites import best_sites
-from motiftui.scanning.scan import find_sites, scan
+from motiftui.scanning.scan import find_sites
 from motiftui.scanning.windows import find_best_windows
 from tests.naive import scan as naive
+from tests.scanning.direct import scan
 
 GAPS = [Gap(3, 0, (0.5, 0.2, 0.3)), Gap(4, 2, (0.1, 0.0, 0.6, 0.3)), Gap(1, 5, (0.4, 0.6))]
 

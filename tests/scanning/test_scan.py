@@ -18,11 +18,12 @@ from motiftui.scanning import batches, stream, windows
 from motiftui.scanning.matrices import sieve, sieve_kernels
 from motiftui.scanning.matrices.finder import site_distribution, site_weights
 from motiftui.scanning.patterns import matching
-from motiftui.scanning.scan import find_sites, scan, scan_own_set, scan_pattern
+from motiftui.scanning.scan import find_sites, scan_own_set
 from motiftui.scanning.windows import find_best_windows
 from tests.answers import Recorder
 from tests.naive import scan as naive
 from tests.naive.scan import ragged_set, random_motif
+from tests.scanning.direct import scan, scan_pattern
 
 
 def places(sites, *fields):

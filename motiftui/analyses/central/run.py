@@ -17,8 +17,10 @@ from motiftui.model.motif import Motif
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
+from motiftui.scanning.anchors import holds_in
 from motiftui.stats.comparison.similarity import id_and_name
 from motiftui.stats.tails import log10_binomial_tails
+from motiftui.units import list_some
 
 _RADIUS_RATIO = 1.25
 _ROUNDING = 1e-3  # bits
@@ -33,24 +35,12 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     return test.summarise(inputs.motifs["motifs"], rows, len(sequences))
 
 
-def measure_centrality(
-    motifs: Sequence[Motif],
-    sequences: SequenceSet,
-    *,
-    both_strands: bool | None = None,
-    threshold: float = 5.0,
-    bins: int = 61,
-    context: Context | None = None,
-) -> list[Centrality]:
-    """Every motif, the most central first. Each independent sequence's best site counts if it has `threshold` bits."""
-    return CentralityTest(motifs, representatives(sequences), threshold, bins).run(both_strands, context or Context())
-
-
 class CentralityTest:
     """`measure` takes each batch of a pass that begins with these independent sequences, and `collect` the outcomes.
 
     For each central window, the p-value is the binomial tail of the sites inside it (Bailey and Machanick 2012), given
-    their `Expectation`. The least is multiplied by the number of windows tried.
+    their `Expectation`. The least is multiplied by the number of windows tried. A site that an anchor ties to its
+    place is expected just there, and so is no evidence.
     """
 
     def __init__(self, motifs: Sequence[Motif], sequences: SequenceSet, threshold: float = 5.0, bins: int = 61) -> None:
@@ -92,14 +82,21 @@ class CentralityTest:
             notes.append(f"Counted {len(self._sequences):,} independent sequences, of {given:,}.")
         if self._expectation.corrected:
             notes.append("Composition changes along these sequences; the expected counts are corrected for it.")
+        if tied := [each.display_name for each in self._motifs if holds_in(each.anchor, self._sequences).any()]:
+            notes.append(
+                f"Sites of {list_some(tied)} have a fixed place here, so their position is not tested. "
+                "To test whether they are common, use enrich."
+            )
         return Result(motifs, rows, notes)
 
     def _test(self, index: int, holders: NDArray[np.int64], starts: NDArray[np.int32]) -> Centrality:
-        motif, sites = self._motifs[index], len(holders)
+        motif = self._motifs[index]
         width = motif.width - (motif.gap.commonest - motif.gap.shortest if motif.gap else 0)
-        offsets = starts - (self._sequences.lengths[holders] - width) // 2
-        observed = np.bincount(np.searchsorted(self._edges, offsets, "right") - 1, minlength=len(self._edges) - 1)
-        inside, counts = self._sum_cells(observed)
+        is_tied = holds_in(motif.anchor, self._sequences)[holders]
+        tied_inside, tied_counts = self._count_sites(holders[is_tied], starts[is_tied], width)
+        holders, starts = holders[~is_tied], starts[~is_tied]
+        sites = len(holders)
+        inside, counts = self._count_sites(holders, starts, width)
         expected, curve = self._sum_cells(self._expectation.by_windows(holders, starts, width))
         # The shares differ between sequences; a binomial with their mean is conservative.
         shares = np.clip(expected / max(sites, 1), 1e-12, 1 - 1e-12)
@@ -112,16 +109,23 @@ class CentralityTest:
         return Centrality(
             index,
             *id_and_name(motif),
-            sites=sites,
+            sites=len(is_tied),
             window=2 * int(self._radii[best]) + 1,
-            inside=int(inside[best]),
-            expected=float(expected[best]),
+            inside=int(inside[best] + tied_inside[best]),
+            expected=float(expected[best] + tied_inside[best]),
             log10_pvalue=log10_pvalue,
             log10_evalue=log10_pvalue + math.log10(len(self._motifs)),
             positions=self._positions,
-            counts=tuple(counts.astype(np.int64).tolist()),
-            curve=tuple(curve.round(2).tolist()),
+            counts=tuple((counts + tied_counts).astype(np.int64).tolist()),
+            curve=tuple((curve + tied_counts).round(2).tolist()),
         )
+
+    def _count_sites(
+        self, holders: NDArray[np.int64], starts: NDArray[np.int32], width: int
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        offsets = starts - (self._sequences.lengths[holders] - width) // 2
+        cells = np.searchsorted(self._edges, offsets, "right") - 1
+        return self._sum_cells(np.bincount(cells, minlength=len(self._edges) - 1))
 
     def _sum_cells(self, cells: NDArray[np.number]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Within each radius, and in each bin of the histogram."""

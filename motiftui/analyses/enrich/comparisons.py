@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.analyses.enrich.result import Comparison, ControlKind, Makeup
+from motiftui.analyses.enrich.shuffles import shuffle_targets
 from motiftui.datasets.controls import build_controls, independent_controls, match_lengths, sample_sequences
-from motiftui.datasets.local_shuffles import shuffle_locally
 from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.stats.composition import (
     CPG,
@@ -90,7 +90,7 @@ class Design:
     def _shuffle(self, part: Part, wanted: int = 1) -> Part:
         key = int(part.columns[0]), max(wanted, len(part.columns))
         if key not in self._shuffles:
-            shuffles = shuffle_locally(part.sequences, self._seed, wanted, MAX_LETTERS)
+            shuffles = shuffle_targets(part.sequences, self._seed, wanted, MAX_LETTERS)
             self._shuffles[key] = self._add(shuffles)
         return self._shuffles[key]
 

@@ -7,7 +7,7 @@ from motiftui.units import format_count
 
 FITTED_MOTIFS = (
     "A motif that was discovered in the tested set is fitted to it, which inflates its Fold and AUROC. "
-    "Its p-value is therefore no lower than its run's E-value."
+    "Its p-value allows for that, and is no lower than its run's E-value."
 )
 _POOR_OVERLAP = 0.25
 _CONTROLS = {

@@ -1,7 +1,7 @@
 """Which known motifs are commoner in each set than in its control."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from motiftui.analyses.enrich.comparisons import MAX_LETTERS, Design, Plan, Target
 from motiftui.analyses.enrich.notes import FITTED_MOTIFS, describe_comparisons
-from motiftui.analyses.enrich.result import Enrichment, Family, Result
+from motiftui.analyses.enrich.result import Comparison, Enrichment, Family, Result
 from motiftui.analyses.enrich.spec import Options
 from motiftui.analyses.inputs import Inputs, name_sets
 from motiftui.analyses.site_pass import Batch, measure_batches
@@ -28,7 +28,7 @@ from motiftui.stats.strata import ScoreLevels, StratifiedTest, round_scores
 
 _LOG10_IN_CONTROLS = -2.0  # the p-value at which a motif is more than chance in the controls
 
-PvalueFloors = Mapping[tuple[int, int], float]  # the least log10 p-value, by the places of the set and the motif
+Fitted = Collection[tuple[int, int]]  # the places of a set, and of a motif that was discovered in it
 
 
 def run(options: Options, inputs: Inputs, context: Context) -> Result:
@@ -37,21 +37,20 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     else:
         sets = {name: each.sequences for name, each in name_sets(inputs.sets["set"]).items()}
         targets = choose_targets(sets, options.seed)
-    floors = {} if options.bins else _find_pvalue_floors(inputs)
-    test = EnrichmentTest(inputs.plain_motifs(), targets, inputs.optional_sequences("control"), options.seed, floors)
+    fitted = () if options.bins else _find_fitted(inputs)
+    test = EnrichmentTest(inputs.plain_motifs(), targets, inputs.optional_sequences("control"), options.seed, fitted)
     result = test.summarise(inputs.motifs["motifs"], test.run(asks_both_strands(options.strands), context))
-    notes = [*result.notes, FITTED_MOTIFS] if floors else result.notes
+    notes = [*result.notes, FITTED_MOTIFS] if fitted else result.notes
     return replace(result, folded=not options.all_motifs, binned=bool(options.bins), notes=notes)
 
 
-def _find_pvalue_floors(inputs: Inputs) -> PvalueFloors:
-    """A search makes even a chance motif look enriched in the searched set. Only its E-value allows for that."""
-    floors = {}
-    for number, target in enumerate(name_sets(inputs.sets["set"]).values()):
-        for index, each in enumerate(inputs.motifs["motifs"]):
-            if each.searched and each.searched == target.contents.checksum:
-                floors[number, index] = min(each.motif.log10_evalue or 0.0, 0.0)
-    return floors
+def _find_fitted(inputs: Inputs) -> Fitted:
+    return {
+        (number, index)
+        for number, target in enumerate(name_sets(inputs.sets["set"]).values())
+        for index, each in enumerate(inputs.motifs["motifs"])
+        if each.searched and each.searched == target.contents.checksum
+    }
 
 
 def measure_enrichment(
@@ -115,9 +114,9 @@ class EnrichmentTest:
         targets: Sequence[Target],
         controls: SequenceSet | None,
         seed: int,
-        floors: PvalueFloors | None = None,
+        fitted: Fitted = (),
     ) -> None:
-        self._motifs, self._targets, self._floors = motifs, targets, floors or {}
+        self._motifs, self._targets, self._fitted = motifs, targets, fitted
         design = Design(targets, controls, seed)
         self.sequences, self._plans = design.sequences, design.plans
         self.comparisons = [plan.comparison for plan in self._plans]
@@ -144,9 +143,10 @@ class EnrichmentTest:
         if not outcomes:
             return []
         figures = np.vstack(outcomes)
-        pvalues = StratifiedTest(*figures[:, 3:].T).log10_pvalue  # a view, so the floors reach `figures`
+        pvalues = StratifiedTest(*figures[:, 3:].T).log10_pvalue  # a view, so corrections reach `figures`
         for place, key in enumerate(map(tuple, figures[:, :2].astype(int).tolist())):
-            pvalues[place] = max(pvalues[place], self._floors.get(key, -math.inf))
+            if key in self._fitted:
+                pvalues[place] = _allow_for_fit(pvalues[place], self._motifs[key[1]], self.comparisons[key[0]])
         qvalues = log10_qvalues(pvalues, len(figures))
         names = [id_and_name(motif) for motif in self._motifs]
         rows = []
@@ -179,6 +179,17 @@ class EnrichmentTest:
             families.append(Family(name, tuple(indices[each] for each in members)))
         comparisons = self.comparisons
         return Result(motifs, rows, comparisons, families, folded=True, notes=describe_comparisons(comparisons))
+
+
+def _allow_for_fit(log10_pvalue: float, motif: Motif, comparison: Comparison) -> float:
+    """A search makes even a chance motif look enriched in the searched set, so its E-value is the least p-value.
+
+    That E-value says nothing of another set, which may have the motif too. Against one, the p-value is also multiplied
+    by the number of words of the motif's width, among which the search chose (Bonferroni's correction).
+    """
+    if comparison.control in ("given", "others"):
+        log10_pvalue += motif.width * math.log10(motif.alphabet.size)
+    return min(max(log10_pvalue, motif.log10_evalue or 0.0), 0.0)
 
 
 def _test(plan: Plan, scores: ScoreLevels) -> NDArray[np.float64]:

@@ -15,8 +15,7 @@ from motiftui.model.matrices import log_odds, reverse_complement
 from motiftui.model.motif import Anchor, Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.anchors import score_anchored_windows
-from motiftui.scanning.matrices.best_sites import best_sites
+from motiftui.scanning.anchors import find_best_sites, holds_in
 
 
 @dataclass(frozen=True)
@@ -63,19 +62,23 @@ class MotifModel:
 
 
 def _score_best_sites(motif: Motif, sequences: SequenceSet, context: Context) -> NDArray[np.float64]:
-    weights = log_odds(motif.matrix, motif.background)
-    if motif.rule and motif.rule.anchor:
-        windows = score_anchored_windows(weights, sequences, motif.rule.anchor, motif.gap)
-        scores = np.full(len(sequences), -np.inf)
-        np.maximum.at(scores, windows.sequence_indices(sequences), windows.score)
-        return scores
-    both_strands = motif.uses_both_strands(sequences.alphabet)
-    return best_sites([weights], sequences, both_strands, context, gaps=[motif.gap]).scores[0].astype(float)
+    weights, both_strands = log_odds(motif.matrix, motif.background), motif.uses_both_strands(sequences.alphabet)
+    return find_best_sites([motif], [weights], sequences, both_strands, context).scores[0].astype(float)
 
 
 def _score_mutants(motif: Motif, sequences: SequenceSet) -> NDArray[np.float64]:
+    tied = holds_in(motif.anchor, sequences)
+    if not (motif.anchor and tied.any()):
+        return _score_mutants_at(Anchor(), motif, sequences)
+    scores = _score_mutants_at(motif.anchor, motif, sequences)
+    if not tied.all():
+        free = sequences.subset(np.flatnonzero(~tied))
+        scores[np.repeat(~tied, sequences.lengths)] = _score_mutants_at(Anchor(), motif, free)
+    return scores
+
+
+def _score_mutants_at(anchor: Anchor, motif: Motif, sequences: SequenceSet) -> NDArray[np.float64]:
     matrices = list(expand_gap(log_odds(motif.matrix, motif.background), motif.gap))
-    anchor = (motif.rule and motif.rule.anchor) or Anchor()
     if anchor == Anchor() and motif.uses_both_strands(sequences.alphabet):
         matrices += [reverse_complement(each) for each in matrices]
     before, after = (-1 if side is None else side for side in (anchor.before, anchor.after))

@@ -65,7 +65,7 @@ def plan_search(options: SiteOptions, inputs: Inputs, context: Context, loaded: 
         pvalue = DEFAULT_PVALUE if options.pvalue is None else options.pvalue
         notes.append(f"Sites have p <= {pvalue:g}, against {describe_background(options.background)}.")
         notes += _note_short_motifs(scanner.matrices, pvalue)
-        if anchored := [each.display_name for each in motifs if each.rule and each.rule.anchor]:
+        if anchored := [each.display_name for each in motifs if each.anchor]:
             notes.append(f"Sites of {list_some(anchored)} keep their place at a protein's end or in like peptides.")
     if scanner.patterns:
         notes.append(f"{format_count(len(scanner.patterns), 'motif')} had a pattern, which a site must match.")

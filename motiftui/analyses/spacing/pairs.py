@@ -14,6 +14,7 @@ from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, complement
 from motiftui.runtime.context import Context
+from motiftui.scanning.anchors import find_tied_windows, holds_in
 from motiftui.scanning.windows import Windows, find_best_windows, reaches_threshold
 from motiftui.stats.composition import count_words
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -32,7 +33,7 @@ class Anchors:
         self._max_gap, self._threshold = max_gap, threshold
         self._background = sequences.frequencies(both_strands)
         motif, self._palindrome = self._centre(motif)
-        chosen, best = self._find_sites(motif, sequences, context, seed=1)
+        chosen, best = self._find_sites(motif, sequences, context, seed=1, anchored=True)
         offsets = sequences.offsets
         self._bounds = np.column_stack([offsets[chosen], best.start, best.end, offsets[chosen + 1]])
         # A site that scores the same on both strands is given to the plus strand. Flipping random rows removes that.
@@ -89,10 +90,14 @@ class Anchors:
         return centre_palindrome(motif) if self._both_strands else (motif, False)
 
     def _find_sites(
-        self, motif: Motif, sequences: SequenceSet, context: Context | None, seed: int
+        self, motif: Motif, sequences: SequenceSet, context: Context | None, seed: int, anchored: bool = False
     ) -> tuple[NDArray[np.int64], Windows]:
         weights = log_odds(motif.matrix, self._background)
         best = find_best_windows(weights, sequences, self._both_strands, context, seed=seed, gap=motif.gap)
+        if anchored and motif.anchor:
+            holders, windows = find_tied_windows(weights, sequences, motif.anchor, motif.gap)
+            best.score[holds_in(motif.anchor, sequences)] = -np.inf
+            best.start[holders], best.end[holders], best.strand[holders], best.score[holders] = windows
         holders = np.flatnonzero(reaches_threshold(best, weights, self._threshold))
         return holders, best.take(holders)
 

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 
 from motiftui.analyses.inputs import Inputs
 from motiftui.analyses.spacing.pairs import Anchors
-from motiftui.analyses.spacing.result import Partner, Result, Spacing
+from motiftui.analyses.spacing.result import Partner, Result
 from motiftui.analyses.spacing.spec import Options
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.datasets.groups.sampling import representatives
-from motiftui.model.errors import ParameterError
+from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
+from motiftui.scanning.anchors import holds_in
 from motiftui.scanning.scan import check_alphabet
+from motiftui.units import list_some
 
 WIDEST_GAP = 1000
 
@@ -35,24 +37,6 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     return Result(first, second, spacing, candidates, partners) if options.against else Result(first, second, spacing)
 
 
-def measure_spacing(
-    first: Motif,
-    second: Motif,
-    sequences: SequenceSet,
-    *,
-    max_gap: int = 50,
-    both_strands: bool | None = None,
-    threshold: float = 7.0,
-    context: Context | None = None,
-) -> Spacing:
-    """Pair each independent sequence's best site of the first motif with the best of the second nearby."""
-    independent = representatives(sequences)
-    [partner] = screen_spacing(
-        first, [second], independent, max_gap=max_gap, both_strands=both_strands, threshold=threshold, context=context
-    )
-    return partner.spacing
-
-
 def screen_spacing(
     lead: Motif,
     others: Sequence[Motif],
@@ -63,7 +47,7 @@ def screen_spacing(
     threshold: float = 7.0,
     context: Context | None = None,
 ) -> list[Partner]:
-    """`measure_spacing` of the lead with each other motif, the most significant first. The lead is scanned once.
+    """Pairs each sequence's best site of the lead with the best of each other motif nearby; most significant first.
 
     The sequences must be independent, as `representatives` makes them. A pair is tested on one strand if either of
     its motifs keeps to one.
@@ -73,6 +57,11 @@ def screen_spacing(
     context, alphabet = context or Context(), sequences.alphabet
     for motif in (lead, *others):
         check_alphabet(motif, alphabet)
+    if tied := [motif.display_name for motif in others if holds_in(motif.anchor, sequences).any()]:
+        raise InputError(
+            f"Sites of {list_some(tied)} have a fixed place in these sequences. "
+            "In a test of spacing, only the first of two different motifs may have one."
+        )
     strands = [all(motif.uses_both_strands(alphabet, both_strands) for motif in (lead, other)) for other in others]
     anchors = {both: Anchors(lead, sequences, both, max_gap, threshold, context) for both in set(strands)}
 

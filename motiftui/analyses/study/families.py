@@ -8,6 +8,7 @@ import numpy as np
 
 from motiftui.analyses.enrich.result import Enrichment
 from motiftui.analyses.enrich.run import measure_enrichment
+from motiftui.analyses.enrich.shuffles import shuffle_targets
 from motiftui.analyses.study.result import Family
 from motiftui.datasets.controls import build_controls, sample_sequences
 from motiftui.model.motif import Motif, Rule
@@ -75,6 +76,8 @@ class Trial:
     def _like_controls(self) -> SequenceSet:
         targets = sample_sequences(self.sequences, _COUNTED_LETTERS, self.seed)
         given = self.control or self.sequences.default_control
+        if given is None and not targets.alphabet.nucleic:
+            return shuffle_targets(targets, self.seed, _FEWEST_CONTROLS, _COUNTED_LETTERS)
         return build_controls(targets, given, self.seed, min_sequences=_FEWEST_CONTROLS, max_letters=_COUNTED_LETTERS)
 
     def _mask(self, sequences: SequenceSet, motifs: Sequence[Motif]) -> SequenceSet:

@@ -110,31 +110,16 @@ def _compare_sets(
     seed: int,
     context: Context,
 ) -> enrich.Result:
-    """The known motifs, and the discovered ones that have no name.
-
-    A discovered motif was fitted to its own set, so there its E-value also allows for every word of its width.
-    """
-    motifs, fitted_to = list(known), {}
+    """The known motifs, and the discovered ones that have no name."""
+    motifs, fitted = list(known), set()
     for place, study in enumerate(sets):
         for family in study.findings:
             if family.discovered and not (known and family.motif.naming):
-                fitted_to[len(motifs)] = place
+                fitted.add((place, len(motifs)))
                 motifs.append(LabelledMotif(family.motif.id, replace(family.motif, sites=family.motif.sites[:0])))
     chosen = choose_targets({each.name: each.sequences for each in targets}, seed)
-    test = EnrichmentTest([each.motif for each in motifs], chosen, control, seed)
-    rows = []
-    for row in test.run(None, context):
-        if fitted_to.get(row.index) == row.set:
-            motif = motifs[row.index].motif
-            cost = motif.width * math.log10(motif.alphabet.size)
-            row = replace(
-                row,
-                log10_pvalue=min(row.log10_pvalue + cost, 0.0),
-                log10_qvalue=min(row.log10_qvalue + cost, 0.0),
-                log10_evalue=row.log10_evalue + min(cost, -row.log10_pvalue),
-            )
-        rows.append(row)
-    return test.summarise(motifs, sorted(rows, key=lambda row: row.log10_pvalue))
+    test = EnrichmentTest([each.motif for each in motifs], chosen, control, seed, fitted)
+    return test.summarise(motifs, test.run(None, context))
 
 
 def _list_notes(sets: Sequence[SetStudy], has_annotation: bool, has_library: bool) -> list[str]:

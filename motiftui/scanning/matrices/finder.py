@@ -76,7 +76,7 @@ class MatrixFinder:
         self._sieve = Sieve.of([each for _, each in rows], self.thresholds[self._motif_of].tolist(), strands)
         self._distinct_widths, self._width_of = np.unique([motif.width for motif in motifs], return_inverse=True)
         self.widest = int(self._widths.max())
-        self.anchors = {index: each.rule.anchor for index, each in enumerate(motifs) if each.rule and each.rule.anchor}
+        self.anchors = {index: each.anchor for index, each in enumerate(motifs) if each.anchor}
         self.margin = None if self.anchors else self.widest  # an anchor needs its sequence whole
 
     def find_windows(self, sequences: SequenceSet, every_gap: bool = False) -> tuple[Windows, NDArray[np.int64]]:

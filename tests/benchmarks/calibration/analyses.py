@@ -12,7 +12,6 @@ from functools import cache
 
 import numpy as np
 
-from motiftui.analyses.central.run import measure_centrality
 from motiftui.analyses.enrich.run import measure_enrichment
 from motiftui.analyses.spacing.run import screen_spacing
 from motiftui.datasets.genome_controls import draw_gc_matched
@@ -22,6 +21,7 @@ from motiftui.formats.sequences.records import parse_records
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from tests.analyses import awkward
 from tests.analyses.awkward import PARTNER, WORD, draw
+from tests.analyses.direct import measure_centrality
 from tests.benchmarks.timing import print_row
 from tests.naive.scan import word_motif
 
