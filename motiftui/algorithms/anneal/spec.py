@@ -1,6 +1,5 @@
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.options import Force
@@ -31,13 +30,6 @@ class Parameters(SiteSpec):
         ),
     ] = "significance"
     force: Force = False
-
-    @classmethod
-    def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
-        text = super().describe_search(details, values)
-        if details.get("found as a word"):
-            text += " A tabu search over consensus words gave a more significant motif, which was reported instead."
-        return text
 
     def population(self, positions: float) -> int:
         """For a sample of this size: more in a small one, and fewer where the sequences are very long."""

@@ -14,7 +14,7 @@ from motiftui.algorithms.anneal.kernels import BARRED, tabu_search
 from motiftui.algorithms.anneal.spec import WORD_MIN_SEQUENCES, WORD_POSITIONS
 from motiftui.algorithms.common.alignment.alignments import Alignment, PaddedSequences
 from motiftui.algorithms.common.alignment.chain_kernels import Floats, Integers
-from motiftui.algorithms.common.alignment.search import Candidate, SearchTask
+from motiftui.algorithms.common.alignment.search import Candidate, SearchTask, Word
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.model.sequences import SequenceSet
@@ -58,13 +58,15 @@ def find_better_word(task: SearchTask, profile: Alignment, effort: float) -> Can
     """A word that is clearly more significant than the best profile."""
     padded = task.padded
     profile_evalue = padded.log10_evalue(padded.prune(profile))  # as a word too may leave sequences out
-    if profile_evalue < _CONCLUSIVE or not (word := _search_words(task, effort)):
+    if profile_evalue < _CONCLUSIVE or not (found := _search_words(task, effort)):
         return None
+    assert found.word is not None
+    word_evalue = found.word.log10_evalue
     task.context.report.log(
-        f"The best profile has a log10 E-value of {profile_evalue:.1f}; the best word, {word.log10_evalue:.1f}."
+        f"The best profile has a log10 E-value of {profile_evalue:.1f}; the best word, {word_evalue:.1f}."
     )
-    same = match_sites(word.sites, padded.sites_of(profile))[0].mean() >= 0.5
-    return word if word.log10_evalue <= profile_evalue - (_MARGIN_IF_SAME if same else _MARGIN) else None
+    same = match_sites(found.sites, padded.sites_of(profile))[0].mean() >= 0.5
+    return found if word_evalue <= profile_evalue - (_MARGIN_IF_SAME if same else _MARGIN) else None
 
 
 def _search_words(task: SearchTask, effort: float) -> Candidate | None:
@@ -77,7 +79,7 @@ def _search_words(task: SearchTask, effort: float) -> Candidate | None:
     scorer = _scorer(padded.sequences, padded.both_strands, len(word))
     motif, distances = scorer.motifs(word[None])[0], scorer.windows.nearest(word[None])[0]
     greatest = int(distances[distances <= scorer.mismatches].max(initial=0))
-    return Candidate(motif.sites, {"greatest distance": greatest}, evalue, motif.consensus)
+    return Candidate(motif.sites, {"greatest distance": greatest}, Word(motif.consensus, evalue, greatest))
 
 
 class WordEvaluator:

@@ -1,8 +1,7 @@
 """Parameters that mean the same in several algorithms, and their checks."""
 
 import math
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from motiftui.model.errors import ParameterError
 from motiftui.model.sets.shape import Shape
@@ -59,13 +58,6 @@ MarkovOrder = Annotated[
         "2 for large nucleotide sets, else 0",
     ),
 ]
-
-
-def describe_refit(details: Mapping[str, Any]) -> str:
-    """For a methods text, from a run's details."""
-    if not details.get("refitted under zoops"):
-        return ""
-    return " Motifs were then refitted by EM, with zero or one site in each sequence (Bailey and Elkan 1995)."
 
 
 def width_range(width: int | None, min_width: int | None, max_width: int, shape: Shape) -> range:

@@ -1,7 +1,6 @@
 """From a profile method's sites to the motif that it reports."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +26,6 @@ def profile_motif(
     *,
     background: NDArray[np.float64] | None = None,
     matrix: ProbabilityMatrix | None = None,
-    details: dict[str, Any] | None = None,
     context: Context | None = None,
 ) -> Motif:
     """The motif of one or more sites: matrix, E-value, site p-values and the rule by which a scan finds them.
@@ -43,7 +41,7 @@ def profile_motif(
     rule = Rule("matrix", float(scores.min()), "disjoint" if model == "anr" else "best", both_strands)
     evalue = log10_evalue(counts, background, sequences.lengths, model, both_strands)
     consensus = spell_consensus(matrix, sequences.alphabet, len(sites))
-    motif = Motif(consensus, sequences.alphabet, matrix, background, sites, evalue, rule, details=details or {})
+    motif = Motif(consensus, sequences.alphabet, matrix, background, sites, evalue, rule)
     return calibrate_rule(motif, sequences, context)
 
 
@@ -91,10 +89,9 @@ def reset_rule(motif: Motif, sequences: SequenceSet, context: Context | None = N
 
 
 def with_sites(motif: Motif, sites: Sites) -> Motif:
-    details = dict(motif.details)
-    if "sequences with a site" in details:
-        details["sequences with a site"] = len(np.unique(sites["sequence"]))
-    return replace(motif, sites=sites, details=details)
+    """The motif with these sites, and with the detail of how many sequences hold them."""
+    holders = len(np.unique(sites["sequence"]))
+    return replace(motif, sites=sites, details=motif.details | {"sequences with a site": holders})
 
 
 def site_scores(sequences: SequenceSet, sites: Sites, weights: WeightMatrix) -> NDArray[np.float64]:

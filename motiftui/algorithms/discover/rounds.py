@@ -49,6 +49,7 @@ class Finding(NamedTuple):
     evidence: float  # nats
     separation: float = 0.0  # the quick search's objective: how much of the difference between the sets it explains
     core: Motif | None = None  # what to mask, where the motif has flanks that only show its context
+    is_word: bool = False  # whether its evidence is that of its consensus, as a word with mismatches
 
     @property
     def log10_evalue(self) -> float:
@@ -124,7 +125,7 @@ class Round(Comparison):
             return None
         stage = staged(self.context, "annealing words", 0.95, 1, plotted=False)
         motif = find_subtle_word(self.priors, self.rng, stage)
-        return Finding(motif, -(motif.log10_evalue or 0) * math.log(10)) if motif else None
+        return Finding(motif, -(motif.log10_evalue or 0) * math.log(10), is_word=True) if motif else None
 
     def part(self, finding: Finding) -> list[Finding]:
         """The finding, unless it is a chimera; and any motifs blended in it, each fitted with the others masked."""

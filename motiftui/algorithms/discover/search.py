@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from motiftui.algorithms.common.notes import note_groups
-from motiftui.algorithms.common.profile import trim_flanks
+from motiftui.algorithms.common.profile import trim_flanks, with_sites
 from motiftui.algorithms.common.scoring.score import score_motifs
-from motiftui.algorithms.discover.bayesian.subtle import ANNEALED
 from motiftui.algorithms.discover.controls.composition import describe_composition, log10_composition_evalue
+from motiftui.algorithms.discover.details import BACKGROUND, GIVEN_CONTROLS, OWN_CONTROLS, SearchDetails
 from motiftui.algorithms.discover.ranking import is_duplicate, is_significant
 from motiftui.algorithms.discover.repeats.profile import Repeat, find_commonest_repeat, trace_repeat
 from motiftui.algorithms.discover.rounds import Finding, Round
 from motiftui.algorithms.discover.sets import cut_long, prepare_sets
 from motiftui.algorithms.discover.settings import SHARED
-from motiftui.algorithms.discover.spec import BACKGROUND, Parameters
+from motiftui.algorithms.discover.spec import Parameters
 from motiftui.datasets.controls import sample_sequences
 from motiftui.datasets.groups.adapters import mask_adapters
 from motiftui.datasets.groups.find import with_groups
@@ -149,7 +149,7 @@ class _Search:
             return True
         is_listed = finding.log10_evalue < (0 if self.motifs else SHARED.max_log10_evalue)
         if is_listed and not is_duplicate(motif.matrix, earlier, self.both_strands):
-            self.findings.append(finding._replace(motif=self._trim(motif)))
+            self.findings.append(finding._replace(motif=self._trim(motif, finding.is_word)))
             self.context.report.found([self._with_sites(each) for each in self._rank()])
         return is_significant(motif) or finding.separation > SHARED.chance_separation
 
@@ -166,19 +166,17 @@ class _Search:
         self.sets = self.sets.mask(lambda sequences: repeat.mask(sequences, self.context))
         self.repeat = self.repeat or repeat.describe(self.sequences, self.widths)
 
-    def _trim(self, motif: Motif) -> Motif:
+    def _trim(self, motif: Motif, is_word: bool) -> Motif:
         """With its sites in the sequences that were searched. A word keeps all its letters."""
         motif = replace(motif, sites=find_sites(motif, self.unmasked.targets, self.context))
-        if motif.details.get("started from") == ANNEALED:
+        if is_word:
             return motif
         return trim_flanks(motif, self.unmasked.targets, self.widths[0], self.context)
 
     def _with_sites(self, motif: Motif, scored: Motif | None = None) -> Motif:
         if motif not in self.sites:
             self.sites[motif] = find_sites(motif, self.sequences, self.context)
-        sites = self.sites[motif]
-        details = {"sequences with a site": len(np.unique(sites["sequence"])), **motif.details}
-        return replace(scored or motif, sites=sites, details=details)
+        return with_sites(scored or motif, self.sites[motif])
 
     def _compare_composition(self) -> Motif | None:
         """It is a finding only if it remains once the motifs are masked."""
@@ -223,15 +221,17 @@ class _Search:
             elif motif.score is None:  # the E-value has allowed for composition, so only its shape can flag it
                 score = replace(score, flag=_flag_shape(motif))
             motifs.append(self._with_sites(motif, replace(scored, score=score)))
-        details = {"sequences searched": len(targets), "compared with": self._name_comparison()}
-        if self.tried_known:
-            details["known motifs tried"] = "JASPAR CORE"
-        return Result(motifs, self.notes + self._list_notes(), details)
+        details = SearchDetails(
+            sequences_searched=len(targets),
+            compared_with=self._name_comparison(),
+            known_motifs_tried="JASPAR CORE" if self.tried_known else None,
+        )
+        return Result(motifs, self.notes + self._list_notes(), details.to_json())
 
     def _name_comparison(self) -> str:
         if self.sets.controls is None:
             return BACKGROUND
-        return "the given controls" if "control" in self.context.sets else "the set's own controls"
+        return GIVEN_CONTROLS if "control" in self.context.sets else OWN_CONTROLS
 
     def has_few_controls(self) -> bool:
         """Whether a site in every target and in no control would hardly pay for the search."""

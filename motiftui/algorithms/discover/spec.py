@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
 from motiftui.algorithms.common import options
+from motiftui.algorithms.discover.details import SearchDetails
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.sets.shape import Shape
 from motiftui.parameters import Option
-
-BACKGROUND = "a background model"  # what a run without real controls says that it was compared with
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,23 +40,8 @@ class Parameters(Spec):
 
     @classmethod
     def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
-        if "compared with" not in details:
-            return cls.method
-        if "searched as" in details:
-            return _describe_protein_search(details)
-        starts = "enriched words"
-        if "known motifs tried" in details:
-            starts += f" and {details['known motifs tried']}"
-        test = "the reciprocal of a Bayes factor against a Markov background"
-        if details["compared with"] != BACKGROUND:
-            test = (
-                f"from a test against {details['compared with']}, stratified by length and composition and "
-                "corrected for all possible motifs"
-            )
-        return (
-            f"Motifs were found with motiftui's discover, which refines matrices that start from {starts}. "
-            f"Related sequences counted once, and each E-value is {test}."
-        )
+        search = SearchDetails.from_json(details)
+        return search.describe() if search.compared_with else cls.method
 
     def prepared(self, shape: Shape) -> Self:
         """Strands that were left open stay open: the search may find that the sites keep to one."""
@@ -74,17 +58,3 @@ class Parameters(Spec):
         searched = min(shape.total_length, SHARED.max_searched_letters)
         seconds_per_motif = 0.2 + 5e-7 * searched + 1e-8 * shape.total_length
         return Estimate(0.5 + (min(self.motifs, 20) + 1) * seconds_per_motif, 4e8 + 4 * shape.total_length)
-
-
-def _describe_protein_search(details: Mapping[str, Any]) -> str:
-    search = "seeks patterns of residues in whole proteins, in their disordered stretches and at their ends"
-    if details["searched as"] == "peptides":
-        search = (
-            "seeks patterns of residues in peptides, aligned and unaligned, and separates them with a mixture of "
-            "matrices"
-        )
-    control = "" if details["compared with"] == BACKGROUND else f" and {details['compared with']}"
-    return (
-        f"Motifs were found with motiftui's discover, which {search}. Related sequences counted once. Each E-value is "
-        f"from a test against the sequences' own composition{control}, corrected for all possible motifs."
-    )

@@ -73,7 +73,7 @@ def build_motif(
         motif = replace(
             motif, consensus=gap.spell(columns, any_letter(alphabet)), gap=gap, rule=replace(rule, threshold=threshold)
         )
-    return replace(calibrate_rule(motif, sequences, context), details=details)
+    return calibrate_rule(replace(motif, details=details), sequences, context)
 
 
 def _count_letters(letters: NDArray[np.uint8], size: int) -> CountMatrix:

@@ -8,6 +8,7 @@ import numpy as np
 
 from motiftui import units
 from motiftui.algorithms.common.em.background import fit_background
+from motiftui.algorithms.common.em.details import SearchDetails
 from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.sample import sample_windows
@@ -38,7 +39,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
     motifs: list[Motif] = []
     notes = parameters.cautions(sequences.shape)
     unmasked = sequences
-    refitted: dict[str, bool] = {}
+    refitted = False
     for number in range(parameters.motifs):
         model = OopsModel(WindowRatios(unmasked, both_strands, background, markov_log_ratios), parameters)
         usable = np.flatnonzero(model.windows.place_totals(parameters.span))
@@ -55,7 +56,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         motif = build_motif(model, estimates, sequences, context)
         fewer = _try_zoops(motif, model, estimates, parameters, sequences, context)
         if fewer:
-            motif, refitted = fewer, {"refitted under zoops": True}
+            motif, refitted = fewer, True
         scored_motifs.append((round(float(estimates.log_likelihood), 1), motif))  # ties as shown keep their order
         scored_motifs.sort(key=lambda pair: -pair[0])
         motifs = [each for _, each in scored_motifs]
@@ -63,7 +64,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         unmasked = mask_sites(unmasked, motif.sites)
         if not fewer:  # under oops, a scan may prefer another copy to the one that was aligned
             unmasked = mask_sites(unmasked, place_sites(sequences, model.best_sites(estimates)[0], model.blocks[0]))
-    return Result(motifs, notes, null.details() | refitted)
+    return Result(motifs, notes, null.details() | SearchDetails(refitted_under_zoops=refitted).to_json())
 
 
 def _try_zoops(

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from motiftui.algorithms.common import options
+from motiftui.algorithms.common.em.details import SearchDetails
 from motiftui.algorithms.common.em.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
 from motiftui.algorithms.common.options import (
     MarkovOrder,
     Palindrome,
     background_order,
     check_palindrome,
-    describe_refit,
 )
 from motiftui.algorithms.spec import Estimate, Spec
 from motiftui.model.alphabet import IUPAC, Alphabet
@@ -88,7 +88,7 @@ class Parameters(Spec):
         text = cls.method
         if values.get("min_gap") is not None or values.get("max_gap") is not None:
             text += " Two blocks were separated by a gap of variable length (Cardon and Stormo 1992)."
-        return text + describe_refit(details)
+        return text + SearchDetails.from_json(details).describe()
 
     def narrowest(self) -> int:
         is_fixed = self.width or self.second_width or self.columns

@@ -1,61 +1,27 @@
-"""The figures that FootPrinter reports. Projects hold them under these keys, so the keys must not change."""
+"""The figures that FootPrinter reports."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated
 
-from motiftui.algorithms.common.trees.details import SiteAlignment, tree_from_json, tree_to_json
-from motiftui.model.sets.tree import Tree
+from motiftui.algorithms.common.details import Details, Key
+from motiftui.algorithms.common.trees.details import StoredAlignment, StoredTree
 
 
 @dataclass(frozen=True)
-class MotifDetails:
+class MotifDetails(Details):
     """Of one conserved region."""
 
-    parsimony_score: int  # of its best solution
-    species: int
-    span: float  # the branch length that joins its species
-    solutions_merged: int
-    alignment: SiteAlignment
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "parsimony score": self.parsimony_score,
-            "species": self.species,
-            "span": self.span,
-            "solutions merged": self.solutions_merged,
-            "alignment": self.alignment.to_json(),
-        }
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(
-            parsimony_score=stored["parsimony score"],
-            species=stored["species"],
-            span=stored["span"],
-            solutions_merged=stored["solutions merged"],
-            alignment=SiteAlignment.from_json(stored["alignment"]),
-        )
+    parsimony_score: Annotated[int, Key("parsimony score")]  # of its best solution
+    species: Annotated[int, Key("species")]
+    span: Annotated[float, Key("span")]  # the branch length that joins its species
+    solutions_merged: Annotated[int, Key("solutions merged")]
+    alignment: StoredAlignment
 
 
 @dataclass(frozen=True)
-class SearchDetails:
+class SearchDetails(Details):
     """Of the whole search."""
 
-    solutions: int | float  # a float where too large to count exactly
-    tree_length: float
-    tree: Tree
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "solutions": self.solutions,
-            "tree length": self.tree_length,
-            "tree": tree_to_json(self.tree),
-        }
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(
-            solutions=stored["solutions"],
-            tree_length=stored["tree length"],
-            tree=tree_from_json(stored["tree"]),
-        )
+    solutions: Annotated[int | float, Key("solutions")]  # a float where too large to count exactly
+    tree_length: Annotated[float, Key("tree length")]
+    tree: StoredTree

@@ -122,8 +122,7 @@ def _describe(alignment: Alignment, mixture: Mixture, context: Context) -> _Disc
     motif = alignment_motif(alignment, mixture, windows.sequences, context)
     stranded = windows.both_strands and not mixture.constrain  # a palindrome's sites have no strand to choose
     unadjusted = log10_evalue(alignment.counts, windows.background, windows.sequences.lengths, mixture.model, stranded)
-    details = {
-        "sequences with a site": len(np.unique(motif.sites["sequence"])),
+    details = motif.details | {
         "log likelihood ratio": round(len(alignment.places) * motif.relative_entropy * math.log(2), 1),
         "log10 E-value, unadjusted": round(unadjusted, 2),
     }

@@ -1,55 +1,33 @@
-"""The figures that Meta-MEME reports. Projects hold them under these keys, so the keys must not change."""
+"""The figures that Meta-MEME reports."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any
+
+from motiftui.algorithms.common.details import Details, Key
 
 
 @dataclass(frozen=True)
-class RankedSequence:
+class RankedSequence(Details):
     """One sequence and its Viterbi path."""
 
-    name: str
-    bits: float
-    diagram: str  # gaps and motifs, such as 12-[1]-40-[-2]-8
+    name: Annotated[str, Key("sequence")]
+    bits: Annotated[float, Key("bits")]
+    diagram: Annotated[str, Key("diagram")]  # gaps and motifs, such as 12-[1]-40-[-2]-8
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "sequence": self.name,
-            "bits": self.bits,
-            "diagram": self.diagram,
-        }
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(
-            name=stored["sequence"],
-            bits=stored["bits"],
-            diagram=stored["diagram"],
-        )
+def _write_ranking(ranking: list[RankedSequence]) -> list[dict[str, Any]]:
+    return [row.to_json() for row in ranking]
+
+
+def _read_ranking(stored: list[dict[str, Any]]) -> list[RankedSequence]:
+    return [RankedSequence.from_json(row) for row in stored]
 
 
 @dataclass(frozen=True)
-class SearchDetails:
+class SearchDetails(Details):
     """Of the whole search."""
 
-    model: str  # motifs and mean spacers, such as [1]-40-[-2]
-    best_shuffle_bits: float
-    above_every_shuffle: int
-    ranking: list[RankedSequence]  # best first
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "model": self.model,
-            "best shuffle's bits": self.best_shuffle_bits,
-            "sequences above every shuffle": self.above_every_shuffle,
-            "ranking": [row.to_json() for row in self.ranking],
-        }
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(
-            model=stored["model"],
-            best_shuffle_bits=stored["best shuffle's bits"],
-            above_every_shuffle=stored["sequences above every shuffle"],
-            ranking=[RankedSequence.from_json(row) for row in stored["ranking"]],
-        )
+    model: Annotated[str, Key("model")]  # motifs and mean spacers, such as [1]-40-[-2]
+    best_shuffle_bits: Annotated[float, Key("best shuffle's bits")]
+    above_every_shuffle: Annotated[int, Key("sequences above every shuffle")]
+    ranking: Annotated[list[RankedSequence], Key("ranking", _write_ranking, _read_ranking)]  # best first

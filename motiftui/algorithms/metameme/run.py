@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from motiftui.algorithms.common.profile import with_sites
 from motiftui.algorithms.metameme.details import RankedSequence, SearchDetails
 from motiftui.algorithms.metameme.model import Element, build_chain
 from motiftui.algorithms.metameme.scoring import LinearHmm, ViterbiPaths
@@ -76,8 +77,8 @@ def _assign_sites(number: int, motif: Motif, chain: list[Element], paths: Viterb
     rows, elements = np.nonzero((paths.starts >= 0) & (motifs == number))
     starts = paths.starts[rows, elements]
     sites = make_sites(rows, starts, starts + motif.width, paths.strands[rows] * strands[elements])
-    details = {"copies in the model": int(np.sum(motifs == number)), "sequences with a site": len(np.unique(rows))}
-    return replace(motif, sites=sites, rule=None, score=None, details=details)
+    details = {"copies in the model": int(np.sum(motifs == number))}
+    return with_sites(replace(motif, rule=None, score=None, details=details), sites)
 
 
 def _format_motif(motif: int, strand: int) -> str:

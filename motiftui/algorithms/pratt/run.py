@@ -7,6 +7,7 @@ import numpy as np
 
 from motiftui.algorithms.common.notes import Verdict
 from motiftui.algorithms.common.patterns.options import parse_classes
+from motiftui.algorithms.common.profile import with_sites
 from motiftui.algorithms.common.strand_text import StrandText
 from motiftui.algorithms.pratt.growth import BeamSearch
 from motiftui.algorithms.pratt.pattern import (
@@ -100,8 +101,8 @@ class _Search:
         motif = Motif(text, sequences.alphabet, self._build_matrix(pattern), self.background, rule=rule)
         sites = find_sites(motif, sequences, self.context)
         support = len(np.unique(sites["sequence"]))
-        details = {"information": bits, "sequences with a site": support}
-        return replace(motif, sites=sites, log10_evalue=self._log10_evalue(pattern, support), details=details)
+        log10_evalue = self._log10_evalue(pattern, support)
+        return with_sites(replace(motif, log10_evalue=log10_evalue, details={"information": bits}), sites)
 
     def _log10_evalue(self, pattern: Pattern, support: int) -> float:
         """log10 of P(Binomial(sequences, 1 - exp(-expected matches in one)) >= support) times the patterns tried."""

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from motiftui.algorithms.common.notes import Verdict
+from motiftui.algorithms.common.profile import with_sites
 from motiftui.algorithms.common.suffix_tree.query import WordQuery
 from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
 from motiftui.algorithms.common.suffix_tree.spelling import spell_words
@@ -93,9 +94,7 @@ def _build_motif(word: Words, windows: WordWindows, query: WordQuery) -> Motif:
     choices = []
     for mismatches in range(query.mismatches + 1):
         [motif] = WordScorer(windows, mismatches, occurrences=query.occurrences).motifs(word[None], "all")
-        sequence_count = len(np.unique(motif.sites["sequence"]))
-        support = len(motif.sites) if query.occurrences else sequence_count
+        support = len(motif.sites) if query.occurrences else len(np.unique(motif.sites["sequence"]))
         if support >= query.quorum:
-            details = {"mismatches": mismatches, "sequences with a site": sequence_count}
-            choices.append(dataclasses.replace(motif, details=details))
+            choices.append(with_sites(dataclasses.replace(motif, details={"mismatches": mismatches}), motif.sites))
     return min(choices, key=lambda motif: motif.log10_evalue or 0)

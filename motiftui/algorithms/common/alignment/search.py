@@ -11,6 +11,7 @@ import numpy as np
 from motiftui.algorithms.common.alignment.alignments import Alignment, Chain, PaddedSequences, Scoring
 from motiftui.algorithms.common.alignment.spec import SiteSpec, starting_widths
 from motiftui.algorithms.common.em.background import NullModel, fit_background
+from motiftui.algorithms.common.em.details import SearchDetails
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.zoops import log10_discount, prefers_zoops, refit_zoops
 from motiftui.algorithms.common.notes import Verdict, note_all_masked
@@ -34,11 +35,16 @@ _MIN_LETTERS_FOR_TRACTS = 1000
 _MAX_EFFECTIVE_SITES = 40
 
 
+class Word(NamedTuple):
+    letters: str
+    log10_evalue: float
+    greatest_distance: int  # of a site
+
+
 class Candidate(NamedTuple):
     sites: Sites
-    details: dict[str, Any]
-    log10_evalue: float = 0.0  # of a word
-    word: str | None = None  # the consensus, where that and not the profile is significant
+    details: dict[str, Any]  # only to show
+    word: Word | None = None  # where that and not the profile is significant
 
     @classmethod
     def of(cls, padded: PaddedSequences, alignment: Alignment, details: dict[str, Any]) -> "Candidate":
@@ -128,8 +134,8 @@ def find_motifs(
         task = SearchTask(padded, usable, rng, context, stage, *span)
         found = find(task)
         if found.word:
-            motif, model, used_words = _describe_word(found, sequences, task), None, True
-            note = f"{found.word} is significant as a word with mismatches, so its E-value is that of the word."
+            motif, model, used_words = _describe_word(found.word, found, sequences, task), None, True
+            note = f"{motif.consensus} is significant as a word with mismatches, so its E-value is that of the word."
             notes.append(Verdict(note))
         else:
             windows = WindowRatios(masked, both_strands, null.frequencies, log_ratios)
@@ -142,12 +148,8 @@ def find_motifs(
         masked = mask_sites(masked, motif.sites)
         if model == "oops":  # a scan may prefer another copy to the one that was aligned
             masked = mask_sites(masked, found.sites)
-    details: dict[str, Any] = {**null.details()}
-    if used_words:
-        details["found as a word"] = True
-    if used_zoops:
-        details["refitted under zoops"] = True
-    return Result(ranked, notes, details)
+    details = SearchDetails(found_as_word=used_words, refitted_under_zoops=used_zoops)
+    return Result(ranked, notes, null.details() | details.to_json())
 
 
 def _describe_profile(
@@ -164,19 +166,16 @@ def _describe_profile(
         fewer = refit_zoops(motif, sequences, windows, task.widths, context)
         if fewer and prefers_zoops(model, log10_evalue, fewer.log10_evalue or 0):
             motif, used = fewer, "zoops"
-    return replace(motif, details={"sequences with a site": len(motif.sites), "model": used} | found.details), used
+    return replace(motif, details=motif.details | {"model": used} | found.details), used
 
 
-def _describe_word(found: Candidate, sequences: SequenceSet, task: SearchTask) -> Motif:
+def _describe_word(word: Word, found: Candidate, sequences: SequenceSet, task: SearchTask) -> Motif:
     """Its sites are the nearest window of each sequence, within the greatest distance of those that were found."""
-    assert found.word is not None
-    padded, width = task.padded, len(found.word)
+    padded, width = task.padded, len(word.letters)
     profile = profile_motif(sequences, found.sites, width, padded.both_strands, background=padded.background)
-    rule = Rule("word", found.details["greatest distance"], "best", padded.both_strands)
-    details = {"sequences with a site": 0, "log10 E-value as a profile": round(profile.log10_evalue or 0, 2)}
-    motif = replace(
-        profile, consensus=found.word, log10_evalue=found.log10_evalue, rule=rule, details=details | found.details
-    )
+    rule = Rule("word", word.greatest_distance, "best", padded.both_strands)
+    details = profile.details | {"log10 E-value as a profile": round(profile.log10_evalue or 0, 2)} | found.details
+    motif = replace(profile, consensus=word.letters, log10_evalue=word.log10_evalue, rule=rule, details=details)
     return scan_sites(motif, sequences, task.context)
 
 

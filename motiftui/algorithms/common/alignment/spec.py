@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+from motiftui.algorithms.common.em.details import SearchDetails
 from motiftui.algorithms.common.options import (
     MaxWidth,
     Motifs,
@@ -12,7 +13,6 @@ from motiftui.algorithms.common.options import (
     SiteModel,
     Strands,
     TrimmedMinWidth,
-    describe_refit,
     width_range,
 )
 from motiftui.algorithms.spec import Spec
@@ -40,7 +40,7 @@ class SiteSpec(Spec):
 
     @classmethod
     def describe_search(cls, details: Mapping[str, Any], values: Mapping[str, Any]) -> str:
-        return cls.method + describe_refit(details)
+        return cls.method + SearchDetails.from_json(details).describe()
 
     def widths(self, shape: Shape) -> range:
         return width_range(self.width, self.min_width, self.max_width, shape)

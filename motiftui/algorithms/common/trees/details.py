@@ -1,8 +1,9 @@
 """The details that the methods that compare species share, and their stored form."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any
 
+from motiftui.algorithms.common.details import Key
 from motiftui.model.sets.tree import Tree
 
 
@@ -13,17 +14,22 @@ class SiteAlignment:
     consensus: str
     rows: list[str]  # in the order of the motif's sites
 
-    def to_json(self) -> list[str]:
-        return [self.consensus, *self.rows]
 
-    @classmethod
-    def from_json(cls, stored: list[str]) -> Self:
-        return cls(stored[0], stored[1:])
+def _write_alignment(alignment: SiteAlignment) -> list[str]:
+    return [alignment.consensus, *alignment.rows]
 
 
-def tree_to_json(tree: Tree) -> dict[str, Any]:
+def _read_alignment(stored: list[str]) -> SiteAlignment:
+    return SiteAlignment(stored[0], stored[1:])
+
+
+def _write_tree(tree: Tree) -> dict[str, Any]:
     return {"parents": tree.parents, "lengths": tree.lengths, "records": tree.records}
 
 
-def tree_from_json(stored: dict[str, Any]) -> Tree:
+def _read_tree(stored: dict[str, Any]) -> Tree:
     return Tree(stored["parents"], stored["lengths"], stored["records"])
+
+
+StoredAlignment = Annotated[SiteAlignment, Key("alignment", _write_alignment, _read_alignment)]
+StoredTree = Annotated[Tree, Key("tree", _write_tree, _read_tree)]

@@ -15,8 +15,6 @@ from motiftui.model.motif import Motif
 from motiftui.runtime.context import Context
 from motiftui.stats.artefacts import shape_flags
 
-ANNEALED = "annealed words"
-
 
 def find_subtle_word(priors: Priors, rng: np.random.Generator, context: Context) -> Motif | None:
     """By anneal's search over words, in a sample of the sequences: the word is in nearly all of them."""
@@ -28,11 +26,11 @@ def find_subtle_word(priors: Priors, rng: np.random.Generator, context: Context)
     found = find_significant_word(sequences, priors.both_strands, priors.background, widths, rng, context)
     if found is None or found.word is None:
         return None
-    motif = profile_motif(sequences, found.sites, len(found.word), priors.both_strands, context=context)
+    motif = profile_motif(sequences, found.sites, len(found.word.letters), priors.both_strands, context=context)
     if len(motif.sites) < SETTINGS.subtle_min_share * len(sequences):
         return None
     if shape_flags(motif.matrix[None])[0]:
         return None  # unlike the Bayes factor, the word's E-value does not allow for repeats and skewed tracts
-    details = {"started from": ANNEALED, **found.details}
-    log10_evalue = found.log10_evalue + SETTINGS.subtle_log10_penalty
-    return replace(motif, consensus=found.word, log10_evalue=log10_evalue, details=details)
+    details = {"started from": "annealed words", **found.details}
+    log10_evalue = found.word.log10_evalue + SETTINGS.subtle_log10_penalty
+    return replace(motif, consensus=found.word.letters, log10_evalue=log10_evalue, details=details)

@@ -95,7 +95,7 @@ class LinearSearch:
         terminus = Terminus(self._sets[0], control, view == "C terminus", self._prior)
         found = terminus.find_best(self._widths[-1], _SHARES[view])
         motif = terminus.describe(found, self._widths, rng) if found else None
-        return Finding(motif) if motif else None
+        return Finding(motif, is_pattern=True) if motif else None
 
     def _choose_distinct(self, seeds: list[tuple[Tested, PatternIndex]]) -> Iterator[tuple[Tested, NDArray[np.int64]]]:
         """The best patterns, with their matches, leaving out any that mostly overlap those of a better one."""

@@ -22,6 +22,7 @@ class Finding(NamedTuple):
     places: NDArray[np.int64] = np.empty(0, np.int64)  # in `codes`, of the sites that a sliding motif was made from
     share: float = 0.0  # of the groups, with one of those
     is_domain: bool = False
+    is_pattern: bool = False  # whether its sites are a pattern's matches, and not those of a matrix that grew
 
     @property
     def log10_evalue(self) -> float:

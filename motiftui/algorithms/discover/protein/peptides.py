@@ -42,7 +42,7 @@ def search_peptides(sequences: SequenceSet, layout: Layout, task: Task) -> tuple
         if not finding or finding.log10_evalue >= aligned.best.log10_evalue:
             break
         # A matrix outweighs any pattern in a large set, so that alone does not show that the layout is wrong for it.
-        if "pattern" not in finding.motif.details and _keeps_one_place(finding, peptides):
+        if not finding.is_pattern and _keeps_one_place(finding, peptides):
             break
         findings.append(finding)
         sliding.mask(finding)

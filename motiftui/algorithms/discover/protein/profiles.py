@@ -84,7 +84,8 @@ class ProfileSearch:
         assert motif.rule
         likely = math.log2(_CLEAR_ODDS * (letters or len(self._sequences.codes)) / len(places))
         motif = replace(motif, rule=replace(motif.rule, threshold=min(motif.rule.threshold, likely)))
-        return Finding(motif, places, len(np.unique(self._groups_at(places))) / len(np.unique(self._groups)))
+        share = len(np.unique(self._groups_at(places))) / len(np.unique(self._groups))
+        return Finding(motif, places, share, is_pattern=bool(pattern))
 
     def flank_evidence(self, profile: Profile, length: int) -> float:
         """Nats by which so many columns beside the sites are conserved, on the better side."""

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from motiftui.algorithms.common.profile import with_sites
 from motiftui.algorithms.common.scoring.score import score_motifs
+from motiftui.algorithms.discover.details import BACKGROUND, GIVEN_CONTROLS, SearchDetails
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.protein.layout import choose_layout
 from motiftui.algorithms.discover.protein.motifs import Finding
@@ -13,7 +15,7 @@ from motiftui.algorithms.discover.protein.peptides import search_peptides
 from motiftui.algorithms.discover.protein.proteins import search_proteins
 from motiftui.algorithms.discover.protein.rounds import Task
 from motiftui.algorithms.discover.ranking import is_flagged, is_significant
-from motiftui.algorithms.discover.spec import BACKGROUND, Parameters
+from motiftui.algorithms.discover.spec import Parameters
 from motiftui.datasets.groups.find import with_groups
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError
@@ -48,20 +50,18 @@ def search_protein(sequences: SequenceSet, parameters: Parameters, context: Cont
     context.report.progress(0.9, "scoring the motifs")
     motifs = _add_sites_and_scores(findings, sequences, task, parameters.seed)
     motifs.sort(key=lambda motif: (not is_significant(motif), is_flagged(motif), motif.log10_evalue))
-    details = {
-        "searched as": "peptides" if layout else "proteins",
-        "compared with": "the given controls" if control else BACKGROUND,
-    }
-    return Result(motifs[: parameters.motifs], notes, details)
+    details = SearchDetails(
+        searched_as="peptides" if layout else "proteins", compared_with=GIVEN_CONTROLS if control else BACKGROUND
+    )
+    return Result(motifs[: parameters.motifs], notes, details.to_json())
 
 
 def _add_sites_and_scores(findings: list[Finding], sequences: SequenceSet, task: Task, seed: int) -> list[Motif]:
     motifs: list[Motif] = []
     domains: list[Motif] = []
     for finding in findings:
-        sites = find_sites(finding.motif, sequences, task.context)
-        details = {"sequences with a site": len(np.unique(sites["sequence"])), **finding.motif.details}
-        (domains if finding.is_domain else motifs).append(replace(finding.motif, sites=sites, details=details))
+        motif = with_sites(finding.motif, find_sites(finding.motif, sequences, task.context))
+        (domains if finding.is_domain else motifs).append(motif)
     motifs = score_motifs(motifs, sequences, task.control, task.context, seed=seed)
     # A domain's sequences are one group, which no fold could learn from.
     for domain in score_motifs(domains, sequences, task.control, task.context, seed=seed, independent=False):
