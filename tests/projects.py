@@ -4,10 +4,11 @@ import dataclasses
 
 import numpy as np
 
+from motiftui.algorithms.common.columns import site_counts
 from motiftui.formats.storage.motifs import PackedMotif
 from motiftui.model.consensus import spell_consensus
 from motiftui.model.motif import Motif, Rule, Score
-from motiftui.model.sites import make_sites, site_counts
+from motiftui.model.sites import make_sites
 from motiftui.project.forms import ImportOptions, PlantOptions
 from motiftui.project.project import Project
 from motiftui.project.results.runs import Request

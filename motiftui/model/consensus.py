@@ -38,12 +38,21 @@ def any_letter(alphabet: Alphabet) -> str:
 
 def informative_span(matrix: ProbabilityMatrix, alphabet: Alphabet, site_count: int = 0, min_width: int = 2) -> slice:
     """The columns from the first conserved one to the last, with the best of the flanks that `min_width` needs."""
-    conserved = np.flatnonzero(np.array(consensus_columns(matrix, alphabet, site_count)) != any_letter(alphabet))
-    if not len(conserved) or len(matrix) <= min_width:
-        return slice(0, len(matrix))
-    start, stop = int(conserved[0]), int(conserved[-1]) + 1
+    widths = range(min_width, max(min_width, len(matrix)) + 1)
+    return conserved_span(matrix, consensus_columns(matrix, alphabet, site_count), alphabet, widths)
+
+
+def conserved_span(matrix: ProbabilityMatrix, symbols: list[str], alphabet: Alphabet, widths: range) -> slice:
+    """The columns from the first whose symbol is conserved to the last, or as near to that as an allowed width goes."""
+    conserved = np.flatnonzero(np.array(symbols) != any_letter(alphabet))
+    start, stop = (int(conserved[0]), int(conserved[-1]) + 1) if len(conserved) else (0, len(matrix))
     peaks = matrix.max(axis=1)
-    while stop - start < min_width:
+    while stop - start > widths[-1]:
+        if peaks[start] < peaks[stop - 1]:
+            start += 1
+        else:
+            stop -= 1
+    while stop - start < min(widths[0], len(matrix)):
         if stop == len(matrix) or (start > 0 and peaks[start - 1] > peaks[stop]):
             start -= 1
         else:

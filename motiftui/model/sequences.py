@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -81,6 +82,15 @@ class SequenceSet:
                 counts += np.bincount(block, minlength=len(counts))
         shortest, longest = int(self.lengths.min()), int(self.lengths.max())
         return Shape(self.alphabet, len(self), len(self.codes), shortest, longest, tuple(counts[:-1].tolist()))
+
+    def find_owners(self, places: NDArray[np.integer]) -> NDArray[np.int64]:
+        """The index of the sequence in which each of these indices of `codes` lies."""
+        return np.searchsorted(self.offsets, places, side="right") - 1
+
+    def list_blocks(self, letters: int) -> list[tuple[int, int]]:
+        """The first and past-the-last index of each run of whole sequences that has about so many letters."""
+        cuts = np.searchsorted(self.offsets, np.arange(0, len(self.codes), letters)).tolist()
+        return list(pairwise(sorted({0, *cuts, len(self)})))
 
     def text(self, index: int, start: int = 0, end: int | None = None) -> str:
         return self[index][start:end].tobytes().translate(self.alphabet.decoding()).decode()

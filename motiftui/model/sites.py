@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from motiftui.model.matrices import CountMatrix
 from motiftui.model.sequences import SequenceSet, complement
 
 # `sequence` indexes the set. `start` and `end` are 0-based, end exclusive, on the given strand whichever strand
@@ -64,10 +63,3 @@ def cut_windows(
     inside = (columns >= 0) & (columns < sequences.lengths[indices, None])
     letters = sequences.codes[np.where(inside, sequences.offsets[indices, None] + columns, 0)]
     return np.where(inside, letters, np.uint8(sequences.alphabet.unknown))
-
-
-def site_counts(sequences: SequenceSet, sites: Sites, width: int) -> CountMatrix:
-    """Letter counts, one row for each position of the motif."""
-    size = sequences.alphabet.size
-    columns = site_codes(sequences, sites, width).T
-    return CountMatrix(np.array([np.bincount(column, minlength=size + 1)[:size] for column in columns], np.float64))

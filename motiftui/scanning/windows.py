@@ -1,7 +1,6 @@
 """The windows of a set that score well under a weight matrix."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +36,7 @@ class Windows(NamedTuple):
 
     def sequence_indices(self, sequences: SequenceSet) -> NDArray[np.int64]:
         """The sequence that each starts in."""
-        return np.searchsorted(sequences.offsets, self.start, side="right") - 1
+        return sequences.find_owners(self.start)
 
 
 def concatenate_windows(parts: Iterable[Windows]) -> Windows:
@@ -118,8 +117,7 @@ def find_best_windows(
         outputs = positions[part], scores[part], ties[part]
         best_windows(sequences.codes, offsets, stranded, tables, shifts, *allocate_buffers(width), *outputs)
 
-    cuts = np.searchsorted(sequences.offsets, np.arange(0, len(sequences.codes), _BLOCK_LETTERS // 4)).tolist()
-    list((context or Context()).map(search, pairwise(sorted({*cuts, count}))))
+    list((context or Context()).map(search, sequences.list_blocks(_BLOCK_LETTERS // 4)))
     starts, reverse = positions >> 1, positions & 1
     return Windows(starts, starts + width, strand_signs(reverse), scores)
 

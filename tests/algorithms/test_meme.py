@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.columns import site_counts
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.starts import StartScreen
 from motiftui.algorithms.search import search
@@ -13,7 +14,6 @@ from motiftui.model.errors import InputError
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import site_counts
 from motiftui.runtime.context import Context
 from motiftui.stats.comparison.accuracy import evaluate
 from motiftui.stats.evalue import log10_evalue

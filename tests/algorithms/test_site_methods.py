@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.columns import site_counts
 from motiftui.algorithms.search import search
 from motiftui.datasets.plant import plant
 from motiftui.formats.sequences.records import read_records
@@ -11,7 +12,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.matrices import column_entropies
 from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import make_sites, site_codes, site_counts
+from motiftui.model.sites import make_sites, site_codes
 from motiftui.runtime.context import Context, Reporter
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.comparison.accuracy import evaluate

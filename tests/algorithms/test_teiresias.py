@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.columns import site_counts
 from motiftui.algorithms.search import search
 from motiftui.algorithms.teiresias import run
 from motiftui.model.alphabet import PROTEIN, parse_alphabet
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import site_counts
 from motiftui.runtime.context import Context
 from motiftui.scanning.scan import find_sites
 from motiftui.views.methods import teiresias as view

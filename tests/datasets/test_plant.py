@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.columns import site_counts
 from motiftui.datasets.plant import plant
 from motiftui.model.alphabet import DNA, PROTEIN, RNA
 from motiftui.model.errors import ParameterError
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import site_codes, site_counts
+from motiftui.model.sites import site_codes
 from tests.data import random_strings
 
 CHALLENGE = {"width": 15, "mismatches": 4, "sequences": 20, "length": 600}

@@ -13,6 +13,7 @@ from motiftui.algorithms.affinity.fitting.selection import Fit
 from motiftui.algorithms.affinity.fitting.training import Training
 from motiftui.algorithms.affinity.model.composition import TERMS
 from motiftui.algorithms.affinity.model.modes import KNOTS, LETTERS, POSITIONS, WIDTH, Doubles
+from motiftui.algorithms.common.columns import find_best_segment
 from motiftui.algorithms.common.profile import with_sites
 from motiftui.algorithms.common.scoring.score import summarise_test
 from motiftui.model.consensus import spell_consensus
@@ -103,11 +104,9 @@ def _profile_modes(fit: Fit, given: SequenceSet, background: Doubles, context: C
 def _trim_matrix(matrix: ProbabilityMatrix, background: Doubles, longest: int) -> ProbabilityMatrix:
     """To the run of columns with the most information beyond that of a flank."""
     bits = column_entropies(matrix, background)
-    totals = np.cumsum([0, *(bits - max(_FLANK_SHARE * bits.max(), _FLANK_BITS))])
+    gains = bits - max(_FLANK_SHARE * bits.max(), _FLANK_BITS)
     widths = range(min(_MIN_WIDTH, longest), min(WIDTH, longest) + 1)
-    spans = [(start, start + width) for width in widths for start in range(WIDTH - width + 1)]
-    start, end = max(spans, key=lambda span: totals[span[1]] - totals[span[0]])
-    return ProbabilityMatrix(matrix[start:end].copy())
+    return ProbabilityMatrix(matrix[find_best_segment(gains, widths)].copy())
 
 
 def _find_bound(fit: Fit, index: int) -> NDArray[np.int64]:

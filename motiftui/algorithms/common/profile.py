@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import site_counts
 from motiftui.model.consensus import informative_span, spell_consensus
 from motiftui.model.gaps import expand_gap
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, log_odds
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import Sites, make_sites, site_codes, site_counts
+from motiftui.model.sites import Sites, make_sites, site_codes
 from motiftui.runtime.context import Context
 from motiftui.scanning.scan import find_sites
 from motiftui.scanning.windows import TOLERANCE

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.discriminative.contrast import Contrast, find_best_segment, site_letters
+from motiftui.algorithms.common.columns import count_letters, find_best_segment
+from motiftui.algorithms.discover.discriminative.contrast import Contrast, site_letters
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.algorithms.discover.mixtures.columns import count_letters
 from motiftui.algorithms.discover.mixtures.split import split_sites
 from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
 from motiftui.model.consensus import any_letter, consensus_columns, informative_span

@@ -22,6 +22,6 @@ def cut_into_pieces(sequences: SequenceSet, max_length: int, max_uncut_length: i
 
 def locate_sites(sequences: SequenceSet, positions: NDArray[np.int64], width: int, strands: ArrayLike = 1) -> Sites:
     """The sites that start at these indices of `codes`."""
-    indices = np.searchsorted(sequences.offsets, positions, side="right") - 1
+    indices = sequences.find_owners(positions)
     starts = positions - sequences.offsets[indices]
     return make_sites(indices, starts, starts + width, strands)

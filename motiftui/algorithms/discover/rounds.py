@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motiftui.algorithms.common.columns import site_counts
 from motiftui.algorithms.common.profile import profile_motif
 from motiftui.algorithms.common.seeds import Seed, find_seeds
 from motiftui.algorithms.discover.bayesian.fit import find_finalists, select_sites
@@ -35,7 +36,7 @@ from motiftui.algorithms.discover.ranking import is_duplicate
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
-from motiftui.model.sites import Sites, site_counts
+from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
 from motiftui.scanning.masks import mask_sites

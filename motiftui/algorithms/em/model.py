@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.em.mixture import Mixture, count_letters, first_maxima, make_palindromic
+from motiftui.algorithms.common.em.mixture import Mixture, expected_counts, first_maxima, make_palindromic
 from motiftui.algorithms.common.em.ratios import Floats, WindowRatios
 from motiftui.algorithms.em.kernels import expect_pairs
 from motiftui.algorithms.em.spec import Parameters
@@ -108,7 +108,7 @@ class OopsModel:
         for block, width in zip(posteriors, self.blocks, strict=True):
             likely = np.flatnonzero(block > min_posterior)
             strands, starts = np.divmod(likely, block.shape[1])
-            counts.append(count_letters(sequences, 2 * starts + strands, block.ravel()[likely], width))
+            counts.append(expected_counts(sequences, 2 * starts + strands, block.ravel()[likely], width))
         return CountMatrix(np.concatenate(counts)), gap_counts, likelihood
 
     def _block_ratios(self, estimates: Estimates) -> Floats:

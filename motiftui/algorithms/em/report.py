@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
 from motiftui.algorithms.common.em.zoops import log10_discount
 from motiftui.algorithms.common.profile import calibrate_rule
 from motiftui.algorithms.em.model import Estimates, OopsModel
 from motiftui.model.consensus import any_letter, consensus_columns
 from motiftui.model.gaps import Gap
-from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds
+from motiftui.model.matrices import ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, site_codes
@@ -50,7 +51,7 @@ def build_motif(
     kept, evalue = choices[np.argmin(evalues)], min(evalues)
     sites, gaps, letters = sites[kept], gaps[kept], letters[kept]
     lengths, frequencies = np.unique(gaps, return_counts=True)
-    counts = _count_letters(letters, alphabet.size)
+    counts = count_letters(letters, alphabet.size)
     blocks = ProbabilityMatrix(model.apply_constraints(counts, background).round(10))
     weights = log_odds(blocks, background)
 
@@ -76,14 +77,10 @@ def build_motif(
     return calibrate_rule(replace(motif, details=details), sequences, context)
 
 
-def _count_letters(letters: NDArray[np.uint8], size: int) -> CountMatrix:
-    return CountMatrix(np.array([np.bincount(column, minlength=size) for column in letters.T], float))
-
-
 def _log10_evalue(model: OopsModel, letters: NDArray[np.uint8], sites: Sites, shortest_gap: int) -> float:
     """Of the sites whose blocks have these letters, of shape (sites, width)."""
     windows = model.windows
-    counts = _count_letters(letters, len(windows.background))
+    counts = count_letters(letters, len(windows.background))
     informative = (make_palindromic(counts) if model.palindrome else counts)[model.used]
     lengths = windows.sequences.lengths - (len(counts) + shortest_gap - len(informative))
     evalue = log10_evalue(

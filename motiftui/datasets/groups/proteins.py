@@ -71,7 +71,7 @@ def find_overlapping_peptides(sequences: SequenceSet) -> Integers:
     Windows around neighbouring phosphosites do, as do the nested peptides of one MHC ligand.
     """
     starts, ends = known_runs(sequences)
-    owners = np.searchsorted(sequences.offsets, starts, side="right") - 1
+    owners = sequences.find_owners(starts)
     usable = (ends - starts >= _MIN_OVERLAP) & (
         sequences.lengths[np.minimum(owners, len(sequences) - 1)] <= _LONGEST_PEPTIDE
     )

@@ -58,7 +58,7 @@ def best_sites(
     found = BestSites(np.empty(shape, np.float32), np.empty(shape, np.int32), np.zeros(shape, bool))
     step = 3 if sequences.alphabet.size <= 5 else 1
     batch_size = MANY_LANES // 2 if both_strands else MANY_LANES
-    cuts = np.unique([0, *np.searchsorted(sequences.offsets, range(0, len(sequences.codes), _BLOCK)), len(sequences)])
+    blocks = sequences.list_blocks(_BLOCK)
     reach, unknown = max(map(len, weights), default=0) + 2 * step, sequences.alphabet.unknown
 
     def scan(job: tuple[int, int, list[tuple[slice, _CostTables]]]) -> None:
@@ -78,7 +78,7 @@ def best_sites(
         for group in range(0, len(slices), _BATCHES):
             chosen = slices[group : group + _BATCHES]
             batches = [(rows, _build_cost_tables(weights[rows], both_strands, step)) for rows in chosen]
-            for first, last in pairwise(cuts.tolist()):
+            for first, last in blocks:
                 yield first, last, batches
 
     if context and len(sequences.codes) > _BLOCK:

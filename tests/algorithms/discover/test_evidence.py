@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from motiftui.algorithms.discover.bayesian.null_kernels import sum_log_probabilities
+from motiftui.algorithms.discover.bayesian.null_kernels import Chain, sum_log_probabilities
 from motiftui.algorithms.discover.controls.composition import log10_composition_evalue
 from motiftui.algorithms.discover.controls.evidence import ControlTest, _list_coarse_columns, round_matrix
 from motiftui.algorithms.discover.repeats.kernels import BAND, GAP_COST, score_extensions
@@ -27,9 +27,8 @@ def test_the_null_model_agrees_with_a_letter_by_letter_sum():
     rng = np.random.default_rng(1)
     sequences = SequenceSet.from_strings(["AC", *random_strings(1, 3, 40, "AACCGGTTN")])
     ratios, pseudocounts, sums = rng.random((25, 4)) + 0.5, rng.random(4) + 1, np.zeros(len(sequences.codes) + 1)
-    sum_log_probabilities(
-        sequences.codes, sequences.offsets, 2, ratios, np.ones((1, 4)), pseudocounts, 7, np.zeros(5), sums
-    )
+    chain = Chain(2, ratios, np.ones((1, 4)), pseudocounts, 7)
+    sum_log_probabilities(sequences.codes, sequences.offsets, chain, np.zeros(5), sums)
     expected = [naive.log_probabilities(sequences[index], 2, ratios, pseudocounts, 7) for index in range(4)]
     assert np.diff(sums) == pytest.approx(np.concatenate(expected))
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.discover.mixtures import kernels
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, count_letters
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.mixtures.split import split_sites
 from motiftui.algorithms.search import search
 from motiftui.model.alphabet import DNA, PROTEIN

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,14 +41,13 @@ class BindingModel:
     def predict(self, sequences: SequenceSet, context: Context, *, by_position: bool = True) -> Doubles:
         """Shape (sequences,)."""
         offsets, alone = sequences.offsets, Context()
-        cuts = np.unique([0, *np.searchsorted(offsets, range(0, len(sequences.codes), _BLOCK_LETTERS)), len(sequences)])
 
         def predict_block(bounds: tuple[int, int]) -> Doubles:
             own = offsets[bounds[0] : bounds[1] + 1]
             block = SequenceSet(sequences.alphabet, sequences.codes[own[0] : own[-1]], own - own[0], ())
             return self.combine(self.measure(block, Text.spell(block, self.length if by_position else -1, alone)))
 
-        return np.concatenate([np.empty(0), *context.map(predict_block, pairwise(cuts.tolist()))])
+        return np.concatenate([np.empty(0), *context.map(predict_block, sequences.list_blocks(_BLOCK_LETTERS))])
 
     def measure(self, sequences: SequenceSet, text: Text) -> Sums:
         kmers = text.sum_pairs(self.kmers) if self.kmers.size else np.zeros(len(text))

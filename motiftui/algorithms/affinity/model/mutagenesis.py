@@ -23,7 +23,7 @@ def predict_changes(model: BindingModel, sequences: SequenceSet, context: Contex
 
     def change_block(first: int) -> None:
         places = first + np.flatnonzero(sequences.codes[first : first + _BLOCK] < 4)
-        owners = np.searchsorted(sequences.offsets, places, "right") - 1
+        owners = sequences.find_owners(places)
         starts = np.maximum(places - WIDTH + 1, sequences.offsets[owners])
         lengths = np.minimum(places + WIDTH, sequences.offsets[owners + 1]) - starts
         pieces = SequenceSet(sequences.alphabet, sequences.codes[ranges(starts, lengths)], offsets_of(lengths), ())

@@ -135,7 +135,7 @@ class PaddedSequences:
         subset = self.sequences.subset(self.order[:count])
         valid = np.flatnonzero(valid_windows(subset, width))
         chosen = valid[np.sort(rng.choice(len(valid), min(limit, len(valid)), replace=False))]
-        sequence_indices = np.searchsorted(subset.offsets, chosen, side="right") - 1
+        sequence_indices = subset.find_owners(chosen)
         return self.layout.starts[sequence_indices] + chosen - subset.offsets[sequence_indices]
 
     def sequence_indices(self, positions: Integers) -> Integers:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import cast
 
 import numpy as np
@@ -101,15 +100,13 @@ class Mixture:
             )  # fmt: skip
             places, ratios, posteriors = places[:found].copy(), ratios[:found].copy(), posteriors[:found].copy()
             return Expectation(
-                places, ratios, posteriors, count_letters(sequences, places, posteriors, width), likelihood
+                places, ratios, posteriors, expected_counts(sequences, places, posteriors, width), likelihood
             )
 
         if len(sequences.codes) <= _SHARD_LETTERS:
             return expect_shard((0, len(sequences)))
-        cuts = np.searchsorted(sequences.offsets, np.arange(0, len(sequences.codes), _SHARD_LETTERS))
-        shards = pairwise(sorted({*cuts.tolist(), len(sequences)}))
         map_shards = context.map if context else map
-        parts = list(map_shards(expect_shard, shards))
+        parts = list(map_shards(expect_shard, sequences.list_blocks(_SHARD_LETTERS)))
         return Expectation(
             np.concatenate([part.places for part in parts]),
             np.concatenate([part.ratios for part in parts]),
@@ -119,7 +116,7 @@ class Mixture:
         )
 
 
-def count_letters(sequences: SequenceSet, places: NDArray[np.int64], posteriors: Floats, width: int) -> CountMatrix:
+def expected_counts(sequences: SequenceSet, places: NDArray[np.int64], posteriors: Floats, width: int) -> CountMatrix:
     """The letters at these places, each weighted by its posterior, as the motif reads them; (width, letters)."""
     counts = np.zeros((2, width, sequences.alphabet.size))
     add_counts(sequences.codes, places, posteriors, counts)
@@ -134,7 +131,7 @@ def place_sites(sequences: SequenceSet, places: NDArray[np.int64], width: int) -
 
 def place_sequences(sequences: SequenceSet, places: NDArray[np.int64]) -> NDArray[np.int64]:
     """The index of each place's sequence."""
-    return np.searchsorted(sequences.offsets, places >> 1, "right") - 1
+    return sequences.find_owners(places >> 1)
 
 
 def best_per_sequence(sequences: SequenceSet, expectation: Expectation) -> NDArray[np.int64]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.common.profile import reset_rule, site_scores, with_sites
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import WordWindows
@@ -69,5 +70,4 @@ def _weigh_letters(motif: Motif, sequences: SequenceSet, groups: NDArray[np.int3
     weights = 1 / np.bincount(groups[np.unique(holders)])[groups[holders]]
     if sequences.shape.longest <= _LONGEST_READ:
         weights[:] = 1
-    columns = site_codes(sequences, motif.sites, motif.width).T
-    return CountMatrix(np.array([np.bincount(column, weights, motif.alphabet.size) for column in columns]))
+    return count_letters(site_codes(sequences, motif.sites, motif.width), motif.alphabet.size, weights)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.common.words.chance_kernels import (
     count_clumps,
     count_distances,
@@ -15,7 +16,7 @@ from motiftui.algorithms.common.words.chance_kernels import (
 )
 from motiftui.algorithms.common.words.distance_kernels import INVALID
 from motiftui.algorithms.common.words.windows import Words, WordWindows, can_overlap, prefix_lengths, reverse_words
-from motiftui.model.matrices import CountMatrix, to_probabilities
+from motiftui.model.matrices import to_probabilities
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sites import SITE, site_codes
 from motiftui.runtime.context import Context
@@ -98,12 +99,10 @@ class WordScorer:
         sites["sequence"], sites["start"], sites["end"], sites["strand"] = sequence_of, starts, starts + width, strands
         sites["log10_pvalue"] = pvalues[distances]
         rows = site_codes(sequences, sites, width) if len(sites) else word[None]
-        cells = (rows + np.arange(width) * alphabet.size).ravel()
-        counts = np.bincount(cells, minlength=width * alphabet.size).reshape(width, -1)
         return Motif(
             word.tobytes().translate(alphabet.decoding()).decode(),
             alphabet,
-            to_probabilities(CountMatrix(counts.astype(np.float64))),
+            to_probabilities(count_letters(rows, alphabet.size)),
             background,
             sites,
             evalue,

@@ -1,6 +1,7 @@
 """The two steps of variational Bayes for a motif with any number of sites in a sequence."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,27 +9,44 @@ from numpy.typing import NDArray
 from motiftui.kernels.jit import kernel
 
 
+class Text(NamedTuple):
+    """A set, as the kernels read it."""
+
+    codes: NDArray[np.uint8]
+    pairs: NDArray[np.uint16]  # each letter and the next, as one code
+    offsets: NDArray[np.int64]
+    null_sums: NDArray[np.float64]  # of the letters' log probabilities where there is no motif, up to each index
+
+
+class Placement(NamedTuple):
+    """Where in each sequence a site is expected. Both arrays have shape (sequences, 2)."""
+
+    regions: NDArray[np.int64]  # the first and past-the-last start in `codes` of a window that is in the region
+    log_priors: NDArray[np.float64]  # of a site at one start, on one strand: outside the region, and inside it
+
+
+class LikelyWindows(NamedTuple):
+    """The windows that may be sites. Sequence i has those from `bounds[i]` to `bounds[i + 1]`."""
+
+    width: int
+    starts: NDArray[np.int64]  # indices of `codes`
+    odds: NDArray[np.float64]  # of a site, on each strand; after `sum_backward`, its probability
+    bounds: NDArray[np.int64]
+
+
 @kernel
 def score_windows(
-    pairs: NDArray[np.uint16],
-    offsets: NDArray[np.int64],
-    tables: NDArray[np.float32],
-    width: int,
-    null_sums: NDArray[np.float64],
-    regions: NDArray[np.int64],
-    log_priors: NDArray[np.float64],
-    min_log_odds: float,
-    max_log_odds: float,
-    starts: NDArray[np.int64],
-    odds: NDArray[np.float64],
-    bounds: NDArray[np.int64],
+    text: Text, tables: NDArray[np.float32], placement: Placement, limits: tuple[float, float], windows: LikelyWindows
 ) -> int:
-    """List the windows that may be sites, with their odds on each strand; return how many there are.
+    """Fill `windows` with those whose log odds pass the first of the `limits`, capped at the second; count them.
 
-    `tables[j, pair, strand]` scores a window's j-th pair of letters. From that is taken the window's share of
-    `null_sums`, and to it is added the sequence's `log_priors` for a start outside or inside its `regions`.
-    Sequence i's windows are those from `bounds[i]` to `bounds[i + 1]`.
+    `tables[j, pair, strand]` scores a window's j-th pair of letters. From that is taken the window's log probability
+    where there is no motif, and to it is added the log prior of its place.
     """
+    _, pairs, offsets, null_sums = text
+    regions, log_priors = placement
+    min_log_odds, max_log_odds = limits
+    width, starts, odds, bounds = windows
     count = 0
     for sequence in range(len(offsets) - 1):
         first, last = regions[sequence, 0], regions[sequence, 1]
@@ -50,18 +68,12 @@ def score_windows(
 
 
 @kernel
-def sum_forward(
-    starts: NDArray[np.int64],
-    odds: NDArray[np.float64],
-    bounds: NDArray[np.int64],
-    width: int,
-    before: NDArray[np.float64],
-    totals: NDArray[np.float64],
-) -> None:
+def sum_forward(windows: LikelyWindows, before: NDArray[np.float64], totals: NDArray[np.float64]) -> None:
     """The forward pass: `totals[i, k]` sums the odds of all ways to place k disjoint sites in sequence i.
 
     `before[m, k]` does so over the windows that end before window m starts. Both come in as zeros.
     """
+    width, starts, odds, bounds = windows
     max_sites = totals.shape[1] - 1
     for sequence in range(len(totals)):
         running = totals[sequence]
@@ -78,19 +90,13 @@ def sum_forward(
 
 
 @kernel
-def sum_backward(
-    starts: NDArray[np.int64],
-    odds: NDArray[np.float64],
-    bounds: NDArray[np.int64],
-    width: int,
-    before: NDArray[np.float64],
-    count_weights: NDArray[np.float64],
-) -> None:
+def sum_backward(windows: LikelyWindows, before: NDArray[np.float64], count_weights: NDArray[np.float64]) -> None:
     """The backward pass: turn `odds` into the posterior probability of a site in each window, on each strand.
 
     `count_weights[i, k]` is the prior weight of k sites, divided by sequence i's likelihood ratio. Once used, each row
     of `before` is overwritten with the sum over what follows its window.
     """
+    width, starts, odds, bounds = windows
     max_sites = count_weights.shape[1] - 1
     for sequence in range(len(count_weights)):
         running = count_weights[sequence]
@@ -110,20 +116,14 @@ def sum_backward(
 
 @kernel
 def count_sites(
-    codes: NDArray[np.uint8],
-    offsets: NDArray[np.int64],
-    null_sums: NDArray[np.float64],
-    starts: NDArray[np.int64],
-    probabilities: NDArray[np.float64],
-    bounds: NDArray[np.int64],
-    margin: int,
-    min_probability: float,
-    counts: NDArray[np.float64],
+    text: Text, windows: LikelyWindows, margin: int, min_probability: float, counts: NDArray[np.float64]
 ) -> None:
     """Expected letter counts of the sites and their margins, in `counts` of shape (width + 2 margin, letters + 2).
 
     The last two columns sum the unknown letters, and minus the background log probabilities of the known ones.
     """
+    codes, _, offsets, null_sums = text
+    _, starts, probabilities, bounds = windows
     span, unknown = len(counts), counts.shape[1] - 2
     for sequence in range(len(offsets) - 1):
         for window in range(bounds[sequence], bounds[sequence + 1]):

@@ -1,11 +1,38 @@
 """The probability of letters and windows where there is no motif."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import FAST_MATH, kernel
+
+Floats = NDArray[np.float64]
+
+
+class Chain(NamedTuple):
+    """A Markov chain that is adjusted to the letters nearby.
+
+    P(a) is proportional to context_ratios[context, a] * zone_ratios[zone, a] * (pseudocounts[a] + the number of a's
+    among the other letters within `radius`).
+    """
+
+    order: int
+    context_ratios: Floats
+    zone_ratios: Floats
+    pseudocounts: Floats
+    radius: int
+
+
+class Alternatives(NamedTuple):
+    """What else a window may be: a tandem repeat, or a draw from letter frequencies of its own."""
+
+    max_period: int
+    tandem_weight: float  # of each period
+    fidelity: float  # the probability that a letter copies the one a period before it
+    skewed_weight: float
+    alphas: Floats  # of the Dirichlet prior on those frequencies
 
 
 @kernel
@@ -30,21 +57,10 @@ def count_contexts(
 
 @kernel(fastmath=FAST_MATH)
 def sum_log_probabilities(
-    codes: NDArray[np.uint8],
-    offsets: NDArray[np.int64],
-    order: int,
-    context_ratios: NDArray[np.float64],
-    zone_ratios: NDArray[np.float64],
-    pseudocounts: NDArray[np.float64],
-    radius: int,
-    nearby: NDArray[np.float64],
-    sums: NDArray[np.float64],
+    codes: NDArray[np.uint8], offsets: NDArray[np.int64], chain: Chain, nearby: Floats, sums: Floats
 ) -> None:
-    """`sums[i + 1] - sums[i]` becomes log P(letter i), or 0 for an unknown one. `nearby` is scratch space.
-
-    P(a) is proportional to context_ratios[context, a] * zone_ratios[zone, a] * (pseudocounts[a] + the number of a's
-    among the other letters within `radius`).
-    """
+    """`sums[i + 1] - sums[i]` becomes log P(letter i), or 0 for an unknown one. `nearby` is scratch space."""
+    order, context_ratios, zone_ratios, pseudocounts, radius = chain
     base = len(nearby)
     total_log = 0.0
     for sequence in range(len(offsets) - 1):
@@ -78,18 +94,15 @@ def weigh_alternatives(
     probabilities: NDArray[np.float32],
     starts: NDArray[np.int64],
     width: int,
-    tandem: tuple[int, float, float],
-    skewed_weight: float,
-    alphas: NDArray[np.float64],
-    seen: NDArray[np.float64],
-    factors: NDArray[np.float64],
+    alternatives: Alternatives,
+    seen: Floats,
+    factors: Floats,
 ) -> None:
     """For each window, 1 + the sum over the alternatives of weight * P(window | alternative) / P(window | chain).
 
-    `tandem` is the longest period, the weight of each, and the probability that a letter copies the one a period
-    before it. The other alternative is a Dirichlet-multinomial with these `alphas`. `seen` is scratch space.
+    `seen` is scratch space.
     """
-    max_period, tandem_weight, fidelity = tandem
+    max_period, tandem_weight, fidelity, skewed_weight, alphas = alternatives
     for window in range(len(starts)):
         start = starts[window]
         concentration = 0.0

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.discover.bayesian.null_kernels import (
+    Alternatives,
+    Chain,
     count_contexts,
     sum_log_probabilities,
     weigh_alternatives,
@@ -16,7 +18,7 @@ from motiftui.model.sequences import SequenceSet
 Floats = NDArray[np.float64]
 
 
-class NullModel:
+class LocalNullModel:
     """A Markov chain, adjusted to the composition nearby and to any that changes along all the sequences alike.
 
     A window may also be a tandem repeat, or have letter frequencies of its own.
@@ -24,7 +26,7 @@ class NullModel:
 
     def __init__(self, sequences: SequenceSet) -> None:
         self.sequences = sequences
-        self._frequencies = frequencies = sequences.frequencies()
+        frequencies = sequences.frequencies()
         codes, offsets, base = sequences.codes, sequences.offsets, sequences.alphabet.size + 1
         order = min(SETTINGS.max_markov_order, int(math.log(SETTINGS.max_contexts, base)))
         zone_count = int(np.clip(sequences.shape.mean_length // SETTINGS.zone_length, 1, SETTINGS.max_zones))
@@ -34,25 +36,21 @@ class NullModel:
         zone_ratios = _fit_zones(zones[:, :-1], frequencies) / frequencies
         radius = SETTINGS.composition_radius
         self.log_sums = np.zeros(len(codes) + 1)  # of the letters' probabilities, up to each index of `codes`
-        sum_log_probabilities(
-            codes,
-            offsets,
-            order,
-            context_ratios,
-            zone_ratios,
-            radius * frequencies,
-            radius,
-            np.zeros(base),
-            self.log_sums,
-        )
+        chain = Chain(order, context_ratios, zone_ratios, radius * frequencies, radius)
+        sum_log_probabilities(codes, offsets, chain, np.zeros(base), self.log_sums)
         self._probabilities = np.exp(np.diff(self.log_sums).astype(np.float32))
+        self._alternatives = Alternatives(
+            max_period=SETTINGS.max_tandem_period,
+            tandem_weight=SETTINGS.tandem_weight / SETTINGS.max_tandem_period,
+            fidelity=SETTINGS.tandem_fidelity,
+            skewed_weight=SETTINGS.skewed_weight,
+            alphas=SETTINGS.skewed_pseudocounts * frequencies,
+        )
 
     def weigh_alternatives(self, starts: NDArray[np.int64], width: int) -> Floats:
         """For windows of known letters, P(window | the whole model) / P(window | the chain), which is at least 1."""
-        periods, alphas = SETTINGS.max_tandem_period, SETTINGS.skewed_pseudocounts * self._frequencies
-        tandem = periods, SETTINGS.tandem_weight / periods, SETTINGS.tandem_fidelity
-        codes, weight, factors = self.sequences.codes, SETTINGS.skewed_weight, np.empty(len(starts))
-        weigh_alternatives(codes, self._probabilities, starts, width, tandem, weight, alphas, alphas.copy(), factors)
+        seen, factors = np.empty(self.sequences.alphabet.size), np.empty(len(starts))
+        weigh_alternatives(self.sequences.codes, self._probabilities, starts, width, self._alternatives, seen, factors)
         return factors
 
 

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.bayesian.null_model import Floats, NullModel
+from motiftui.algorithms.discover.bayesian.kernels import Placement, Text
+from motiftui.algorithms.discover.bayesian.null_model import Floats, LocalNullModel
 from motiftui.algorithms.discover.bayesian.settings import SETTINGS, CountPrior
 from motiftui.algorithms.discover.positions import list_regions
 from motiftui.model.sequences import SequenceSet
@@ -19,10 +19,11 @@ class Priors:
         self.sequences, self.both_strands, self.widths = sequences, both_strands, widths
         self.strands = 2 if both_strands else 1
         alphabet = sequences.alphabet
-        self.null = NullModel(sequences)
+        self.null = LocalNullModel(sequences)
         self.background = sequences.frequencies(both_strands)
         padded = np.append(sequences.codes, np.full(2, alphabet.unknown, np.uint8)).astype(np.uint16)
-        self.pair_codes = padded[:-1] * np.uint16(alphabet.size + 1) + padded[1:]
+        pairs = padded[:-1] * np.uint16(alphabet.size + 1) + padded[1:]
+        self.text = Text(sequences.codes, pairs, sequences.offsets, self.null.log_sums)
         regions = list_regions(sequences)
         self.regions, self.region_log_priors = list(regions), np.log(list(regions.values()))
         self.width_log_priors = _width_log_priors(widths)
@@ -39,16 +40,16 @@ class Priors:
         in_runs = np.maximum(self._run_lengths - width + 1, 0)
         return np.bincount(self._run_owners, in_runs, len(self.sequences)).astype(np.float64)
 
-    def place_sites(self, width: int, region: int) -> tuple[NDArray[np.int64], Floats]:
-        """For each sequence, the first and past-the-last start in `codes` of a window centred in the region; and
-        log P(a site lies at one start, on one strand) outside and inside it. Both have shape (sequences, 2)."""
+    def place_sites(self, width: int, region: int) -> Placement:
+        """A window is in the region if its centre is."""
         starts, lengths = self.regions[region].bounds(self.sequences.lengths)
         starts = self.sequences.offsets[:-1] + starts - width // 2
         anywhere = 1 / np.maximum(self.count_windows(width), 1)
         share = SETTINGS.region_share if region else 0
         outside = (1 - share) * anywhere
         inside = outside + share * np.maximum(1 / np.maximum(lengths, 1), anywhere)
-        return np.column_stack([starts, starts + lengths]), np.log(np.column_stack([outside, inside]) / self.strands)
+        log_priors = np.log(np.column_stack([outside, inside]) / self.strands)
+        return Placement(np.column_stack([starts, starts + lengths]), log_priors)
 
 
 def _width_log_priors(widths: range) -> Floats:

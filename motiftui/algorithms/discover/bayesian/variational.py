@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import find_best_segment
 from motiftui.algorithms.discover.bayesian.kernels import (
+    LikelyWindows,
     count_sites,
     score_columns,
     score_windows,
@@ -56,9 +58,7 @@ class _ForwardPass(NamedTuple):
     """The evidence, and the arguments of `sum_backward`."""
 
     evidence: float
-    starts: NDArray[np.int64]
-    odds: Floats
-    bounds: NDArray[np.int64]
+    windows: LikelyWindows
     before: Floats
     count_weights: Floats
     log_ratios: Floats  # the log likelihood ratio of the whole set, under each count prior
@@ -66,17 +66,16 @@ class _ForwardPass(NamedTuple):
 
 def fit_step(priors: Priors, posterior: Posterior) -> Fit:
     """One step: the evidence and the sites under a posterior, and the posterior that those sites lead to."""
-    sequences, width = priors.sequences, len(posterior.matrix)
-    evidence, starts, probabilities, bounds, before, count_weights, _ = _run_forward(priors, posterior)
-    sum_backward(starts, probabilities, bounds, width, before, count_weights)  # turns the odds into probabilities
-    margin = max(SETTINGS.flank, priors.widths[0] - width)
-    tallies = np.zeros((width + 2 * margin, sequences.alphabet.size + 2))
-    log_null, cutoff = priors.null.log_sums, SETTINGS.min_counted_probability
-    count_sites(sequences.codes, sequences.offsets, log_null, starts, probabilities, bounds, margin, cutoff, tallies)
-    region = _choose_region(priors, width, starts, bounds, probabilities.sum(axis=1))
+    evidence, windows, before, count_weights, _ = _run_forward(priors, posterior)
+    sum_backward(windows, before, count_weights)
+    margin, cutoff = max(SETTINGS.flank, priors.widths[0] - windows.width), SETTINGS.min_counted_probability
+    tallies = np.zeros((windows.width + 2 * margin, priors.sequences.alphabet.size + 2))
+    count_sites(priors.text, windows, margin, cutoff, tallies)
+    probabilities = windows.odds.sum(axis=1)
+    region = _choose_region(priors, windows, probabilities)
     next_posterior = _update_posterior(priors, tallies, posterior._replace(region=region))
-    kept = probabilities.sum(axis=1) >= cutoff  # a beam holds many fits
-    return Fit(posterior, evidence, starts[kept], probabilities[kept], next_posterior)
+    kept = probabilities >= cutoff  # a beam holds many fits
+    return Fit(posterior, evidence, windows.starts[kept], windows.odds[kept], next_posterior)
 
 
 def estimate_evidence(priors: Priors, posterior: Posterior, rng: np.random.Generator) -> float:
@@ -117,12 +116,11 @@ def estimate_null_bias(priors: Priors, shuffle_priors: Priors, posterior: Poster
     return max(float((_run_forward(priors, mean).log_ratios + shuffled).max()) - bias, bias)
 
 
-def _choose_region(
-    priors: Priors, width: int, starts: NDArray[np.int64], bounds: NDArray[np.int64], probabilities: Floats
-) -> int:
+def _choose_region(priors: Priors, windows: LikelyWindows, probabilities: Floats) -> int:
     """The region with the highest log prior plus expected log probability of the sites' places."""
     if len(priors.regions) == 1:
         return 0
+    width, starts, _, bounds = windows
     owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
     scores = priors.region_log_priors.copy()
     for region in range(len(scores)):
@@ -138,37 +136,30 @@ def _run_forward(priors: Priors, posterior: Posterior) -> _ForwardPass:
     log(mean over count priors of the product of the sequences' likelihood ratios) + log P(region) - penalty
     - KL divergence
     """
-    sequences, width = priors.sequences, len(posterior.expected_logs)
-    starts, odds = np.empty(len(sequences.codes), np.int64), np.empty((len(sequences.codes), 2))
-    bounds = np.zeros(len(sequences) + 1, np.int64)
-    tables = _make_pair_tables(posterior.expected_logs, priors.both_strands)
-    places = priors.place_sites(width, posterior.region)
-    limits = math.log(SETTINGS.min_window_odds), SETTINGS.max_window_log_odds
-    count = score_windows(
-        priors.pair_codes,
-        sequences.offsets,
-        tables,
-        width,
-        priors.null.log_sums,
-        *places,
-        *limits,
-        starts,
-        odds,
-        bounds,
-    )
-    starts = starts[:count].copy()
-    odds = odds[:count] / priors.null.weigh_alternatives(starts, width)[:, None]
-    before, totals = np.zeros((count, SETTINGS.max_sites)), np.zeros((len(sequences), SETTINGS.max_sites + 1))
-    sum_forward(starts, odds, bounds, width, before, totals)
+    windows = _find_likely_windows(priors, posterior)
+    before = np.zeros((len(windows.starts), SETTINGS.max_sites))
+    totals = np.zeros((len(priors.sequences), SETTINGS.max_sites + 1))
+    sum_forward(windows, before, totals)
 
     ratios = totals @ priors.count_priors.T  # (sequences, count priors)
-    ratios[priors.count_windows(width) == 0] = 1
+    ratios[priors.count_windows(windows.width) == 0] = 1
     log_ratios = np.log(ratios).sum(axis=0)
     log_prior = priors.region_log_priors[posterior.region] - math.log(len(log_ratios)) - posterior.penalty
     evidence = float(np.logaddexp.reduce(log_ratios) + log_prior - posterior.kl_divergence)
     best = log_ratios.argmax()
     count_weights = priors.count_priors[best] / ratios[:, best, None]
-    return _ForwardPass(evidence, starts, odds, bounds, before, count_weights, log_ratios)
+    return _ForwardPass(evidence, windows, before, count_weights, log_ratios)
+
+
+def _find_likely_windows(priors: Priors, posterior: Posterior) -> LikelyWindows:
+    width, letters = len(posterior.expected_logs), len(priors.sequences.codes)
+    bounds = np.zeros(len(priors.sequences) + 1, np.int64)
+    room = LikelyWindows(width, np.empty(letters, np.int64), np.empty((letters, 2)), bounds)
+    tables = _make_pair_tables(posterior.expected_logs, priors.both_strands)
+    limits = math.log(SETTINGS.min_window_odds), SETTINGS.max_window_log_odds
+    count = score_windows(priors.text, tables, priors.place_sites(width, posterior.region), limits, room)
+    starts = room.starts[:count].copy()
+    return room._replace(starts=starts, odds=room.odds[:count] / priors.null.weigh_alternatives(starts, width)[:, None])
 
 
 def _make_pair_tables(log_matrix: Floats, both_strands: bool) -> NDArray[np.float32]:
@@ -191,7 +182,7 @@ def _update_posterior(priors: Priors, tallies: Floats, posterior: Posterior) -> 
     log_marginals = np.logaddexp.reduce(log_joints, axis=1)
     per_column = log_marginals / 2 if palindrome else log_marginals  # a palindrome has each column twice
     gains = per_column + log_inverse_null - SETTINGS.unknown_letter_penalty * unknown_counts
-    kept = _choose_columns(priors, gains, palindrome)
+    kept = find_best_segment(gains, priors.widths, priors.width_log_priors, centred=palindrome)
     counts = counts[kept]
 
     responsibilities = np.exp(log_joints[kept] - log_marginals[kept, None])  # (columns, components)
@@ -211,20 +202,6 @@ def _update_posterior(priors: Priors, tallies: Floats, posterior: Posterior) -> 
         kl_divergence=divergences[: _count_free_columns(len(counts), palindrome)].sum(),
         counts=CountMatrix(counts),
     )
-
-
-def _choose_columns(priors: Priors, gains: Floats, palindrome: bool) -> slice:
-    """The run of columns with the highest sum of gains plus log prior of its width. A palindrome stays centred."""
-    sums = np.concatenate([[0], gains.cumsum()])
-    starts = np.arange(len(gains))[:, None]
-    ends = starts + priors.widths
-    totals = sums.take(ends, mode="clip") - sums[starts] + priors.width_log_priors
-    if palindrome:
-        totals[ends != len(gains) - starts] = -np.inf
-    else:
-        totals[ends > len(gains)] = -np.inf
-    start, width_index = divmod(int(totals.argmax()), len(priors.widths))
-    return slice(start, start + priors.widths[width_index])
 
 
 def _score_components(priors: Priors, counts: Floats) -> tuple[Floats, Floats]:

@@ -12,8 +12,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import find_best_segment
 from motiftui.algorithms.common.seeds import Weights
-from motiftui.algorithms.discover.discriminative.contrast import find_best_segment
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, log_odds
 from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.runtime.context import Context

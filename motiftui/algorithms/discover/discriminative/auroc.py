@@ -7,7 +7,8 @@ sigmoid((target's best score - control's) / softness), less a normal prior's pen
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.discriminative.contrast import Contrast, count_site_letters
+from motiftui.algorithms.common.columns import count_letters
+from motiftui.algorithms.discover.discriminative.contrast import Contrast
 from motiftui.algorithms.discover.discriminative.newton import insert_spacer
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.model.gaps import Gap
@@ -43,7 +44,7 @@ def raise_auroc(
         for own, other, sign in ((0, 1, 1), (1, 0, -1)):
             rivals = slopes @ np.bincount(bins[other], shares[other], len(_SCORES))
             pulls = contrast.target_weights.sum() * shares[own] * rivals[bins[own]]
-            gradient += sign * count_site_letters(sites[own], pulls, len(background))
+            gradient += sign * count_letters(sites[own], len(background), pulls)
             curvature += _weigh_covariance(sites[own], pulls, len(background)) / (2 * softness)
         weights += np.linalg.solve(curvature, gradient.ravel()).reshape(weights.shape)
     unnormalised = np.exp(weights) * background

@@ -16,11 +16,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import count_letters, find_best_segment
 from motiftui.algorithms.common.seeds import Weights
-from motiftui.algorithms.discover.discriminative.kernels import count_letters, read_sites
+from motiftui.algorithms.discover.discriminative.kernels import read_sites
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.model.gaps import Gap, expand_gap
-from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, WeightMatrix, column_entropies, log_odds
+from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, column_entropies, log_odds
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.matrices.best_sites import BestSites, best_sites
@@ -134,7 +135,7 @@ class Contrast:
         chosen = np.flatnonzero(probabilities > SETTINGS.min_site_probability)
         margin = max(SETTINGS.flank, self.widths[0] - width)
         letters = site_letters(self.targets, found, row, chosen, width, margin)
-        counts = count_site_letters(letters, (probabilities * self.target_weights)[chosen], len(self.background))
+        counts = count_letters(letters, len(self.background), (probabilities * self.target_weights)[chosen])
 
         # Columns are judged against the letters around the sites, which may differ from the set's as a whole.
         flanks = counts[:margin].sum(axis=0) + counts[-margin:].sum(axis=0)
@@ -163,21 +164,6 @@ def site_letters(
     unknown = sequences.alphabet.unknown
     read_sites(sequences.codes, sequences.offsets, unknown, chosen, found.starts[row], found.reverse[row], margin, rows)
     return rows
-
-
-def count_site_letters(letters: NDArray[np.uint8], weights: NDArray[np.float64], alphabet_size: int) -> CountMatrix:
-    """The weighted counts of the known letters in sites of shape (sites, columns)."""
-    counts = np.zeros((letters.shape[1], alphabet_size + 1))
-    count_letters(letters, weights, counts)
-    return CountMatrix(counts[:, :-1])
-
-
-def find_best_segment(values: NDArray[np.float64], widths: range) -> slice:
-    """The run of values, of one of these widths, with the highest sum."""
-    sums = np.concatenate([[0], values.cumsum(), np.full(widths[-1], -np.inf)])
-    starts = np.arange(len(values))[:, None]
-    start, width_index = divmod(int((sums[starts + widths] - sums[starts]).argmax()), len(widths))
-    return slice(start, start + widths[width_index])
 
 
 def _bin_scores(scores: NDArray[np.float32], weights: Weights) -> NDArray[np.float32]:

@@ -1,4 +1,4 @@
-"""Reading and counting the letters around sites."""
+"""Reading the letters around sites."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,11 +26,3 @@ def read_sites(
             position = first + (span - 1 - column if reverse[sequence] else column)
             letter = letters[position] if 0 <= position < len(letters) else unknown
             rows[row, column] = unknown - 1 - letter if reverse[sequence] and letter != unknown else letter
-
-
-@kernel
-def count_letters(rows: NDArray[np.uint8], weights: NDArray[np.float64], counts: NDArray[np.float64]) -> None:
-    """Add each row's weight to `counts[column, letter]`, which has a last column for unknown letters."""
-    for row in range(len(rows)):
-        for column in range(rows.shape[1]):
-            counts[column, rows[row, column]] += weights[row]

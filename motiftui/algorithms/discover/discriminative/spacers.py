@@ -9,14 +9,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import count_letters, find_best_segment
 from motiftui.algorithms.common.seeds import DUPLICATE_SEED_SIMILARITY
-from motiftui.algorithms.discover.discriminative.contrast import (
-    Candidate,
-    Contrast,
-    count_site_letters,
-    find_best_segment,
-    site_letters,
-)
+from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast, site_letters
 from motiftui.algorithms.discover.discriminative.newton import insert_spacer
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.model.gaps import Gap
@@ -96,7 +91,7 @@ def _fit_blocks(rows: NDArray[np.uint8], width: int, background: Floats) -> tupl
         return None
 
     # The block grows to its full width, though not into the anchor, whose own edge may be spacer.
-    first = to_probabilities(count_site_letters(rows[:, :width], posteriors.sum(axis=1), 4), background)
+    first = to_probabilities(count_letters(rows[:, :width], 4, posteriors.sum(axis=1)), background)
     kept = _find_block(first, background)
     following, distances = np.ascontiguousarray(rows[:, kept.stop :]), distances + width - kept.stop
     shortest, posteriors = distances[0], np.pad(posteriors, ((0, 0), (width - kept.stop, 0)))
@@ -121,9 +116,7 @@ def _fit_blocks(rows: NDArray[np.uint8], width: int, background: Floats) -> tupl
         < counts[distances > commonest].sum()
     ):
         distances, counts = distances[distances >= commonest], counts[distances >= commonest]
-    first = to_probabilities(
-        count_site_letters(rows[:, : kept.stop + distances[0]], posteriors.sum(axis=1), 4), background
-    )
+    first = to_probabilities(count_letters(rows[:, : kept.stop + distances[0]], 4, posteriors.sum(axis=1)), background)
     grown = _find_block(first, background)
     lengths = distances + kept.stop - grown.stop
     return np.vstack([first[grown], block]), Gap.from_counts(
@@ -170,7 +163,7 @@ def _estimate_block(following: NDArray[np.uint8], posteriors: Floats, width: int
     padded = np.pad(following, ((0, 0), (0, width)), constant_values=4)
     rows, distances = np.nonzero(posteriors > SETTINGS.min_site_probability)
     sites = sliding_window_view(padded, width, axis=1)[rows, distances]
-    counts = count_site_letters(np.ascontiguousarray(sites), posteriors[rows, distances], 4)
+    counts = count_letters(sites, 4, posteriors[rows, distances])
     missing = counts.sum(axis=1).max() - counts.sum(axis=1, keepdims=True)
     return to_probabilities(counts, (missing + 1) * background)
 

@@ -68,12 +68,3 @@ class ColumnPrior:
         log_marginals(np.ascontiguousarray(counts, np.float64), self._alphas, marginals)
         marginals -= (counts * np.log(background)).sum(axis=1, keepdims=True)
         return np.column_stack([np.zeros(len(counts)), marginals]) + self._log_weights
-
-
-def count_letters(windows: NDArray[np.uint8], size: int) -> Floats:
-    """Of each column of windows of shape (n, width), without unknown letters; shape (width, size)."""
-    width = windows.shape[1]
-    cells = windows + np.arange(width) * (size + 1)
-    return (
-        np.bincount(cells.ravel(), minlength=width * (size + 1)).reshape(width, size + 1)[:, :size].astype(np.float64)
-    )

@@ -8,7 +8,8 @@ needs both evidence and parts that plainly differ.
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, count_letters
+from motiftui.algorithms.common.columns import count_letters
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats
 from motiftui.algorithms.discover.mixtures.model import Mixture, fit_mixture
 from motiftui.model.alphabet import PROTEIN, Alphabet
 from motiftui.stats.deviances import poisson_deviances

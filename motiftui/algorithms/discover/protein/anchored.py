@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, count_letters
+from motiftui.algorithms.common.columns import count_letters
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
 from motiftui.algorithms.discover.protein.components import Component
 from motiftui.algorithms.discover.protein.layout import Layout

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, count_letters
+from motiftui.algorithms.common.columns import count_letters
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats
 from motiftui.algorithms.discover.mixtures.model import Mixture, fit_mixture
 from motiftui.algorithms.discover.mixtures.split import are_different, split_sites
 from motiftui.algorithms.discover.protein.patterns.index import PatternIndex

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, count_letters
+from motiftui.algorithms.common.columns import count_letters
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats
 from motiftui.algorithms.discover.protein.patterns.pattern import Pattern, shift_to_start, spell
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.consensus import any_letter, consensus_columns
+from motiftui.model.consensus import any_letter, consensus_columns, conserved_span
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds, to_probabilities
 from motiftui.model.motif import Anchor, Motif, Rule
 
@@ -58,17 +59,8 @@ def fit_matrix(sites: Windows, prior: ColumnPrior) -> ProbabilityMatrix:
 
 
 def choose_span(sites: Windows, pattern: Pattern, prior: ColumnPrior, widths: range) -> slice:
-    """The columns from the first that is conserved to the last, or as near to that as an allowed width goes."""
-    matrix = fit_matrix(sites, prior)
-    conserved = np.flatnonzero(np.array(spell_columns(sites, pattern, prior)) != any_letter(PROTEIN))
-    start, stop = (int(conserved[0]), int(conserved[-1]) + 1) if len(conserved) else (0, len(matrix))
-    peaks = matrix.max(axis=1)
-    while stop - start > widths[-1]:
-        start, stop = (start + 1, stop) if peaks[start] < peaks[stop - 1] else (start, stop - 1)
-    while stop - start < min(widths[0], len(matrix)):
-        leftwards = stop == len(matrix) or (start > 0 and peaks[start - 1] > peaks[stop])
-        start, stop = (start - 1, stop) if leftwards else (start, stop + 1)
-    return slice(start, stop)
+    """The sites' conserved columns, and any of the pattern's."""
+    return conserved_span(fit_matrix(sites, prior), spell_columns(sites, pattern, prior), PROTEIN, widths)
 
 
 def score_windows(windows: Windows, matrix: ProbabilityMatrix, background: Floats) -> Floats:

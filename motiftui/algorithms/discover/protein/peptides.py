@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, count_letters
+from motiftui.algorithms.common.columns import count_letters
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.pieces import locate_sites
 from motiftui.algorithms.discover.protein.anchored import describe_component
 from motiftui.algorithms.discover.protein.components import AlignedSearch

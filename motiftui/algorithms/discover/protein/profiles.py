@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats, count_letters
+from motiftui.algorithms.common.columns import count_letters, find_best_segment
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats
 from motiftui.algorithms.discover.protein.motifs import Finding, choose_span, make_motif
 from motiftui.algorithms.discover.protein.patterns.pattern import Pattern, shift
 from motiftui.algorithms.discover.protein.patterns.search import MIN_GROUPS
@@ -97,12 +98,9 @@ class ProfileSearch:
         flank = max(_FLANK, self._widths[0] - width)
         windows = self._cut(places, -flank, width + 2 * flank)
         gains = self._column_evidence(windows) - _UNKNOWN_PENALTY * (windows == PROTEIN.unknown).sum(axis=0)
-        sums = np.concatenate([[0], gains.cumsum()])
-        widths = np.arange(len(sums)) - np.arange(len(sums))[:, None]
-        totals = np.where((widths >= self._widths[0]) & (widths <= self._widths[-1]), sums - sums[:, None], -np.inf)
-        start, stop = divmod(int(totals.argmax()), len(sums))
-        whole = (windows[:, start:stop] < PROTEIN.unknown).all(axis=1)
-        return places[whole] + start - flank, stop - start
+        columns = find_best_segment(gains, self._widths)
+        whole = (windows[:, columns] < PROTEIN.unknown).all(axis=1)
+        return places[whole] + columns.start - flank, columns.stop - columns.start
 
     def _choose_sites(self, places: NDArray[np.int64], width: int) -> NDArray[np.int64]:
         """Each group's best window, if it is likelier a site than not. A site is scored without its own counts."""
@@ -156,4 +154,4 @@ class ProfileSearch:
         return cut_around(self._sequences, places, offset, width)
 
     def _groups_at(self, places: NDArray[np.int64]) -> NDArray[np.int32]:
-        return self._groups[np.searchsorted(self._sequences.offsets, places, side="right") - 1]
+        return self._groups[self._sequences.find_owners(places)]

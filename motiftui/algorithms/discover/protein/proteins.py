@@ -58,7 +58,7 @@ def _is_family_motif(finding: Finding | None) -> bool:
 def _describe_domain(sequences: SequenceSet, homology: Homology, domain: Domain, task: Task) -> Finding | None:
     """By its best conserved block."""
     cores = domain.cores[:_DOMAIN_STARTS]
-    owners = np.searchsorted(sequences.offsets, cores, side="right") - 1
+    owners = sequences.find_owners(cores)
     members = np.union1d(domain.members[:_DOMAIN_MEMBERS], owners)
     members = members[np.argsort(homology.copies[members], kind="stable")]
     subset = replace(

@@ -65,7 +65,7 @@ def find_accessible(sequences: SequenceSet) -> NDArray[np.bool_]:
 
 def cut_around(sequences: SequenceSet, places: NDArray[np.int64], shift: int, width: int) -> NDArray[np.uint8]:
     """`cut_windows`, from `shift` letters after these indices of `codes`."""
-    indices = np.searchsorted(sequences.offsets, places, side="right") - 1
+    indices = sequences.find_owners(places)
     return cut_windows(sequences, indices, places - sequences.offsets[indices] + shift, width)
 
 

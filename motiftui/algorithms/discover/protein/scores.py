@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.common.scoring.score import summarise_test
-from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, count_letters
+from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.mixtures.threshold import choose_threshold
 from motiftui.algorithms.discover.protein.motifs import Windows, fit_matrix, score_windows
 from motiftui.model.alphabet import PROTEIN

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.discriminative.contrast import count_site_letters, find_best_segment
+from motiftui.algorithms.common.columns import count_letters, find_best_segment
 from motiftui.algorithms.discover.pieces import locate_sites
 from motiftui.algorithms.discover.repeats.copies import find_copies, find_distinct_loci
 from motiftui.algorithms.discover.shared_words import find_shared_words
@@ -103,7 +103,7 @@ def trace_repeat(
     is_copy = find_copies(rows, margin)
     if is_copy.sum() < max(_MIN_COPY_SHARE * len(rows), 2):
         return None
-    counts = count_site_letters(rows[is_copy], np.ones(is_copy.sum()), 4)
+    counts = count_letters(rows[is_copy], 4)
     return Repeat(to_probabilities(counts, 0.3 + 0.01 * is_copy.sum()), float(is_copy.mean()), sites[is_copy])
 
 
