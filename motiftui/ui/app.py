@@ -116,6 +116,11 @@ class MotifApp(ProjectApp):
         for screen in self.screen_stack:
             for viewport in screen.query(Viewport):
                 viewport.fit()
+        self.screen.refresh()
+
+    def on_resize(self) -> None:
+        if isinstance(self._driver, ImageDriver):
+            self._driver.ask_cell_size()
 
     def on_unmount(self) -> None:
         if self._keyboard_task:

@@ -36,13 +36,14 @@ _SIXEL_COLOURS = 16  # all that a VT340, or xterm as one, has
 # Others may print this question, or know the protocol without its Unicode placeholders. Kitty before 0.28 ignores it.
 _KITTY_TERMINALS = ("xterm-kitty", "xterm-ghostty")
 _ASK_KITTY = "\x1b_Ga=q,i=1,U=1,f=24,s=1,v=1;AAAA\x1b\\"
+_FREE_KITTY_IMAGES = f"\x1b_Ga=d,d=R,x=1,y={0xFFFFFF},q=2\x1b\\"  # only the app's screen has them
 _KITTY_CELL, _KITTY_ZERO, _KITTY_CHUNK = "\U0010eeee", "\u0305", 4096
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"  # with the colours
 _LARGEST_CELL = 200  # pixels
 
 
 class ImagesAvailable(Message):
-    """Logos that are drawn from now on are images."""
+    """Logos that are drawn from now on are images, or images of another size."""
 
 
 def may_show_images() -> bool:
@@ -52,7 +53,7 @@ def may_show_images() -> bool:
 
 
 class ImageDriver(LinuxDriver):
-    _cell = (0, 0)
+    _cell = _reported_cell = (0, 0)
     _is_kitty = False
     _encode: Encoder | None = None
 
@@ -61,21 +62,31 @@ class ImageDriver(LinuxDriver):
         if self.input_tty and not self._encode:
             self.write(_ASK_KITTY + _ASK if os.environ.get("TERM") in _KITTY_TERMINALS else _ASK)
 
+    def stop_application_mode(self) -> None:
+        if self._encode is _encode_kitty:  # it would keep them in memory until its window closes
+            self.write(_FREE_KITTY_IMAGES)
+        super().stop_application_mode()
+
+    def ask_cell_size(self) -> None:
+        """A resize may be a change of font, after which the old images would not fit their cells."""
+        if self._encode:
+            self.write(_ASK)
+
     def process_message(self, message: Message) -> None:
         if not isinstance(message, TerminalAnswer):
             super().process_message(message)
         elif message.kind == "kitty":
             self._is_kitty = message.fields == ["OK"]
         elif message.kind == "cell":
-            self._cell = int(message.fields[1]), int(message.fields[0])
+            self._reported_cell = int(message.fields[1]), int(message.fields[0])
         else:
             self._choose_protocol(message.fields[1:])  # the first is the model
 
     def _choose_protocol(self, attributes: list[str]) -> None:
-        if not all(self._cell):
-            self._cell = _measure_cell(self.fileno)
-        if not all(1 < pixels < _LARGEST_CELL for pixels in self._cell):
+        cell = self._reported_cell if all(self._reported_cell) else _measure_cell(self.fileno)
+        if cell == self._cell or not all(1 < pixels < _LARGEST_CELL for pixels in cell):
             return
+        self._cell = cell
         if self._is_kitty:
             self._encode = _encode_kitty
         elif _SIXEL_ATTRIBUTE in attributes:

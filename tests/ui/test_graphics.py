@@ -62,3 +62,24 @@ def test_logos_are_text_until_the_terminal_says_that_it_shows_images(sample, nam
     assert not re.search("[\U000e0100-\U000fffff]", terminal.received.decode())  # no part of a placeholder
     for cells, png in re.findall(rb"c=(\d+),r=1,q=2,m=0;([^\x1b]+)", terminal.received):
         assert Image.open(io.BytesIO(base64.b64decode(png))).size == (10 * int(cells), 20)
+
+
+def test_kitty_images_follow_a_change_of_font_and_are_freed_on_leaving(sample):
+    def read_heights():
+        terminal.received = b""
+        while terminal.read(1) or not terminal.received:
+            pass
+        images = re.findall(rb"r=1,q=2,m=0;([^\x1b]+)", terminal.received)
+        return {Image.open(io.BytesIO(base64.b64decode(png))).height for png in images}
+
+    terminal = Terminal(sample.path, TERM="xterm-kitty", TMUX="")
+    terminal.sees("▀")
+    terminal.child.send(KITTY + CELL + WITHOUT)
+    assert read_heights() == {20}
+    terminal.child.setwinsize(22, 70)
+    read_heights()
+    assert b"\x1b[16t" in terminal.received
+    terminal.child.send("\x1b[6;26;13t" + WITHOUT)
+    assert read_heights() == {26}
+    terminal.child.send("q")
+    terminal.child.expect(r"\x1b_Ga=d,d=R.*\x1b\[\?1049l")
