@@ -2,10 +2,9 @@
 
 import json
 import os
-import re
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -37,12 +36,22 @@ sqlite3.register_converter("JSON", json.loads)
 class Store:
     """A project file, made on the first write; until then it reads as empty. Each thread has its own connection."""
 
-    def __init__(self, path: Path, error: type[Exception], timeout: float) -> None:
-        """`error` is raised where the file cannot be used, as when it stays locked for `timeout` seconds."""
-        self.path, self._error, self._timeout = path, error, timeout
+    def __init__(
+        self, path: Path, error: type[Exception], timeout: float, upgrade: Callable[["Store"], None] | None = None
+    ) -> None:
+        """`error` is raised where the file cannot be used, as when it stays locked for `timeout` seconds.
+
+        `upgrade` follows the migrations of an older file, in their transaction, for changes that SQL cannot make.
+        """
+        self.path, self._error, self._timeout, self._upgrade = path, error, timeout, upgrade
         self._local = threading.local()
         self._watcher: sqlite3.Connection | None = None
         self._watching = threading.Lock()
+
+    @property
+    def writable(self) -> bool:
+        """A write makes a journal beside the file."""
+        return all(os.access(path, os.W_OK) for path in (self.path, self.path.parent))
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
@@ -80,6 +89,11 @@ class Store:
         with self.reading() as db:
             return list(db.query(sql, parameters))
 
+    def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
+        """The first column of the first row, or None where there is no row."""
+        with self.reading() as db:
+            return next((row[0] for row in db.execute(sql, parameters).fetchall()), None)
+
     def revision(self) -> int | None:
         """A number that changes with every commit. It never waits: None while the file is locked or not yet made."""
         with self._watching, suppress(sqlite3.Error, OSError):
@@ -105,13 +119,24 @@ class Store:
         if empty and not create:
             db.close()
             return None
-        if outdated and not empty and not all(os.access(path, os.W_OK) for path in (self.path, self.path.parent)):
-            db = _upgraded_copy(db)
+        if outdated and not empty and not self.writable:
+            db = _temporary_copy(db)
+            self._migrate(db, empty)
+            db.execute("PRAGMA query_only = ON")  # it refuses changes, as the original would
         elif outdated:
-            with _immediate_transaction(db, first=empty):
-                migrations.apply(db)
+            self._migrate(db, empty)
         self._local.db = db
         return db
+
+    def _migrate(self, db: Database, empty: bool) -> None:
+        self._local.db = db  # for the queries of `upgrade`
+        try:
+            with _immediate_transaction(db, first=empty):
+                migrations.apply(db)
+                if self._upgrade and not empty:
+                    self._upgrade(self)
+        finally:
+            self._local.db = None
 
     def _empty(self) -> Database:
         if not hasattr(self._local, "empty"):
@@ -163,34 +188,22 @@ class Store:
             raise self._error(f"Cannot use {error.filename or self.path}: {error.strerror}.") from error
 
 
-def insert(db: Database, table: str, row: Mapping[str, Any]) -> int:
-    """Several times faster than `Table.insert`, which inspects the schema on each call."""
-    marks = ", ".join("?" * len(row))
-    return db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", _values(row)).lastrowid or 0
+class ImpatientStore(Store):
+    """After a read that waited for a lock in vain, reads are refused at once, until the lock is gone."""
 
+    _lock_error = ""
 
-def update(db: Database, table: str, id: int, changes: Mapping[str, Any]) -> None:
-    db.execute(f"UPDATE {table} SET {' = ?, '.join(changes)} = ? WHERE id = ?", [*_values(changes), id])
-
-
-def search_date(words: Sequence[str], column: str = "created") -> list[str]:
-    """The date, for `contains`, if a word may be part of one: it is slow to work out for every row."""
-    wanted = any(re.fullmatch(r"\d*-[\d-]*|\d{4}", word) for word in words)
-    return [f"date({column}, 'unixepoch', 'localtime')"] if wanted else []
-
-
-def contains(columns: Sequence[str], words: Sequence[str]) -> str:
-    """A condition that each word, bound in order, is in one of the columns, whatever its case."""
-    conditions = []
-    for number in range(1, len(words) + 1):
-        escaped = f"replace(replace(replace(?{number}, '!', '!!'), '%', '!%'), '_', '!_')"
-        # LIKE on each column is three times as fast as searching the columns joined together.
-        conditions.append(" OR ".join(f"{column} LIKE '%' || {escaped} || '%' ESCAPE '!'" for column in columns))
-    return " AND ".join(f"({each})" for each in conditions) or "1"
-
-
-def _values(row: Mapping[str, Any]) -> list[Any]:
-    return [json.dumps(value) if isinstance(value, dict | list) else value for value in row.values()]
+    @contextmanager
+    def reading(self) -> Iterator[Database]:
+        if self._lock_error and self.revision() is None:
+            raise self._error(self._lock_error)
+        self._lock_error = ""
+        try:
+            with super().reading() as db:
+                yield db
+        except self._error as error:
+            self._lock_error = str(error) if self.revision() is None else ""
+            raise
 
 
 def _connect(name: str, timeout: float = 0) -> Database:
@@ -208,14 +221,11 @@ def _empty_database() -> Database:
     return db
 
 
-def _upgraded_copy(original: Database) -> Database:
-    """Of a read-only project in an older format. It is a temporary file, and refuses changes as the original would."""
+def _temporary_copy(original: Database) -> Database:
+    """Closes the original."""
     copy = _connect("")
     with closing(original.conn) as source:
         source.backup(copy.conn)
-    with _immediate_transaction(copy):
-        migrations.apply(copy)
-    copy.execute("PRAGMA query_only = ON")
     return copy
 
 

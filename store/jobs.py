@@ -1,8 +1,9 @@
-"""Queries on jobs in flight. A job's kind names its table."""
+"""Queries that runs and kept results share. A job's kind names its table."""
 
 from collections.abc import Sequence
 
-from .database import Row, Store, update
+from .database import Row, Store
+from .sql import update
 
 ACTIVE = "status IN ('queued', 'running')"
 
@@ -26,11 +27,15 @@ def in_flight(store: Store, kind: str, slurm: bool, begun: bool, limit: int = -1
 
 
 def count_active(store: Store, kind: str) -> int:
-    return store.rows(f"SELECT count(*) AS n FROM {_TABLES[kind]} WHERE {ACTIVE}")[0]["n"]
+    return store.value(f"SELECT count(*) FROM {_TABLES[kind]} WHERE {ACTIVE}")
 
 
 def is_active(store: Store, kind: str, id: int, token: int) -> bool:
     return bool(store.rows(f"SELECT 1 FROM {_TABLES[kind]} WHERE id = ? AND {_TOKEN} = ? AND {ACTIVE}", [id, token]))
+
+
+def named(store: Store, kind: str, name: str) -> list[int]:
+    return [row["id"] for row in store.rows(f"SELECT id FROM {_TABLES[kind]} WHERE name = ? ORDER BY id", [name])]
 
 
 def change(store: Store, kind: str, id: int, changes: Row) -> None:

@@ -1,13 +1,13 @@
 """Queries on motifs and their sites."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from sqlite_utils import Database
+from .database import Row, Store
+from .sql import contains, insert
 
-from .database import Row, Store, contains, insert
-
-_SEARCHED = ("motifs.consensus", "algorithm", "runs.name", "sets.name")
+_JOINED = "motifs JOIN runs ON runs.id = run_id JOIN sets ON sets.id = set_id"
+_SEARCHED = ("motifs.consensus", "motifs.factor", "algorithm", "runs.name", "sets.name")
 ORDERS = {
     "run": "run_id DESC",
     "evalue": "motifs.log10_evalue IS NULL, motifs.log10_evalue",
@@ -26,26 +26,22 @@ def add(store: Store, motifs: Iterable[tuple[Row, bytes]]) -> None:
             insert(db, "sites", {"run_id": row["run_id"], "rank": row["rank"], "packed": packed})
 
 
-def named_in_format_1(store: Store) -> list[Key]:
-    """Those whose stored factor is not the one that is shown."""
+def runs_named_by_format_1(store: Store) -> list[int]:
+    """Those whose motifs have matches to known ones, but no naming."""
+    sql = "SELECT DISTINCT run_id FROM motifs WHERE matches != '[]' AND NOT instr(fields, '\"naming\":')"
+    return [row["run_id"] for row in store.rows(sql)]
+
+
+def rename(store: Store, key: Key, factor: str | None, fields: Row) -> None:
+    with store.writing() as db:
+        sql = "UPDATE motifs SET factor = ?, fields = ? WHERE run_id = ? AND rank = ?"
+        db.execute(sql, [factor, json.dumps(fields), *key])
+
+
+def keys(store: Store, words: Sequence[str] = (), order: str = "run", run_id: int | None = None) -> list[Key]:
+    tables = _JOINED if words else "motifs"
+    condition = contains(_SEARCHED, words) + ("" if run_id is None else f" AND run_id = {run_id:d}")
     with store.reading() as db:
-        sql = "SELECT run_id, rank FROM motifs WHERE matches != '[]' AND json_type(fields, '$.naming') IS NULL"
-        return db.execute(sql).fetchall()
-
-
-def select_factor(db: Database, renamed: Mapping[Key, str] | None, key: str, stored: str) -> str:
-    """SQL for the factor that is shown. `key` and `stored` are SQL too."""
-    if not renamed:
-        return stored
-    db.conn.create_function("renamed", 2, lambda *key: renamed.get(key))
-    return f"coalesce(renamed({key}), {stored})"
-
-
-def keys(store: Store, words: Sequence[str], order: str, run_id: int | None, renamed: Mapping[Key, str]) -> list[Key]:
-    tables = "motifs JOIN runs ON runs.id = run_id JOIN sets ON sets.id = set_id" if words else "motifs"
-    with store.reading() as db:
-        searched = [*_SEARCHED, select_factor(db, renamed, "run_id, rank", "motifs.factor")]
-        condition = contains(searched, words) + ("" if run_id is None else f" AND run_id = {run_id:d}")
         sql = f"SELECT run_id, rank FROM {tables} WHERE {condition} ORDER BY {ORDERS[order]}, run_id DESC, rank"
         return db.execute(sql, words).fetchall()
 
@@ -60,6 +56,5 @@ def get(store: Store, keys: Sequence[Key], with_sites: bool) -> list[Row]:
 
 def history(store: Store) -> list[tuple[int, int, str, str, str, str, bytes]]:
     columns = "run_id, rank, algorithm, sets.name, motifs.consensus, motifs.letters, matrix"
-    tables = "motifs JOIN runs ON runs.id = run_id JOIN sets ON sets.id = set_id"
     with store.reading() as db:
-        return db.execute(f"SELECT {columns} FROM {tables} ORDER BY run_id, rank").fetchall()
+        return db.execute(f"SELECT {columns} FROM {_JOINED} ORDER BY run_id, rank").fetchall()

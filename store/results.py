@@ -3,7 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from .database import Row, Store, contains, insert, search_date
+from .database import Row, Store
+from .sql import contains, insert, search_date
 
 _SEARCHED = ("'a' || id", "name", "note", "kind", "status", "subject", "headline")
 ORDERS = {
@@ -29,13 +30,8 @@ def ids(store: Store, words: Sequence[str] = (), order: str = "id") -> list[int]
 
 def get(store: Store, ids: Sequence[int]) -> list[Row]:
     """Those that exist, in the order given."""
-    sql = "SELECT * FROM results WHERE id IN (SELECT value FROM json_each(?))"
-    rows = {row["id"]: row for row in store.rows(sql, [json.dumps(ids)])}
-    return [rows[id] for id in ids if id in rows]
-
-
-def named(store: Store, name: str) -> list[int]:
-    return [row["id"] for row in store.rows("SELECT id FROM results WHERE name = ? ORDER BY id", [name])]
+    chosen = "json_each(?) AS chosen CROSS JOIN results ON results.id = chosen.value"
+    return store.rows(f"SELECT results.* FROM {chosen} ORDER BY chosen.key", [json.dumps(ids)])
 
 
 def add_part(store: Store, id: int, name: str, packed: bytes) -> None:
@@ -45,8 +41,7 @@ def add_part(store: Store, id: int, name: str, packed: bytes) -> None:
 
 def part(store: Store, id: int, name: str) -> bytes:
     """Empty where there is none."""
-    rows = store.rows("SELECT packed FROM result_parts WHERE result_id = ? AND name = ?", [id, name])
-    return rows[0]["packed"] if rows else b""
+    return store.value("SELECT packed FROM result_parts WHERE result_id = ? AND name = ?", [id, name]) or b""
 
 
 def delete(store: Store, id: int) -> None:

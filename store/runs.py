@@ -1,21 +1,16 @@
 """Queries on runs and sweeps."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from .database import Row, Store, contains, insert, search_date, update
+from .database import Row, Store
 from .jobs import ACTIVE
-from .motifs import Key, select_factor
+from .sql import contains, insert, search_date
 
-_JOINED = "runs JOIN sets ON sets.id = runs.set_id LEFT JOIN sweeps ON sweeps.id = runs.sweep_id"
+_JOINS = "JOIN sets ON sets.id = runs.set_id LEFT JOIN sweeps ON sweeps.id = runs.sweep_id"
 _HELD_OUT = "SELECT json_extract(fields, '$.score.held_out') FROM motifs WHERE run_id = runs.id AND rank = 1"
-_OLD_NAME = (
-    "SELECT 1 FROM motifs WHERE run_id = runs.id AND rank = 1"
-    " AND factor NOT NULL AND json_type(fields, '$.naming') IS NULL"
-)
-_FIRST_MOTIF = f"({_HELD_OUT}) AS held_out, ({_OLD_NAME}) AS named_in_format_1"
-_SELECT = f"SELECT runs.*, sets.name AS set_name, sweeps.name AS sweep_name, {_FIRST_MOTIF} FROM {_JOINED}"
-_SEARCHED = ("runs.id", "runs.name", "note", "algorithm", "status", "sets.name", "sweeps.name", "consensus")
+_COLUMNS = f"runs.*, sets.name AS set_name, sweeps.name AS sweep_name, ({_HELD_OUT}) AS held_out"
+_SEARCHED = ("runs.id", "runs.name", "note", "algorithm", "status", "sets.name", "sweeps.name", "consensus", "factor")
 ORDERS = {
     "id": "runs.id DESC",
     "name": "runs.name = '', runs.name COLLATE NOCASE",
@@ -37,25 +32,19 @@ def add(store: Store, row: Row, inputs: Sequence[Row]) -> int:
         return id
 
 
-def ids(
-    store: Store,
-    words: Sequence[str] = (),
-    order: str = "id",
-    sweep_id: int | None = None,
-    renamed: Mapping[Key, str] | None = None,
-) -> list[int]:
+def ids(store: Store, words: Sequence[str] = (), order: str = "id", sweep_id: int | None = None) -> list[int]:
+    condition = contains([*_SEARCHED, *search_date(words, "runs.created")], words)
+    if sweep_id is not None:
+        condition += f" AND sweep_id = {sweep_id:d}"
     with store.reading() as db:
-        searched = [*_SEARCHED, *search_date(words, "runs.created"), select_factor(db, renamed, "runs.id, 1", "factor")]
-        condition = contains(searched, words) + ("" if sweep_id is None else f" AND sweep_id = {sweep_id:d}")
-        sql = f"SELECT runs.id FROM {_JOINED} WHERE {condition} ORDER BY {ORDERS[order]}, runs.id DESC"
+        sql = f"SELECT runs.id FROM runs {_JOINS} WHERE {condition} ORDER BY {ORDERS[order]}, runs.id DESC"
         return [id for (id,) in db.execute(sql, words)]
 
 
 def get(store: Store, ids: Sequence[int]) -> list[Row]:
     """Those that exist, in the order given."""
-    sql = f"{_SELECT} WHERE runs.id IN (SELECT value FROM json_each(?))"
-    rows = {row["id"]: row for row in store.rows(sql, [json.dumps(ids)])}
-    return [rows[id] for id in ids if id in rows]
+    chosen = "json_each(?) AS chosen CROSS JOIN runs ON runs.id = chosen.value"
+    return store.rows(f"SELECT {_COLUMNS} FROM {chosen} {_JOINS} ORDER BY chosen.key", [json.dumps(ids)])
 
 
 def outside_sweeps(store: Store, latest: int) -> list[int]:
@@ -63,10 +52,6 @@ def outside_sweeps(store: Store, latest: int) -> list[int]:
     alone = "SELECT id FROM runs WHERE sweep_id IS NULL"
     sql = f"{alone} AND {ACTIVE} UNION SELECT * FROM ({alone} ORDER BY id DESC LIMIT ?)"
     return [row["id"] for row in store.rows(sql, [latest])]
-
-
-def named(store: Store, name: str) -> list[int]:
-    return [row["id"] for row in store.rows("SELECT id FROM runs WHERE name = ? ORDER BY id", [name])]
 
 
 def status_counts(store: Store) -> dict[str, int]:
@@ -81,11 +66,6 @@ def report(store: Store, id: int) -> Row | None:
     return next(iter(store.rows("SELECT notes, accuracy, details, log FROM reports WHERE run_id = ?", [id])), None)
 
 
-def change(store: Store, id: int, changes: Row) -> None:
-    with store.writing() as db:
-        update(db, "runs", id, changes)
-
-
 def add_report(store: Store, id: int, report: Row) -> None:
     with store.writing() as db:
         insert(db, "reports", {"run_id": id, **report})
@@ -97,7 +77,7 @@ def add_model(store: Store, id: int, packed: bytes) -> None:
 
 
 def model(store: Store, id: int) -> bytes | None:
-    return next((row["packed"] for row in store.rows("SELECT packed FROM models WHERE run_id = ?", [id])), None)
+    return store.value("SELECT packed FROM models WHERE run_id = ?", [id])
 
 
 def clear_results(store: Store, id: int) -> None:

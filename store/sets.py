@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from .database import Row, Store, insert, update
+from .database import Row, Store
+from .sql import insert, update
 
 RECORD_COLUMNS = ("name", "description", "chromosome", "start", "strand", "letters", "aligned")
 
@@ -30,6 +31,10 @@ def every(store: Store) -> list[Row]:
     return store.rows("SELECT * FROM sets ORDER BY id")
 
 
+def names(store: Store) -> set[str]:
+    return {row["name"] for row in store.rows("SELECT name FROM sets")}
+
+
 def find(store: Store, column: str, value: Any) -> list[Row]:
     return store.rows(f"SELECT * FROM sets WHERE {column} = ? ORDER BY id", [value])
 
@@ -45,8 +50,7 @@ def put_extra(store: Store, id: int, name: str, packed: bytes) -> None:
 
 
 def extra(store: Store, id: int, name: str) -> bytes | None:
-    rows = store.rows("SELECT packed FROM set_extras WHERE set_id = ? AND name = ?", [id, name])
-    return rows[0]["packed"] if rows else None
+    return store.value("SELECT packed FROM set_extras WHERE set_id = ? AND name = ?", [id, name])
 
 
 def runs_using(store: Store, id: int) -> list[Row]:
@@ -60,8 +64,7 @@ def delete(store: Store, id: int) -> None:
 
 
 def array(store: Store, id: int, column: str) -> bytes | None:
-    rows = store.rows(f"SELECT {column} FROM set_arrays WHERE set_id = ?", [id])
-    return rows[0][column] if rows else None
+    return store.value(f"SELECT {column} FROM set_arrays WHERE set_id = ?", [id])
 
 
 def records(store: Store, id: int, columns: Sequence[str], indices: Sequence[int] | None = None) -> list[tuple]:
@@ -76,9 +79,8 @@ def records(store: Store, id: int, columns: Sequence[str], indices: Sequence[int
 
 def find_record(store: Store, id: int, text: str, after: int) -> int | None:
     """The index of the next record whose name holds the text."""
-    sql = "SELECT id FROM records WHERE id > ? AND id < ? AND instr(lower(name), lower(?)) LIMIT 1"
-    rows = store.rows(sql, [(id << 32) + after, (id + 1) << 32, text])
-    return rows[0]["id"] - (id << 32) if rows else None
+    sql = "SELECT id - ? FROM records WHERE id > ? AND id < ? AND instr(lower(name), lower(?)) LIMIT 1"
+    return store.value(sql, [id << 32, (id << 32) + after, (id + 1) << 32, text])
 
 
 def stretches(store: Store, id: int, places: Iterable[tuple[int, int, int]]) -> list[bytes]:

@@ -6,8 +6,7 @@ from .database import Row, Store
 
 
 def get(store: Store, key: str) -> Row:
-    rows = store.rows("SELECT value FROM settings WHERE key = ?", [key])
-    return rows[0]["value"] if rows else {}
+    return store.value("SELECT value FROM settings WHERE key = ?", [key]) or {}
 
 
 def put(store: Store, key: str, value: Row) -> None:

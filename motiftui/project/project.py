@@ -1,10 +1,7 @@
 """A project: how the app, the command line and the Python API reach its file."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.jobs import Jobs
@@ -14,23 +11,8 @@ from motiftui.project.results.motifs import Motifs
 from motiftui.project.results.runs import Runs
 from motiftui.project.results.sweeps import Sweeps
 from motiftui.project.sets.sets import Sets
-from motiftui.project.store import LOCK_TIMEOUT, Store
-
-
-class _FailFastStore(Store):
-    _lock_error = ""
-
-    @contextmanager
-    def reading(self) -> Iterator[Any]:
-        if self._lock_error and self.revision() is None:
-            raise InputError(self._lock_error)
-        self._lock_error = ""
-        try:
-            with super().reading() as db:
-                yield db
-        except InputError as error:
-            self._lock_error = str(error) if self.revision() is None else ""
-            raise
+from motiftui.project.store import LOCK_TIMEOUT, ImpatientStore, Store
+from motiftui.project.upgrade import name_old_runs
 
 
 class Project:
@@ -44,7 +26,7 @@ class Project:
         self.path = Path(path or os.environ.get("MOTIFTUI_PROJECT") or "motifs.db").expanduser().resolve()
         if self.path.is_dir():
             raise InputError(f"{self.path} is a folder. A project is one file, such as {self.path / 'motifs.db'}.")
-        self._store = (_FailFastStore if wait_once else Store)(self.path, InputError, timeout)
+        self._store = (ImpatientStore if wait_once else Store)(self.path, InputError, timeout, name_old_runs)
         self.sets = Sets(self._store)
         self.motifs = Motifs(self._store)
         self.run_queue = ProjectRunQueue(self._store, self.sets)

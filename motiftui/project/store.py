@@ -23,6 +23,7 @@ else:
     from motiftui.project.store import database, extract, jobs, motifs, results, runs, sets, settings
 
 LOCK_TIMEOUT = database.LOCK_TIMEOUT
+ImpatientStore = database.ImpatientStore
 Row = database.Row
 Store = database.Store
 extract_runs = extract.extract_runs

@@ -13,14 +13,33 @@ from motiftui.analyses.evaluate.export import accuracy_document
 from motiftui.formats.storage.motifs import PackedMotif, match_to_json
 from motiftui.project.layouts import answer_to_json, summary_to_json
 from motiftui.project.project import Project
+from motiftui.workers.directory import Outcome
 from tests.cli.running import Cli
 from tests.workers.rig import is_sound
 
 
-@pytest.fixture(params=sorted(Path(__file__).with_name("projects").glob("0.1.*.db.gz")), ids=lambda path: path.name)
-def old(request, tmp_path):
-    (tmp_path / "old.db").write_bytes(gzip.decompress(request.param.read_bytes()))
-    return Project(tmp_path / "old.db")
+def unpack_project(name, folder):
+    path = folder / f"{name}.db"
+    path.write_bytes(gzip.decompress((Path(__file__).with_name("projects") / f"{name}.db.gz").read_bytes()))
+    return Project(path)
+
+
+@pytest.fixture
+def old(tmp_path):
+    return unpack_project("0.1.0", tmp_path)
+
+
+@pytest.fixture
+def varied(tmp_path):
+    """A run of each algorithm. Runs 1 and 2 found AP-1, which 0.1.0 named after its best match."""
+    return unpack_project("0.1.0-every-algorithm", tmp_path)
+
+
+def read_tables(path):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.row_factory = sqlite3.Row
+        names = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        return {name: list(map(dict, connection.execute(f"SELECT * FROM {name}"))) for name in names}
 
 
 def schema(path):
@@ -62,7 +81,7 @@ def test_what_an_old_project_holds_is_written_back_with_the_same_keys_and_values
     for written, stored in zip(fields, column("SELECT fields FROM motifs ORDER BY run_id, rank"), strict=True):
         if stored["score"] and not stored["score"]["held_out"]:
             stored["score"]["log10_pvalue"] = None  # a fitted score is no test
-        for key, value in stored.items():  # a rule or score may gain keys
+        for key, value in stored.items():  # a rule, a score or the details may gain keys
             assert written[key].items() >= value.items() if isinstance(value, dict) else written[key] == value
     stored_matches = [match for each in column("SELECT matches FROM motifs ORDER BY run_id, rank") for match in each]
     for match, stored in zip((match for each in motifs for match in each.matches), stored_matches, strict=True):
@@ -129,12 +148,58 @@ def test_deleting_gives_the_disk_back(made, old, sample):
     assert is_sound(project.path)
 
 
-def test_filters_search_the_factor_that_is_shown(old):
-    with closing(sqlite3.connect(old.path)) as connection, connection:
-        for table in ("runs", "motifs"):
-            connection.execute(f"UPDATE {table} SET factor = 'outdated'")
-    assert old.runs.get(1).factor != "outdated"
-    assert old.runs.ids("outdated") == [run.id for run in old.runs.all()[::-1] if run.factor == "outdated"]
-    assert (1, 1) not in old.motifs.keys("outdated")
-    old.motifs.new_names[1, 1] = "Homeo: PAX6"
-    assert old.runs.ids("pax6") == [1] and old.motifs.keys("pax6") == [(1, 1)]
+def test_an_upgrade_changes_nothing_stored_but_the_names_of_motifs(varied):
+    before = read_tables(varied.path)
+    varied.runs.all()
+    after = read_tables(varied.path)
+    del before["_sqlite_migrations"], before["sqlite_sequence"]
+    for motif in before["motifs"]:  # its old name is that of its first match, which stays
+        best = next(iter(json.loads(motif["matches"])), {})
+        assert motif["factor"] == (best["name"] if best.get("convincing") else None)
+    for table, rows in before.items():
+        for was, now in zip(rows, after[table], strict=True):
+            was.pop("factor", None)
+            assert json.loads(now.get("fields", "{}")).items() >= json.loads(was.pop("fields", "{}")).items()
+            assert now.items() >= was.items()
+
+
+def test_an_old_run_of_any_algorithm_is_shown_and_exported(varied):
+    cli, runs = Cli(varied), varied.runs.all()
+    assert len({run.algorithm for run in runs}) == 18
+    for run in runs:
+        assert run.title in cli("show", run.id).stdout
+        assert len(cli.json("show", run.id)["motifs"]) == run.motif_count
+        assert "motiftui 0.1.0" in cli("export", run.id, "--format", "html").stdout
+        assert varied.runs.request_again(run, {}).algorithm == run.algorithm
+
+
+def test_an_old_p_value_that_is_no_test_is_kept_among_the_details(varied):
+    fields = next(json.loads(row["fields"]) for row in read_tables(varied.path)["motifs"] if row["run_id"] == 2)
+    motif = Cli(varied).json("show", 2)["motifs"][0]
+    assert motif["score"]["log10_pvalue"] is None
+    assert motif["details"]["log10 p-value, fitted"] == fields["score"]["log10_pvalue"] < -5
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_old_motifs_are_named_by_family_once_and_filters_search_that_name(varied, writable, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: writable)
+    assert varied.runs.get(2).factor.startswith("AP-1/ATF: ")
+    monkeypatch.delattr("motiftui.project.upgrade.name_run_motifs")
+    project = Project(varied.path) if writable else varied
+    assert project.motifs.one((2, 1)).factor == project.runs.get(2).factor
+    assert 2 in project.runs.ids("ap-1/atf") and (2, 1) in project.motifs.keys("ap-1/atf")
+
+
+def test_a_damaged_old_run_does_not_keep_the_project_shut(varied):
+    with closing(sqlite3.connect(varied.path)) as connection, connection:
+        connection.execute("UPDATE motifs SET matches = '[{' WHERE run_id = 1")
+    assert varied.runs.get(2).factor.startswith("AP-1/ATF: ")
+
+
+def test_the_result_of_a_worker_that_started_before_the_upgrade_is_named_too(varied):
+    stored = varied.motifs.one((2, 1), with_sites=True)
+    packed = PackedMotif.of(stored.motif)
+    del packed.fields["naming"]
+    (id,) = varied.runs.queue([varied.runs.request_again(varied.runs.get(2), {})], None, None)
+    varied.run_queue.finish([(varied.run_queue.entry(id), Outcome("done", [packed], [stored.matches]))])
+    assert varied.runs.get(id).factor.startswith("AP-1/ATF: ")

@@ -71,7 +71,7 @@ class Jobs:
 
     @property
     def writable(self) -> bool:
-        return all(os.access(path, os.W_OK) for path in (self._store.path, self.home.parent))
+        return self._store.writable
 
     def ensure_supervisor(self) -> None:
         """If no supervisor is at work, record the runs that have ended, and start one for the rest."""

@@ -7,6 +7,7 @@ from motiftui.formats.storage.motifs import match_to_json
 from motiftui.model.sites import SITE
 from motiftui.project.sets.sets import Sets
 from motiftui.project.store import Row, Store, job_queries, motif_queries, result_queries, run_queries
+from motiftui.project.upgrade import name_old_run
 from motiftui.stats.comparison.accuracy import Accuracy, evaluate
 from motiftui.workers.directory import Outcome
 
@@ -41,7 +42,9 @@ def store_run(store: Store, sets: Sets, id: int, outcome: Outcome, log: str) -> 
         changes |= {name: rows[0][name] for name in ("consensus", "factor", "log10_evalue", "auroc")}
     changes["motif_count"] = len(rows)
     changes["correlation"] = (accuracy.correlation or 0.0) if accuracy else None
-    run_queries.change(store, id, changes)
+    job_queries.change(store, "run", id, changes)
+    if rows and "naming" not in rows[0]["fields"]:  # its worker started before an upgrade
+        name_old_run(store, id)
 
 
 def _accuracy(store: Store, sets: Sets, run_id: int, outcome: Outcome) -> Accuracy | None:

@@ -14,6 +14,7 @@ from motiftui.project.jobs.naming import guess_set_group, stage_library
 from motiftui.project.jobs.outcomes import store_result, store_run
 from motiftui.project.layouts import slurm_from_json
 from motiftui.project.results.motifs import Motifs
+from motiftui.project.rows import from_row
 from motiftui.project.sets.referred import find_referred_set
 from motiftui.project.sets.sets import Sets
 from motiftui.project.store import Row, Store, job_queries, result_queries, run_queries
@@ -160,14 +161,5 @@ class ProjectRunQueue:
 
 
 def _entry_from_row(kind: JobKind, row: Row) -> QueueEntry:
-    return QueueEntry(
-        id=row["id"],
-        token=row["token"],
-        status=row["status"],
-        home=row["home"],
-        threads=row["threads"],
-        cancelling=row["cancelling"],
-        slurm=None if row["slurm"] is None else slurm_from_json(row["slurm"]),
-        job=row["job"],
-        kind=kind,
-    )
+    slurm = None if row["slurm"] is None else slurm_from_json(row["slurm"])
+    return from_row(QueueEntry, row, slurm=slurm, kind=kind)

@@ -1,11 +1,16 @@
 """What a run and a kept result have in common."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
 
 from motiftui.project.layouts import slurm_from_json
-from motiftui.project.store import Row
+from motiftui.project.names import validate_name, validate_note
+from motiftui.project.rows import from_row
+from motiftui.project.store import Row, Store, job_queries
 from motiftui.workers.slurm.options import SlurmOptions
+from motiftui.workers.supervision.run_queue import JobKind
 
 ACTIVE_STATUSES = ("queued", "running")
 
@@ -33,9 +38,39 @@ class StoredJob:
         return self.status in ACTIVE_STATUSES
 
 
-def read_job_fields(row: Row) -> dict[str, Any]:
-    """The fields of a `StoredJob`, from a row of the runs or of the results."""
-    return {field.name: row[field.name] for field in fields(StoredJob)} | {
-        "slurm": None if row["slurm"] is None else slurm_from_json(row["slurm"]),
-        "bad_input": bool(row["bad_input"]),
-    }
+Job = TypeVar("Job", bound=StoredJob)
+
+
+class StoredJobs(ABC, Generic[Job]):
+    """A project's runs, or its kept results."""
+
+    kind: ClassVar[JobKind]
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @abstractmethod
+    def ids(self, text: str = "", order: str = "id") -> list[int]:
+        """Of those that mention each word of the text; the newest first, unless ordered otherwise."""
+
+    @abstractmethod
+    def many(self, ids: Sequence[int]) -> list[Job]:
+        """Those that exist, in the order given."""
+
+    def all(self) -> list[Job]:
+        return self.many(self.ids()[::-1])
+
+    def named(self, name: str) -> list[int]:
+        """Their ids, the oldest first."""
+        return job_queries.named(self._store, self.kind, name) if name else []
+
+    def rename(self, job: Job, name: str) -> None:
+        job_queries.change(self._store, self.kind, job.id, {"name": name.strip() and validate_name(name)})
+
+    def set_note(self, job: Job, note: str) -> None:
+        job_queries.change(self._store, self.kind, job.id, {"note": validate_note(note)})
+
+
+def job_from_row(kind: type[Job], row: Row, **converted: Any) -> Job:
+    slurm = None if row["slurm"] is None else slurm_from_json(row["slurm"])
+    return from_row(kind, row, slurm=slurm, bad_input=bool(row["bad_input"]), **converted)

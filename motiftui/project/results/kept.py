@@ -15,9 +15,9 @@ from motiftui.formats.storage.values import pack_values, unpack_values
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.outcomes import store_result
-from motiftui.project.jobs.stored_job import StoredJob, read_job_fields
-from motiftui.project.names import validate_name, validate_note
-from motiftui.project.store import Row, Store, job_queries, result_queries
+from motiftui.project.jobs.stored_job import StoredJob, StoredJobs, job_from_row
+from motiftui.project.names import validate_name
+from motiftui.project.store import Row, Store, result_queries
 from motiftui.workers.analysis import Destination, request_to_permit
 from motiftui.workers.directory import Outcome
 from motiftui.workers.permits import permit_name, write_permit
@@ -70,28 +70,28 @@ class AnalysisRequest:
         return [*self.references.files(), *words, *(part for word in words for part in word.split(","))]
 
 
-class Results:
+class Results(StoredJobs[KeptResult]):
+    kind = "result"
+
     def __init__(self, store: Store, jobs: Jobs) -> None:
-        self._store, self._jobs = store, jobs
+        super().__init__(store)
+        self._jobs = jobs
 
     def ids(self, text: str = "", order: str = "id") -> list[int]:
-        """Of those that mention each word of the text; the newest first, unless ordered otherwise."""
         return result_queries.ids(self._store, text.split(), order)
 
     def many(self, ids: Sequence[int]) -> list[KeptResult]:
-        return list(map(_result_from_row, result_queries.get(self._store, ids)))
-
-    def all(self) -> list[KeptResult]:
-        return self.many(self.ids()[::-1])
+        return [
+            job_from_row(KeptResult, row, output=(row["destination"] or {}).get("path"))
+            for row in result_queries.get(self._store, ids)
+        ]
 
     def find(self, key: int | str) -> KeptResult | None:
         """By its label or its number, or the latest of that name."""
         text = str(key).strip()
         number = _LABEL.fullmatch(text)
         found = self.many([int(number[1])]) if number else []
-        if text and not found:
-            found = self.many(result_queries.named(self._store, text)[-1:])
-        return next(iter(found), None)
+        return next(iter(found or self.many(self.named(text)[-1:])), None)
 
     def get(self, key: int | str) -> KeptResult:
         if (found := self.find(key)) is None:
@@ -154,12 +154,6 @@ class Results:
             store_result(self._store, id, outcome, "")
         return self.get(id)
 
-    def rename(self, kept: KeptResult, name: str) -> None:
-        job_queries.change(self._store, "result", kept.id, {"name": name.strip() and validate_name(name)})
-
-    def set_note(self, kept: KeptResult, note: str) -> None:
-        job_queries.change(self._store, "result", kept.id, {"note": validate_note(note)})
-
     def delete(self, kept: KeptResult) -> None:
         with self._store.deleting():
             if (now := self.get(kept.id)).active:
@@ -189,13 +183,3 @@ def _describe_subject(options: AnalysisSpec) -> str:
     if not all(getattr(options, name) for name in options.arguments):
         words += options.flags(but=options.arguments)
     return " ".join(words)
-
-
-def _result_from_row(row: Row) -> KeptResult:
-    return KeptResult(
-        **read_job_fields(row),
-        kind=row["kind"],
-        subject=row["subject"],
-        headline=row["headline"],
-        output=(row["destination"] or {}).get("path"),
-    )

@@ -17,14 +17,14 @@ from motiftui.formats.text import read_text
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.parameters import spell_command, spell_flag
 from motiftui.project.jobs.jobs import Jobs
-from motiftui.project.jobs.stored_job import StoredJob, read_job_fields
+from motiftui.project.jobs.stored_job import StoredJob, StoredJobs, job_from_row
 from motiftui.project.layouts import accuracy_from_json, slurm_from_json
-from motiftui.project.names import validate_name, validate_note
+from motiftui.project.names import validate_name
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.sets.importing import load_control_set
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.sets import Sets
-from motiftui.project.store import Row, Store, extract_runs, run_queries, setting_queries
+from motiftui.project.store import Row, Store, extract_runs, job_queries, run_queries, setting_queries
 from motiftui.stats.comparison.accuracy import Accuracy
 from motiftui.workers.slurm.options import SlurmOptions
 
@@ -111,23 +111,21 @@ class Request:
         return self.prepared.cautions(self.target.summary.shape)
 
 
-class Runs:
+class Runs(StoredJobs[Run]):
+    kind = "run"
+
     def __init__(self, store: Store, sets: Sets, motifs: Motifs, jobs: Jobs) -> None:
-        self._store, self._sets, self._motifs, self._jobs = store, sets, motifs, jobs
+        super().__init__(store)
+        self._sets, self._motifs, self._jobs = sets, motifs, jobs
 
     def ids(self, text: str = "", order: str = "id", sweep_id: int | None = None) -> list[int]:
-        """Of the runs that mention each word of the text; the newest first, unless ordered otherwise."""
-        return run_queries.ids(self._store, text.split(), order, sweep_id, self._motifs.new_names if text else {})
+        return run_queries.ids(self._store, text.split(), order, sweep_id)
 
     def many(self, ids: Sequence[int]) -> list[Run]:
-        rows = run_queries.get(self._store, ids)
-        for row in rows:
-            if row["named_in_format_1"]:
-                row["factor"] = self._motifs.one((row["id"], 1)).factor
-        return list(map(_run_from_row, rows))
-
-    def all(self) -> list[Run]:
-        return self.many(self.ids()[::-1])
+        return [
+            job_from_row(Run, row, held_out=None if row["held_out"] is None else bool(row["held_out"]))
+            for row in run_queries.get(self._store, ids)
+        ]
 
     def outside_sweeps(self, latest: int) -> list[Run]:
         """The active runs that are in no sweep, and the latest such runs."""
@@ -140,9 +138,6 @@ class Runs:
         if not (runs := self.many(ids[-1:])):
             raise InputError(f"There is no run {text} in {self._store.path}.")
         return runs[0]
-
-    def named(self, name: str) -> list[int]:
-        return run_queries.named(self._store, name) if name else []
 
     def status_counts(self) -> dict[str, int]:
         return run_queries.status_counts(self._store)
@@ -200,18 +195,12 @@ class Runs:
         changes = dict.fromkeys(forgotten + summary) | dict.fromkeys(("cancelling", "bad_input", "motif_count"), 0)
         with self._store.writing():
             run_queries.clear_results(self._store, run.id)
-            run_queries.change(self._store, run.id, changes | self._jobs.new_attempt(slurm))
+            job_queries.change(self._store, self.kind, run.id, changes | self._jobs.new_attempt(slurm))
 
     def slurm_options(self, changes: Mapping[str, Any] | None = None) -> SlurmOptions:
         """Those of the project's last SLURM run, with changes."""
         last = slurm_from_json(setting_queries.get(self._store, "slurm"))
         return SlurmOptions.parse({**last.values(), **(changes or {})})
-
-    def rename(self, run: Run, name: str) -> None:
-        run_queries.change(self._store, run.id, {"name": name.strip() and validate_name(name)})
-
-    def set_note(self, run: Run, note: str) -> None:
-        run_queries.change(self._store, run.id, {"note": validate_note(note)})
 
     def delete(self, ids: Sequence[int]) -> None:
         with self._store.deleting():
@@ -241,22 +230,3 @@ class Runs:
                 raise InputError(f"Run {value} has no motifs.")
             return {"content": pack_motifs([PackedMotif.of(stored.motif) for stored in motifs])}
         return {"set_id": load_control_set(self._sets, value, target).id}
-
-
-def _run_from_row(row: Row) -> Run:
-    return Run(
-        **read_job_fields(row),
-        algorithm=row["algorithm"],
-        set_id=row["set_id"],
-        set_name=row["set_name"],
-        sweep_id=row["sweep_id"],
-        sweep_name=row["sweep_name"],
-        checksum=row["checksum"],
-        motif_count=row["motif_count"],
-        consensus=row["consensus"],
-        factor=row["factor"],
-        log10_evalue=row["log10_evalue"],
-        auroc=row["auroc"],
-        held_out=None if row["held_out"] is None else bool(row["held_out"]),
-        correlation=row["correlation"],
-    )

@@ -11,8 +11,10 @@ from typing import Any
 from motiftui.algorithms.registry import spec_of
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.jobs.jobs import Jobs
+from motiftui.project.jobs.stored_job import ACTIVE_STATUSES
 from motiftui.project.names import unique_name, validate_name
 from motiftui.project.results.runs import Request, Run, Runs
+from motiftui.project.rows import from_row
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.store import Store, run_queries
 from motiftui.units import format_count, format_duration
@@ -35,7 +37,7 @@ class Sweep:
 
     @property
     def left(self) -> int:
-        return self.counts.get("queued", 0) + self.counts.get("running", 0)
+        return sum(self.counts.get(status, 0) for status in ACTIVE_STATUSES)
 
     @property
     def status(self) -> str:
@@ -132,10 +134,7 @@ class Sweeps:
         self._store, self._runs, self._jobs = store, runs, jobs
 
     def all(self) -> list[Sweep]:
-        return [
-            Sweep(row["id"], row["name"], row["created"], row["varied"], row["counts"])
-            for row in run_queries.sweeps(self._store)
-        ]
+        return [from_row(Sweep, row) for row in run_queries.sweeps(self._store)]
 
     def get(self, key: int | str) -> Sweep:
         """By name, or by id."""

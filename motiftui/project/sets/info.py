@@ -7,6 +7,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.sequences import SetKind
 from motiftui.model.sets.history import Step, find_last_value
 from motiftui.project.layouts import answer_from_json, step_from_json, summary_from_json
+from motiftui.project.rows import from_row
 from motiftui.project.sets.answer import PlantedAnswer
 from motiftui.project.sets.summary import Summary
 from motiftui.project.store import Row
@@ -46,16 +47,11 @@ class SetInfo:
 
 def info_from_row(row: Row) -> SetInfo:
     try:
-        return SetInfo(
-            id=row["id"],
-            name=row["name"],
-            created=row["created"],
-            source=row["source"],
-            checksum=row["checksum"],
+        return from_row(
+            SetInfo,
+            row,
             summary=summary_from_json(row["summary"]),
             answer=answer_from_json(row["answer"]) if row["answer"] else None,
-            kind=row["kind"],
-            library=row["library"],
             history=tuple(map(step_from_json, row["history"])),
         )
     except (KeyError, TypeError):
