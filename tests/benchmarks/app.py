@@ -9,12 +9,16 @@ import statistics
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 import pexpect
 
 from motiftui.analyses.running import pack_result
+from motiftui.formats.motifs.dialects.meme import write_meme
+from motiftui.formats.motifs.libraries import load_library
 from motiftui.model.sites import make_sites
 from motiftui.project.project import Project
 from motiftui.project.results.analyses import analyse_here, request_analysis
@@ -45,17 +49,18 @@ TOUR = [
     ("Runs: sort", "s"), ("filter", "/"), ("filter: a letter", "g"),
 ]  # fmt: skip
 
-# Each analysis's words, and the keys that follow Enter on it. Enrich and scan give over 10,000 rows.
+# Each analysis's words, and the keys that follow Enter on it. Each but study has about 10,000 rows or motifs, or more.
 TOY = SAMPLES / "toy"
 ANALYSES = {
     "enrich jaspar blood brain liver muscle": "right right down pagedown s / g a esc",
+    "enrich LIBRARY chip": "right down pagedown s / g a esc",
     "scan jaspar:vertebrates chip": "down pagedown s / g a esc enter esc right",
     "presence jaspar:vertebrates chip": "down pagedown s right",
-    "identify jaspar:GATA2,jaspar:CTCF,jaspar:KLF4 --top 10000": "down pagedown s",
-    "central jaspar chip": "down pagedown s",
-    "cluster jaspar": "down pagedown enter down esc",
-    "spacing jaspar:GATA2 chip --against jaspar:vertebrates": "down pagedown right",
-    f"variants jaspar {TOY / 'variants.vcf'} --genome {TOY / 'genome.fa.gz'}": "down pagedown s",
+    "identify jaspar:GATA2,jaspar:CTCF,jaspar:KLF4,jaspar:SOX2 --top 10000": "down pagedown s",
+    "central LIBRARY chip": "down pagedown s",
+    "cluster LIBRARY": "down pagedown enter down esc",
+    "spacing jaspar:GATA2 chip --against LIBRARY": "down pagedown right",
+    f"variants LIBRARY {TOY / 'variants.vcf'} --genome {TOY / 'genome.fa.gz'}": "down pagedown s",
     "study chip": "down enter esc right",
 }
 # A project, the keys that lead to a list, and those that are timed.
@@ -98,8 +103,20 @@ def build_results(folder):
     with project._store.writing():
         for _ in range(RUNS):
             project.results.keep(request, None, Outcome("done", headline="6 found", packed=packed))
+    library = write_library(folder / "library.meme")
     for words in reversed(ANALYSES):
-        command(*words.split(), "--json", project=project.path)
+        command(*(library if word == "LIBRARY" else word for word in words.split()), "--json", project=project.path)
+
+
+def write_library(path, count=10_000):
+    """JASPAR's matrices again and again, each time with noise."""
+    rng = np.random.default_rng(1)
+    motifs = [
+        replace(motif, id=f"M{number}", matrix=np.array([rng.dirichlet(50 * row + 0.1) for row in motif.matrix]))
+        for number, motif in zip(range(count), cycle(load_library("jaspar").motifs))
+    ]
+    path.write_text("".join(write_meme(motifs)))
+    return path
 
 
 def commands(folder):
@@ -151,7 +168,7 @@ def results(folder):
         print_row("Results", key, *measure(terminal, key))
     for words, keys in ANALYSES.items():
         for key in ["enter", *keys.split()]:
-            print_row(words.split()[0], key, *measure(terminal, key))
+            print_row(" ".join(words.split()[:2]), key, *measure(terminal, key))
         for key in ("esc", "down"):
             response(terminal, key)
     terminal.child.close(force=True)
