@@ -1,16 +1,16 @@
-"""Variants from VCF and BCF, read by htslib."""
+"""Variants from VCF and BCF. Only the first five fields are used; the others may be huge or malformed."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from motiftui.formats.text import open_text
+from motiftui.formats.text import HEAD, open_text
 from motiftui.model.errors import InputError
 
-_BLOCK = 1 << 22  # characters that htslib is given at once
-_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
+_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT"]
+_RECORD = re.compile(r"([^\t]+)\t([1-9][0-9]{0,11})\t([^\t]*)\t([A-Za-z]+)\t([^\t]+)")
 
 
 class Variant(NamedTuple):
@@ -24,63 +24,47 @@ class Variant(NamedTuple):
 
 
 def read_variants(path: Path) -> Iterator[Variant]:
-    """htslib gets the text through `open_text`, in blocks: on its own it stops at a byte-order mark or empty line."""
+    """Not htslib's reader of text, which stops at a byte-order mark or an empty line."""
     with open_text(path) as text:
-        first = text.readline(_BLOCK)
+        first = text.readline(HEAD)
         if first.startswith("BCF\2"):
-            yield from _parse(path, path)
+            yield from _read_bcf(path)
             return
         lines = ((number, line.strip()) for number, line in enumerate(chain([first], text), 1) if line.strip())
-        header = _read_header(lines, path)
-        for block in _split_blocks(lines):
-            with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".vcf") as file:
-                file.writelines([header, *(f"{line}\t.\t.\t.\n" for _, line in block)])
-                file.flush()
-                yield from _parse(Path(file.name), path, block)
+        _skip_header(lines, path)
+        for number, line in lines:
+            if not (record := _RECORD.match(line)):
+                raise InputError(
+                    f"{path}: line {number:,} is not a VCF record: {line[:60]!r}. It needs CHROM, POS (in plain "
+                    "digits), ID, REF and ALT, separated by tabs."
+                )
+            chromosome, position, id, ref, alts = record.groups()
+            yield from _split_alleles(id, chromosome, int(position) - 1, ref, alts.split(","))
 
 
-def _read_header(lines: Iterator[tuple[int, str]], path: Path) -> str:
-    """Skip to the line of column names, and give a header for the fields that are passed on."""
+def _skip_header(lines: Iterator[tuple[int, str]], path: Path) -> None:
     for _, line in lines:
-        if line.upper().split("\t")[:5] == _COLUMNS[:5]:
-            return "##fileformat=VCFv4.2\n" + "\t".join(_COLUMNS) + "\n"
+        if line.upper().split("\t")[:5] == _COLUMNS:
+            return
         if not line.startswith("#"):
             break
     raise InputError(f"{path} is not VCF: its variants must follow the line {' '.join(_COLUMNS)}, separated by tabs.")
 
 
-def _split_blocks(lines: Iterator[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
-    """Without the fields after ALT: they are not used, and may be huge or malformed."""
-    block, size = [], 0
-    for number, line in lines:
-        fields = "\t".join(line.split("\t", 5)[:5])
-        block.append((number, fields))
-        if (size := size + len(fields)) > _BLOCK:
-            yield block
-            block, size = [], 0
-    if block:
-        yield block
-
-
-def _parse(file: Path, source: Path, lines: Sequence[tuple[int, str]] = ()) -> Iterator[Variant]:
+def _read_bcf(path: Path) -> Iterator[Variant]:
     import pysam  # slow to import
 
     pysam.set_verbosity(0)
-    count = 0
     try:
-        with pysam.VariantFile(str(file)) as records:
+        with pysam.VariantFile(str(path)) as records:
             records.subset_samples([])
             for record in records:
-                if not record.alleles or not record.alleles[0].isalpha() or record.start < 0:
-                    raise ValueError("no position or reference allele")
-                for alt in record.alts or ".":
-                    yield Variant(record.id or "", record.chrom, record.start, record.alleles[0].upper(), alt.upper())
-                count += 1
+                if not record.ref or record.start < 0:
+                    raise ValueError("a record has no position or no reference allele")
+                yield from _split_alleles(record.id or ".", record.chrom, record.start, record.ref, record.alts or ".")
     except (OSError, ValueError) as error:
-        if count >= len(lines):
-            raise InputError(f"{source}: record {count + 1:,} is damaged or cut short.") from error
-        number, line = lines[count]
-        raise InputError(
-            f"{source}: line {number:,} is not a VCF record: {line[:60]!r}. It needs CHROM, POS (in plain digits), ID, "
-            "REF and ALT, separated by tabs."
-        ) from error
+        raise InputError(f"Cannot read {path} as BCF; it may be damaged or cut short: {error}.") from error
+
+
+def _split_alleles(id: str, chromosome: str, start: int, ref: str, alts: Iterable[str]) -> list[Variant]:
+    return [Variant("" if id == "." else id, chromosome, start, ref.upper(), alt.upper() or ".") for alt in alts]

@@ -164,8 +164,7 @@ def test_no_change_is_an_empty_result(tmp_path):
     assert "0 sites gained" in render_result("variants", result, Canvas(80, 24))[0].plain
 
 
-def test_a_vcf_reads_the_same_however_it_was_saved(tmp_path, monkeypatch):
-    monkeypatch.setattr(vcf, "_BLOCK", 30)
+def test_a_vcf_reads_the_same_however_it_was_saved(tmp_path):
     text = to_vcf([(5, "a", "A", "c,GT"), (9, ".", "TG", "T"), (12, "c", "G", ".")])
     expected = [("a", "1", 4, "A", "C"), ("a", "1", 4, "A", "GT"), ("", "1", 8, "TG", "T"), ("c", "1", 11, "G", ".")]
     with_samples = text.replace("INFO\n", "INFO\tFORMAT\tS1\n").replace(".\n", "DP=3\tGT\t0/1\n")
