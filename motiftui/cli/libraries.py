@@ -7,6 +7,7 @@ import click
 
 from motiftui.cli.options import command, flags, given
 from motiftui.cli.output import Session
+from motiftui.cli.sections import find_first_word, move_to_front
 from motiftui.formats.motifs.libraries import AUTOMATIC, load_library
 from motiftui.project.documents.libraries import library_contents_document, library_document
 from motiftui.project.documents.sets import set_document
@@ -20,10 +21,8 @@ commands = click.Group()
 class Subcommands(click.Group):
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         """Options may come before the subcommand, as they may before a command."""
-        for place, word in enumerate(args):
-            if word in self.commands and args[place - 1 : place] != ["--project"]:
-                return super().parse_args(context, [word, *args[:place], *args[place + 1 :]])
-        return super().parse_args(context, args)
+        place = find_first_word(args)
+        return super().parse_args(context, args if place is None else move_to_front(args, place))
 
 
 @commands.group("library", cls=Subcommands)
@@ -37,7 +36,7 @@ def library() -> None:
 def add(session: Session, files: Sequence[str], **values: Any) -> None:
     """Keep motif files, or a folder of them, as a library.
 
-    Its name then serves wherever jaspar does.
+    You can then give its name wherever you would give jaspar.
     """
     added = add_library(files, LibraryOptions.parse(given(values)))
     session.answer(
@@ -70,7 +69,7 @@ def show(session: Session, name: str) -> None:
 def use(session: Session, name: str, key: str) -> None:
     """Choose the library that names the motifs of a set's later runs.
 
-    The NAME automatic undoes the choice.
+    To go back to the default, give automatic as the NAME.
     """
     sets = session.project.sets
     info = sets.get(key)

@@ -9,8 +9,24 @@ from typing import Any
 import click
 
 from motiftui import __version__
-from motiftui.cli.sections import COMPLETION_VARIABLE, MODULES, SECTIONS, TITLES, find_first_word
+from motiftui.cli.sections import COMPLETION_VARIABLE, MODULES, SECTIONS, TITLES, find_first_word, move_to_front
 from motiftui.model.errors import InputError
+
+# Programs of the MEME Suite and HOMER, and the commands that take their place.
+_PEERS = {
+    "streme": "run discover",
+    "dreme": "run discover",
+    "meme-chip": "study",
+    "xstreme": "study",
+    "findmotifsgenome.pl": "study",
+    "findmotifs.pl": "study",
+    "fimo": "scan",
+    "tomtom": "identify",
+    "sea": "enrich",
+    "ame": "enrich",
+    "centrimo": "central",
+    "spamo": "spacing",
+}
 
 
 class Root(click.Group):
@@ -40,7 +56,7 @@ class Root(click.Group):
         """Options may come before the command. With no command, the app opens."""
         place = find_first_word(args)
         if place is not None and args[place] in MODULES:
-            args = [args[place], *args[:place], *args[place + 1 :]]
+            args = move_to_front(args, place)
         elif not context.resilient_parsing:  # as it is while a shell completes a word
             if place is not None:
                 _refuse_mistyped(args[place:], context)
@@ -73,7 +89,11 @@ def _refuse_mistyped(words: list[str], context: click.Context) -> None:
     from motiftui.algorithms.registry import NAMES
 
     word = words[0]
-    if os.path.isfile(word) or "." in word or os.sep in word:
+    if os.path.isfile(word):
+        return
+    if ours := _PEERS.get(word.lower()):
+        raise click.UsageError(f"There is no command {word!r}. Its work is done by: motiftui {ours}", context)
+    if "." in word or os.sep in word:
         return
     meanings = {name: f"run {name}" for name in NAMES} | {"help": "--help", "version": "--version"}
     meanings |= {name: name for names in SECTIONS.values() for name in names}

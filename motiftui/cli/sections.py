@@ -34,3 +34,7 @@ def find_first_word(arguments: list[str]) -> int | None:
         if word[:1] != "-" and arguments[place - 1 : place] != ["--project"]:
             return place
     return None
+
+
+def move_to_front(arguments: list[str], place: int) -> list[str]:
+    return [arguments[place], *arguments[:place], *arguments[place + 1 :]]
