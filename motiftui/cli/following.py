@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from motiftui.algorithms.registry import spec_of
-from motiftui.cli.output import Session, print_error
+from motiftui.cli.output import Session, page_width, print_error
 from motiftui.cli.references import Job
 from motiftui.cli.saving import Saving
 from motiftui.model.errors import InputError
@@ -34,7 +34,7 @@ def show_run(session: Session, run: Run) -> None:
 
     def view(canvas: Canvas) -> list[Text]:
         title = Text.assemble((blank_controls(run.title), "bold"), "  ", render_status(run.status))
-        canvas = Canvas(min(canvas.width, 120), 12, canvas.ascii)
+        canvas = Canvas(page_width(canvas), 12, canvas.ascii)
         if run.active:
             alphabet = project.sets.get(run.set_id).alphabet
             return [title, *render_progress(run, project.jobs.progress(run.id), alphabet, canvas)]
@@ -58,7 +58,7 @@ def show_motif(session: Session, run: Run, rank: int) -> None:
     stored, info = project.motifs.one((run.id, rank), with_sites=True), project.sets.get(run.set_id)
 
     def view(canvas: Canvas) -> Iterator[Text]:
-        canvas = Canvas(min(canvas.width, 120), 20, canvas.ascii)
+        canvas = Canvas(page_width(canvas), 20, canvas.ascii)
         yield from render_logo_page(stored, canvas)
         yield from (Text(), render_heading("Matrix", canvas.width), *render_matrix_page(stored.motif, canvas))
         if title := spec_of(run.algorithm).view:
@@ -77,7 +77,7 @@ def show_sweep(session: Session, sweep: Sweep) -> None:
             choose_sweep_run_columns(sweep), [format_sweep_run_row(sweep, run) for run in runs], canvas.width
         )
         errors = [Text(blank_controls(f"Run {run.id}: {run.error}")) for run in runs if run.error][:10]
-        return [title, *listed, *errors, Text(), *render_heat_map(sweep, runs, min(canvas.width, 120), canvas.ascii)]
+        return [title, *listed, *errors, Text(), *render_heat_map(sweep, runs, page_width(canvas), canvas.ascii)]
 
     session.answer(lambda: sweep_document(session.project, sweep), view)
 

@@ -21,6 +21,7 @@ from motiftui.views.parts.terminal import needs_ascii, to_ascii
 from motiftui.views.parts.text import Canvas, Cell, Column, as_text, blank_controls, fit_cell, render_table
 
 _PIPED_WIDTH = 160
+_WIDEST_PAGE = 120
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,11 @@ class Session:
             yield lambda fraction: show(
                 lambda width: Text.assemble(f"{label} ", render_bar(fraction, 30), f" {fraction:.0%}")
             )
+
+
+def page_width(canvas: Canvas) -> int:
+    """For prose and logos, which unlike tables read worse across a wide terminal."""
+    return min(canvas.width, _WIDEST_PAGE)
 
 
 def _with_ansi_styles(console: Console, plain: str, like: Text) -> str:

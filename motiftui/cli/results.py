@@ -14,7 +14,7 @@ from motiftui.analyses.exports import FOLDER, export_result, list_files, list_fo
 from motiftui.analyses.inputs import Output
 from motiftui.analyses.registry import options_of, part_of
 from motiftui.cli.following import exit_unless_done, wait_for
-from motiftui.cli.output import Session
+from motiftui.cli.output import Session, page_width
 from motiftui.cli.saving import choose_format
 from motiftui.formats.writing.folders import write_folder
 from motiftui.model.errors import InputError
@@ -111,7 +111,7 @@ def show_result(session: Session, kept: KeptResult) -> None:
 
     def view(canvas: Canvas) -> Any:
         yield Text.assemble((blank_controls(kept.title), "bold"), "  ", render_status(kept.status))
-        yield from render_state(project, kept, min(canvas.width, 120))
+        yield from render_state(project, kept, page_width(canvas))
         if kept.status == "done":
             yield from render_result(kept.kind, project.results.load(kept), canvas)
 

@@ -8,7 +8,7 @@ from rich.text import Text
 from motiftui.analyses.exports import FOLDER
 from motiftui.cli.following import exit_unless_done, follow, job_ids, show_motif, show_run, show_sweep, wait_for
 from motiftui.cli.options import any_format_option, command, format_option, job_argument, output_option
-from motiftui.cli.output import Session
+from motiftui.cli.output import Session, page_width
 from motiftui.cli.references import Job, resolve_job, resolve_motif, resolve_runs, resolve_single_job
 from motiftui.cli.results import export_kept, show_result
 from motiftui.cli.saving import choose_format, plan_saving
@@ -121,13 +121,11 @@ def log(session: Session, key: str) -> None:
     if isinstance(job, KeptResult):
         session.answer(
             lambda: result_log_document(project, job),
-            lambda canvas: render_result_log(project, job, min(canvas.width, 120)),
+            lambda canvas: render_result_log(project, job, page_width(canvas)),
         )
     else:
         report = project.runs.report(job)
-        session.answer(
-            lambda: log_document(job, report), lambda canvas: render_log(job, report, min(canvas.width, 120))
-        )
+        session.answer(lambda: log_document(job, report), lambda canvas: render_log(job, report, page_width(canvas)))
 
 
 @command(commands, "compare")
@@ -145,7 +143,7 @@ def compare_runs(session: Session, keys: Sequence[str]) -> None:
             *render_table(choose_family_columns(comparison), rows, canvas.width),
         ]
         for family in [each for each in comparison.families if len(each.runs) > 1][:3]:
-            room = Canvas(min(canvas.width, 120), 8 * len(family.members), canvas.ascii)
+            room = Canvas(page_width(canvas), 8 * len(family.members), canvas.ascii)
             lines += [Text(), *render_family(comparison, family, room, estimate_overlaps(comparison, family))]
         return lines
 

@@ -76,11 +76,11 @@ def mask_repeats(records: Records) -> Records:
     return masked.after(Step("mask-repeats", "Repeats, marked in lower case, were masked."), note)
 
 
-def shuffle(records: Records, seed: int, k: int | None = None) -> Records:
-    """Keeps each sequence's counts of words up to k letters long. The result has no coordinates, scores or control."""
+def shuffle(records: Records, seed: int) -> Records:
+    """Keeps each sequence's dinucleotides, or a protein's composition. The result has no coordinates, scores or control."""
     from motiftui.datasets.controls import build_controls  # imports numba
 
-    sequences = build_controls(replace(records, default_control=None).encoded(), None, seed, k=k)
+    sequences = build_controls(replace(records, default_control=None).encoded(), None, seed)
     letters = [sequences.text(index).encode() for index in range(len(sequences))]
     shuffled = Records(
         records.alphabet, records.names, [""] * len(records), letters, notes=records.notes, history=records.history

@@ -17,6 +17,7 @@ from motiftui.formats.motifs.libraries import (
     pack_library,
 )
 from motiftui.formats.motifs.readers import MOST_MOTIFS, NoMotifsError, read_motifs, with_alphabet
+from motiftui.formats.text import name_after_file
 from motiftui.model.alphabet import DNA, RNA
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.motif import Motif
@@ -95,7 +96,7 @@ def _read_files(paths: Sequence[Path]) -> list[Motif]:
         except NoMotifsError:  # CIS-BP has an empty file for each matrix that it may not publish
             continue
         if len(found) == 1 and found[0].id == found[0].consensus:  # only the file has a name
-            stem = Path(file.name.removesuffix(".gz")).stem
+            stem = name_after_file(file)
             found = [replace(found[0], id=stem, name=stem if found[0].name == found[0].id else found[0].name)]
         motifs += found
         if len(motifs) > MOST_MOTIFS:

@@ -135,8 +135,7 @@ def _cut(placed: list[tuple[Interval, Window]], genome: Genome, alphabet: Alphab
         names.append(peak.name or place)
         descriptions.append(f"{place if peak.name else ''}{' strand=-' if strand < 0 else ''}".strip())
         origins.append(Origin(chromosome, start, strand))
-    if renamed := deduplicate_names(names):
-        notes.append(f"Made {format_count(renamed, 'repeated id')} unique by adding a number.")
+    notes.extend(deduplicate_names(names))
     return Records(alphabet, names, descriptions, orient(letters, strands, alphabet), origins=origins, kind="peaks")
 
 

@@ -114,8 +114,7 @@ def _build_records(
     records = _report_missing_scores(records, leave_out=bool(score_column))
     if records.alphabet.has_complement and (origins := parse_origins(records)):
         records = replace(records, origins=origins, notes=[*records.notes, "Took genome coordinates from the names."])
-    if renamed := deduplicate_names(records.names):
-        records.notes.append(f"Made {format_count(renamed, 'repeated id')} unique by adding a number.")
+    records.notes.extend(deduplicate_names(records.names))
     return records
 
 
@@ -175,12 +174,12 @@ def _split_headers(headers: list[str]) -> tuple[list[str], list[str]]:
     return names, descriptions
 
 
-def deduplicate_names(names: list[str]) -> int:
-    """Number the repeats of a name, in place, and count them."""
+def deduplicate_names(names: list[str]) -> list[str]:
+    """Number the repeats of a name, in place. Gives a note, if there were any."""
     taken = set(names)
     repeats = len(names) - len(taken)
     if not repeats:
-        return 0
+        return []
     last_number: dict[str, int] = {}
     for index, name in enumerate(names):
         if name in last_number:
@@ -190,7 +189,7 @@ def deduplicate_names(names: list[str]) -> int:
             taken.add(names[index])
         else:
             last_number[name] = 1
-    return repeats
+    return [f"Made {format_count(repeats, 'repeated id')} unique by adding a number."]
 
 
 def detect_alphabet(letters: list[bytes]) -> Alphabet:
