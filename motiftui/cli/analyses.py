@@ -61,7 +61,9 @@ def _declare(kind: str) -> None:
         request = request_analysis(session.project, kind, given(values) | assigned)
         start_analysis(session, request, launch)
 
-    declared = format_option(formats, "the suffix of --output, or a table to read")(output_option(launch_options(call)))
+    declared = format_option(formats, "the suffix of --output, or else a table on the screen")(
+        output_option(launch_options(call))
+    )
     declared = flags(spec, but=spec.arguments)(declared)
     declared = click.argument("words", metavar=_usage(arguments), nargs=-1)(declared)
     takes_motifs = any(each.option.source == "motifs" for each in arguments)

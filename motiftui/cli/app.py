@@ -33,7 +33,7 @@ def open_app(session: Session, path: str | None) -> None:
 @command(commands, "demo")
 @click.option("--copy", is_flag=True, help="Only copy the sample files to ./sample_data, for the manual's examples.")
 def demo(session: Session, copy: bool) -> None:
-    """Open the app on a study of sample data, apart from your work."""
+    """Open the app on a study of sample data, in its own project."""
     from motiftui.cli.following import exit_unless_done, wait_for
     from motiftui.project.demo import add_sample_sets, copy_samples, start_sample_runs, start_sample_study
 

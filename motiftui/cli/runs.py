@@ -38,7 +38,7 @@ from motiftui.views.sweeps import SWEEP_COLUMNS, format_sweep_row
 
 commands = click.Group()
 
-sweep_flag = click.option("--sweep", is_flag=True, help="RUN is a sweep's id. A sweep's name needs no flag.")
+sweep_flag = click.option("--sweep", is_flag=True, help="The number is a sweep's, not a run's. A name needs no flag.")
 
 
 @command(commands, "runs")

@@ -62,7 +62,7 @@ def sets(session: Session) -> None:
 @command(commands, "plant")
 @flags(PlantOptions)
 def plant(session: Session, **values: Any) -> None:
-    """Make a set with a planted motif, and store its answer."""
+    """Make a set with a planted motif, and store its true sites."""
     from motiftui.project.sets.truth import plant_set
 
     _summarise(session, plant_set(session.project, PlantOptions.parse(given(values))))

@@ -26,7 +26,6 @@ def build_controls(
     *,
     min_sequences: int = 1,
     max_letters: int | None = None,
-    k: int | None = None,
     period: int = 1,
     composition: bool = True,
 ) -> SequenceSet:
@@ -36,7 +35,7 @@ def build_controls(
     letters and, with `composition`, their composition.
 
     With none given, the targets are shuffled as many times as it takes to reach `min_sequences` within `max_letters`,
-    and at least once. `k` and `period` are those of `shuffle_sequences`.
+    and at least once. `period` is that of `shuffle_sequences`.
     """
     if given is not None:
         controls = match_lengths(independent_controls(given, targets, max_letters, seed), targets)
@@ -44,7 +43,7 @@ def build_controls(
     copies = math.ceil(min_sequences / len(targets))
     if max_letters is not None:
         copies = min(copies, max_letters // max(len(targets.codes), 1))
-    return shuffle_sequences(targets, seed, k, max(copies, 1), period)
+    return shuffle_sequences(targets, seed, None, max(copies, 1), period)
 
 
 def check_controls(given: SequenceSet, targets: SequenceSet) -> None:

@@ -62,7 +62,7 @@ def mask_repeats(records: Records) -> Records:
     total = sum(map(len, records.letters))
     lower = total - sum(len(letters.translate(None, _LOWER_CASE)) for letters in records.letters)
     if lower in (0, total):
-        note = "Masked nothing: the set is all in one case, so it marks no repeats."
+        note = "Masked nothing: repeats are marked by lower case, and the set's letters are all in one case."
         return replace(records, notes=[*records.notes, note])
     table = bytes.maketrans(_LOWER_CASE, records.alphabet.wildcard.encode() * len(_LOWER_CASE))
     masked = replace(
@@ -77,7 +77,7 @@ def mask_repeats(records: Records) -> Records:
 
 
 def shuffle(records: Records, seed: int) -> Records:
-    """Keeps each sequence's dinucleotides, or a protein's composition. The result has no coordinates, scores or control."""
+    """The result has no coordinates, scores or control."""
     from motiftui.datasets.controls import build_controls  # imports numba
 
     sequences = build_controls(replace(records, default_control=None).encoded(), None, seed)
@@ -85,7 +85,7 @@ def shuffle(records: Records, seed: int) -> Records:
     shuffled = Records(
         records.alphabet, records.names, [""] * len(records), letters, notes=records.notes, history=records.history
     )
-    how = f"with seed {seed}, keeping its counts of short words"
+    how = f"with seed {seed}, keeping its {'dinucleotide counts' if records.alphabet.nucleic else 'composition'}"
     step = Step("shuffle", f"Each sequence was shuffled {how}.", {"seed": seed})
     return shuffled.after(step, f"Shuffled each sequence {how}.")
 

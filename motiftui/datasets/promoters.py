@@ -94,12 +94,12 @@ def cut_gene_regions(
     if missing:
         notes.append(f"Did not find {format_count(len(missing), 'name')} in the annotation: {list_some(missing, 50)}.")
     if unplaced:
-        notes.append(f"Found no {region.noun} in the genome for {len(unplaced):,}: {list_some(unplaced, 50)}.")
+        notes.append(f"Found no {region.noun} in the genome for these genes: {list_some(unplaced, 50)}.")
     if not others:
         notes.append("The annotation has too few other genes for a control, so shuffled sequences will be used.")
     step = Step(
         "genes",
-        f"The {counted} listed in {source.name} were located by {annotation.name} and cut from {genome.path.name}"
+        f"The {counted} listed in {source.name} were located with {annotation.name} and cut from {genome.path.name}"
         f"{extent}.",
         {
             "file": str(source.absolute()),

@@ -35,7 +35,7 @@ _SIGNS_OF_SEQUENCES = (HEADER_START, TABLE_HEADING, r"(?i)[ACGTU]{10}")
 class ReadOptions(Form):
     alphabet: Annotated[
         str | None,
-        Option("dna, rna, protein, your own letters, or a MEME alphabet file.", empty="recognised", source="file"),
+        Option("dna, rna, protein, your own letters, or a MEME alphabet file.", empty="detected", source="file"),
     ] = None
     genome: Annotated[
         str | None,
@@ -48,11 +48,14 @@ class ReadOptions(Form):
         None
     )
     rank_by: Annotated[
-        str | None, Option("The column that ranks the peaks: its heading, or its number.", empty="the format's own")
+        str | None, Option("The column that ranks the peaks: its heading, or its number.", empty="by the file format")
     ] = None
     scores: Annotated[
         str | None,
-        Option("The column of a table to keep with each sequence: its heading, or its number.", empty="the only one"),
+        Option(
+            "The column of a table to keep with each sequence: its heading, or its number.",
+            empty="the only numeric column",
+        ),
     ] = None
     annotation: Annotated[
         str | None,
@@ -67,13 +70,13 @@ class ReadOptions(Form):
     ] = None
     origin: Annotated[
         int | None,
-        Option("Whether peaks' starts count from 0, as in BED, or from 1.", 0, 1, "the format's own", advanced=True),
+        Option("Whether peaks' starts count from 0, as in BED, or from 1.", 0, 1, "by the file format", advanced=True),
     ] = None
     format: Annotated[
         str | None,
         Option(
-            "The sequence format, by Biopython's name; or wrapped, to join lines without headers into one sequence.",
-            empty="recognised",
+            "The sequence format, by Biopython's name; or wrapped, for one sequence on many lines with no header.",
+            empty="detected",
             advanced=True,
         ),
     ] = None

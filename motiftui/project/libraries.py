@@ -32,7 +32,7 @@ class LibraryOptions(Form):
     name: Annotated[str | None, Option("What to call the library.", empty="the file's name")] = None
     alphabet: Annotated[
         Literal["dna", "rna"] | None,
-        Option("Whether the motifs are of DNA or RNA. Many RNA collections are spelt with T.", empty="recognised"),
+        Option("Whether the motifs are of DNA or RNA. Many RNA collections are spelt with T.", empty="detected"),
     ] = None
     factors: Annotated[
         str | None,

@@ -39,7 +39,7 @@ class Command:
                 return json.load(self._answer)
         if about_option := re.fullmatch(r"([a-z-]+): (.*)", last):
             raise ParameterError(about_option[1].replace("-", "_"), about_option[2])
-        raise InputError(last or "The work was stopped, perhaps for want of memory.")
+        raise InputError(last or "The work was stopped, perhaps because memory ran out.")
 
     def cancel(self) -> None:
         self._process.terminate()

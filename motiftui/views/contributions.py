@@ -54,6 +54,6 @@ def render_contributions(
         ticks = "".join(f"{end:>{_TICK}}" for end in range(first + _TICK, first + len(letters[band]) + 1, _TICK))
         lines.append(Text(" " * (gutter + 2) + ticks, QUIET))
     if with_changes:
-        key = "A change to the row's letter lowers the score (-, = for most) or raises it (+, # for most)."
+        key = "Mutating to the row's letter lowers the score (-, or = if strongly) or raises it (+, or # if strongly)."
         lines += wrap_text(key, canvas.width, QUIET)
     return lines

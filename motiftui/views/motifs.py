@@ -131,7 +131,7 @@ def _describe_testing(score: Score) -> str:
         return "on held-out sequences"
     if score.flag:  # a long repeat or a difference of composition, which no run holds out
         return "on the fitted sequences"
-    return "on the fitted sequences; rerun for a test"
+    return "on the fitted sequences; rerun to cross-validate"
 
 
 def render_motif_card(stored: StoredMotif, canvas: Canvas, max_height: int = 13) -> list[Text]:

@@ -149,7 +149,7 @@ def test_a_set_is_told_from_its_shuffles_or_an_earlier_cycle(with_control):
 def test_no_motif_and_no_skill_where_there_is_nothing_to_learn(null, task):
     result = fit_null(null, task, 1, 300)
     assert not result.motifs
-    assert "no skill" in result.notes[-1]
+    assert "no better than chance" in result.notes[-1]
 
 
 def test_shuffled_scores_hide_a_real_motif():

@@ -52,10 +52,10 @@ def _judge(account: Account, motif_count: int) -> Verdict | None:
     if account.log10_pvalue <= LOG10_ACCEPTED:
         if motif_count:
             return None
-        return Verdict("The model predicts held-out sequences, but no one motif adds significantly.")
+        return Verdict("The model predicts held-out sequences, but no single motif contributes significantly.")
     if motif_count:
         return Verdict(
             f"The {account.sequences:,} held-out sequences are too few to confirm that the model predicts better "
             "than chance."
         )
-    return Verdict("The model has no skill: it predicts held-out sequences no better than chance.")
+    return Verdict("The model predicts held-out sequences no better than chance.")

@@ -243,7 +243,7 @@ class _Search:
         assert self.sequences.groups is not None
         notes = note_groups(len(self.sequences), len(np.unique(self.sequences.groups)))
         if "control" in self.context.sets and self.has_few_controls() and not any(map(is_significant, self.motifs)):
-            notes.append("There are too few controls to show a motif in so few sequences. Give more, or none.")
+            notes.append("There are too few controls to find a significant motif. Give more, or omit --control.")
         if self.inserts is not self.sequences:
             notes.append("The constant ends of the sequences, such as a library's primers, were left out.")
         if self.repeat:
@@ -252,7 +252,7 @@ class _Search:
             notes.append("The sequences seem to be coding, so the search's shuffles kept their reading frames.")
         if self.sequences.shape.longest > SHARED.max_uncut_length:
             notes.append(
-                f"Long sequences were cut into pieces, and the scores count those {len(self.unmasked.targets):,} "
+                f"Long sequences were cut into pieces, and the percentages are of those {len(self.unmasked.targets):,} "
                 "pieces."
             )
         return notes

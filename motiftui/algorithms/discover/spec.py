@@ -33,7 +33,7 @@ class Parameters(Spec):
     known: Annotated[
         bool,
         Option(
-            "In a small DNA set, also use JASPAR's motifs as seeds. They need fewer sites than a new motif.",
+            "In a small DNA set, also use JASPAR's motifs as seeds. These can be significant with fewer sites.",
             advanced=True,
         ),
     ] = True

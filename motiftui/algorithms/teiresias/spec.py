@@ -43,11 +43,13 @@ class Parameters(Spec):
     ] = None
     window: Annotated[
         int | None,
-        Option("W: the maximum span of L fixed letters and their wildcards.", 2, WIDEST, "from L"),
+        Option("W: the maximum span of L fixed letters and their wildcards.", 2, WIDEST, "L + 7; L + 3 for DNA"),
     ] = None
     quorum: Annotated[
         str | None,
-        Option("The support that a pattern needs: a count, or a percentage of the sequences.", empty="from the set"),
+        Option(
+            "The support that a pattern needs: a count, or a percentage of the sequences.", empty="chosen from the data"
+        ),
     ] = None
     support: Annotated[
         Literal["sequences", "occurrences"], Option("Count the sequences that contain a pattern, or all its matches.")

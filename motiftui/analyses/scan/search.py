@@ -66,12 +66,12 @@ def plan_search(options: SiteOptions, inputs: Inputs, context: Context, loaded: 
         notes.append(f"Sites have p <= {pvalue:g}, against {describe_background(options.background)}.")
         notes += _note_short_motifs(scanner.matrices, pvalue)
         if anchored := [each.display_name for each in motifs if each.anchor]:
-            notes.append(f"Sites of {list_some(anchored)} keep their place at a protein's end or in like peptides.")
+            notes.append(f"For {list_some(anchored)}, position matters: sites must be where discovery found them.")
     if scanner.patterns:
-        notes.append(f"{format_count(len(scanner.patterns), 'motif')} had a pattern, which a site must match.")
+        notes.append(f"Matched {format_count(len(scanner.patterns), 'motif')} by pattern, not by matrix.")
     stranded = [motif.display_name for motif in motifs if not motif.uses_both_strands(alphabet)]
     if stranded and both_strands is None and alphabet.double_stranded:
-        notes.append(f"Only the given strand was scanned for {list_some(stranded)}, as RNA or found on one strand.")
+        notes.append(f"Only the given strand was scanned for RNA or single-strand motifs: {list_some(stranded)}.")
     return search(scanner, notes)
 
 

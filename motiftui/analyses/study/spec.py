@@ -45,10 +45,10 @@ class Options(AnalysisSpec):
     ] = None
     scores: Annotated[
         str | None,
-        Option("The column that has the scores: its heading, or its number.", empty="recognised", advanced=True),
+        Option("The column that has the scores: its heading, or its number.", empty="detected", advanced=True),
     ] = None
     alphabet: Annotated[
-        Literal["dna", "rna", "protein"] | None, Option("The files' alphabet.", empty="recognised", advanced=True)
+        Literal["dna", "rna", "protein"] | None, Option("The files' alphabet.", empty="detected", advanced=True)
     ] = None
     library: Annotated[
         str | None,

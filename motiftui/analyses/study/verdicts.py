@@ -19,7 +19,7 @@ _VARIANT_SIMILARITY = 0.7
 _NOTABLE_OVERLAP = 0.2
 
 _ARTEFACTS = {
-    REPEAT: "It is a simple repeat. These are common in genomes and uneven between sets",
+    REPEAT: "It is a simple repeat. These are common in genomes, and often differ between sets",
     COMPOSITION: "It reflects which letters the sequences are rich in, more than their order",
     LONG_REPEAT: "It is part of a long repeat, such as a transposon, that several sequences carry",
     SHARED_DOMAIN: "It is part of a domain that related proteins share",
@@ -135,7 +135,7 @@ def _describe_kinship(family: Family, lead: Family) -> str | None:
             return f"Like the lead, it matches the {ours.naming.family} family"
     both = theirs.uses_both_strands(theirs.alphabet)
     if align(theirs.matrix, ours.matrix, both).similarity >= _VARIANT_SIMILARITY:
-        return "It resembles the lead, holds it, or is a part of it"
+        return "It resembles the lead motif, contains it, or is a part of it"
     return None
 
 

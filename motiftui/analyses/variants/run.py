@@ -26,8 +26,8 @@ from motiftui.units import list_some
 
 KEPT_CHANGES = 100_000
 _BY_MODEL = (
-    "Scores are the run's predictions, to which stronger and weaker refer. Each variant is listed under the motif that "
-    "best matches over it."
+    "Scores are the binding model's predictions: stronger and weaker say how a variant changes the prediction. Each "
+    "variant is listed under the motif that matches best at its position."
 )
 
 

@@ -167,7 +167,9 @@ def read_transcripts(path: Path | str, is_wanted: Callable[[str], bool], with_ex
                 elif re.search(r"\t[-+]\t", line):
                     raise ValueError  # with a strand, it is no title or heading
             except (ValueError, IndexError, OverflowError):
-                raise InputError(f"{path}, line {number}: this is not a whole feature: {line[:60]!r}.") from None
+                raise InputError(
+                    f"{path}, line {number}: this feature has a missing or malformed field: {line[:60]!r}."
+                ) from None
     if transcripts := reader.finish():
         return transcripts
     raise InputError(f"{path} holds no genes. An annotation must be GTF, GFF3, or BED with names and strands.")

@@ -101,7 +101,7 @@ def _build_records(
     if score_column and scores is None:
         raise ParameterError("scores", f"applies to a table, and {source} has no columns")
     if numbered:
-        notes.append(f"Took digits at the ends of lines for position numbers in {format_count(numbered, 'sequence')}.")
+        notes.append(f"Skipped position numbers at the ends of lines, in {format_count(numbered, 'sequence')}.")
     records = Records(alphabet or detect_alphabet(rows), names, descriptions, rows, notes=notes)
     if scores:
         records = records.with_scores(*scores) if isinstance(scores, Scores) else records.without_scores(scores)

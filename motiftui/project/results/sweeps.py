@@ -73,7 +73,7 @@ def parse_variation(text: str) -> tuple[str, list[str]]:
         first, dots, last = value.partition("..")
         if dots and first.isdecimal() and last.isdecimal() and len(value) < 30:
             if not 0 <= int(last) - int(first) < MOST_RUNS:
-                raise ParameterError("vary", f"{value} must rise, by fewer than {MOST_RUNS:,} steps")
+                raise ParameterError("vary", f"{value} must go from low to high, over at most {MOST_RUNS:,} values")
             values += map(str, range(int(first), int(last) + 1))
         else:
             values.append(value)

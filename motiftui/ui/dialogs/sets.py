@@ -21,7 +21,7 @@ from motiftui.views.parts.text import WARNING
 from motiftui.views.sets import describe_chance_motifs
 
 _FILE = text_parameter(
-    "file", "Sequences, peaks, or a list of genes. For several, part them by spaces or give a pattern.", source="file"
+    "file", "Sequences, peaks or a gene list. For several files, use spaces or a pattern: *.bed", source="file"
 )
 
 

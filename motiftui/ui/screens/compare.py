@@ -164,7 +164,7 @@ class CompareScreen(ListPage):
                 load_motifs(file)  # so that the form shows what is wrong with it
                 self._files += (file,)
 
-        help = "A file of motifs, such as meme.txt, or jaspar:CTCF. One that is compared already is taken out."
+        help = "A file of motifs, such as meme.txt, or jaspar:CTCF. Giving one again removes it."
         self.app.push_screen(
             ask("Compare with a file", "file", help, "", toggle, source="file"), lambda _: self.reload()
         )

@@ -27,7 +27,7 @@ def search_proteins(sequences: SequenceSet, task: Task) -> tuple[list[Finding], 
         return LinearSearch(homology.as_family(), control, task.prior, task.widths, "family", task.context)
 
     if homology.is_family or (homology.may_be_remote_family and _is_family_motif(search_family().find_next(task.rng))):
-        note = "The sequences are one family, so what they conserve is reported, and only near copies count once."
+        note = "The proteins are one family, so its conserved blocks are reported. Near-identical ones count once."
         return (
             find_in_rounds(search_family(), task),
             replace(sequences, groups=homology.copies.astype(np.int32)),
