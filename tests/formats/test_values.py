@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.storage.values import pack_values, unpack_values
+from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif
 from motiftui.model.sites import make_sites
 
@@ -21,6 +23,11 @@ class Sample:
 @dataclass
 class Later(Sample):
     added: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Library:
+    motifs: Sequence[Motif]
 
 
 def sample():
@@ -47,3 +54,21 @@ def test_objects_are_neither_written_nor_read_and_damage_is_a_value_error():
     for damaged in (packed[:-1], packed[:50], b"", packed.replace(b"<i8", b"|O8"), packed.replace(b"figures", b"x")):
         with pytest.raises(ValueError):
             unpack_values(damaged, Sample)
+
+
+@pytest.mark.parametrize("count", [0, 3, 600])
+def test_a_sequence_of_any_length_comes_back_whole_and_can_be_packed_again(count):
+    given = jaspar_core()[:count]
+    back = unpack_values(pack_values(unpack_values(pack_values(Library(given)), Library)), Library).motifs
+    assert len(back) == count
+    assert [motif.id for motif in back] == [motif.id for motif in given]
+    assert all(np.array_equal(a.matrix, b.matrix) for a, b in zip(back[-2:], given[-2:], strict=True))
+
+
+def test_an_item_of_a_long_sequence_is_read_once_and_only_when_it_is_asked_for():
+    given = jaspar_core()[:600]
+    last = b'"id":"%s"' % given[-1].id.encode()
+    back = unpack_values(pack_values(Library(given)).replace(last, b"?" * len(last)), Library).motifs
+    assert back[0] is back[0]
+    with pytest.raises(InputError, match="cannot be read"):
+        back[-1]

@@ -4,7 +4,7 @@ from motiftui.analyses.central.result import Result
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document
 from motiftui.model.results.table import Table, tabulate
-from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats.significance import take_significant
 from motiftui.units import format_count
 
 
@@ -51,6 +51,6 @@ def table(result: Result) -> Table:
 
 
 def headline(result: Result) -> str:
-    found = [row for row in result.rows if row.log10_evalue < LOG10_SIGNIFICANT]
+    found = take_significant(result.rows)
     summary = f"{len(found):,} of {format_count(len(result.rows), 'motif')} central"
     return f"{summary}, led by {found[0].name or found[0].id}" if found else summary

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from motiftui.analyses.central.result import Result
 from motiftui.logos.figure import Panel, add_axes, draw_figure, draw_letters
 from motiftui.logos.geometry import AMBER, TEAL
-from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats.significance import take_significant
 from motiftui.units import format_probability
 
 _MOST_PLOTS = 6
@@ -14,7 +14,7 @@ _LEFT, _WIDTH, _LOGO, _PITCH, _BELOW, _HEIGHT, _STEP = 48.0, 270.0, 130.0, 10.0,
 
 
 def draw(result: Result, format: str) -> bytes:
-    rows = [row for row in result.rows[:_MOST_PLOTS] if row.log10_evalue < LOG10_SIGNIFICANT] or result.rows[:1]
+    rows = take_significant(result.rows[:_MOST_PLOTS]) or result.rows[:1]
 
     def draw_plots(figure: Figure) -> None:
         for number, row in enumerate(reversed(rows)):

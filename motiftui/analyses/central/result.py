@@ -1,5 +1,6 @@
 """A motif's central enrichment. The app reads this, so it imports no kernels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from motiftui.model.names.labelled import LabelledMotif
@@ -28,6 +29,6 @@ class Centrality:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    motifs: list[LabelledMotif]  # as they were given
-    rows: list[Centrality]  # the most significant first
+    motifs: Sequence[LabelledMotif]  # as they were given
+    rows: Sequence[Centrality]  # the most significant first
     notes: list[str] = field(default_factory=list)

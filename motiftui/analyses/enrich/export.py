@@ -62,7 +62,7 @@ def table(result: Result) -> Table:
 
 
 def headline(result: Result) -> str:
-    found = [row for row in result.rows if row.significant]
+    found = result.significant_rows
     summary = f"{len({row.index for row in found}):,} of {format_count(len(result.motifs), 'motif')} enriched"
     if len(result.comparisons) > 1:
         summary += f" in {len({row.set for row in found})} of {len(result.comparisons)} sets"

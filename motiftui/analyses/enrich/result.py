@@ -1,11 +1,12 @@
 """The enrichment of motifs in one or more sets. The app reads this, so it imports no kernels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from motiftui.model.names.labelled import LabelledMotif
-from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats.significance import is_significant, take_significant
 
 # "default" came with the set: windows of its genome, or other genes. "others" are the other sets.
 ControlKind = Literal["shuffles", "given", "default", "others"]
@@ -38,7 +39,7 @@ class Enrichment:
 
     @property
     def significant(self) -> bool:
-        return self.log10_evalue < LOG10_SIGNIFICANT
+        return is_significant(self.log10_evalue)
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ class Family:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    motifs: list[LabelledMotif]  # as they were given
-    rows: list[Enrichment]  # the most significant first
+    motifs: Sequence[LabelledMotif]  # as they were given
+    rows: Sequence[Enrichment]  # the most significant first
     comparisons: list[Comparison] = field(default_factory=list)
     families: list[Family] = field(default_factory=list)  # of the significant motifs, the most significant first
     folded: bool = False  # whether a family is shown as one row
@@ -88,10 +89,13 @@ class Result:
     def family_of(self) -> dict[int, Family]:
         return {index: family for family in self.families for index in family.members}
 
+    @cached_property
+    def significant_rows(self) -> list[Enrichment]:
+        return take_significant(self.rows)
+
     def lead_families(self) -> list[Enrichment]:
         """In each set, the most significant row of each family that is enriched there."""
         leads: dict[tuple[int, int], Enrichment] = {}
-        for row in self.rows:
-            if row.significant:
-                leads.setdefault((row.set, self.family_of[row.index].members[0]), row)
+        for row in self.significant_rows:
+            leads.setdefault((row.set, self.family_of[row.index].members[0]), row)
         return list(leads.values())

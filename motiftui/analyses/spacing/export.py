@@ -1,10 +1,13 @@
 """The result of spacing, for scripts, tables and the history."""
 
-from motiftui.analyses.spacing.result import Gap, Result
+from collections.abc import Callable
+from typing import Any
+
+from motiftui.analyses.spacing.result import Gap, Partner, Result, Spacing
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document, query_document
 from motiftui.model.results.table import Table, tabulate
-from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats.significance import LOG10_SIGNIFICANT, take_significant
 from motiftui.units import format_count, format_probability
 
 
@@ -54,7 +57,7 @@ def table(result: Result) -> Table:
 
 def headline(result: Result) -> str:
     if result.partners:
-        found = sum(partner.log10_evalue < LOG10_SIGNIFICANT for partner in result.partners)
+        found = len(take_significant(result.partners))
         summary = f"{found:,} of {format_count(len(result.partners), 'motif')} at a fixed distance"
         return f"{summary}, led by {result.second.name}" if found else summary
     gaps = result.spacing.gaps
@@ -65,17 +68,21 @@ def headline(result: Result) -> str:
 
 
 def _tabulate_partners(result: Result) -> Table:
-    """Each motif's best gap."""
+    """Each motif's best gap, if it has any pair."""
+
+    def of_best_gap(read: Callable[[Spacing, Gap], Any]) -> Callable[[Partner], Any]:
+        return lambda row: read(row.spacing, row.spacing.gaps[0]) if row.spacing.gaps else None
+
     return tabulate(
-        [partner for partner in result.partners if partner.spacing.gaps],
+        result.partners,
         [
             ("id", "Motif", "text", lambda row: result.candidates[row.index].label),
             ("name", "Name", "text", lambda row: result.candidates[row.index].name),
-            ("side", "Side", "text", lambda row: row.spacing.describe_side(row.spacing.gaps[0])),
-            ("strand", "Strand", "text", lambda row: row.spacing.describe_strand(row.spacing.gaps[0])),
-            ("gap", "Gap", "count", lambda row: row.spacing.gaps[0].gap),
-            ("count", "Pairs", "count", lambda row: row.spacing.gaps[0].count),
-            ("expected", "Expected", "number", lambda row: row.spacing.gaps[0].expected),
+            ("side", "Side", "text", of_best_gap(Spacing.describe_side)),
+            ("strand", "Strand", "text", of_best_gap(Spacing.describe_strand)),
+            ("gap", "Gap", "count", of_best_gap(lambda spacing, gap: gap.gap)),
+            ("count", "Pairs", "count", of_best_gap(lambda spacing, gap: gap.count)),
+            ("expected", "Expected", "number", of_best_gap(lambda spacing, gap: gap.expected)),
             ("log10_evalue", "E-value", "log10", lambda row: row.log10_evalue),
         ],
         lambda row: result.candidates[row.index],

@@ -1,5 +1,6 @@
 """The spacing of two motifs. The app reads this, so it imports no kernels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from motiftui.model.names.labelled import LabelledMotif
@@ -64,5 +65,5 @@ class Result:
     second: LabelledMotif
     spacing: Spacing
     # Of a screen, whose best is `second`:
-    candidates: list[LabelledMotif] = field(default_factory=list)
-    partners: list[Partner] = field(default_factory=list)  # the most significant first
+    candidates: Sequence[LabelledMotif] = field(default_factory=list)
+    partners: Sequence[Partner] = field(default_factory=list)  # the most significant first

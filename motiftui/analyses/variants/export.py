@@ -39,9 +39,10 @@ def write_tsv(result: Result, blocks: Iterable[Changes]) -> Iterator[str]:
 
 
 def _list_columns(result: Result, changes: Changes) -> list[TableColumn]:
-    labels = np.array([(" ".join(each.label.split()), " ".join(each.name.split())) for each in result.motifs], object)[
-        changes.motifs
-    ]
+    used, places = np.unique(changes.motifs, return_inverse=True)
+    motifs = [result.motifs[index] for index in used.tolist()]
+    titles = [(" ".join(each.label.split()), " ".join(each.name.split())) for each in motifs]
+    labels = np.array(titles, object).reshape(-1, 2)[places]
     return [
         TableColumn("id", "Variant", "text", changes.ids),
         TableColumn("chromosome", "Chromosome", "text", changes.chromosomes),

@@ -1,5 +1,6 @@
 """What variants do to sites."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +44,7 @@ class Changes:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    motifs: list[LabelledMotif]
+    motifs: Sequence[LabelledMotif]
     changes: Changes  # the largest first; only the first of very many
     change_count: int
     gains: int

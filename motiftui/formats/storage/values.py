@@ -1,19 +1,26 @@
-"""Dataclasses of plain values and arrays, as a line of JSON followed by the arrays' bytes. Reading runs no code."""
+"""Dataclasses of plain values and arrays, as a line of JSON followed by the arrays' bytes. Reading runs no code.
+
+The items of a long `Sequence` are packed one by one and read on demand, so that a screen need not wait for them all.
+"""
 
 import json
 import math
 import typing
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import accumulate
 from typing import Any, TypeVar
 
 import numpy as np
 
 from motiftui.model.alphabet import Alphabet, parse_alphabet
+from motiftui.model.errors import InputError
+from motiftui.model.mapped import Mapped
 
 Value = TypeVar("Value")
 
 _ARRAY = "$array"
+_MOST_READ_AT_ONCE = 500  # items
 
 
 def pack_values(value: Any, kind: Any = None) -> bytes:
@@ -47,7 +54,7 @@ def unpack_values(data: bytes, kind: type[Value]) -> Value:
         return np.frombuffer(data, dtype, math.prod(shape), start + offset).reshape(shape).copy()
 
     try:
-        return _structure_hook(kind)(json.loads(data[:start], object_hook=restore), kind)
+        return _structure(json.loads(data[:start], object_hook=restore), kind)
     except (TypeError, LookupError, AttributeError) as error:
         raise ValueError(f"it is not laid out as expected ({error})") from error
 
@@ -57,14 +64,21 @@ def _parse_dtype(layout: str | tuple[tuple[str, str], ...]) -> np.dtype[Any]:
     return np.dtype(layout if isinstance(layout, str) else list(layout))
 
 
+def _structure(values: Any, kind: Any) -> Any:
+    return _structure_hook(kind)(values, kind)
+
+
 def prepare_type(kind: type) -> None:
     """The converter writes code for each type at its first use."""
     _converter().get_unstructure_hook(kind)
     _structure_hook(kind)
+    for field in typing.get_type_hints(kind).values():
+        if _is_sequence(field):
+            prepare_type(*typing.get_args(field))
 
 
 @cache  # the converter forgets its own whenever it meets a new type
-def _structure_hook(kind: type) -> Callable[[Any, type], Any]:
+def _structure_hook(kind: Any) -> Callable[[Any, type], Any]:
     return _converter().get_structure_hook(kind)
 
 
@@ -83,7 +97,38 @@ def _converter() -> Any:
         lambda kind: kind in (tuple[int, ...], tuple[float, ...]),
         lambda numbers, kind: tuple(map(typing.get_args(kind)[0], numbers)),
     )
+    converter.register_unstructure_hook_factory(_is_sequence, lambda kind: partial(_pack_items, kind=kind))
+    converter.register_structure_hook_func(_is_sequence, _unpack_items)
     return converter
+
+
+def _is_sequence(kind: Any) -> bool:
+    return typing.get_origin(kind) is Sequence
+
+
+def _pack_items(items: Sequence[Any], kind: Any) -> Any:
+    (item_kind,) = typing.get_args(kind)
+    if len(items) <= _MOST_READ_AT_ONCE:
+        return [_converter().unstructure(item, item_kind) for item in items]
+    packed = [pack_values(item, item_kind) for item in items]
+    offsets = np.array([0, *accumulate(map(len, packed))], "<i8")
+    return {"items": np.frombuffer(b"".join(packed), np.uint8), "offsets": offsets}
+
+
+def _unpack_items(stored: Any, kind: Any) -> Sequence[Any]:
+    (item_kind,) = typing.get_args(kind)
+    if isinstance(stored, list):
+        return [_structure(item, item_kind) for item in stored]
+    packed, offsets = stored["items"], stored["offsets"].tolist()
+
+    @cache
+    def unpack(index: int) -> Any:
+        try:
+            return unpack_values(packed[offsets[index] : offsets[index + 1]].tobytes(), item_kind)
+        except ValueError as error:
+            raise InputError(f"Part of this result cannot be read: {error}. Rerun it.") from error
+
+    return Mapped(unpack, range(len(offsets) - 1))
 
 
 def _is_array(kind: Any) -> bool:

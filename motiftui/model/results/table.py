@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar
 
 from numpy.typing import NDArray
 
+from motiftui.model.mapped import Mapped
 from motiftui.model.names.labelled import LabelledMotif
 
 Row = TypeVar("Row")
@@ -40,8 +41,8 @@ def tabulate(
     columns: Iterable[tuple[str, str, Kind, Callable[[Row], Any]]],
     motif: Callable[[Row], LabelledMotif | None] = lambda row: None,
 ) -> Table:
-    """Each column is a key, a title, a kind and a function that reads its value from a row."""
+    """Each column is a key, a title, a kind and a function that reads its value from a row, when it is needed."""
     return Table(
-        [TableColumn(key, title, kind, [read(row) for row in rows]) for key, title, kind, read in columns],
+        [TableColumn(key, title, kind, Mapped(read, rows)) for key, title, kind, read in columns],
         lambda index: motif(rows[index]),
     )

@@ -7,7 +7,7 @@ from rich.text import Text
 from motiftui.analyses.central import export
 from motiftui.analyses.central.result import Centrality, Result
 from motiftui.project.project import Project
-from motiftui.stats.significance import is_significant
+from motiftui.stats.significance import take_significant
 from motiftui.views.motifs import render_beside_logo, render_evalue
 from motiftui.views.parts.charts import CURVE, render_distribution
 from motiftui.views.parts.text import (
@@ -21,7 +21,7 @@ from motiftui.views.parts.text import (
     render_table,
     wrap_text,
 )
-from motiftui.views.sheets.sheet import Sheet, SitesOf, Tab, list_notes
+from motiftui.views.sheets.sheet import MOST_MARKED, Sheet, SitesOf, Tab, list_notes
 
 
 def render(result: Result, canvas: Canvas) -> list[Text]:
@@ -44,10 +44,12 @@ def list_tabs(result: Result, project: Project) -> list[Tab]:
         row = result.rows[index]
         return render_beside_logo(result.motifs[row.index].motif, partial(render_positions, row), canvas)
 
-    ranked = [result.motifs[row.index] for row in result.rows]
-    central = [motif for motif, row in zip(ranked, result.rows, strict=True) if is_significant(row.log10_evalue)]
+    def open_sites(index: int) -> SitesOf:
+        central = [result.motifs[row.index] for row in take_significant(result.rows[:MOST_MARKED])]
+        return SitesOf(result.motifs[result.rows[index].index], central)
+
     shown = ("name", "log10_evalue", "enrichment", "sites", "window", "inside", "id", "consensus", "expected")
-    sheet = Sheet("Motifs", export.table(result), shown, preview, lambda row: SitesOf(ranked[row], central))
+    sheet = Sheet("Motifs", export.table(result), shown, preview, open_sites)
     return [sheet, *list_notes(result.notes)]
 
 

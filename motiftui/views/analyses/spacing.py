@@ -6,8 +6,9 @@ from rich.text import Text
 
 from motiftui.analyses.spacing import export
 from motiftui.analyses.spacing.result import Result, Spacing
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.project.project import Project
-from motiftui.stats.significance import LOG10_SIGNIFICANT
+from motiftui.stats.significance import take_significant
 from motiftui.units import format_count
 from motiftui.views.motifs import render_beside_logo, render_evalue
 from motiftui.views.parts.charts import render_distribution
@@ -54,18 +55,20 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
 
 
 def list_tabs(result: Result, project: Project) -> list[Tab]:
-    if result.partners:
-        partners = [each for each in result.partners if each.spacing.gaps]
-        rows = [(result.candidates[each.index], each.spacing, each.spacing.gaps[0]) for each in partners]
-    else:
-        rows = [(result.second, result.spacing, gap) for gap in result.spacing.gaps]
+    table = export.table(result)
+
+    def second_of(row: int) -> LabelledMotif:
+        return table.motif_of(row) or result.second
 
     def preview(row: int, canvas: Canvas) -> list[Text]:
-        second, spacing, gap = rows[row]
-        return render_beside_logo(second.motif, partial(render_gaps, spacing, gap.strand), canvas)
+        spacing = result.partners[row].spacing if result.partners else result.spacing
+        if not spacing.gaps:
+            return wrap_text("No sequence has a site of this motif near one of the first.", canvas.width)
+        gap = spacing.gaps[0 if result.partners else row]
+        return render_beside_logo(second_of(row).motif, partial(render_gaps, spacing, gap.strand), canvas)
 
     title = "Partners" if result.partners else "Gaps"
-    sheet = Sheet(title, export.table(result), (), preview, lambda row: SitesOf(rows[row][0], [result.first]))
+    sheet = Sheet(title, table, (), preview, lambda row: SitesOf(second_of(row), [result.first]))
     return [sheet, Panel("Plots", partial(render, result))]
 
 
@@ -86,7 +89,7 @@ def _render_partners(result: Result, canvas: Canvas) -> list[Text]:
     """The significant motifs of a screen."""
     if not result.partners:
         return []
-    found = [partner for partner in result.partners if partner.log10_evalue < LOG10_SIGNIFICANT]
+    found = take_significant(result.partners)
     about = f"{len(found):,} of {format_count(len(result.partners), 'motif')} at a fixed distance from the first."
     columns = [Column("Motif", priority=1), Column("Name", max_width=24), Column("Side"), Column("Strand")]
     columns += [Column(title, right=True) for title in ("Gap", "Pairs", "Expected", "E-value")]

@@ -10,7 +10,7 @@ from motiftui.model.results.table import Table
 from motiftui.project.results.marking import SiteQuery
 from motiftui.views.parts.text import Canvas, wrap_text
 
-_MOST_MARKED = 8  # motifs on one sequence
+MOST_MARKED = 8  # motifs on one sequence
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class SitesOf:
     def queries(self) -> list[SiteQuery]:
         """One for each motif; the chosen one comes first."""
         by_label: dict[str, SiteQuery] = {}
-        for each in (self.motif, *self.others[:_MOST_MARKED]):
+        for each in (self.motif, *self.others[:MOST_MARKED]):
             query = each if isinstance(each, SiteQuery) else SiteQuery(each)
             by_label.setdefault(query.motif.label, query)
         return list(by_label.values())
