@@ -22,27 +22,43 @@ from motiftui.cli.options import (
 )
 from motiftui.cli.output import Session
 from motiftui.cli.results import Launch, start_analysis
-from motiftui.formats.storage.values import unpack_values
+from motiftui.formats.storage.values import Value, pack_values, unpack_values
 from motiftui.model.errors import InputError
 from motiftui.parameters import Parameter
 from motiftui.project.results.analyses import request_analysis
 from motiftui.project.results.marking import SiteRequest, find_requested_sites
+from motiftui.project.results.viewing import SequenceRequest, read_requested_sequence
 from motiftui.runtime.context import Context
 from motiftui.runtime.cores import allowed_cores
 
 commands = click.Group()
 
 
+_REQUEST_FILE = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+
+
 @command(commands, "sites-for-app", hidden=True)
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_REQUEST_FILE
 def find_sites_for_app(session: Session, file: Path) -> None:
     """The sites replace the request in the file."""
-    try:
-        request = unpack_values(file.read_bytes(), SiteRequest)
-    except ValueError as error:
-        raise InputError(f"{file} is not a request from the app.") from error
+    request = _read_request(file, SiteRequest)
     file.write_bytes(pack_result("scan", find_requested_sites(session.project, request, Context(allowed_cores()))))
     session.say({})
+
+
+@command(commands, "sequence-for-app", hidden=True)
+@_REQUEST_FILE
+def read_sequence_for_app(session: Session, file: Path) -> None:
+    """The sequence replaces the request in the file."""
+    file.write_bytes(pack_values(read_requested_sequence(_read_request(file, SequenceRequest))))
+    session.say({})
+
+
+def _read_request(file: Path, kind: type[Value]) -> Value:
+    try:
+        return unpack_values(file.read_bytes(), kind)
+    except ValueError as error:
+        raise InputError(f"{file} is not a request from the app.") from error
 
 
 def _declare(kind: str) -> None:

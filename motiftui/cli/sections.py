@@ -22,9 +22,10 @@ TITLES = {
     "upkeep": "Tidying",
 }
 MODULES = {command: module for module, commands in SECTIONS.items() for command in commands}
-MODULES["sites-for-app"] = "analyses"  # in no section, as only the app calls it
+_FOR_APP = ("sites-for-app", "sequence-for-app")  # in no section, as only the app calls them
+MODULES |= dict.fromkeys(_FOR_APP, "analyses")
 # These would load numba in any case, so they start the warm engine. The others use one only if it is there.
-HEAVY = {"import", "plant", "derive", "run", "rerun", "sweep", "resume", *ANALYSES, "sites-for-app"}
+HEAVY = {"import", "plant", "derive", "run", "rerun", "sweep", "resume", *ANALYSES, *_FOR_APP}
 COMPLETION_VARIABLE = "_MOTIFTUI_COMPLETE"  # set by a shell that asks how a word may end
 
 

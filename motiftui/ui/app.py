@@ -33,7 +33,7 @@ from motiftui.ui.screens.results import ResultsScreen
 from motiftui.ui.screens.runs import RunsScreen
 from motiftui.ui.screens.sets import SetsScreen
 from motiftui.ui.screens.shared.base import Page
-from motiftui.ui.textual_internals import install_escape_key_parser
+from motiftui.ui.textual_internals import find_driver, install_escape_key_parser
 from motiftui.ui.theme import THEME, TerminalFilter
 from motiftui.ui.widgets.bars import TABS
 from motiftui.ui.widgets.viewport import Viewport
@@ -119,8 +119,8 @@ class MotifApp(ProjectApp):
         self.screen.refresh()
 
     def on_resize(self) -> None:
-        if isinstance(self._driver, ImageDriver):
-            self._driver.ask_cell_size()
+        if isinstance(driver := find_driver(self), ImageDriver):
+            driver.ask_cell_size()
 
     def on_unmount(self) -> None:
         if self._keyboard_task:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from textual import constants
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.driver import Driver
 from textual.drivers import linux_driver
 from textual.message import Message
 
@@ -62,3 +63,7 @@ def install_escape_key_parser() -> None:
 def is_batching_updates(app: App) -> bool:
     """Whether Textual is holding the layout back, as it does for a moment after a switch of screens."""
     return app._batch_count > 0
+
+
+def find_driver(app: App) -> Driver | None:
+    return app._driver

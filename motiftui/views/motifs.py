@@ -95,6 +95,10 @@ def fit_logo(
     )
 
 
+def fit_motif_logo(motif: Motif, canvas: Canvas, max_height: int = 13) -> list[Text]:
+    return fit_logo(motif.matrix, motif.alphabet, canvas, max_height, gap=motif.gap)
+
+
 def format_effect(effect: float) -> str:
     return f"{effect:+,.0f}" if abs(effect) >= 100 else f"{effect:+.3g}"
 
@@ -136,17 +140,7 @@ def _describe_testing(score: Score) -> str:
 
 def render_motif_card(stored: StoredMotif, canvas: Canvas, max_height: int = 13) -> list[Text]:
     top, bottom = render_headline(stored, canvas.width), render_scores(stored.motif, canvas.width)
-    return (
-        top
-        + fit_logo(
-            stored.motif.matrix,
-            stored.motif.alphabet,
-            canvas.shorten(len(top + bottom)),
-            max_height,
-            gap=stored.motif.gap,
-        )
-        + bottom
-    )
+    return top + fit_motif_logo(stored.motif, canvas.shorten(len(top + bottom)), max_height) + bottom
 
 
 def orient_matrix(motif: Motif, reverse: bool) -> ProbabilityMatrix:
@@ -242,7 +236,8 @@ def render_beside_logo(motif: Motif, plot: Callable[[int, int], list[Text]], can
     """`plot(width, height)`, with the logo to its left where there is room, and else below."""
     height = min(max(canvas.height, 6), 16)
     if canvas.width < 120:
-        return plot(canvas.width, height) + fit_logo(motif.matrix, motif.alphabet, canvas, gap=motif.gap)
+        if canvas.height >= 14:  # both fit
+            height = min(canvas.height - 4, height)
+        return plot(canvas.width, height) + fit_motif_logo(motif, canvas.shorten(height))
     half = canvas.width // 2
-    logo = fit_logo(motif.matrix, motif.alphabet, Canvas(half - 2, height, canvas.ascii), gap=motif.gap)
-    return join_side_by_side(logo, plot(half, height), half)
+    return join_side_by_side(fit_motif_logo(motif, Canvas(half - 2, height, canvas.ascii)), plot(half, height), half)

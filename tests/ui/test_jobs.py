@@ -47,10 +47,28 @@ async def test_twelve_sets_to_a_heat_map_and_a_motif_s_sites(empty, tmp_path):
         await user.choose("enrich")
         await user.answer(motifs=tmp_path / "known.jaspar")
         await user.sees("[Heat map]", "12 of 12 motifs", "tissue11", "not significant", "██")
-        await user.press("right slash")
-        await user.type("tissue07")
-        await user.press("enter enter")
+        await user.press("slash")
+        await user.type("factor7")
+        await user.press("enter")
+        await user.sees("> factor7", "bits")
+        await user.press("enter")
+        await user.sees("━ The sets that have factor7", "> tissue07")
+        await user.press("enter")
         await user.sees("Sites of factor7 in tissue07", "1 of 30", words[7], "factor7──>")
+
+
+async def test_a_site_in_a_file_that_was_not_imported_opens_its_sequence(sample, tmp_path):
+    (file := tmp_path / "new.fa").write_text(">one\nACGTACGTACGT\n>two\nTTTTTGATTACACCCC\n")
+    async with using(sample) as user:
+        await user.press("6")
+        await user.choose("scan")
+        await user.answer(set=file, pattern="GATTACA")
+        await user.sees("enter: sequence two")
+        await user.press("enter")
+        await user.sees("━ Sequence two", "TTTTTGATTACACCCC")
+        file.write_text(">one\nACGTACGTACGT\n>two\nGATTACACCCCTTTTT\n")
+        await user.press("escape enter")
+        await user.sees("changed")
 
 
 async def test_a_gene_list_to_its_motif_and_the_genes_that_have_it(empty):

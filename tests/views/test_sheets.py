@@ -7,10 +7,11 @@ import pytest
 
 from motiftui.model.results.table import Table, TableColumn
 from motiftui.model.sites import make_sites
+from motiftui.project.results.viewing import StoredSequences
 from motiftui.views.parts.charts import render_distribution
 from motiftui.views.parts.filters import explain_match
 from motiftui.views.parts.text import Canvas, Column, as_text, fit_columns
-from motiftui.views.sheets.marks import MarkedSet, render_marked_sequence
+from motiftui.views.sheets.marks import Marks, render_marked_sequence
 from motiftui.views.sheets.rows import SheetRows
 from motiftui.views.sheets.sheet import Sheet
 
@@ -69,10 +70,11 @@ def test_a_match_is_explained_only_where_it_cannot_be_seen():
 
 def test_overlapping_sites_are_each_named_under_their_letters(sample):
     sites = make_sites([0, 0, 0, 1], [2, 5, 66, 0], [10, 13, 74, 8], [1, -1, 1, 1])
-    marked = MarkedSet(sample.sets, sample.sets.get("crp"), sites, np.array([0, 1, 0, 1]), ["CRP", "FNR"])
-    lines = [line.plain for line in render_marked_sequence(marked, sites[1], 1, Canvas(78, 20))]
+    marks = Marks(sites, np.array([0, 1, 0, 1]), ["CRP", "FNR"])
+    sequence = StoredSequences(sample.sets, sample.sets.get("crp")).view(0)
+    lines = [line.plain for line in render_marked_sequence(marks, sequence, 1, Canvas(78, 20))]
     assert lines[0] == "CRP 2x · FNR 1x"
-    assert lines[3][4:] == "     <────FNR" + " " * 53 + "CRP>"
+    assert lines[3][4:] == "     <────FNR" + " " * 53 + "CRP─"  # it runs on to the next row
     assert lines[4][4:] == "  CRP────>"
     assert lines[5].startswith(" 71 ") and lines[6][4:] == "CRP>"
 

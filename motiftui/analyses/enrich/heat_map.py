@@ -17,7 +17,11 @@ class HeatRow:
     name: str  # of the family, if it stands for one
     motif: LabelledMotif
     best: Enrichment  # in the set where it is most significant
-    folds: list[float | None]  # in each column; None where it is not significant
+    cells: list[Enrichment | None]  # in each column; None where it is not significant
+
+    @property
+    def folds(self) -> list[float | None]:
+        return [cell.enrichment if cell else None for cell in self.cells]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +57,7 @@ def lay_out_heat_map(result: Result, most: int) -> HeatMap:
     for leader in (leaders[line] for line in order):
         own, motif = cells[leader], result.motifs[leader]
         name = result.family_of[leader].name if result.folded else motif.name
-        folds = [own[column].enrichment if column in own else None for column in columns]
-        rows.append(HeatRow(name, motif, next(iter(own.values())), folds))
+        rows.append(HeatRow(name, motif, next(iter(own.values())), list(map(own.get, columns))))
     return HeatMap([result.comparisons[column].name for column in columns], rows, len(cells) - len(rows))
 
 

@@ -103,7 +103,7 @@ RESULT_BINDINGS: list[BindingType] = [
 class ResultScreen(ResultActions, SheetScreen):
     """Its progress, and then its result. Leaving does not stop it."""
 
-    FIRST_KEYS = "esc enter right / s e x a r"
+    FIRST_KEYS = "esc enter right / e s x a r"
     BINDINGS: ClassVar[list[BindingType]] = [
         *RESULT_BINDINGS,
         Binding("E", "save_rows", "Save the listed rows as a table", show=False),

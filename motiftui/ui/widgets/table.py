@@ -9,6 +9,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from motiftui.model.errors import InputError
+from motiftui.ui.context import app_of
 from motiftui.ui.theme import SELECTED
 from motiftui.ui.widgets.viewport import Viewport
 from motiftui.views.parts.filters import MATCHED, explain_match, highlight_words
@@ -16,6 +17,7 @@ from motiftui.views.parts.text import (
     ACCENT,
     QUIET,
     WARNING,
+    Canvas,
     Cell,
     Column,
     fit_cell,
@@ -23,10 +25,12 @@ from motiftui.views.parts.text import (
     render_table_heading,
     render_table_row,
 )
+from motiftui.views.sheets.sheet import Drawing
 
 Fetch = Callable[[Sequence[Any]], Mapping[Any, Sequence[Cell]]]
 
 _SCREEN_SHARE = 0.42  # the rest is for the preview
+_DRAWING_SHARE = 0.62
 _SPARE_ROWS = 10  # fetched on each side of those shown
 
 
@@ -48,6 +52,8 @@ class Table(Viewport):
         self.keys: Sequence[Any] = ()
         self.marked: Container[Any] = ()
         self.words: Sequence[str] = ()  # of a filter, in lower case
+        self.draw: Callable[[Canvas], Drawing] | None = None  # in place of the columns
+        self._drawing: Drawing | None = None
         self._cursor = 0
         self._columns: Sequence[Column] = ()
         self._shown_columns: Sequence[Column] = ()
@@ -73,30 +79,44 @@ class Table(Viewport):
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         """A max-height in the style sheet would be ignored while the filter shows."""
-        return min(self._title_height + 1 + max(len(self.keys), 1), max(int(viewport.height * _SCREEN_SHARE), 3))
+        drawing = self._make_drawing(width)
+        head, share = (len(drawing.head), _DRAWING_SHARE) if drawing else (1, _SCREEN_SHARE)
+        return min(self._title_height + head + max(len(self.keys), 1), max(int(viewport.height * share), 3))
+
+    def _make_drawing(self, width: int) -> Drawing | None:
+        return self.draw(Canvas(width - 2, 1, app_of(self).ascii)) if self.draw and width else None
+
+    @property
+    def _head_height(self) -> int:
+        return len(self._drawing.head) if self._drawing else 1
 
     def fit(self) -> None:
         self._fetched = range(0)
         self._go_to(self._cursor)
 
     def position(self) -> str:
-        return f"{self._cursor + 1:,} of {len(self.keys):,}" if len(self.keys) >= self.area.height > 0 else ""
+        overflows = len(self.keys) + self._head_height > self.area.height > 0
+        return f"{self._cursor + 1:,} of {len(self.keys):,}" if overflows else ""
 
     def row(self, y: int) -> Text:
-        index = self.top + y - 1
+        index = self.top + y - self._head_height
+        if self._drawing and y < self._head_height:
+            return Text.assemble("  ", self._drawing.head[y])
         if y == 0:
             return (
                 Text.assemble("  ", render_table_heading(self._shown_columns, self._widths)) if self._widths else Text()
             )
         if index >= len(self.keys) or (cells := self._rows.get(key := self.keys[index])) is None:
-            return Text("  Nothing matches." if y == 1 and not self.keys else "", QUIET)
+            return Text("  Nothing matches." if y == self._head_height and not self.keys else "", QUIET)
         _, here, marked = state = key, index == self._cursor, key in self.marked
         if state not in self._drawn:
             gutter = (">" if here else " ", f"bold {ACCENT}"), ("*" if marked else " ", f"bold {WARNING}")
-            line = fit_cell(
-                Text.assemble(*gutter, render_table_row(cells, self._shown_columns, self._widths)), self.area.width
+            drawn = (
+                self._drawing.row(key) if self._drawing else render_table_row(cells, self._shown_columns, self._widths)
             )
-            line.stylize(f"bold {SELECTED}" if here else "")
+            line = fit_cell(Text.assemble(*gutter, drawn), self.area.width)
+            if here:  # a drawing's colours say something, so they stay
+                (line.stylize_before if self._drawing else line.stylize)(f"bold {SELECTED}")
             highlight_words(line, self.words)
             self._drawn[state] = line
         return self._drawn[state]
@@ -108,7 +128,9 @@ class Table(Viewport):
             self.post_message(self.Moved())
 
     def _go_to(self, index: int) -> None:
-        shown = max(self.area.height - 1, 1)
+        if not self._fetched:
+            self._drawing = self._make_drawing(self.area.width)
+        shown = max(self.area.height - self._head_height, 1)
         self._cursor = max(min(index, len(self.keys) - 1), 0)
         self.top = max(min(self.top, self._cursor, len(self.keys) - shown), self._cursor - shown + 1, 0)
         last = min(self.top + shown, len(self.keys)) - 1
@@ -120,7 +142,7 @@ class Table(Viewport):
                 self._rows, self._fetched = {}, range(0)
             self._drawn.clear()
             self._lay_out(self._columns)
-            if self.words and any(self._explain_matches().values()):
+            if self.words and not self._drawing and any(self._explain_matches().values()):
                 self._add_reasons()
         self.redraw()
 

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from rich.text import Text
 
 from motiftui.analyses.enrich import export
-from motiftui.analyses.enrich.result import Enrichment, Result
+from motiftui.analyses.enrich.result import Comparison, Enrichment, Result
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import TableColumn
 from motiftui.project.project import Project
 from motiftui.project.results.marking import SiteQuery
 from motiftui.units import format_count
-from motiftui.views.analyses.heat_map import render_heat_map
+from motiftui.views.analyses.heat_map import build_heat_map_sheet, render_heat_map
 from motiftui.views.motifs import render_evalue
 from motiftui.views.parts.text import (
     QUIET,
@@ -27,7 +29,7 @@ from motiftui.views.parts.text import (
     render_table,
     wrap_text,
 )
-from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab, list_notes
+from motiftui.views.sheets.sheet import MOST_MARKED, Deeper, Sheet, SitesOf, Tab, list_notes
 
 _FEWEST_ROWS = 10  # shown for one set, even if they are not significant
 _ROWS_FOR_EACH_SET = 3
@@ -90,33 +92,40 @@ def _render_rows(result: Result, rows: Sequence[Enrichment], folded: bool, width
 
 
 def list_tabs(result: Result, project: Project) -> list[Tab]:
-    every = build_enrichment_sheet(result)
-    tabs: list[Tab] = [every, *list_notes(result.notes)]
     leads = result.lead_families()
+    every = _build_sheet(result, leads, result.rows)
+    tabs: list[Tab] = [every, *list_notes(result.notes)]
     if leads and result.folded:
         tabs.insert(0, _fold_families(result, every))
     if leads and len(result.comparisons) > 1:
-        tabs.insert(0, Panel("Heat map", partial(render_heat_map, result)))
+        tabs.insert(0, build_heat_map_tab(result, leads))
     return tabs
 
 
-def build_enrichment_sheet(result: Result) -> Sheet:
-    """Of every motif. Its sites are those that reach the threshold which the test chose."""
-    leads = result.lead_families()
-    shares = np.mean([list(each.of_targets.letters.values()) for each in result.comparisons], axis=0)
-    background = tuple(np.maximum(shares, _LEAST_SHARE).tolist())
+def build_heat_map_tab(result: Result, leads: list[Enrichment]) -> Sheet:
+    return build_heat_map_sheet(result, partial(_build_sheet, result, leads))
+
+
+def query_sites(motif: LabelledMotif, row: Enrichment, comparisons: Sequence[Comparison]) -> SiteQuery:
+    """Those that reach the threshold which the test chose."""
+    shares = np.mean([list(each.of_targets.letters.values()) for each in comparisons], axis=0)
+    return SiteQuery(motif, row.threshold - _ROUNDING, tuple(np.maximum(shares, _LEAST_SHARE).tolist()))
+
+
+def _build_sheet(result: Result, leads: list[Enrichment], rows: list[Enrichment]) -> Sheet:
+    """A row opens its motif's sites, with those of its set's other `leads` marked."""
 
     def query(row: Enrichment) -> SiteQuery:
-        return SiteQuery(result.motifs[row.index], row.threshold - _ROUNDING, background)
+        return query_sites(result.motifs[row.index], row, result.comparisons)
 
     def open_sites(index: int) -> SitesOf:
-        row = result.rows[index]
+        row = rows[index]
         family = result.family_of.get(row.index)
-        others = [query(each) for each in leads if each.set == row.set and result.family_of[each.index] is not family]
-        return SitesOf(query(row), others, 0 if result.binned else row.set)
+        others = (each for each in leads if each.set == row.set and result.family_of[each.index] is not family)
+        return SitesOf(query(row), list(map(query, islice(others, MOST_MARKED))), 0 if result.binned else row.set)
 
     shown = ["set", *_SHOWN] if len(result.comparisons) > 1 else _SHOWN
-    return Sheet("All motifs", export.table(result), shown, deeper=open_sites)
+    return Sheet("All motifs", export.table(replace(result, rows=rows)), shown, deeper=open_sites)
 
 
 def _fold_families(result: Result, every: Sheet) -> Sheet:
@@ -127,7 +136,7 @@ def _fold_families(result: Result, every: Sheet) -> Sheet:
             members.setdefault((row.set, result.family_of[row.index].members[0]), []).append(index)
     by_lead = {rows[0]: rows for rows in members.values()}
 
-    def open_members(index: int) -> Sheet | Panel | SitesOf | None:
+    def open_members(index: int) -> Deeper | None:
         if len(by_lead[index]) == 1:
             return every.deeper(index)
         name = result.family_of[result.rows[index].index].name

@@ -10,6 +10,7 @@ from motiftui.analyses.study.methods import describe_methods
 from motiftui.analyses.study.result import VERDICTS, Family, Pair, Result, SetStudy
 from motiftui.analyses.study.tables import tabulate_families, tabulate_known, tabulate_pairs, tabulate_sequences
 from motiftui.project.project import Project
+from motiftui.views.analyses.enrich import build_heat_map_tab
 from motiftui.views.analyses.heat_map import render_heat_map
 from motiftui.views.analyses.spacing import render_gaps
 from motiftui.views.motifs import fit_logo, render_beside_logo, render_evalue
@@ -72,7 +73,7 @@ def list_tabs(result: Result, project: Project) -> list[Tab]:
         plots = replace(motifs, title="Plots", preview=lambda row, canvas: _render_plots(*rows[row], canvas))
         tabs = [motifs, *tabs, plots]
     if result.across and result.across.families:
-        tabs.append(Panel("Heat map", partial(render_heat_map, result.across)))
+        tabs.append(build_heat_map_tab(result.across, result.across.lead_families()))
     if pairs := [pair for study in result.sets for pair in study.pairs]:
         shown = [*by_set, "first_name", "second_name", "gap", "log10_evalue", "count", "expected", "side", "strand"]
         tabs.append(

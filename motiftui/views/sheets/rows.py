@@ -12,7 +12,7 @@ from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.results.table import TableColumn
-from motiftui.views.motifs import fit_logo, render_evalue
+from motiftui.views.motifs import fit_motif_logo, render_evalue
 from motiftui.views.parts.text import (
     BAD,
     GOOD,
@@ -60,6 +60,10 @@ class SheetRows:
     def cells(self, row: int) -> list[Cell]:
         return [self._format(column, row) for column in self._columns]
 
+    def label(self, row: int) -> str:
+        """What the row is known by: its most needed cell."""
+        return str(self._format(next(each for each in self._columns if each.key == self._shown[0]), row))
+
     def preview(self, row: int, canvas: Canvas) -> Sequence[Text]:
         if self.sheet.preview:
             return self.sheet.preview(row, canvas)
@@ -67,8 +71,7 @@ class SheetRows:
         values = flow_cells([label_value(each.title, str(cell)) for each, cell in pairs if cell], canvas.width)
         if (labelled := self.sheet.table.motif_of(row)) is None:
             return values
-        motif, room = labelled.motif, canvas.shorten(min(len(values), canvas.height // 4))
-        return fit_logo(motif.matrix, motif.alphabet, room, gap=motif.gap) + values
+        return fit_motif_logo(labelled.motif, canvas.shorten(min(len(values), canvas.height // 4))) + values
 
     def _lay_out(self, column: TableColumn) -> Column:
         if column.key not in self._shown:

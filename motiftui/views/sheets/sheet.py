@@ -8,6 +8,7 @@ from rich.text import Text
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table
 from motiftui.project.results.marking import SiteQuery
+from motiftui.project.results.viewing import ViewedSequence
 from motiftui.views.parts.text import Canvas, wrap_text
 
 MOST_MARKED = 8  # motifs on one sequence
@@ -44,6 +45,27 @@ class SitesOf:
 
 
 @dataclass(frozen=True, eq=False)
+class SequenceOf:
+    """A sequence of the analysis's set, which may be a file. It is read when the user asks for it."""
+
+    index: int
+    name: str
+    show: Callable[[ViewedSequence], Panel]
+
+    @property
+    def title(self) -> str:
+        return f"Sequence {self.name}"
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """Headings and rows that are laid out whole for a width, in place of columns."""
+
+    head: Sequence[Text]
+    row: Callable[[int], Text]
+
+
+@dataclass(frozen=True, eq=False)
 class Sheet:
     """A table with a cursor. The functions take the index of a row of `table`."""
 
@@ -51,11 +73,14 @@ class Sheet:
     table: Table
     shown: Sequence[str] = ()  # the keys of the columns to list, the most needed first; all, if empty
     preview: Callable[[int, Canvas], Sequence[Text]] | None = None  # by default, the row's logo and all its values
-    deeper: "Callable[[int], Sheet | Panel | SitesOf | None]" = lambda row: None  # what Enter opens
+    deeper: "Callable[[int], Deeper | None]" = lambda row: None  # what Enter opens
     rows: Sequence[int] | None = None  # those to list, if not all
+    draw: Callable[[Canvas], Drawing] | None = None
+    empty: str = "This table has no rows."
 
 
 Tab = Sheet | Panel
+Deeper = Sheet | Panel | SitesOf | SequenceOf
 
 
 def list_notes(notes: Sequence[str]) -> list[Panel]:

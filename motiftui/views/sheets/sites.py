@@ -10,15 +10,15 @@ from rich.text import Text
 
 from motiftui.analyses.scan import export
 from motiftui.analyses.scan.result import Result
-from motiftui.model.errors import InputError
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table, TableColumn
 from motiftui.model.sites import Sites
 from motiftui.project.project import Project
-from motiftui.views.motifs import fit_logo
+from motiftui.project.results.viewing import StoredSequences, ViewedSequence
+from motiftui.views.motifs import fit_motif_logo
 from motiftui.views.parts.text import Canvas
-from motiftui.views.sheets.marks import MarkedSet, render_marked_sequence, render_surroundings
-from motiftui.views.sheets.sheet import Panel, Sheet
+from motiftui.views.sheets.marks import Marks, render_marked_sequence, render_surroundings
+from motiftui.views.sheets.sheet import Panel, SequenceOf, Sheet
 from motiftui.views.sites import place_in_genome
 
 _SHOWN = ("sequence", "start", "strand", "name", "log10_pvalue", "site", "score", "log10_qvalue", "end", "motif")
@@ -46,23 +46,20 @@ def build_site_sheet(
 ) -> Sheet:
     """`sites` and `motifs`, which indexes `names`, run parallel to the table's rows."""
     info = project.sets.find(set_id) if set_id else None
-    marked = MarkedSet(project.sets, info, sites, motifs, names) if info else None
+    stored, marks = StoredSequences(project.sets, info) if info else None, Marks(sites, motifs, names)
+    sequence_names = next(each.values for each in table.columns if each.key == "sequence")
 
     def preview(row: int, canvas: Canvas) -> list[Text]:
-        lines = render_surroundings(marked, sites[row], motifs[row], canvas.width) if marked else []
+        lines = []
+        if stored:
+            lines = render_surroundings(marks, stored.view(int(sites["sequence"][row])), row, canvas.width)
         if labelled := table.motif_of(row):
-            motif = labelled.motif
-            lines += fit_logo(motif.matrix, motif.alphabet, canvas.shorten(len(lines)), gap=motif.gap)
+            lines += fit_motif_logo(labelled.motif, canvas.shorten(len(lines)))
         return lines
 
-    def open_sequence(row: int) -> Panel:
-        if marked is None:
-            raise InputError(
-                "These sequences are not in the project. To see them, import the file and analyse the set."
-            )
-        return Panel(
-            _describe_sequence(marked, sites[row]), partial(render_marked_sequence, marked, sites[row], motifs[row])
-        )
+    def open_sequence(row: int) -> Panel | SequenceOf:
+        index, show = int(sites["sequence"][row]), partial(build_sequence_panel, marks, row)
+        return show(stored.view(index)) if stored else SequenceOf(index, sequence_names[row], show)
 
     named = TableColumn("name", "Name", "text", np.array(names, object)[motifs])
     return Sheet(title, replace(table, columns=[named, *table.columns]), preview=preview, deeper=open_sequence)
@@ -70,15 +67,14 @@ def build_site_sheet(
 
 def name_motif(labelled: LabelledMotif) -> str:
     """Short, to stand under a site: a family goes without its members."""
-    motif = labelled.motif
-    if motif.naming:
-        return f"{labelled.label} {motif.naming.label.partition(': ')[0]}"
-    return motif.name if motif.name and not labelled.run_id else labelled.label
+    if naming := labelled.motif.naming:
+        return f"{labelled.label} {naming.label.partition(': ')[0]}"
+    return labelled.factor or (f"motif {labelled.label}" if labelled.label.isdecimal() else labelled.label)
 
 
-def _describe_sequence(marked: MarkedSet, site: Sites) -> str:
-    index, start, end, *_ = site.tolist()
-    name = "".join(marked.sets.names(marked.info, [index]))
-    if origins := marked.sets.origins(marked.info, [index]):
-        return f"Sequence {name}, with this site at {place_in_genome(origins[0], marked.lengths[index], start, end)}"
-    return f"Sequence {name}"
+def build_sequence_panel(marks: Marks, chosen: int | None, sequence: ViewedSequence) -> Panel:
+    title = f"Sequence {sequence.name}"
+    if sequence.origin and chosen is not None:
+        _, start, end, *_ = marks.sites[chosen].tolist()
+        title += f", with this site at {place_in_genome(sequence.origin, sequence.length, start, end)}"
+    return Panel(title, partial(render_marked_sequence, marks, sequence, chosen))

@@ -126,9 +126,7 @@ class ListPage(Page):
         return self.CAPTION
 
     def empty_lines(self, canvas: Canvas) -> Sequence[Text]:
-        lines = wrap_text(self.EMPTY, min(canvas.width, 70))
-        margin = " " * ((canvas.width - max(line.cell_len for line in lines)) // 2)
-        return [Text()] * ((canvas.height - len(lines)) // 3) + [Text.assemble(margin, line) for line in lines]
+        return centre_text(self.EMPTY, canvas)
 
     def body(self) -> ComposeResult:
         yield Container(Vertical(self.table, self._filter, id="list"), self._preview, id="panes")
@@ -236,6 +234,12 @@ class ListPage(Page):
 
     def action_scroll_preview(self, lines: int) -> None:
         self._preview.action_move(lines)
+
+
+def centre_text(text: str, canvas: Canvas) -> list[Text]:
+    lines = wrap_text(text, min(canvas.width, 70))
+    margin = " " * ((canvas.width - max(line.cell_len for line in lines)) // 2)
+    return [Text()] * ((canvas.height - len(lines)) // 3) + [Text.assemble(margin, line) for line in lines]
 
 
 def matches_filter(text: str, *fields: object) -> bool:

@@ -1,7 +1,7 @@
 """The screen of live tables that every result uses."""
 
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,21 +12,24 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
+from motiftui.analyses.references import SetReference
 from motiftui.analyses.running import unpack_result
 from motiftui.analyses.spec import asks_both_strands
-from motiftui.formats.storage.values import pack_values
+from motiftui.formats.storage.values import pack_values, unpack_values
 from motiftui.model.errors import InputError
 from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.marking import SiteRequest
+from motiftui.project.results.viewing import FileSequence, SequenceRequest, StoredSequences
+from motiftui.project.sets.referred import find_referred_set
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.saving import SaveRows
-from motiftui.ui.screens.shared.base import ListPage
+from motiftui.ui.screens.shared.base import ListPage, centre_text
 from motiftui.ui.screens.shared.text import TextScreen
 from motiftui.ui.widgets.bars import render_tabs
 from motiftui.views.parts.text import Canvas, Cell, Column, blank_controls
 from motiftui.views.sheets.rows import SheetRows
-from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
+from motiftui.views.sheets.sheet import Panel, SequenceOf, Sheet, SitesOf, Tab
 from motiftui.views.sheets.sites import build_scan_sheet
 
 
@@ -46,8 +49,7 @@ class _OpenTab:
 
 
 class SheetScreen(ListPage):
-    FIRST_KEYS = "esc enter right / s e"
-    EMPTY = "This table has no rows."
+    FIRST_KEYS = "esc enter right / e s"
     FILTER_HINT = "words, or a bound such as e-value<1e-5; enter keeps it, esc clears it"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
@@ -58,9 +60,10 @@ class SheetScreen(ListPage):
         Binding("e", "save_rows", "export", tooltip="Save the listed rows as a table"),
     ]
 
-    def __init__(self, tabs: Sequence[Tab], source: KeptResult | None = None) -> None:
-        """`source` is the result whose sets the rows' sites are found in."""
+    def __init__(self, tabs: Sequence[Tab], source: KeptResult | None = None, set: int = 0) -> None:
+        """`source` is the result whose sets the rows' sites are found in; `set` is the one that these sites lie in."""
         super().__init__()
+        self._set = set
         self._tabs, self._current, self._source = list(map(_OpenTab, tabs)), 0, source
         self._tab_bar = Static(id="tabs")
 
@@ -90,6 +93,7 @@ class SheetScreen(ListPage):
         line = Text("  ").join(filter(None, [tabs, Text(blank_controls(self.summary()), "bold")]))
         self._tab_bar.display = bool(line)
         self._tab_bar.update(line)
+        self.table.draw = self.rows.sheet.draw if self._open.rows else None
         super().load()
         if not self.table.keys and not self._filter.display:
             self.set_focus(self._preview)
@@ -111,13 +115,16 @@ class SheetScreen(ListPage):
 
     def empty_lines(self, canvas: Canvas) -> Sequence[Text]:
         tab = self._open.tab
-        return tab.view(canvas) if isinstance(tab, Panel) else super().empty_lines(canvas)
+        return tab.view(canvas) if isinstance(tab, Panel) else centre_text(tab.empty, canvas)
 
     def preview_title(self, key: int) -> str:
         motif = self.rows.sheet.table.motif_of(key)
-        parts = [motif.title if motif else str(self.rows.cells(key)[0])]
+        parts = [motif.title if motif else self.rows.label(key)]
         try:
-            if deeper := self.rows.sheet.deeper(key):
+            deeper = self.rows.sheet.deeper(key)
+            if isinstance(deeper, SitesOf) and motif and deeper.queries[0].motif.label == motif.label:
+                parts.append("enter: its sites")
+            elif deeper:
                 parts.append(f"enter: {deeper.title[:1].lower()}{deeper.title[1:]}")
         except InputError:  # Enter says why
             pass
@@ -148,8 +155,10 @@ class SheetScreen(ListPage):
             self.app.push_screen(SheetScreen([deeper], self._source))
         elif isinstance(deeper, SitesOf):
             self._find_sites(deeper)
+        elif isinstance(deeper, SequenceOf):
+            self._read_sequence(deeper)
         elif isinstance(deeper, Panel):
-            self.app.push_screen(TextScreen(deeper.title, deeper.view))
+            self._show_panel(deeper)
         else:
             self.app.push_screen(TextScreen(self.preview_title(row), lambda canvas: self.preview(row, canvas)))
 
@@ -158,25 +167,51 @@ class SheetScreen(ListPage):
         inputs = self.project.results.references(self._source).files() if self._source else []
         self.app.push_screen(SaveRows(sheet.title, sheet.table.take(self.table.keys), inputs))
 
-    def _find_sites(self, wanted: SitesOf) -> None:
-        """A command scans for them, and answers in the file that holds the request."""
+    def _show_panel(self, panel: Panel) -> None:
+        self.app.push_screen(TextScreen(panel.title, panel.view))
+
+    def _find_set(self, place: int) -> SetReference:
         assert self._source
-        source, queries = self._source, wanted.queries
-        sets = list(self.project.results.references(source).all_sets())
-        request = SiteRequest(queries, sets[wanted.set], asks_both_strands(source.parameters.get("strands")))
+        return list(self.project.results.references(self._source).all_sets())[place]
+
+    def _find_sites(self, wanted: SitesOf) -> None:
+        assert self._source
+        strands = asks_both_strands(self._source.parameters.get("strands"))
+        request = SiteRequest(wanted.queries, self._find_set(wanted.set), strands)
+        title = f"{wanted.title} in {request.set.name}"
+        if (bits := request.queries[0].bits) is not None:
+            title += f", of {bits:.1f} bits or more"
+
+        def show(answer: bytes) -> None:
+            sheet = build_scan_sheet(self.project, title, unpack_result("scan", answer), 0)
+            self.app.push_screen(SheetScreen([sheet], self._source, wanted.set))
+
+        self._ask("Finding the sites", "sites-for-app", request, show)
+
+    def _read_sequence(self, wanted: SequenceOf) -> None:
+        assert self._source
+        if not (reference := self._find_set(self._set)).path:
+            stored = StoredSequences(self.project.sets, find_referred_set(self.project.sets, reference))
+            self._show_panel(wanted.show(stored.view(wanted.index)))
+            return
+        request = SequenceRequest(reference, wanted.index, wanted.name, self._source.created)
+
+        def show(answer: bytes) -> None:
+            self._show_panel(wanted.show(unpack_values(answer, FileSequence).view(request)))
+
+        self._ask(f"Reading {reference.name}", "sequence-for-app", request, show)
+
+    def _ask(self, title: str, command: str, request: object, show: Callable[[bytes], None]) -> None:
+        """The command answers in the file that holds the request."""
         folder = tempfile.TemporaryDirectory()
-        file = Path(folder.name, "sites")
+        file = Path(folder.name, "request")
         file.write_bytes(pack_values(request))
 
-        def show(answer: Any) -> None:
+        def finish(answer: Any) -> None:
             with folder, app_of(self).report_errors():
                 if isinstance(answer, InputError):
                     raise answer
                 if answer is not None:
-                    title = f"{wanted.title} in {request.set.name}"
-                    if (bits := queries[0].bits) is not None:
-                        title += f", of {bits:.1f} bits or more"
-                    sheet = build_scan_sheet(self.project, title, unpack_result("scan", file.read_bytes()), 0)
-                    self.app.push_screen(SheetScreen([sheet], source))
+                    show(file.read_bytes())
 
-        self.app.push_screen(Busy("Finding the sites", ["sites-for-app", str(file)]), show)
+        self.app.push_screen(Busy(title, [command, str(file)]), finish)
