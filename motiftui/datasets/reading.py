@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from motiftui.datasets.derive import keep_top
 from motiftui.formats.alphabets import load_alphabet
+from motiftui.formats.genes.lists import is_keyed_by_gene, read_gene_list
 from motiftui.formats.intervals.bed import read_intervals
 from motiftui.formats.intervals.cutting import orient
 from motiftui.formats.intervals.peaks import cut_peaks, is_peak_file
@@ -137,7 +138,9 @@ def is_gene_list(path: Path) -> bool:
     if not path.is_file():
         return True
     head = read_head(path)
-    return not (is_peak_file(path) or any(re.search(sign, head) for sign in _SIGNS_OF_SEQUENCES))
+    if any(re.search(sign, head) for sign in _SIGNS_OF_SEQUENCES):
+        return False
+    return is_keyed_by_gene(head) or not is_peak_file(path)  # a table of genes may give their coordinates too
 
 
 def _is_sequence_file(path: Path) -> bool:
@@ -160,7 +163,6 @@ def _read_peaks(path: Path, options: ReadOptions) -> Records:
 
 def _read_genes(path: Path, options: ReadOptions) -> Records:
     from motiftui.datasets.promoters import Region, cut_gene_regions
-    from motiftui.formats.genes.lists import read_gene_list
 
     options.refuse("flank origin format", "does not apply to a list of genes")
     if options.region != "promoter":

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from motiftui import api
+from motiftui.analyses.references import References
+from motiftui.analyses.registry import options_of
 from motiftui.analyses.study.findings import describe_findings
 from motiftui.analyses.study.methods import describe_methods
 from motiftui.analyses.study.sequences import find_nearest_genes
@@ -133,6 +135,12 @@ def test_a_gene_list_is_told_from_peaks_and_sequences(tmp_path):
     assert not any(map(is_gene_list, (TOY / "chip.narrowPeak", TOY / "reporter.tsv", TOY / "genome.fa.gz")))
     scored.write_text("gene,about\nXRN1,5'->3' exonuclease\nPAICS,phosphoribosylaminoimidazole carboxylase\n")
     assert is_gene_list(scored)
+    scored.write_text("gene,baseMean,padj,chr,start,end\nFos,10.5,0.01,chr1,1001,1500\n")
+    references = References(paths={"genome": "genome.fa", "annotation": "genes.gtf"})
+    reading = options_of("study")(set=(str(scored),)).plan_reading("set", str(scored), references)
+    assert (reading["annotation"], reading["flank"]) == ("genes.gtf", None)  # its promoters, not windows in its genes
+    scored.write_text("GeneID,Chr,Start,End,Strand\npeak_1,chr1,101,700,+\n")
+    assert not is_gene_list(scored)
     scored.write_text("a,ACGTACGTAA,1.5\nb,GGTTAACCGA,2\n")
     assert not is_gene_list(scored)
 

@@ -69,14 +69,14 @@ class Options(AnalysisSpec):
         reading: dict[str, Any] = {"alphabet": self.alphabet}
         if is_target:
             reading |= {"genome": genome, "flank": self.flank, "top": self.top, "scores": self.scores}
-        if is_peak_file(path):
+        if annotation and is_gene_list(path):
+            reading |= {"genome": genome, "annotation": annotation}
+        elif is_peak_file(path):
             if not (genome or any(each.reading.get("genome") for each in references.sets[option])):
                 raise ParameterError("genome", f"is needed, as {path.name} holds peaks")
             reading["genome"] = genome
             if not self.whole_peaks and (is_target or references.sets["set"][0].path):
                 reading["flank"] = self.flank or (RNA_FLANK if self.alphabet == "rna" else FLANK)
-        elif annotation and is_gene_list(path):
-            reading |= {"genome": genome, "annotation": annotation}
         return reading
 
     @classmethod

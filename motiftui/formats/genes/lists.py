@@ -58,6 +58,15 @@ def read_gene_list(path: Path | str, score_column: str | None = None) -> GeneLis
     return GeneList([columns[title][row] for row in kept], scores)
 
 
+def is_keyed_by_gene(head: str) -> bool:
+    """Whether a table's first heading says that its rows are genes. SAF has such a heading above any intervals."""
+    lines = [line for line in head.split("\n") if line.strip() and not line.startswith("#")][:2]
+    headings = [simplify_heading(cell) for row in split_rows(lines, "The table")[:1] for cell in row if cell]
+    if not headings or headings[:5] == ["geneid", "chr", "start", "end", "strand"]:
+        return False
+    return _names_genes(headings[0]) and headings[0] not in ("id", "name")
+
+
 def _names_genes(heading: str) -> bool:
     return bool((simple := simplify_heading(heading)) and len(simple) > 1 and _GENE_HEADING.fullmatch(simple))
 
