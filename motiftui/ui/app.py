@@ -24,7 +24,6 @@ from motiftui.ui.dialogs.help import Help
 from motiftui.ui.dialogs.new_run import NewRun
 from motiftui.ui.dialogs.picker import Picker
 from motiftui.ui.graphics import ImageDriver, may_show_images
-from motiftui.ui.keyboard import KeyQueue
 from motiftui.ui.screens.analyses import ResultScreen
 from motiftui.ui.screens.compare import CompareScreen
 from motiftui.ui.screens.jobs import JobsScreen
@@ -72,7 +71,6 @@ class MotifApp(ProjectApp):
         super().__init__(project, ascii)
         self._warm = warm
         self._demo_study = demo_study
-        self.keyboard = KeyQueue(self)
         install_escape_key_parser()
         if may_show_images() and not (ascii or os.environ.get("NO_COLOR")):
             self.driver_class = ImageDriver

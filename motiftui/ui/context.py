@@ -10,6 +10,7 @@ from textual.dom import DOMNode
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
 from motiftui.project.results.runs import Run
+from motiftui.ui.keyboard import KeyQueue
 
 
 class ProjectApp(App[None]):
@@ -18,6 +19,7 @@ class ProjectApp(App[None]):
     def __init__(self, project: Project, ascii: bool) -> None:
         super().__init__()
         self.project, self.ascii = project, ascii
+        self.keyboard = KeyQueue(self)
         self.marked: list[int] = []  # run ids
         self.group: list[int] = []  # a sweep's runs or a filter's, compared without being marked
         self.active_runs = self.active_analyses = 0  # queued or running

@@ -39,9 +39,9 @@ def lay_out_heat_map(result: Result, most: int) -> HeatMap:
     cells: dict[int, dict[int, Enrichment]] = {}  # by the motif that leads the row, then by set
     ranks: dict[int, int] = {}
     seen = [0] * len(result.comparisons)
-    for row in result.rows:
-        leader = result.family_of[row.index].members[0] if row.significant and result.folded else row.index
-        if row.significant and cells.setdefault(leader, {}).setdefault(row.set, row) is row:
+    for row in result.significant_rows:
+        leader = result.family_of[row.index].members[0] if result.folded else row.index
+        if cells.setdefault(leader, {}).setdefault(row.set, row) is row:
             ranks[leader] = min(ranks.get(leader, seen[row.set]), seen[row.set])
             seen[row.set] += 1
     leaders = sorted(cells, key=ranks.__getitem__)[:most]

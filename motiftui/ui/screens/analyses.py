@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, islice
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -11,6 +13,7 @@ from motiftui.analyses.exports import list_formats
 from motiftui.analyses.registry import NAMES, options_of
 from motiftui.analyses.spec import Subject
 from motiftui.model.errors import InputError
+from motiftui.model.mapped import Mapped
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Run
@@ -27,6 +30,8 @@ from motiftui.views.parts.text import Canvas
 from motiftui.views.results import render_result_log, render_state
 from motiftui.views.sheets.sheet import Panel
 from motiftui.views.sites import SitesInSet
+
+_READ_BETWEEN_KEYS = 50  # items, which take about 2 ms
 
 
 def subject_of(run: Run, motifs: str) -> Subject:
@@ -132,7 +137,15 @@ class ResultScreen(ResultActions, SheetScreen):
                 self._result = self.project.results.load(self._kept)
                 self.set_tabs(list_tabs(self._kept.kind, self._result, self.project))
                 self.set_focus(None)
+                self.call_after_refresh(self.run_worker, self._read_ahead)
         super().load()
+
+    async def _read_ahead(self) -> None:
+        """A long result's rows are read on demand. Read the rest between keys, before a sort or a filter needs them."""
+        unread = chain.from_iterable([each for each in vars(self._result).values() if isinstance(each, Mapped)])
+        with suppress(InputError):  # the row says so when it is shown
+            while list(islice(unread, _READ_BETWEEN_KEYS)):
+                await app_of(self).keyboard.wait_until_idle()
 
     def tick(self) -> None:
         if self._kept.active:

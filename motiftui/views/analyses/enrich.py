@@ -40,7 +40,7 @@ _LEAST_SHARE = 1e-4  # of a letter, so that no score is infinite
 
 def render(result: Result, canvas: Canvas) -> Sequence[Text]:
     head = [line for note in result.notes for line in wrap_text(note, canvas.width, QUIET)]
-    significant = [row for row in result.rows if row.significant]
+    significant = result.significant_rows
     several = len(result.comparisons) > 1
     summary = f"{len({row.index for row in significant}):,} of {format_count(len(result.motifs), 'motif')} enriched"
     rows = result.rows
@@ -50,7 +50,7 @@ def render(result: Result, canvas: Canvas) -> Sequence[Text]:
             count = len(result.families)
             summary += f", in {count:,} {'family' if count == 1 else 'families'}; --all-motifs lists each"
         if not (several and rows):
-            rows += [row for row in result.rows if not row.significant][: max(_FEWEST_ROWS - len(rows), 0)]
+            rows += result.rows[len(significant) : len(significant) + max(_FEWEST_ROWS - len(rows), 0)]
     head += [*wrap_text(summary + ".", canvas.width, "bold"), Text()]
     if several and significant:
         head += [*render_heat_map(result, canvas), Text(), render_heading("Each set's best", canvas.width)]
@@ -112,7 +112,7 @@ def query_sites(motif: LabelledMotif, row: Enrichment, comparisons: Sequence[Com
     return SiteQuery(motif, row.threshold - _ROUNDING, tuple(np.maximum(shares, _LEAST_SHARE).tolist()))
 
 
-def _build_sheet(result: Result, leads: list[Enrichment], rows: list[Enrichment]) -> Sheet:
+def _build_sheet(result: Result, leads: list[Enrichment], rows: Sequence[Enrichment]) -> Sheet:
     """A row opens its motif's sites, with those of its set's other `leads` marked."""
 
     def query(row: Enrichment) -> SiteQuery:
@@ -131,9 +131,8 @@ def _build_sheet(result: Result, leads: list[Enrichment], rows: list[Enrichment]
 def _fold_families(result: Result, every: Sheet) -> Sheet:
     """A row for each family's best motif in each set."""
     members: dict[tuple[int, int], list[int]] = {}  # their rows, by set and the family's first motif
-    for index, row in enumerate(result.rows):
-        if row.significant:
-            members.setdefault((row.set, result.family_of[row.index].members[0]), []).append(index)
+    for index, row in enumerate(result.significant_rows):
+        members.setdefault((row.set, result.family_of[row.index].members[0]), []).append(index)
     by_lead = {rows[0]: rows for rows in members.values()}
 
     def open_members(index: int) -> Deeper | None:
