@@ -32,7 +32,8 @@ def every(store: Store) -> list[Row]:
 
 
 def names(store: Store) -> set[str]:
-    return {row["name"] for row in store.rows("SELECT name FROM sets")}
+    with store.reading() as db:
+        return {name for (name,) in db.execute("SELECT name FROM sets")}
 
 
 def find(store: Store, column: str, value: Any) -> list[Row]:

@@ -29,7 +29,7 @@ def motif_at(sequences, sites, held_out=True):
 
 def finish(project, ids, motifs, status="done", **fields):
     outcome = Outcome(status, [PackedMotif.of(motif) for motif in motifs], seconds=0.41, **fields)
-    project.run_queue.finish([(ticket, outcome) for ticket in project.run_queue.active() if ticket.id in ids])
+    project.job_queue.finish([(ticket, outcome) for ticket in project.job_queue.active() if ticket.id in ids])
 
 
 def finished_run(project, info, motifs, algorithm="meme", name=None, status="done", **values):

@@ -11,11 +11,11 @@ from motiftui.cli.references import Job
 from motiftui.cli.saving import Saving
 from motiftui.model.errors import InputError
 from motiftui.project.documents.runs import run_document, run_motif_document, sweep_document
-from motiftui.project.exports import save
 from motiftui.project.results.exporting import export_run
 from motiftui.project.results.kept import KeptResult, describe_ending
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
+from motiftui.project.saving import save
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_page, render_matrix_page
 from motiftui.views.parts.charts import render_bar
@@ -23,7 +23,7 @@ from motiftui.views.parts.text import QUIET, Canvas, blank_controls, render_head
 from motiftui.views.runs import render_progress, render_progress_bar, render_result, render_status
 from motiftui.views.sites import SitesInSet, render_sites
 from motiftui.views.sweeps import choose_sweep_run_columns, format_sweep_run_row, render_heat_map
-from motiftui.workers.supervision.run_queue import JobKind, QueueEntry
+from motiftui.workers.supervision.job_queue import JobKind, QueueEntry
 
 _MOTIFS_DRAWN = 5
 _MOTIFS_LISTED = 50  # on a terminal, where more would scroll the best away

@@ -14,8 +14,8 @@ from rich.text import Span, Text
 
 from motiftui.formats.writing.documents import dumps
 from motiftui.model.errors import InputError
-from motiftui.project.exports import save
 from motiftui.project.project import Project
+from motiftui.project.saving import save
 from motiftui.views.parts.charts import render_bar
 from motiftui.views.parts.terminal import needs_ascii, to_ascii
 from motiftui.views.parts.text import Canvas, Cell, Column, as_text, blank_controls, fit_cell, render_table

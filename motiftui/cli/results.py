@@ -19,9 +19,9 @@ from motiftui.cli.saving import choose_format
 from motiftui.formats.writing.folders import write_folder
 from motiftui.model.errors import InputError
 from motiftui.project.documents.results import result_document
-from motiftui.project.exports import check_destination, protected_files
 from motiftui.project.results.analyses import analyse_here, is_pipe, keep_result
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
+from motiftui.project.saving import check_destination, protected_files
 from motiftui.runtime.context import Reporter
 from motiftui.views.analyses import render_result
 from motiftui.views.parts.text import Canvas, blank_controls

@@ -7,8 +7,8 @@ import click
 
 from motiftui.cli.output import Session
 from motiftui.formats.writing.files import format_suffix
-from motiftui.project.exports import check_destination, protected_files
 from motiftui.project.results.exporting import FORMATS
+from motiftui.project.saving import check_destination, protected_files
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from rich.text import Text
 from motiftui.cli.options import command, flags, given, output_option
 from motiftui.cli.output import Session
 from motiftui.project.documents.sets import answer_document, set_document
-from motiftui.project.exports import export_set
 from motiftui.project.forms import DeriveOptions, ImportOptions, PlantOptions
 from motiftui.project.sets.deriving import derive_set
+from motiftui.project.sets.exporting import export_set
 from motiftui.project.sets.importing import expand_patterns, find_or_import_set, import_files, import_text
 from motiftui.project.sets.info import SetInfo
 from motiftui.views.parts.text import blank_controls

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from motiftui.model.errors import InputError
+from motiftui.project.jobs.job_queue import ProjectJobQueue
 from motiftui.project.jobs.jobs import Jobs
-from motiftui.project.jobs.run_queue import ProjectRunQueue
 from motiftui.project.results.kept import Results
 from motiftui.project.results.motifs import Motifs
 from motiftui.project.results.runs import Runs
@@ -29,8 +29,8 @@ class Project:
         self._store = (ImpatientStore if wait_once else Store)(self.path, InputError, timeout, name_old_runs)
         self.sets = Sets(self._store)
         self.motifs = Motifs(self._store)
-        self.run_queue = ProjectRunQueue(self._store, self.sets)
-        self.jobs = Jobs(self._store, self.run_queue)
+        self.job_queue = ProjectJobQueue(self._store, self.sets)
+        self.jobs = Jobs(self._store, self.job_queue)
         self.runs = Runs(self._store, self.sets, self.motifs, self.jobs)
         self.results = Results(self._store, self.jobs)
         self.sweeps = Sweeps(self._store, self.runs, self.jobs)

@@ -16,6 +16,11 @@ def allowed_cores() -> int:
     return max(1, min(*limits, *cgroup_quotas(_read(Path("/proc/self/cgroup")), _CGROUPS), 1024))
 
 
+def allowed_threads(asked: int | None) -> int:
+    """As many as were asked for, within the allowed cores; by default, all of those."""
+    return min(asked, allowed_cores()) if asked else allowed_cores()
+
+
 def cgroup_quotas(membership: list[str], root: Path) -> list[int]:
     """In cores, of each group that holds this process, in either version of cgroups."""
     quotas = []

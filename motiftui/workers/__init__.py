@@ -1,1 +1,1 @@
-"""Run directories and the processes that execute them."""
+"""Job directories and the processes that execute them."""

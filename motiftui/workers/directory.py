@@ -1,6 +1,6 @@
-"""A run as a directory: all that passes between a worker and the rest of the program.
+"""A job as a directory: all that passes between a worker and the rest of the program.
 
-A run may be in flight during an upgrade, so the keys of its task and its outcome are fixed here.
+A job may be in flight during an upgrade, so the keys of its task and its outcome are fixed here.
 """
 
 import fcntl
@@ -32,9 +32,9 @@ class Task:
     algorithm: str
     parameters: dict[str, Any]
     threads: int | None  # None: all that the worker's host allows
-    # Files of sequences, which runs share in the folder above, under "" for the target or a parameter's name.
+    # Files of sequences, which jobs share in the folder above, under "" for the target or a parameter's name.
     sets: dict[str, str]
-    files: dict[str, str] = field(default_factory=dict)  # the other inputs, in the run's own directory
+    files: dict[str, str] = field(default_factory=dict)  # the other inputs, in the job's own directory
     library: str | None = None  # a copy of the user's library that names the motifs, beside the sets
     analysis: bool = field(default=False, kw_only=True)  # `algorithm` then names one, and `sets` are under their ids
     genome_group: str | None = None  # the taxonomic group of the target's genome
@@ -75,7 +75,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class RunDirectory:
+class JobDirectory:
     path: Path
 
     def stage(self, task: Task, files: dict[str, bytes]) -> None:
@@ -108,7 +108,7 @@ class RunDirectory:
 
     @contextmanager
     def claim(self) -> Iterator[None]:
-        """Held for as long as a worker has the run. Raises FileExistsError if one has had it before."""
+        """Held for as long as a worker has the job. Raises FileExistsError if one has had it before."""
         with open_within(self.path / "claim", "xb") as handle:
             with suppress(OSError):  # a compute node may lack locks; there the scheduler tells who is alive
                 fcntl.flock(handle, fcntl.LOCK_EX)

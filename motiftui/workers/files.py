@@ -1,4 +1,4 @@
-"""Files in a folder of runs. It may have come from someone else, so no link in it is followed."""
+"""Files in a folder of jobs. It may have come from someone else, so no link in it is followed."""
 
 import errno
 import os

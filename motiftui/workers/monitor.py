@@ -14,13 +14,13 @@ from motiftui.formats.storage.motifs import PackedMotif, to_json_values
 from motiftui.kernels.compilation import CompilationWatch
 from motiftui.model.motif import Motif
 from motiftui.runtime.context import Reporter
-from motiftui.workers.directory import HEARTBEAT_SECONDS, Ending, Outcome, Progress, RunDirectory
+from motiftui.workers.directory import HEARTBEAT_SECONDS, Ending, JobDirectory, Outcome, Progress
 
 _PLOTTED_SCORES = 400
 
 
 class Monitor(Reporter):
-    def __init__(self, directory: RunDirectory, compilation: CompilationWatch, tick: float) -> None:
+    def __init__(self, directory: JobDirectory, compilation: CompilationWatch, tick: float) -> None:
         """`tick` is the seconds between its looks at the disk."""
         self._directory, self._compilation, self._tick = directory, compilation, tick
         self._started = time.time()

@@ -20,11 +20,11 @@ from motiftui.formats.storage.values import pack_values
 from motiftui.kernels.compilation import CompilationWatch
 from motiftui.model.errors import InputError
 from motiftui.runtime.context import Context
-from motiftui.runtime.cores import allowed_cores
+from motiftui.runtime.cores import allowed_threads
 from motiftui.units import format_count
 from motiftui.workers.analysis import analyse
 from motiftui.workers.annotate import annotate_motifs
-from motiftui.workers.directory import Outcome, RunDirectory, Task, read_shared_set
+from motiftui.workers.directory import JobDirectory, Outcome, Task, read_shared_set
 from motiftui.workers.monitor import Monitor
 from motiftui.workers.processes import name_process
 
@@ -32,9 +32,20 @@ _TICK_SECONDS = 0.1
 _CLUSTER_TICK_SECONDS = 0.5  # a thousand jobs may share one file server
 
 
-def work(path: Path, compilation: CompilationWatch, tick: float) -> None:
+def _try_job(path: Path, compilation: CompilationWatch, tick: float) -> str:
+    """What went wrong that its directory cannot tell; else an empty string."""
+    try:
+        _do_job(path, compilation, tick)
+    except FileExistsError:
+        pass  # another worker has had it
+    except OSError as error:
+        return f"Its result could not be saved: {error.strerror}."
+    return ""
+
+
+def _do_job(path: Path, compilation: CompilationWatch, tick: float) -> None:
     os.chdir(path)  # relative paths keep working if the project's folder is moved meanwhile
-    directory = RunDirectory(Path())
+    directory = JobDirectory(Path())
     with directory.claim():
         monitor = Monitor(directory, compilation, tick)
         try:
@@ -56,7 +67,7 @@ def _search(task: Task, monitor: Monitor) -> Outcome:
     sets = {parameter: read_shared_set(name) for parameter, name in task.sets.items()}
     sequences = sets.pop("")
     spec = spec_of(task.algorithm)
-    context = Context(_count_threads(task), monitor, sets)
+    context = Context(allowed_threads(task.threads), monitor, sets)
     for parameter in spec.parameters():
         if parameter.name in task.files:
             data = Path(task.files[parameter.name]).read_bytes()
@@ -82,7 +93,7 @@ def _search(task: Task, monitor: Monitor) -> Outcome:
 
 
 def _analyse(task: Task, monitor: Monitor) -> Outcome:
-    threads = _count_threads(task)
+    threads = allowed_threads(task.threads)
     monitor.log(f"motiftui {__version__}: {task.algorithm}, {format_count(threads, 'thread')}.")
     part_of(task.algorithm, "run")  # imported before the clock starts
     monitor.start_clock()
@@ -90,31 +101,15 @@ def _analyse(task: Task, monitor: Monitor) -> Outcome:
     return monitor.outcome("done", headline=headline, packed=packed)
 
 
-def _count_threads(task: Task) -> int:
-    return min(task.threads or sys.maxsize, allowed_cores())
-
-
 def main() -> None:
     name_process("motiftui-worker")
     compilation = CompilationWatch()
     if len(sys.argv) > 1:
-        try:
-            work(Path(sys.argv[1]), compilation, _CLUSTER_TICK_SECONDS)
-        except FileExistsError:
-            pass  # another job has had it
-        except OSError as error:
-            sys.exit(f"Its result could not be saved: {error.strerror}.")
-        return
+        sys.exit(_try_job(Path(sys.argv[1]), compilation, _CLUSTER_TICK_SECONDS) or None)
     os.nice(10)  # the app, and other people's shells, come first
     replies, sys.stdout = sys.stdout, sys.stderr
     for line in sys.stdin:
-        failure = ""
-        try:
-            work(Path(json.loads(line)), compilation, _TICK_SECONDS)
-        except FileExistsError:
-            pass  # a worker of an earlier supervisor has it
-        except OSError as error:
-            failure = f"Its result could not be saved: {error.strerror}."
+        failure = _try_job(Path(json.loads(line)), compilation, _TICK_SECONDS)
         with suppress(BrokenPipeError):  # the supervisor has died; the next one will find the result
             os.write(replies.fileno(), f"{failure}\n".encode())
 

@@ -48,7 +48,7 @@ def faults_after_kills(rig, kills, seed, tally=None):
         rig.project.jobs.ensure_supervisor()
     front.kill(), front.wait()
     os.close(screen), os.close(terminal)
-    until(lambda: rig.project.jobs.ensure_supervisor() or not rig.project.run_queue.in_flight(), 600)
+    until(lambda: rig.project.jobs.ensure_supervisor() or not rig.project.job_queue.in_flight(), 600)
     return list(_faults(rig, killed_workers))
 
 

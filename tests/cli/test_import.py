@@ -9,7 +9,9 @@ import pytest
 from motiftui.datasets.groups import find
 from motiftui.project.sets import sets as sets_module
 from motiftui.project.sets.importing import load_control_set
+from motiftui.project.sets.info import info_from_row
 from motiftui.project.store import set_queries
+from tests.cli.running import Cli
 from tests.data import random_strings
 
 (CHROMOSOME,) = random_strings(1, 1, 60_000, "ACGTacgt")
@@ -101,3 +103,11 @@ def test_an_interrupted_import_stores_nothing_or_else_succeeds(cli, monkeypatch,
     finally:
         signal.signal(signal.SIGINT, previous)
     assert len(cli.json("sets")) == is_stored
+
+
+def test_importing_many_files_reads_each_set_a_fixed_number_of_times(empty, tmp_path, monkeypatch):
+    files, reads = [tmp_path / f"{number}.fa" for number in range(40)], []
+    for number, file in enumerate(files):
+        file.write_text(f">{number}\nACGTTGCA\n")
+    monkeypatch.setattr("motiftui.project.sets.sets.info_from_row", lambda row: reads.append(row) or info_from_row(row))
+    assert len(Cli(empty).json("import", *files)) == len(files) <= len(reads) <= 5 * len(files)

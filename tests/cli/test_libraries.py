@@ -1,19 +1,12 @@
 """Libraries, MOTIFS lists and cluster, as commands."""
 
-import json
-import sqlite3
-from contextlib import closing
-
 import numpy as np
 import pytest
 
 from motiftui.formats.motifs.libraries import load_library
 from motiftui.formats.motifs.readers import read_motifs
-from motiftui.formats.storage.motifs import match_to_json
-from motiftui.project.jobs.naming import stage_library
-from motiftui.project.project import Project
+from motiftui.project.jobs.staging import stage_library
 from tests.data import SAMPLES, public_path, random_strings
-from tests.stats.test_naming import SOX, match
 
 RNA_WORDS = {"PUM2_A": "TGTACATA", "RBFOX1": "TGCATGCA", "QKI": "ACTAACAC", "Abc": "GGATCCGA", "Def": "CCGTTAGC"}
 
@@ -119,23 +112,6 @@ def test_crp_is_named_from_regulondb_and_not_from_jaspar(cli):
     assert cli.json(*search)["factor"] is None
     cli("library", "add", public_path("libraries/RegulonDB_2025.transfac.gz"), "--name", "regulondb")
     assert cli.json(*search, "--library", "regulondb")["factor"] == "CRP"
-
-
-def test_matches_stored_in_format_1_are_named_by_todays_rule(sample):
-    sox = [match_to_json(each) | {"id": id} for each, id in zip(SOX, ("MA0445.2", "MA0143.5"), strict=False)]
-    spaced = [match_to_json(match("CTCF", "", similarity=0.2))]
-    with closing(sqlite3.connect(sample.path)) as connection, connection:
-        for run, matches in ((1, sox), (2, spaced)):
-            old = json.dumps([{key: each[key] for key in each.keys() - {"taxon", "one_strand"}} for each in matches])
-            connection.execute(
-                "UPDATE motifs SET matches = ?, factor = ?, log10_evalue = -9, fields = json_remove(fields, '$.naming')"
-                " WHERE run_id = ? AND rank = 1",
-                (old, matches[0]["name"], run),
-            )
-            connection.execute("UPDATE runs SET factor = ? WHERE id = ?", (matches[0]["name"], run))
-    project = Project(sample.path)
-    assert [project.motifs.one((run, 1)).factor for run in (1, 2)] == ["SOX: SOX2", None]
-    assert [project.runs.get(run).factor for run in (1, 2)] == ["SOX: SOX2", None]
 
 
 @pytest.mark.parametrize("format", ["meme", "jaspar", "homer", "transfac"])

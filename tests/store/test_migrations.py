@@ -15,6 +15,8 @@ from motiftui.project.layouts import answer_to_json, summary_to_json
 from motiftui.project.project import Project
 from motiftui.workers.directory import Outcome
 from tests.cli.running import Cli
+from tests.stats.test_naming import SOX
+from tests.stats.test_naming import match as make_match
 from tests.workers.rig import is_sound
 
 
@@ -201,5 +203,20 @@ def test_the_result_of_a_worker_that_started_before_the_upgrade_is_named_too(var
     packed = PackedMotif.of(stored.motif)
     del packed.fields["naming"]
     (id,) = varied.runs.queue([varied.runs.request_again(varied.runs.get(2), {})], None, None)
-    varied.run_queue.finish([(varied.run_queue.entry(id), Outcome("done", [packed], [stored.matches]))])
+    varied.job_queue.finish([(varied.job_queue.entry(id), Outcome("done", [packed], [stored.matches]))])
     assert varied.runs.get(id).factor.startswith("AP-1/ATF: ")
+
+
+def test_matches_stored_in_format_1_are_named_by_todays_rule(old):
+    sox = [match_to_json(each) | {"id": id} for each, id in zip(SOX, ("MA0445.1", "MA0143.5"), strict=False)]
+    spaced = [match_to_json(make_match("CTCF", "", similarity=0.2))]
+    with closing(sqlite3.connect(old.path)) as connection, connection:
+        for run, matches in ((1, sox), (2, spaced)):
+            stored = json.dumps([{key: each[key] for key in each.keys() - {"taxon", "one_strand"}} for each in matches])
+            connection.execute(
+                "UPDATE motifs SET matches = ?, factor = ?, log10_evalue = -9 WHERE run_id = ? AND rank = 1",
+                (stored, matches[0]["name"], run),
+            )
+            connection.execute("UPDATE runs SET factor = ? WHERE id = ?", (matches[0]["name"], run))
+    assert [old.motifs.one((run, 1)).factor for run in (1, 2)] == ["SOX: SOX2", None]
+    assert [old.runs.get(run).factor for run in (1, 2)] == ["SOX: SOX2", None]

@@ -111,8 +111,8 @@ async def test_a_running_run_shows_its_progress_live(paused):
     paused.runs.queue([Request.of("meme", paused.sets.get("crp"), {})], None, None)
     (ticket,) = paused.jobs.active()
     paused.jobs.home.mkdir()
-    paused.run_queue.stage(ticket, 1)
-    paused.run_queue.mark_running([ticket])
+    paused.job_queue.stage(ticket, 1)
+    paused.job_queue.mark_running([ticket])
     directory = paused.jobs.directory(ticket.id)
     async with using(paused) as user:
         await user.sees("Starting a worker")

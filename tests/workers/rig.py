@@ -86,7 +86,7 @@ class Rig:
         return runs.get(id)
 
     def drained(self):
-        self.supervise_until(lambda: not self.project.run_queue.in_flight())
+        self.supervise_until(lambda: not self.project.job_queue.in_flight())
         return self.project.runs.all()
 
     def has_saved_motifs(self, id):

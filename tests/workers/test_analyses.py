@@ -75,7 +75,7 @@ def test_a_project_cannot_make_a_worker_write_a_file_that_its_user_did_not_ask_f
     with closing(sqlite3.connect(rig.project.path)) as connection, connection:
         sql = "UPDATE results SET destination = ? WHERE id IN (?, ?)"
         connection.execute(sql, [json.dumps(asdict(destination("edited"))), edited, added])
-    permit = rig.project.jobs.home / permit_name(rig.project.run_queue.entry(copied, "result").token)
+    permit = rig.project.jobs.home / permit_name(rig.project.job_queue.entry(copied, "result").token)
     os.replace(shutil.copy(permit, rig.folder / "permit"), permit)
     assert [rig.analysed(id).error for id in (asked, edited, copied, added)] == [None, *[NOT_PERMITTED] * 3]
     assert {"asked", "b", "edited", "copied"} & set(os.listdir(rig.folder)) == {"asked"}

@@ -59,7 +59,7 @@ def test_a_kernel_cache_with_no_room_does_not_stop_a_search(rig):
     rig.queue(COMPILING)
     (ticket,) = rig.project.jobs.active()
     rig.project.jobs.home.mkdir()
-    rig.project.run_queue.stage(ticket, 1)
+    rig.project.job_queue.stage(ticket, 1)
     directory = ticket.directory(rig.project.jobs.home)
     os.environ["MOTIFTUI_CACHE"] = str(rig.folder / "cache")
     subprocess.run(python_command(WORKER, directory.path), check=True, **room_for(3000))
@@ -142,9 +142,9 @@ def test_a_damaged_result_fails_its_own_run_alone(rig):
     heads = {"status": "done", "motifs": [["A", "ACGT", None, {}, 32, 0]]}
     contents = [b"", json.dumps(heads).encode() + b"\n", json.dumps(heads).encode() + b"\n" + bytes(32)]
     for ticket, content in zip(tickets, contents, strict=False):
-        rig.project.run_queue.stage(ticket, 1)
+        rig.project.job_queue.stage(ticket, 1)
         (ticket.directory(rig.project.jobs.home).path / "result").write_bytes(content)
-    rig.project.run_queue.mark_running(tickets[:3])
+    rig.project.job_queue.mark_running(tickets[:3])
     *damaged, good = rig.drained()
     assert all(run.status == "failed" and "cannot be read" in run.error for run in damaged)
     assert good.status == "done"
@@ -153,10 +153,10 @@ def test_a_damaged_result_fails_its_own_run_alone(rig):
 def test_storing_an_outcome_twice_or_for_an_earlier_attempt_changes_nothing(rig):
     (id,) = rig.queue()
     (ticket,) = rig.project.jobs.active()
-    rig.project.run_queue.finish([(ticket, Outcome("failed")), (ticket, Outcome("done"))])
+    rig.project.job_queue.finish([(ticket, Outcome("failed")), (ticket, Outcome("done"))])
     assert rig.project.runs.get(id).status == "failed"
     rig.project.runs.requeue(rig.project.runs.get(id), None)
-    rig.project.run_queue.finish([(ticket, Outcome("done"))])
+    rig.project.job_queue.finish([(ticket, Outcome("done"))])
     assert rig.project.runs.get(id).status == "queued"
 
 

@@ -4,11 +4,18 @@ import json
 import os
 import signal
 import stat
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
+from motiftui.formats.storage.sequences import unpack_sequences
 from motiftui.model.errors import InputError
+from motiftui.project.results.runs import Request
+from motiftui.project.sets.sets import NewSet
 from motiftui.runtime.cores import allowed_cores, cgroup_quotas
+from motiftui.workers.files import write_atomically
 from tests.workers.puppet.sitecustomize import BROKEN, FROZEN, GATED
 from tests.workers.rig import CRP, SUPERVISOR, WORKER, is_sound, until
 
@@ -145,3 +152,32 @@ def test_files_are_as_readable_as_the_umask_says(rig, umask):
     assert len(paths) >= 9
     for path in paths:
         assert stat.S_IMODE(path.stat().st_mode) == (0o777 if path.is_dir() else 0o666) & ~umask, path
+
+
+def test_two_threads_may_stage_jobs_of_one_set(rig, monkeypatch):
+    """As the supervisor does with a local job and one for SLURM."""
+    queue, writes = rig.project.job_queue, []
+    rig.queue(count=2)
+    queue.home.mkdir()
+
+    def write_slowly(path, data):
+        writes.append(path)
+        time.sleep(0.2)
+        write_atomically(path, data)
+
+    monkeypatch.setattr("motiftui.project.jobs.staging.write_atomically", write_slowly)
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda entry: queue.stage(entry, 1), queue.active()))
+    assert len(writes) == 1
+
+
+def test_sets_of_the_same_letters_are_each_staged_with_their_own_kind(rig):
+    project, kinds = rig.project, ["sequences", "promoters"]
+    records = project.sets.records(rig.request().target)
+    sets = [project.sets.add(NewSet(replace(records, kind=kind), kind, "", "")) for kind in kinds]
+    project.runs.queue([Request.of("meme", info, {}) for info in sets], None, None)
+    project.jobs.home.mkdir()
+    for entry, kind in zip(project.job_queue.active(), kinds, strict=True):
+        project.job_queue.stage(entry, 1)
+        with (project.jobs.home / entry.directory(project.jobs.home).task().sets[""]).open("rb") as staged:
+            assert unpack_sequences(staged).kind == kind

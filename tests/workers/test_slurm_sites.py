@@ -13,8 +13,8 @@ import pytest
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.project.project import Project
 from motiftui.project.store import Store, job_queries
+from motiftui.workers.slurm.jobs import SlurmJobs
 from motiftui.workers.slurm.options import SlurmOptions
-from motiftui.workers.slurm.runs import SlurmRuns
 from tests.workers.rig import SUPERVISOR, until
 
 RULES = {"array size": 1001, "submit limit": 10_000, "accounts": None, "down": False, "mishaps": []}
@@ -41,7 +41,7 @@ class Site:
         return [call for call in calls if call["command"] == command]
 
     def step_until(self, condition):
-        self.supervising = self.supervising or SlurmRuns(self.rig.project.run_queue)
+        self.supervising = self.supervising or SlurmJobs(self.rig.project.job_queue)
         return until(lambda: self.supervising.step() or condition())
 
     def send(self, count=1, **options):
@@ -50,7 +50,7 @@ class Site:
         return self.rig.project.runs.many(ids)
 
     def drained(self):
-        self.step_until(lambda: not self.rig.project.run_queue.in_flight())
+        self.step_until(lambda: not self.rig.project.job_queue.in_flight())
         return self.rig.project.runs.all()
 
     def polled(self, times):
@@ -176,7 +176,7 @@ def test_no_job_is_lost_or_repeated_whatever_befalls_sbatch(site, mishap, calls)
 
 def test_a_run_whose_supervisor_died_just_before_sbatch_is_sent(site):
     site.rig.queue(slurm={})
-    site.rig.project.run_queue.record_jobs([(site.rig.project.jobs.active()[0], "")])
+    site.rig.project.job_queue.record_jobs([(site.rig.project.jobs.active()[0], "")])
     site.step_until(lambda: site.jobs)
 
 
@@ -279,7 +279,7 @@ def test_polling_keeps_its_pace_however_often_supervisors_come_and_go(site):
     os.environ["MOTIFTUI_SLURM_POLL"] = "3600"
     site.send(50)
     for _ in range(20):
-        SlurmRuns(site.rig.project.run_queue).step()
+        SlurmJobs(site.rig.project.job_queue).step()
     assert [len(site.calls(command)) for command in ("sbatch", "squeue", "sacct")] == [1, 1, 0]
 
 

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from motiftui import __version__
 from motiftui.model.errors import InputError
-from motiftui.project.jobs.run_queue import ProjectRunQueue
+from motiftui.project.jobs.job_queue import ProjectJobQueue
 from motiftui.project.layouts import slurm_to_json
 from motiftui.project.store import Row, Store, job_queries, setting_queries
-from motiftui.workers.directory import Progress, RunDirectory
+from motiftui.workers.directory import JobDirectory, Progress
 from motiftui.workers.processes import spawn
 from motiftui.workers.slurm.options import SlurmOptions
-from motiftui.workers.supervision.run_queue import JobKind, QueueEntry
+from motiftui.workers.supervision.job_queue import JobKind, QueueEntry
 from motiftui.workers.supervision.supervisor import Supervisor, supervisor_lock
 
 _SUPERVISOR = "motiftui.project.jobs.supervise"
@@ -42,7 +42,7 @@ class _SupervisorProcess:
 
 
 class Jobs:
-    def __init__(self, store: Store, queue: ProjectRunQueue) -> None:
+    def __init__(self, store: Store, queue: ProjectJobQueue) -> None:
         self._store, self._queue = store, queue
         self._supervisor: _SupervisorProcess | None = None
         self._supervisor_check = threading.Lock()
@@ -74,7 +74,7 @@ class Jobs:
         return self._store.writable
 
     def ensure_supervisor(self) -> None:
-        """If no supervisor is at work, record the runs that have ended, and start one for the rest."""
+        """If no supervisor is at work, record the jobs that have ended, and start one for the rest."""
         with self._supervisor_check:
             if self._supervisor is not None:
                 if self._supervisor.process.poll() is None:
@@ -97,7 +97,7 @@ class Jobs:
                 # It holds the lock while it starts up, so that no one else starts another.
                 self._supervisor = _SupervisorProcess(self._store.path, lock.fileno())
                 return
-        if self._queue.in_flight():  # someone queued a run at that very moment, and found the lock taken
+        if self._queue.in_flight():  # someone queued a job at that very moment, and found the lock taken
             self._collect_and_start()
 
     def wait(
@@ -141,6 +141,6 @@ class Jobs:
         directory = self.directory(id, kind)
         return directory.progress() if directory else None
 
-    def directory(self, id: int, kind: JobKind = "run") -> RunDirectory | None:
+    def directory(self, id: int, kind: JobKind = "run") -> JobDirectory | None:
         entry = self._queue.entry(id, kind)
         return entry.directory(self.home) if entry else None

@@ -10,7 +10,7 @@ from motiftui.project.names import validate_name, validate_note
 from motiftui.project.rows import from_row
 from motiftui.project.store import Row, Store, job_queries
 from motiftui.workers.slurm.options import SlurmOptions
-from motiftui.workers.supervision.run_queue import JobKind
+from motiftui.workers.supervision.job_queue import JobKind
 
 ACTIVE_STATUSES = ("queued", "running")
 

@@ -14,7 +14,7 @@ _TIMEOUT_SECONDS = 3600  # no one is waiting at a prompt, and a large import hol
 
 def main() -> None:
     name_process("motiftui-queue")
-    queue = Project(sys.argv[1], _TIMEOUT_SECONDS).run_queue
+    queue = Project(sys.argv[1], _TIMEOUT_SECONDS).job_queue
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # lets go of the lock that it was started with
     try:
         Supervisor(queue).serve()

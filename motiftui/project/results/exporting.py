@@ -9,9 +9,9 @@ from motiftui.formats.writing.documents import dumps
 from motiftui.model.motif import Result
 from motiftui.model.results.report import RunReport
 from motiftui.project.documents.runs import comparison_document, run_document
-from motiftui.project.exports import list_families, load_report
 from motiftui.project.project import Project
 from motiftui.project.results.compare import compare
+from motiftui.project.results.reporting import list_families, load_report
 from motiftui.project.results.runs import Run
 from motiftui.reports.export import EXPORTERS, find_exporter
 

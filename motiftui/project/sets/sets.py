@@ -102,22 +102,26 @@ class Sets:
 
     def _find_same(self, new: NewSet, digest: str) -> SetInfo | None:
         """The set that holds these records under the name that they would get. Refuses a name that another has."""
-        for info in self.all():
+        for info in map(info_from_row, set_queries.find(self._store, "checksum", digest)):
             if new.name:
                 same_name = info.name == new.name
             else:
                 same_name = info.source == new.source or info.name == new.default_name
-            if same_name and (info.checksum, info.answer) == (digest, new.answer):
+            if same_name and info.answer == new.answer:
                 return info
-            if same_name and new.name:
-                raise ParameterError("name", f"another set is called {new.name!r}")
+        if new.name:
+            self._refuse_taken_name(new.name)
         return None
+
+    def _refuse_taken_name(self, name: str) -> None:
+        if self.find(name):
+            raise ParameterError("name", f"another set is called {name!r}")
 
     def _insert(self, new: NewSet, digest: str, progress: Progress) -> SetInfo:
         records = group_records(new.records)
         lengths = np.fromiter(map(len, records.letters), "<i8", len(records))
         row: Row = {
-            "name": new.name or unique_name(new.default_name, {info.name for info in self.all()}),
+            "name": new.name or unique_name(new.default_name, set_queries.names(self._store)),
             "created": time.time(),
             "source": new.source,
             "checksum": digest,
@@ -140,8 +144,8 @@ class Sets:
     def rename(self, info: SetInfo, name: str) -> None:
         name = validate_name(name)
         with self._store.writing():
-            if (other := self.find(name)) and other.id != info.id:
-                raise ParameterError("name", f"another set is called {name!r}")
+            if name != self.get(info.id).name:
+                self._refuse_taken_name(name)
             set_queries.change(self._store, info.id, {"name": name})
 
     def set_library(self, info: SetInfo, library: str | None) -> None:

@@ -11,9 +11,9 @@ from motiftui.analyses.exports import FOLDER, list_formats
 from motiftui.analyses.registry import options_of
 from motiftui.formats.writing.files import format_suffix
 from motiftui.model.errors import InputError, ParameterError
-from motiftui.project.exports import check_destination, protected_files
 from motiftui.project.results.analyses import is_pipe, request_analysis
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
+from motiftui.project.saving import check_destination, protected_files
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.backend import BackendFields, parse_backend
 from motiftui.ui.dialogs.fields import Choice

@@ -12,7 +12,7 @@ from motiftui.formats.writing.files import format_suffix
 from motiftui.formats.writing.tables import write_table
 from motiftui.model.errors import ParameterError
 from motiftui.model.results.table import Table
-from motiftui.project.exports import save
+from motiftui.project.saving import save
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.fields import Choice, Field

@@ -13,7 +13,7 @@ from motiftui.workers.slurm.causes import cause, never_starts, state_in, unusual
 from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.slurm.sender import Sender
 from motiftui.workers.supervision.endings import partial_outcome
-from motiftui.workers.supervision.run_queue import QueueEntry, RunQueue
+from motiftui.workers.supervision.job_queue import JobQueue, QueueEntry
 
 BatchedRuns = Mapping[Batch, Sequence[QueueEntry]]
 
@@ -25,7 +25,7 @@ _LATE_SUBMISSION = 1  # a busy controller may yet act on a request that timed ou
 
 
 class Poller:
-    def __init__(self, queue: RunQueue, sender: Sender) -> None:
+    def __init__(self, queue: JobQueue, sender: Sender) -> None:
         self._queue, self._sender = queue, sender
         self._shortest = _SHORTEST_SECONDS * 1.0
         with suppress(KeyError, ValueError):

@@ -13,7 +13,7 @@ from motiftui.workers.slurm.batch import Batch
 from motiftui.workers.slurm.commands import Refusal
 from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.supervision.endings import has_moved, stage_or_fail
-from motiftui.workers.supervision.run_queue import QueueEntry, RunQueue
+from motiftui.workers.supervision.job_queue import JobQueue, QueueEntry
 
 BEING_SENT = ""  # a run's job until SLURM names it
 
@@ -25,7 +25,7 @@ _WAITING_FOR_CONTROLLER = "SLURM does not answer; waiting to submit"
 
 
 class Sender:
-    def __init__(self, queue: RunQueue) -> None:
+    def __init__(self, queue: JobQueue) -> None:
         self._queue = queue
         self._array_limit, self._queue_limit = _MAX_ARRAY_SIZE, _MAX_QUEUED_JOBS
         self._calls_left = _CALLS_IN_A_ROUND

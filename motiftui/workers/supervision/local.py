@@ -1,32 +1,32 @@
-"""Runs on this machine: starting them within the core budget, and seeing how each ends."""
+"""Jobs on this machine: starting them within the core budget, and seeing how each ends."""
 
 from motiftui.runtime.cores import allowed_cores
-from motiftui.workers.directory import Outcome, RunDirectory
+from motiftui.workers.directory import JobDirectory, Outcome
 from motiftui.workers.supervision.endings import (
     CancelGrace,
     end_moved_queue,
     has_moved,
     partial_outcome,
     stage_or_fail,
-    stopped_run_outcome,
+    stopped_job_outcome,
 )
+from motiftui.workers.supervision.job_queue import JobQueue, QueueEntry
 from motiftui.workers.supervision.pool import Pool
-from motiftui.workers.supervision.run_queue import QueueEntry, RunQueue
 
 _CANCEL_GRACE_SECONDS = 0.6
 _STOPPED = "Its worker stopped without a result: it was killed, or the host logged you out or restarted."
 
 
-class LocalRuns:
-    def __init__(self, queue: RunQueue, pool: Pool) -> None:
+class LocalJobs:
+    def __init__(self, queue: JobQueue, pool: Pool) -> None:
         self._queue, self._pool = queue, pool
         self._budget = allowed_cores()
-        self._threads: dict[str, int] = {}  # of each run that a worker has, by its directory's name
+        self._threads: dict[str, int] = {}  # of each job that a worker has, by its directory's name
         self._errors: dict[str, str] = {}
         self._grace = CancelGrace(_CANCEL_GRACE_SECONDS)
 
     def collect_ended(self) -> None:
-        """Record every run that has ended."""
+        """Record every job that has ended."""
         self._errors.update(self._pool.released())
         ended = [(each, outcome) for each in self._queue.begun(slurm=False) if (outcome := self._ending(each))]
         self._queue.finish(ended)
@@ -86,14 +86,14 @@ class LocalRuns:
             if entry.name not in self._threads:
                 self._threads[entry.name] = directory.task().threads or self._budget
             return None
-        if outcome := stopped_run_outcome(entry, home):
+        if outcome := stopped_job_outcome(entry, home):
             return outcome
         if claimed or self._errors.get(entry.name):
             return partial_outcome(directory, "interrupted", self._errors.get(entry.name) or _STOPPED)
         self._threads.pop(entry.name, None)
         return None  # no worker has taken it, so it starts again
 
-    def _cancel(self, entry: QueueEntry, directory: RunDirectory) -> bool:
+    def _cancel(self, entry: QueueEntry, directory: JobDirectory) -> bool:
         """Whether its worker has had long enough to stop by itself."""
         overdue = self._grace.ask_to_stop(directory)
         if overdue and (worker := self._pool.busy.get(entry.name)):

@@ -1,6 +1,6 @@
-"""The supervisor: it starts a project's queued runs, here or through SLURM, and records how each ends.
+"""The supervisor: it starts a project's queued jobs, here or through SLURM, and records how each ends.
 
-All that it knows is in the run queue and the run directories, so another can take over whenever one is killed.
+All that it knows is in the job queue and the job directories, so another can take over whenever one is killed.
 """
 
 import fcntl
@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import IO
 
 from motiftui.workers.files import open_within
-from motiftui.workers.slurm.runs import SlurmRuns
-from motiftui.workers.supervision.local import LocalRuns
+from motiftui.workers.slurm.jobs import SlurmJobs
+from motiftui.workers.supervision.job_queue import JobQueue
+from motiftui.workers.supervision.local import LocalJobs
 from motiftui.workers.supervision.pool import Pool
-from motiftui.workers.supervision.run_queue import RunQueue
 
 _TICK_SECONDS = 0.05
 _SLURM_TICK_SECONDS = 0.25
@@ -37,14 +37,14 @@ def supervisor_lock(home: Path) -> Iterator[IO[bytes] | None]:
 
 
 class Supervisor:
-    def __init__(self, queue: RunQueue) -> None:
+    def __init__(self, queue: JobQueue) -> None:
         self._queue, self._pool = queue, Pool()
-        self._local, self._slurm = LocalRuns(queue, self._pool), SlurmRuns(queue)
+        self._local, self._slurm = LocalJobs(queue, self._pool), SlurmJobs(queue)
 
     def serve(self) -> None:
         """Until nothing is left to do, or the project file has gone."""
         try:
-            # The second look, after the lock is given up, catches a run that was queued at that very moment.
+            # The second look, after the lock is given up, catches a job that was queued at that very moment.
             while self._queue.exists() and self._queue.in_flight():
                 with supervisor_lock(self._queue.home) as lock:
                     if not lock:
@@ -54,7 +54,7 @@ class Supervisor:
             self._pool.close()
 
     def collect_ended(self) -> None:
-        """Record the runs that have ended, without starting any or asking SLURM. The caller holds the lock."""
+        """Record the jobs that have ended, without starting any or asking SLURM. The caller holds the lock."""
         self._local.collect_ended()
         self._slurm.collect_ended()
         if not self._queue.in_flight():
@@ -62,7 +62,7 @@ class Supervisor:
 
     def _serve_until_idle(self, lock: IO[bytes]) -> None:
         slurm_step: Future[None] | None = None
-        with ThreadPoolExecutor(1) as slurm_thread:  # a slow scheduler must not hold up local runs
+        with ThreadPoolExecutor(1) as slurm_thread:  # a slow scheduler must not hold up local jobs
             while self._queue.exists() and os.fstat(lock.fileno()).st_nlink:  # a deleted lock keeps no one out
                 if slurm_step and slurm_step.done():
                     slurm_step.result()
@@ -79,7 +79,7 @@ class Supervisor:
                 self._pool.wait(_SLURM_TICK_SECONDS if slurm_step and not self._pool.busy else _TICK_SECONDS)
 
     def _remove_leftovers(self) -> None:
-        """With no run in flight, nothing that we put in the folder is needed."""
+        """With no job in flight, nothing that we put in the folder is needed."""
         for path in self._queue.home.iterdir():
             if re.fullmatch(r"(run-\d+|result-\d+|batch)-[0-9a-f]+", path.name):
                 shutil.rmtree(path, ignore_errors=True)

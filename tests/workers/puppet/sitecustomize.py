@@ -61,14 +61,14 @@ def run(sequences, parameters, context):
 
 
 def note_results():
-    from motiftui.workers.directory import RunDirectory
+    from motiftui.workers.directory import JobDirectory
 
-    def write_outcome(directory, outcome, name="result", write=RunDirectory.write_outcome):
+    def write_outcome(directory, outcome, name="result", write=JobDirectory.write_outcome):
         write(directory, outcome, name)
         if outcome.status == "done":
             note("saved")
 
-    RunDirectory.write_outcome = write_outcome
+    JobDirectory.write_outcome = write_outcome
 
 
 if {"motiftui.workers.worker", "motiftui.workers.engine.server"}.intersection(sys.orig_argv):

@@ -1,57 +1,15 @@
-"""Gathering what an export holds, and saving a file safely."""
+"""Gathering what the export of a run or of a comparison holds."""
 
-import os
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from motiftui.algorithms.registry import spec_of
 from motiftui.formats.motifs.writers import motif_id
-from motiftui.formats.sequences.fasta import write_fasta
-from motiftui.formats.writing.files import write_output
-from motiftui.model.errors import InputError
 from motiftui.model.motif import Result
 from motiftui.model.results.report import Member, Named, RunReport, site_texts
 from motiftui.project.project import Project
 from motiftui.project.results.compare import Comparison
 from motiftui.project.results.runs import Run
-from motiftui.project.sets.info import SetInfo
-from motiftui.runtime.outputs import check_output
 from motiftui.units import format_count
-
-
-def export_set(project: Project, info: SetInfo, format: str = "fa") -> Iterator[bytes]:
-    """As FASTA, the one format for sets."""
-    return map(str.encode, write_fasta(project.sets.records(info)))
-
-
-def save(project: Project, pieces: Iterable[bytes], file: str, inputs: Iterable[str] = ()) -> Path:
-    """Never over one of `inputs`, a project, or a file that one of this project's sets was read from."""
-    path = Path(file).expanduser()
-    write_output(path, pieces, protected_files(project, inputs))
-    return path
-
-
-def check_destination(file: str, protected: Iterable[str], is_folder: bool = False) -> Path:
-    """Before the work starts. Returns the absolute path."""
-    path = Path(file).expanduser().absolute()
-    check_output(path, protected)
-    if is_folder:
-        nearest = next(each for each in (path, *path.parents) if os.path.lexists(each))
-        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise InputError(f"Cannot write in {file}: {nearest} is {'read-only' if nearest.is_dir() else 'a file'}.")
-        return path
-    if path.is_dir():
-        raise InputError(f"Cannot write {file}: it is a folder.")
-    if not os.path.lexists(path) and not os.access(path.parent, os.W_OK):
-        raise InputError(f"Cannot write {file}: its folder does not exist, or is read-only.")
-    return path
-
-
-def protected_files(project: Project, inputs: Iterable[str]) -> list[str]:
-    """As absolute paths, which a worker can use."""
-    named = [os.path.abspath(os.path.expanduser(each)) for each in inputs]
-    return [*named, *(file for info in project.sets.all() for file in info.files)]
 
 
 def load_report(project: Project, run: Run, with_texts: bool = False, rank: int | None = None) -> RunReport:

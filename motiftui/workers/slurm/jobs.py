@@ -1,4 +1,4 @@
-"""Runs under SLURM. Their directories tell of progress and results, just as they do for local runs."""
+"""Runs and analyses under SLURM. Their directories tell of progress and results, just as local ones do."""
 
 import time
 
@@ -11,17 +11,17 @@ from motiftui.workers.supervision.endings import (
     end_moved_queue,
     has_moved,
     partial_outcome,
-    stopped_run_outcome,
+    stopped_job_outcome,
 )
-from motiftui.workers.supervision.run_queue import QueueEntry, RunQueue
+from motiftui.workers.supervision.job_queue import JobQueue, QueueEntry
 
 _CANCEL_GRACE_SECONDS = 3
 _REST_PER_SECOND_OF_WORK = 40
 _LONGEST_REST_SECONDS = 2
 
 
-class SlurmRuns:
-    def __init__(self, queue: RunQueue) -> None:
+class SlurmJobs:
+    def __init__(self, queue: JobQueue) -> None:
         self._queue, self._home = queue, queue.home
         self._sender = Sender(queue)
         self._poller = Poller(queue, self._sender)
@@ -86,7 +86,7 @@ class SlurmRuns:
             return Outcome("cancelled")
         if directory.worker_alive() and not entry.cancelling:
             return None
-        if outcome := stopped_run_outcome(entry, self._home):
+        if outcome := stopped_job_outcome(entry, self._home):
             return outcome
         return partial_outcome(
             directory, "interrupted", "Its files were deleted while its SLURM job was queued or running."
@@ -98,5 +98,5 @@ class SlurmRuns:
             due = [each for each in entries if each.cancelling and self._grace.ask_to_stop(each.directory(self._home))]
             if due and not batch.sending:
                 batch.cancel([entry.name for entry in due])
-                ended = [(entry, outcome) for entry in due if (outcome := stopped_run_outcome(entry, self._home))]
+                ended = [(entry, outcome) for entry in due if (outcome := stopped_job_outcome(entry, self._home))]
                 self._queue.finish(ended)

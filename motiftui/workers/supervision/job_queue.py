@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, Protocol
 
-from motiftui.workers.directory import Outcome, RunDirectory
+from motiftui.workers.directory import JobDirectory, Outcome
 from motiftui.workers.slurm.options import SlurmOptions
 
 JobKind = Literal["run", "result"]  # a search or an analysis; each kind has ids of its own
@@ -19,10 +19,10 @@ class QueueEntry:
     id: int
     token: int  # differs for each attempt
     status: str
-    home: str  # the folder of run directories when it was queued
+    home: str  # the folder of job directories when it was queued
     threads: int | None
     cancelling: bool
-    slurm: SlurmOptions | None  # None for a local run
+    slurm: SlurmOptions | None  # None for a local job
     job: str | None
     kind: JobKind = "run"
 
@@ -36,26 +36,26 @@ class QueueEntry:
         """Whether a worker or the scheduler may have it."""
         return self.status == "running" or self.job is not None
 
-    def directory(self, home: Path) -> RunDirectory:
-        return RunDirectory(home / self.name)
+    def directory(self, home: Path) -> JobDirectory:
+        return JobDirectory(home / self.name)
 
 
 Ended = Sequence[tuple[QueueEntry, Outcome]]
 
 
-class RunQueue(Protocol):
+class JobQueue(Protocol):
     """Lists come oldest first, analyses before runs.
 
     They are cheap while nothing changes, and however long the queue is.
     """
 
-    home: Path  # the folder of run directories
+    home: Path  # the folder of job directories
 
     def exists(self) -> bool:
         """Whether the project file is still the one that was opened."""
 
     def in_flight(self, slurm: bool | None = None) -> bool:
-        """Whether any run is queued or running: any at all, or any of this kind."""
+        """Whether any job is queued or running: any at all, or any of this kind."""
 
     def begun(self, slurm: bool) -> list[QueueEntry]:
         """Those that are running, that the scheduler has, or that are to be cancelled."""
@@ -64,12 +64,12 @@ class RunQueue(Protocol):
         """The first of the others."""
 
     def stage(self, entry: QueueEntry, threads: int | None) -> None:
-        """Write the run's directory and inputs."""
+        """Write the job's directory and inputs."""
 
     def mark_running(self, entries: Sequence[QueueEntry]) -> None: ...
 
     def record_jobs(self, jobs: Sequence[tuple[QueueEntry, str | None]]) -> None:
-        """Remember what the scheduler calls each run. With None, it waits to be sent."""
+        """Remember what the scheduler calls each job. With None, it waits to be sent."""
 
     def finish(self, ended: Ended) -> None:
         """Store outcomes, and remove their directories. Storing one twice changes nothing."""

@@ -1,38 +1,31 @@
-"""The supervisor's view of a project: runs go out as directories, and their outcomes come in as rows."""
+"""The supervisor's view of a project: jobs go out as directories, and their outcomes come in as rows."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
+from threading import Lock
 from time import time
 
-from motiftui.analyses.references import References
-from motiftui.analyses.registry import options_of
-from motiftui.formats.storage.sequences import pack_sequences
-from motiftui.formats.storage.values import pack_values, unpack_values
-from motiftui.project.jobs.naming import guess_set_group, stage_library
 from motiftui.project.jobs.outcomes import store_result, store_run
+from motiftui.project.jobs.staging import stage_analysis, stage_run
 from motiftui.project.layouts import slurm_from_json
-from motiftui.project.results.motifs import Motifs
 from motiftui.project.rows import from_row
-from motiftui.project.sets.referred import find_referred_set
 from motiftui.project.sets.sets import Sets
-from motiftui.project.store import Row, Store, job_queries, result_queries, run_queries
-from motiftui.workers.analysis import PROVISIONS, REFERENCES, Destination, Provisions
-from motiftui.workers.directory import Task
-from motiftui.workers.files import write_atomically
+from motiftui.project.store import Row, Store, job_queries
 from motiftui.workers.permits import permit_name
 from motiftui.workers.slurm.options import SlurmOptions
-from motiftui.workers.supervision.run_queue import Ended, JobKind, QueueEntry
+from motiftui.workers.supervision.job_queue import Ended, JobKind, QueueEntry
 
 _KINDS: tuple[JobKind, ...] = ("result", "run")
-_RUNS_IN_A_TRANSACTION = 500  # others wait while it is open
+_JOBS_IN_A_TRANSACTION = 500  # others wait while it is open
 
 
-class ProjectRunQueue:
+class ProjectJobQueue:
     def __init__(self, store: Store, sets: Sets) -> None:
         self._store, self._sets = store, sets
         self.home = Path(f"{store.path}.runs")
+        self._staging = Lock()  # local and SLURM jobs are staged by two threads, and share files
         self._inode: int | None = None
         self._lists: dict[tuple[object, ...], tuple[int | None, list[QueueEntry]]] = {}
 
@@ -64,43 +57,9 @@ class ProjectRunQueue:
     def stage(self, entry: QueueEntry, threads: int | None) -> None:
         if entry.slurm is not None:
             SlurmOptions.parse(entry.slurm.values())  # the file may have been edited since they were checked
-        if entry.kind == "result":
-            self._stage_analysis(entry, threads)
-        else:
-            self._stage_run(entry, threads)
-
-    def _stage_analysis(self, entry: QueueEntry, threads: int | None) -> None:
-        (row,) = result_queries.get(self._store, [entry.id])
-        packed = result_queries.part(self._store, entry.id, "inputs")
-        references = unpack_values(packed, References)
-        infos = [find_referred_set(self._sets, each) for each in references.all_sets() if not each.path]
-        provisions = Provisions(
-            {info.id: origins for info in infos if (origins := self._sets.origins(info))},
-            Motifs(self._store).history() if options_of(row["kind"]).reads_history else [],
-            {name: copy for name in references.libraries() if (copy := stage_library(name, self.home))},
-            Destination(**row["destination"]) if row["destination"] else None,
-            permit_name(entry.token),
-            {info.id: info.history for info in infos},
-        )
-        sets = {str(info.id): self._stage_set(info.id) for info in infos}
-        task = Task(row["kind"], row["parameters"], threads, sets, analysis=True)
-        entry.directory(self.home).stage(task, {REFERENCES: packed, PROVISIONS: pack_values(provisions)})
-
-    def _stage_run(self, entry: QueueEntry, threads: int | None) -> None:
-        (run,) = run_queries.get(self._store, [entry.id])
-        sets, names, files = {"": self._stage_set(run["set_id"])}, {}, {}
-        for number, row in enumerate(run_queries.inputs(self._store, entry.id)):
-            if row["set_id"] is not None:
-                sets[row["parameter"]] = self._stage_set(row["set_id"])
-            else:
-                names[row["parameter"]] = f"input-{number}"
-                files[f"input-{number}"] = row["content"]
-        library, group = (
-            stage_library(run["parameters"].get("library"), self.home),
-            guess_set_group(self._sets, run["set_id"]),
-        )
-        task = Task(run["algorithm"], run["parameters"], threads, sets, names, library, group)
-        entry.directory(self.home).stage(task, files)
+        stage = stage_analysis if entry.kind == "result" else stage_run
+        with self._staging:
+            stage(self._store, self._sets, entry, self.home, threads)
 
     def mark_running(self, entries: Sequence[QueueEntry]) -> None:
         self._change([(entry, {"status": "running", "started": time()}) for entry in entries])
@@ -116,8 +75,8 @@ class ProjectRunQueue:
             job_queries.cancel_unstarted(self._store, kind, attempts, time())
         self._withdraw_permits(unstarted)
         ended = [(entry, outcome) for entry, outcome in ended if entry.dispatched or not entry.cancelling]
-        for first in range(0, len(ended), _RUNS_IN_A_TRANSACTION):
-            part = ended[first : first + _RUNS_IN_A_TRANSACTION]
+        for first in range(0, len(ended), _JOBS_IN_A_TRANSACTION):
+            part = ended[first : first + _JOBS_IN_A_TRANSACTION]
             with self._store.writing():
                 for entry, outcome in part:
                     if job_queries.is_active(self._store, entry.kind, entry.id, entry.token):
@@ -151,13 +110,6 @@ class ProjectRunQueue:
             with self._store.writing():
                 for entry, change in changes:
                     job_queries.change(self._store, entry.kind, entry.id, change)
-
-    def _stage_set(self, set_id: int) -> str:
-        info = self._sets.get(set_id)
-        path = self.home / f"set-{info.checksum.encode().hex()[:48]}"
-        if not path.exists():
-            write_atomically(path, pack_sequences(self._sets.sequences(info)))
-        return path.name
 
 
 def _entry_from_row(kind: JobKind, row: Row) -> QueueEntry:
