@@ -144,3 +144,43 @@ def test_a_script_may_have_a_store_module_of_its_own(imports, sample, tmp_path):
     script.write_text(f"import sys, {imports}\nprint(store.OWNER, len(motiftui.api.list_runs(sys.argv[1])))")
     done = subprocess.run([sys.executable, script, sample.path], capture_output=True, text=True)
     assert done.stdout == "user 3\n", done.stderr
+
+
+@pytest.fixture
+def tiles(empty, tmp_path):
+    """Pairs of windows that share a site, and too few letters to be related by those. They are the set `tiles`."""
+    lines = []
+    for peak in (SAMPLES / "toy" / "chip.narrowPeak").read_text().splitlines()[:40]:
+        chromosome, start, *_, offset = peak.split("\t")
+        summit = int(start) + int(offset)
+        lines += [f"{chromosome}\t{summit - 85}\t{summit + 15}\n", f"{chromosome}\t{summit - 15}\t{summit + 85}\n"]
+    (path := tmp_path / "tiles.bed").write_text("".join(lines))
+    assert Cli(empty).json("import", path, "--genome", SAMPLES / "toy" / "genome.fa.gz")["groups"] <= 40
+    return path
+
+
+@pytest.mark.parametrize("kind", ["enrich", "central", "spacing"])
+def test_overlapping_peaks_count_once_whether_or_not_they_were_imported(kind, tiles, empty):
+    motifs = "jaspar:GATA2,jaspar:TAL1::TCF3"
+    imported, read = (api.analyse(kind, motifs, each, project=empty.path).rows() for each in ("tiles", tiles))
+    for row in (*imported, *read):
+        row.pop("set", None)
+    assert read == imported != []
+    assert Cli(empty).json(kind, motifs, tiles) == api.analyse(kind, motifs, tiles, project=empty.path).json()
+
+
+def test_a_search_of_peaks_gives_what_a_run_does_with_names_and_genome_coordinates(tiles, empty):
+    genome = SAMPLES / "toy" / "genome.fa.gz"
+    expected = Cli(empty).json("run", "meme", "tiles", "--width", 9, "--motifs", 1)["motifs"][0]
+    for found in (find_motifs(tiles, "meme", genome=genome, width=9, motifs=1), read_run(1, empty.path)):
+        assert found.motifs[0].log10_evalue == expected["log10_evalue"]
+        assert found.motifs[0].naming.label == expected["factor"]
+        assert found.sites() == expected["sites"] and "genome" in found.sites()[0]
+    with pytest.raises(InputError, match="nonsense"):
+        find_motifs(tiles, "meme", genome=genome, library="nonsense")
+
+
+@pytest.mark.parametrize("missing", [None, float("nan")])
+def test_a_missing_sequence_is_not_read_as_letters(missing):
+    with pytest.raises(InputError, match=r"Sequence 2 is (None|nan)"):
+        find_motifs(["ACGTACGT", missing])

@@ -13,6 +13,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from motiftui.analyses.inputs import InputRun, Inputs, InputSet, Output, PastMotif, SetContents
+from motiftui.datasets.groups.records import group_records
 from motiftui.datasets.reading import ReadOptions, read_set
 from motiftui.formats.motifs.references import load_motifs
 from motiftui.formats.storage.checksum import checksum
@@ -77,10 +78,10 @@ class Sources:
     library_copies: dict[str, Path] = field(default_factory=dict)
 
 
-def open_inputs(references: References, sources: Sources, output: Output | None = None) -> Inputs:
+def open_inputs(references: References, sources: Sources, output: Output | None, counts_groups: bool) -> Inputs:
     def open_set(reference: SetReference) -> InputSet:
         if reference.path:
-            return InputSet(reference.name, partial(read_set_file, reference), path=Path(reference.path))
+            return InputSet(reference.name, partial(read_set_file, reference, counts_groups), path=Path(reference.path))
         return InputSet(reference.name, partial(sources.load_set, reference), id=reference.id)
 
     def open_motifs(reference: MotifReference) -> list[LabelledMotif]:
@@ -102,7 +103,10 @@ def open_inputs(references: References, sources: Sources, output: Output | None 
     )
 
 
-def read_set_file(reference: SetReference) -> SetContents:
+def read_set_file(reference: SetReference, grouped: bool = False) -> SetContents:
+    """If `grouped`, sequences that overlap in the genome are related, as after an import."""
     options, fallback = ReadOptions.parse(reference.options), ReadOptions.parse(reference.reading)
     records = read_set(Path(reference.path or ""), options, fallback)
+    if grouped and records.origins:  # without those, the letters tell all, and are read when they are needed
+        records = group_records(records)
     return SetContents(records.encoded(), records.origins, checksum(records), records.history, tuple(records.notes))

@@ -43,6 +43,7 @@ class AnalysisSpec(Form):
     needs_genome: ClassVar[bool] = False  # whether it cannot do without `genome`, so the project's last is its default
     reads_models: ClassVar[bool] = False  # whether motifs that are one whole run come with its model, if it has one
     starts_project: ClassVar[bool] = False  # whether, like a run, it makes a project to be kept in
+    counts_groups: ClassVar[bool] = False  # whether its tests count related sequences once
     reads_history: ClassVar[bool] = False  # whether it needs `Inputs.history`
 
     def __post_init__(self) -> None:

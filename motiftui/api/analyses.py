@@ -13,7 +13,7 @@ from motiftui.analyses.exports import FOLDER, export_result, list_files, list_fo
 from motiftui.analyses.inputs import SetContents
 from motiftui.analyses.references import MotifReference
 from motiftui.analyses.registry import options_of, part_of
-from motiftui.api.search import Found, encode_sequences
+from motiftui.api.search import Found, read_sequences
 from motiftui.formats.motifs.biopython import from_biopython
 from motiftui.formats.motifs.writers import motif_id
 from motiftui.formats.writing.files import format_suffix, write_output
@@ -109,7 +109,7 @@ def _name_input(parameter: Parameter, value: Any, memory: InMemory) -> str:
         memory.motifs[word] = MotifReference(_label_motifs(parameter, value))
     elif parameter.option.source == "set":
         word = f"<sequences {len(memory.sets) + 1}>"
-        memory.sets[word] = SetContents(encode_sequences(value, None), None, "")
+        memory.sets[word] = SetContents(read_sequences(value, None).encoded(), None, "")
     else:
         raise ParameterError(parameter.name, f"must be a name or a path, not a {type(value).__name__}")
     return word

@@ -21,12 +21,13 @@ def read_run(run: int | str, project: str | PathLike[str] | None = None) -> Foun
     opened = _open_existing(project)
     found = opened.runs.get(run)
     found.check_ended()
-    report, names = opened.runs.report(found), opened.sets.names(opened.sets.get(found.set_id))
+    report, sets, info = opened.runs.report(found), opened.sets, opened.sets.get(found.set_id)
     notes = report.notes
     if found.status != "done":
         notes = [f"The run's status is {found.status}. {found.error or ''}".strip(), *notes]
     motifs = [stored.motif for stored in opened.motifs.of_run(found.id)]
-    return Found(motifs, names, notes, report.details, opened.runs.model(found))
+    model = opened.runs.model(found)
+    return Found(motifs, sets.names(info), notes, report.details, model, sets.lengths(info), sets.origins(info))
 
 
 def list_results(project: str | PathLike[str] | None = None) -> list[dict[str, Any]]:

@@ -74,9 +74,10 @@ def analyse(task: Task, threads: int, reporter: Reporter) -> tuple[bytes, str]:
         writers = (partial(_write, destination, each) for each in (write_output, write_folder))
         output = Output(destination.format, Path(destination.path), *writers)
     copies = {library: Path("..", name) for library, name in provisions.libraries.items()}
-    inputs = open_inputs(references, Sources(load_set, provisions.history, copies), output)
     kind = task.algorithm
-    result = run_analysis(kind, options_of(kind).parse(task.parameters), inputs, Context(threads, reporter))
+    options = options_of(kind).parse(task.parameters)
+    inputs = open_inputs(references, Sources(load_set, provisions.history, copies), output, options.counts_groups)
+    result = run_analysis(kind, options, inputs, Context(threads, reporter))
     return pack_result(kind, result), part_of(kind, "export").headline(result)
 
 

@@ -12,11 +12,6 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context, Reporter
 
 
-def score_run_motifs(motifs: list[Motif], sequences: SequenceSet, context: Context, parameters: Spec) -> list[Motif]:
-    control = context.sets.get("control")
-    return score_motifs(motifs, sequences, control, context, seed=parameters.seed, independent=not parameters.related)
-
-
 def annotate_motifs(
     motifs: list[Motif],
     sequences: SequenceSet,
@@ -27,5 +22,6 @@ def annotate_motifs(
 ) -> tuple[list[Motif], list[list[Match]]]:
     quiet = replace(context, report=Reporter())
     context.report.progress(1.0, "Scoring the motifs")
-    motifs = score_run_motifs(motifs, sequences, quiet, parameters)
+    control = context.sets.get("control")
+    motifs = score_motifs(motifs, sequences, control, quiet, seed=parameters.seed, independent=not parameters.related)
     return name_motifs(motifs, library, genome_group, context)

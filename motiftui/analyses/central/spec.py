@@ -12,6 +12,7 @@ from motiftui.parameters import Option
 class Options(AnalysisSpec):
     summary = "Test motifs for central enrichment, like CentriMo."
     arguments = ("motifs", "set")
+    counts_groups = True
 
     motifs: MotifSource = ""
     set: Target = ""

@@ -13,6 +13,7 @@ from motiftui.parameters import Option
 class Options(AnalysisSpec):
     summary = "Test known motifs for enrichment in one or more sets, like SEA."
     arguments = ("motifs", "set")
+    counts_groups = True
 
     motifs: MotifSource = ""
     set: Annotated[tuple[str, ...], Option("One set or file; or several, to compare them.", source="set")] = ()

@@ -12,6 +12,7 @@ from motiftui.parameters import Option
 class Options(AnalysisSpec):
     summary = "Test two motifs for a preferred spacing, like SpaMo."
     arguments = ("motifs", "set")
+    counts_groups = True
 
     motifs: Annotated[
         str,

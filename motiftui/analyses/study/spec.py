@@ -19,6 +19,7 @@ MOST_SETS = 100
 class Options(AnalysisSpec):
     summary = "Run the whole analysis and write a report, like MEME-ChIP."
     arguments = ("set",)
+    counts_groups = True
     library_option = "library"
     starts_project = True
 

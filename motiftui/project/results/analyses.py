@@ -98,7 +98,7 @@ def analyse_here(
         )
 
     history = project.motifs.history() if request.options.reads_history else []
-    inputs = open_inputs(request.references, Sources(load_set, history), output)
+    inputs = open_inputs(request.references, Sources(load_set, history), output, request.options.counts_groups)
     return run_analysis(request.kind, request.options, inputs, Context(allowed_cores(), reporter or Reporter()))
 
 

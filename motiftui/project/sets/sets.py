@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.datasets.groups.records import group_records
 from motiftui.formats.motifs.libraries import check_library
 from motiftui.formats.storage.checksum import checksum
 from motiftui.formats.storage.sequences import pack_records, unpack_records
@@ -25,7 +26,6 @@ from motiftui.project.layouts import (
 )
 from motiftui.project.names import unique_name, validate_name
 from motiftui.project.sets.answer import PlantedAnswer
-from motiftui.project.sets.grouping import group_records
 from motiftui.project.sets.info import SetInfo, info_from_row
 from motiftui.project.sets.summary import summarise
 from motiftui.project.store import Row, Store, run_queries, set_queries, setting_queries
