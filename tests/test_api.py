@@ -150,18 +150,17 @@ def test_a_script_may_have_a_store_module_of_its_own(imports, sample, tmp_path):
 def tiles(empty, tmp_path):
     """Pairs of windows that share a site, and too few letters to be related by those. They are the set `tiles`."""
     lines = []
-    for peak in (SAMPLES / "toy" / "chip.narrowPeak").read_text().splitlines()[:40]:
-        chromosome, start, *_, offset = peak.split("\t")
-        summit = int(start) + int(offset)
-        lines += [f"{chromosome}\t{summit - 85}\t{summit + 15}\n", f"{chromosome}\t{summit - 15}\t{summit + 85}\n"]
-    (path := tmp_path / "tiles.bed").write_text("".join(lines))
-    assert Cli(empty).json("import", path, "--genome", SAMPLES / "toy" / "genome.fa.gz")["groups"] <= 40
+    for number, row in enumerate(random_strings(3, 40, 170)):
+        locus, start = f"{row[:80]}GATGACTCAT{row[90:]}", 1000 * number
+        lines += [f">chr1:{start + shift}-{start + shift + 100}\n{locus[shift : shift + 100]}\n" for shift in (0, 70)]
+    (path := tmp_path / "tiles.fa").write_text("".join(lines))
+    assert Cli(empty).json("import", path)["groups"] == 40
     return path
 
 
 @pytest.mark.parametrize("kind", ["enrich", "central", "spacing"])
 def test_overlapping_peaks_count_once_whether_or_not_they_were_imported(kind, tiles, empty):
-    motifs = "jaspar:GATA2,jaspar:TAL1::TCF3"
+    motifs = "jaspar:FOS::JUN,jaspar:GATA2"
     imported, read = (api.analyse(kind, motifs, each, project=empty.path).rows() for each in ("tiles", tiles))
     for row in (*imported, *read):
         row.pop("set", None)
@@ -170,14 +169,13 @@ def test_overlapping_peaks_count_once_whether_or_not_they_were_imported(kind, ti
 
 
 def test_a_search_of_peaks_gives_what_a_run_does_with_names_and_genome_coordinates(tiles, empty):
-    genome = SAMPLES / "toy" / "genome.fa.gz"
     expected = Cli(empty).json("run", "meme", "tiles", "--width", 9, "--motifs", 1)["motifs"][0]
-    for found in (find_motifs(tiles, "meme", genome=genome, width=9, motifs=1), read_run(1, empty.path)):
+    for found in (find_motifs(tiles, "meme", width=9, motifs=1), read_run(1, empty.path)):
         assert found.motifs[0].log10_evalue == expected["log10_evalue"]
         assert found.motifs[0].naming.label == expected["factor"]
         assert found.sites() == expected["sites"] and "genome" in found.sites()[0]
     with pytest.raises(InputError, match="nonsense"):
-        find_motifs(tiles, "meme", genome=genome, library="nonsense")
+        find_motifs(tiles, "meme", library="nonsense")
 
 
 @pytest.mark.parametrize("missing", [None, float("nan")])

@@ -164,3 +164,19 @@ def test_a_motif_is_not_enriched_in_its_own_set_just_for_being_fitted_to_it(empt
     assert chance["enrichment"] > 5
     assert chance["log10_evalue"] == chance["log10_qvalue"] == 0
     assert real["log10_evalue"] < -2
+
+
+def test_a_run_with_a_library_s_name_does_not_stand_in_for_it(sample):
+    cli = Cli(sample)
+    expected = cli.json("identify", "jaspar:CTCF", "--top", 1)
+    cli("rename", "run", 2, "jaspar")
+    assert cli.json("identify", "jaspar:CTCF", "--top", 1) == expected
+    assert cli.json("show", "jaspar")["id"] == 2
+
+
+def test_a_name_of_digits_is_found_unless_it_is_an_id(sample):
+    cli = Cli(sample)
+    cli("rename", "run", 2, "2024")
+    cli("rename", "run", 3, "1")
+    assert [cli.json("show", key)["id"] for key in ("2024", "1")] == [2, 1]
+    assert sample.runs.find(2024) is None

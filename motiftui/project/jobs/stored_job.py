@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from motiftui.model.errors import InputError
 from motiftui.project.layouts import slurm_from_json
 from motiftui.project.names import validate_name, validate_note
 from motiftui.project.rows import from_row
@@ -13,6 +14,8 @@ from motiftui.workers.slurm.options import SlurmOptions
 from motiftui.workers.supervision.job_queue import JobKind
 
 ACTIVE_STATUSES = ("queued", "running")
+
+_MOST_DIGITS = 18  # that SQLite takes for an integer
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class StoredJobs(ABC, Generic[Job]):
     """A project's runs, or its kept results."""
 
     kind: ClassVar[JobKind]
+    _id_prefix: ClassVar[str] = ""  # which users may write before an id
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -63,6 +67,20 @@ class StoredJobs(ABC, Generic[Job]):
     def named(self, name: str) -> list[int]:
         """Their ids, the oldest first."""
         return job_queries.named(self._store, self.kind, name) if name else []
+
+    def find(self, key: int | str) -> Job | None:
+        """By its id, or else the latest of that name."""
+        text = str(key).strip()
+        number = text.removeprefix(self._id_prefix)
+        found = self.many([int(number)]) if number.isdecimal() and len(number) <= _MOST_DIGITS else []
+        if not found and isinstance(key, str):
+            found = self.many(self.named(text)[-1:])
+        return next(iter(found), None)
+
+    def get(self, key: int | str) -> Job:
+        if (found := self.find(key)) is None:
+            raise InputError(f"There is no {self.kind} {str(key).strip()} in {self._store.path}.")
+        return found
 
     def rename(self, job: Job, name: str) -> None:
         job_queries.change(self._store, self.kind, job.id, {"name": name.strip() and validate_name(name)})

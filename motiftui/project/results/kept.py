@@ -1,7 +1,6 @@
 """A project's analyses: each is a job, and then a kept result."""
 
 import os
-import re
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -24,8 +23,6 @@ from motiftui.workers.permits import permit_name, write_permit
 from motiftui.workers.slurm.options import SlurmOptions
 
 ORDERS = tuple(result_queries.ORDERS)
-
-_LABEL = re.compile(r"a?(\d{1,15})")
 
 
 @dataclass(frozen=True)
@@ -72,6 +69,7 @@ class AnalysisRequest:
 
 class Results(StoredJobs[KeptResult]):
     kind = "result"
+    _id_prefix = "a"
 
     def __init__(self, store: Store, jobs: Jobs) -> None:
         super().__init__(store)
@@ -85,18 +83,6 @@ class Results(StoredJobs[KeptResult]):
             job_from_row(KeptResult, row, output=(row["destination"] or {}).get("path"))
             for row in result_queries.get(self._store, ids)
         ]
-
-    def find(self, key: int | str) -> KeptResult | None:
-        """By its label or its number, or the latest of that name."""
-        text = str(key).strip()
-        number = _LABEL.fullmatch(text)
-        found = self.many([int(number[1])]) if number else []
-        return next(iter(found or self.many(self.named(text)[-1:])), None)
-
-    def get(self, key: int | str) -> KeptResult:
-        if (found := self.find(key)) is None:
-            raise InputError(f"There is no result {key} in {self._store.path}.")
-        return found
 
     def load(self, kept: KeptResult) -> Any:
         """The `Result` of its analysis."""

@@ -42,7 +42,7 @@ def resolve_run_motifs(project: Project, part: str) -> list[LabelledMotif] | Non
     """None where the part is no run or study, and so is for `load_motifs`."""
     if numbers := _RUN.fullmatch(part):
         return _of_run(project, *numbers.groups())
-    if not names_file(part) and project.runs.named(part):
+    if _names_run(project, part):
         return _of_run(project, part)
     if not names_file(part) and (found := _find_result(project, part)):
         return _of_result(project, *found)
@@ -52,7 +52,7 @@ def resolve_run_motifs(project: Project, part: str) -> list[LabelledMotif] | Non
 def find_run_model(project: Project, words: tuple[str, ...]) -> dict[str, NDArray[Any]]:
     """Empty unless the words name one whole run, and it has a model."""
     part, *others = (part for word in words for part in split_references(project, word))
-    is_run = part.isdecimal() or (not names_file(part) and project.runs.named(part))
+    is_run = part.isdecimal() or _names_run(project, part)
     return project.runs.model(project.runs.get(part)) if is_run and not others else {}
 
 
@@ -61,6 +61,11 @@ def is_file_or_library(project: Project, word: str) -> bool:
     if word.isdecimal() or project.runs.named(word) or any(sweep.name == word for sweep in project.sweeps.all()):
         return False
     return names_file(word) or is_library(word)
+
+
+def _names_run(project: Project, part: str) -> bool:
+    """A file or a library comes first. Else a run called jaspar would stand in for the default library."""
+    return bool(project.runs.named(part)) and not names_file(part) and not is_library(part)
 
 
 def _find_result(project: Project, part: str) -> tuple[KeptResult, int | None] | None:

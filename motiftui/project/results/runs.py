@@ -131,14 +131,6 @@ class Runs(StoredJobs[Run]):
         """The active runs that are in no sweep, and the latest such runs."""
         return self.many(run_queries.outside_sweeps(self._store, latest))
 
-    def get(self, key: int | str) -> Run:
-        """By id, or the latest of that name."""
-        text = str(key).strip()
-        ids = [int(text)] if text.isdecimal() and len(text) < 18 else self.named(text)
-        if not (runs := self.many(ids[-1:])):
-            raise InputError(f"There is no run {text} in {self._store.path}.")
-        return runs[0]
-
     def status_counts(self) -> dict[str, int]:
         return run_queries.status_counts(self._store)
 
