@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from motiftui.analyses.central.result import Result as CentralResult
-from motiftui.analyses.enrich import export
+from motiftui.analyses.enrich import comparisons, export
 from motiftui.analyses.enrich.heat_map import lay_out_heat_map
 from motiftui.analyses.enrich.run import measure_enrichment, run
 from motiftui.analyses.enrich.spec import Options
@@ -135,3 +135,14 @@ def test_a_motif_that_was_found_in_a_set_pays_for_the_search_there():
     assert test(-99) == test(-99, searched=None) < -20
     assert test(-99, control=other) == pytest.approx(test(-99, None, control=other) + len(WORD) * np.log10(4))
     assert test(-3) == test(-3, control=other) == -3 and test(2) == test(None) == 0
+
+
+def test_among_very_many_sets_each_meets_a_sample_of_the_others(monkeypatch):
+    monkeypatch.setattr(comparisons, "_OTHERS_PER_TARGET", 3)
+    monkeypatch.setattr(comparisons, "_ENOUGH_OTHERS", 0)
+    rng = np.random.default_rng(1)
+    result = enrich_sets({f"set{each}": draw(markov, rng, 100, WORD, float(each == 4)) for each in range(8)})
+    assert [each.controls for each in result.comparisons] == [3 * each.targets for each in result.comparisons]
+    assert {row.set for row in result.rows if row.significant} == {4}
+    [own] = [row for row in result.rows if (row.set, row.index) == (4, 0)]
+    assert own.target_share > 0.7 and own.control_share < 0.05

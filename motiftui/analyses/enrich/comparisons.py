@@ -1,6 +1,6 @@
 """What each set is compared with: the sequences to scan, and the strata within which targets meet controls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ _WANTED_SHUFFLES = 500
 _LEAST_LENGTH_OVERLAP = 0.6  # below which controls are cut to the targets' lengths
 _GOOD_OVERLAP = 0.8  # below which shuffles may stand in for controls
 _CUT_CONTROLS = 3  # the most letters of control that are cut to the targets' lengths, for each letter of theirs
+# More of the other sets' sequences would add little power, and time would grow as the square of the number of sets.
+_OTHERS_PER_TARGET, _ENOUGH_OTHERS = 15, 15_000
 
 
 class Target(NamedTuple):
@@ -72,13 +74,10 @@ class Design:
             common = [self._add(independent_controls(control, parts[0].sequences, MAX_LETTERS, seed))]
             self.plans = [self._plan(*pair, common, kind) for pair in zip(targets, parts, strict=True)]
         elif len(parts) > 1:
-            self.plans = [
-                self._plan(target, part, [other for other in parts if other is not part], "others")
-                for target, part in zip(targets, parts, strict=True)
-            ]
+            self.plans = list(self._plan_against_others(targets, parts))
         else:
             shuffles = self._shuffle(parts[0], _WANTED_SHUFFLES)
-            comparison = _describe(targets[0], parts[0], [shuffles], "shuffles", len(shuffles.columns))
+            comparison = _describe(targets[0], parts[0], _measure_makeup([shuffles]), "shuffles", len(shuffles.columns))
             self.plans = [Plan(comparison, _pair_up(parts, [shuffles]), None)]
         self.sequences = join_sets([part.sequences for part in self._parts])
 
@@ -94,28 +93,44 @@ class Design:
             self._shuffles[key] = self._add(shuffles)
         return self._shuffles[key]
 
-    def _plan(self, target: Target, part: Part, given: list[Part], kind: ControlKind) -> Plan:
-        controls = given
+    def _plan_against_others(self, targets: Sequence[Target], parts: Sequence[Part]) -> Iterator[Plan]:
+        sequences, covariates = join_sets([part.sequences for part in parts]), _pool_covariates(parts)
+        rng = np.random.default_rng(self._seed)
+        for target, part in zip(targets, parts, strict=True):
+            size, sample = len(part.columns), None
+            if len(sequences) - size > (most := max(_OTHERS_PER_TARGET * size, _ENOUGH_OTHERS)):
+                columns = np.sort(rng.choice(len(sequences) - size, most, replace=False))
+                columns[columns >= part.columns[0]] += size
+                sample = Part(sequences.subset(columns), columns, Covariates(*(each[columns] for each in covariates)))
+            yield self._plan(target, part, [other for other in parts if other is not part], "others", sample)
+
+    def _plan(
+        self, target: Target, part: Part, given: list[Part], kind: ControlKind, sample: Part | None = None
+    ) -> Plan:
+        """A `sample` of the given controls is tested in their place."""
+        controls, cut = [sample] if sample else given, False
+        makeup = _measure_makeup(controls)
         if _stratify(part, controls, composition=False)[1] < _LEAST_LENGTH_OVERLAP:
             pooled = join_sets([each.sequences for each in controls])
             letters = max(_CUT_CONTROLS * len(part.sequences.codes), _WANTED_SHUFFLES * part.sequences.shape.longest)
             if kind == "others":  # each set has controls of its own to scan
                 pooled = sample_sequences(pooled, letters, self._seed)
-            controls = [self._add(match_lengths(pooled, part.sequences))]
+            controls, cut = [self._add(match_lengths(pooled, part.sequences))], True
         strata, overlap = _stratify(part, controls)
         stand_in = None
         if overlap < _GOOD_OVERLAP and self._are_featureless(controls, part):
             shuffles = self._shuffle(part, _WANTED_SHUFFLES)
-            own = _pair_up(controls, [self._shuffle(each) for each in controls])
+            whole = controls if cut else given  # whose shuffles all the sets share
+            own = _pair_up(whole, [self._shuffle(each) for each in whole])
             stand_in = StandIn(_pair_up([part], [shuffles]), own, len(shuffles.columns))
         count = sum(len(each.columns) for each in controls)
         comparison = _describe(
             target,
             part,
-            given,
+            makeup,
             kind,
             count,
-            cut=controls is not given,
+            cut=cut,
             strata=int(strata.max()) + 1,
             overlap=overlap,
             shuffles_stand_in=stand_in is not None,
@@ -154,7 +169,7 @@ def _stratify(target: Part, controls: list[Part], composition: bool = True) -> t
 def _describe(
     target: Target,
     part: Part,
-    controls: list[Part],
+    of_controls: Makeup,
     kind: ControlKind,
     count: int,
     *,
@@ -171,7 +186,7 @@ def _describe(
         controls=count,
         control=kind,
         of_targets=_measure_makeup([part]),
-        of_controls=_measure_makeup(controls),
+        of_controls=of_controls,
         cut=cut,
         strata=strata,
         overlap=overlap,

@@ -31,6 +31,11 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     else:
         model, notes = _choose_motifs(source, sequences)
         description, unit = f"{format_count(len(model.motifs), 'motif')} of run {source.id}", "bits"
+    if sequences.scores is not None and inputs.set().contents.checksum == source.searched.contents.checksum:
+        notes.append(
+            f"Run {source.id} was fitted to this set, so the correlation with its scores overstates the accuracy. "
+            "Use the run's held-out figures, or another set."
+        )
     context.report.progress(0.0, "scoring the sequences")
     scores = model.score(sequences, context)
     if unscored := int(np.isnan(scores).sum()):
