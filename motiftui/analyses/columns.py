@@ -1,11 +1,10 @@
 """Columns that several analyses' tables share, for `tabulate`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
 from motiftui.formats.writing.documents import strand_sign
-from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Kind
 
 Column = tuple[str, str, Kind, Callable[[Any], Any]]

@@ -55,6 +55,7 @@ class InputRun:
     searched: InputSet
     truth: Sites | None = None  # the planted sites of that set
     model: dict[str, NDArray[Any]] = field(default_factory=dict)
+    checksum: str = ""  # of the searched set, which need not be loaded for it
 
 
 @dataclass(frozen=True, eq=False)

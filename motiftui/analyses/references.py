@@ -89,13 +89,14 @@ def open_inputs(references: References, sources: Sources, output: Output | None,
             return load_motifs(reference.library, copy=sources.library_copies.get(reference.library))
         return reference.motifs
 
+    def open_run(run: RunReference) -> InputRun:
+        searched = run.searched
+        return InputRun(run.id, run.algorithm, run.motifs, open_set(searched), run.truth, run.model, searched.checksum)
+
     return Inputs(
         {name: [each for part in parts for each in open_motifs(part)] for name, parts in references.motifs.items()},
         {name: list(map(open_set, parts)) for name, parts in references.sets.items()},
-        {
-            name: InputRun(run.id, run.algorithm, run.motifs, open_set(run.searched), run.truth, run.model)
-            for name, run in references.runs.items()
-        },
+        {name: open_run(run) for name, run in references.runs.items()},
         {name: Path(path) for name, path in references.paths.items()},
         sources.history,
         output,

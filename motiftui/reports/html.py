@@ -1,6 +1,6 @@
 """Self-contained HTML reports. They hold no scripts and fetch nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -32,7 +32,7 @@ _LIMITS = {
 def run_html(report: RunReport) -> str:
     account = Account.from_details(report.result.details)
     findings = [*describe_run(report), *([describe_skill(account)] if account else [])]
-    return render_page("run.html", run=report, findings=findings, account=account, read_effect=_read_effect)
+    return render_page("run.html", _read_effect, _count_sequences, run=report, findings=findings, account=account)
 
 
 def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Member]]) -> str:
@@ -56,8 +56,13 @@ def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Me
     )
 
 
-def render_page(template: str, **values: Any) -> str:
-    return _make_environment().get_template(template).render(values)
+def render_page(template: str, *functions: Callable[..., Any], **values: Any) -> str:
+    """The template calls the `functions` by their own names."""
+    return _make_environment().get_template(template).render(_name_functions(*functions) | values)
+
+
+def _name_functions(*functions: Callable[..., Any]) -> dict[str, Any]:
+    return {function.__name__.lstrip("_"): function for function in functions}
 
 
 @cache
@@ -69,20 +74,10 @@ def _make_environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for formatter in (format_count, format_duration, format_probability, format_value):
-        environment.filters[formatter.__name__] = formatter
+    environment.filters.update(_name_functions(format_count, format_duration, format_probability, format_value))
     environment.tests.update(significant=is_significant, doubtful=is_doubtful)
-    environment.globals.update(
-        _LIMITS,
-        letter_colours=letter_colours,
-        format_scalars=format_scalars,
-        draw_logo=draw_logo,
-        draw_small_logo=draw_small_logo,
-        draw_positions=draw_positions,
-        draw_predictions=draw_predictions,
-        describe_methods=describe_methods,
-        count_sequences=_count_sequences,
-    )
+    drawings = letter_colours, draw_logo, draw_small_logo, draw_positions, draw_predictions
+    environment.globals.update(_LIMITS | _name_functions(*drawings, format_scalars, describe_methods))
     return environment
 
 

@@ -22,6 +22,8 @@ def test_a_table_is_learned_stored_and_used(cli, tmp_path):
     assert len(cli("export", "a1", "--format", "tsv").stdout.splitlines()) == 105
     assert "<svg" in cli("export", "a1", "--format", "svg").stdout
     assert "each letter's contribution" in cli("show", "a1").stdout
+    assert "fitted to this set" not in cli("show", "a1").stdout
+    assert "fitted to this set" in cli("predict", 1, "reporter").stdout
 
     words = TOY / "variants.vcf", "--genome", TOY / "genome.fa.gz"
     by_model, by_matrix = cli.json("variants", 1, *words), cli.json("variants", "1.2", *words)

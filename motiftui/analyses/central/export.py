@@ -1,8 +1,10 @@
 """The result of central, for scripts, tables and the history."""
 
-from motiftui.analyses.central.result import Result
+from motiftui.analyses.central.result import Centrality, Result
+from motiftui.analyses.columns import CONSENSUS, EVALUE, FOLD, MOTIF, NAME, PVALUE, read_from
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table, tabulate
 from motiftui.stats.significance import take_significant
 from motiftui.units import format_count
@@ -32,21 +34,24 @@ def document(result: Result) -> list[Document]:
 
 
 def table(result: Result) -> Table:
+    def motif_of(row: Centrality) -> LabelledMotif:
+        return result.motifs[row.index]
+
     return tabulate(
         result.rows,
         [
-            ("id", "Motif", "text", lambda row: result.motifs[row.index].label),
-            ("name", "Name", "text", lambda row: row.name),
-            ("consensus", "Consensus", "text", lambda row: result.motifs[row.index].motif.consensus),
+            *read_from(motif_of, MOTIF),
+            NAME,
+            *read_from(motif_of, CONSENSUS),
             ("sites", "Sites", "count", lambda row: row.sites),
             ("window", "Window", "count", lambda row: row.window),
             ("inside", "Inside", "count", lambda row: row.inside),
             ("expected", "Expected", "number", lambda row: row.expected),
-            ("enrichment", "Fold", "number", lambda row: row.enrichment),
-            ("log10_pvalue", "p-value", "log10", lambda row: row.log10_pvalue),
-            ("log10_evalue", "E-value", "log10", lambda row: row.log10_evalue),
+            FOLD,
+            PVALUE,
+            EVALUE,
         ],
-        lambda row: result.motifs[row.index],
+        motif_of,
     )
 
 

@@ -1,12 +1,8 @@
 """The result of cluster, for scripts, motif files, tables and the history."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-
 from motiftui.analyses.cluster.result import Result
-from motiftui.formats.motifs.registry import MOTIF_WRITERS
+from motiftui.analyses.motif_writers import make_motif_writers
 from motiftui.formats.writing.documents import Document, naming_document, strand_sign
-from motiftui.formats.writing.writer import Writer
 from motiftui.model.motif import Motif
 from motiftui.model.results.table import Table, tabulate
 from motiftui.units import format_count
@@ -56,8 +52,8 @@ def headline(result: Result) -> str:
     return f"{motifs} in {len(result.families):,} {'family' if len(result.families) == 1 else 'families'}"
 
 
-def _write_averages(writer: Writer[Sequence[Motif]], result: Result) -> Iterator[str]:
-    return writer.write([family.average.motif for family in result.families])
+def _list_averages(result: Result) -> list[Motif]:
+    return [family.average.motif for family in result.families]
 
 
-WRITERS = {name: Writer(writer.description, partial(_write_averages, writer)) for name, writer in MOTIF_WRITERS.items()}
+WRITERS = make_motif_writers(_list_averages)

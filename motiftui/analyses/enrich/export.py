@@ -1,9 +1,11 @@
 """The result of enrich, for scripts, tables and the history."""
 
+from motiftui.analyses.columns import CONSENSUS, CONTROLS, EVALUE, FOLD, MOTIF, NAME, PVALUE, TARGETS, read_from
 from motiftui.analyses.enrich.notes import describe_correction
 from motiftui.analyses.enrich.result import Enrichment, Result
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table, tabulate
 from motiftui.units import format_count
 
@@ -38,26 +40,29 @@ def document(result: Result) -> list[Document]:
 
 
 def table(result: Result) -> Table:
+    def motif_of(row: Enrichment) -> LabelledMotif:
+        return result.motifs[row.index]
+
     return tabulate(
         result.rows,
         [
             ("set", "Set", "text", lambda row: result.comparisons[row.set].name),
-            ("id", "Motif", "text", lambda row: result.motifs[row.index].label),
-            ("name", "Name", "text", lambda row: row.name),
+            *read_from(motif_of, MOTIF),
+            NAME,
             ("family", "Family", "text", lambda row: _family_name(result, row)),
-            ("consensus", "Consensus", "text", lambda row: result.motifs[row.index].motif.consensus),
+            *read_from(motif_of, CONSENSUS),
             ("hits", "Hits", "count", lambda row: row.hits),
-            ("target_share", "Targets", "share", lambda row: row.target_share),
+            TARGETS,
             ("control_hits", "Control hits", "count", lambda row: row.control_hits),
-            ("control_share", "Controls", "share", lambda row: row.control_share),
-            ("enrichment", "Fold", "number", lambda row: row.enrichment),
-            ("log10_pvalue", "p-value", "log10", lambda row: row.log10_pvalue),
-            ("log10_evalue", "E-value", "log10", lambda row: row.log10_evalue),
+            CONTROLS,
+            FOLD,
+            PVALUE,
+            EVALUE,
             ("log10_qvalue", "q-value", "log10", lambda row: row.log10_qvalue),
             ("auroc", "AUROC", "number", lambda row: row.auroc),
             ("threshold", "Bits", "number", lambda row: row.threshold),
         ],
-        lambda row: result.motifs[row.index],
+        motif_of,
     )
 
 

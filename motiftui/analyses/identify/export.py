@@ -1,5 +1,8 @@
 """The result of identify, for scripts, tables and the history."""
 
+from operator import itemgetter
+
+from motiftui.analyses.columns import ALIGNMENT, EVALUE, PVALUE, QUERY, read_from
 from motiftui.analyses.identify.result import Result
 from motiftui.formats.writing.documents import (
     Document,
@@ -7,7 +10,6 @@ from motiftui.formats.writing.documents import (
     matrix_rows,
     naming_document,
     query_document,
-    strand_sign,
 )
 from motiftui.model.results.table import Table, tabulate
 from motiftui.units import format_count
@@ -25,17 +27,12 @@ def table(result: Result) -> Table:
     return tabulate(
         [(each.query, match, each.naming) for each in result.queries for match in each.matches],
         [
-            ("motif", "Motif", "text", lambda row: row[0].label),
-            ("motif_name", "Motif name", "text", lambda row: row[0].name),
+            *read_from(itemgetter(0), *QUERY),
             ("factor", "Factor", "text", lambda row: row[2].label if row[2] else None),
             ("id", "Match", "text", lambda row: row[1].id),
             ("name", "Name", "text", lambda row: row[1].name),
             ("family", "Family", "text", lambda row: row[1].family),
-            ("log10_pvalue", "p-value", "log10", lambda row: row[1].log10_pvalue),
-            ("log10_evalue", "E-value", "log10", lambda row: row[1].log10_evalue),
-            ("similarity", "Similarity", "number", lambda row: row[1].similarity),
-            ("offset", "Offset", "count", lambda row: row[1].offset),
-            ("strand", "Strand", "text", lambda row: strand_sign(row[1].strand)),
+            *read_from(itemgetter(1), PVALUE, EVALUE, *ALIGNMENT),
         ],
         lambda row: row[0],
     )

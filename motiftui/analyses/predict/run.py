@@ -31,7 +31,7 @@ def run(options: Options, inputs: Inputs, context: Context) -> Result:
     else:
         model, notes = _choose_motifs(source, sequences)
         description, unit = f"{format_count(len(model.motifs), 'motif')} of run {source.id}", "bits"
-    if sequences.scores is not None and inputs.set().contents.checksum == source.searched.contents.checksum:
+    if sequences.scores is not None and inputs.set().contents.checksum == source.checksum:
         notes.append(
             f"Run {source.id} was fitted to this set, so the correlation with its scores overstates the accuracy. "
             "Use the run's held-out figures, or another set."

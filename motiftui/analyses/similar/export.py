@@ -1,5 +1,8 @@
 """The result of similar, for scripts, tables and the history."""
 
+from operator import itemgetter
+
+from motiftui.analyses.columns import ALIGNMENT, QUERY, read_from
 from motiftui.analyses.similar.result import PastMatch, Result
 from motiftui.formats.writing.documents import Document, matrix_rows, query_document, strand_sign
 from motiftui.model.results.table import Table, tabulate
@@ -17,15 +20,12 @@ def table(result: Result) -> Table:
     return tabulate(
         [(each.query, match) for each in result.queries for match in each.matches],
         [
-            ("motif", "Motif", "text", lambda row: row[0].label),
-            ("motif_name", "Motif name", "text", lambda row: row[0].name),
+            *read_from(itemgetter(0), *QUERY),
             ("id", "Match", "text", lambda row: row[1].id),
             ("algorithm", "Algorithm", "text", lambda row: row[1].algorithm),
             ("set", "Set", "text", lambda row: row[1].set_name),
             ("consensus", "Consensus", "text", lambda row: row[1].consensus),
-            ("similarity", "Similarity", "number", lambda row: row[1].similarity),
-            ("offset", "Offset", "count", lambda row: row[1].offset),
-            ("strand", "Strand", "text", lambda row: strand_sign(row[1].strand)),
+            *read_from(itemgetter(1), *ALIGNMENT),
         ],
         lambda row: row[0],
     )

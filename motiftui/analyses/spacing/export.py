@@ -1,14 +1,24 @@
 """The result of spacing, for scripts, tables and the history."""
 
-from collections.abc import Callable
-from typing import Any
+from operator import itemgetter
 
+from motiftui.analyses.columns import EVALUE, MOTIF, NAME, PVALUE, Column, read_from
 from motiftui.analyses.spacing.result import Gap, Partner, Result, Spacing
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document, query_document
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table, tabulate
 from motiftui.stats.significance import LOG10_SIGNIFICANT, take_significant
 from motiftui.units import format_count, format_probability
+
+# Of a spacing and one of its gaps
+GAP_COLUMNS: list[Column] = [
+    ("side", "Side", "text", lambda row: row[0].describe_side(row[1])),
+    ("strand", "Strand", "text", lambda row: row[0].describe_strand(row[1])),
+    ("gap", "Gap", "count", lambda row: row[1].gap),
+    ("count", "Pairs", "count", lambda row: row[1].count),
+    ("expected", "Expected", "number", lambda row: row[1].expected),
+]
 
 
 def document(result: Result) -> Document:
@@ -41,18 +51,8 @@ def document(result: Result) -> Document:
 def table(result: Result) -> Table:
     if result.partners:
         return _tabulate_partners(result)
-    return tabulate(
-        result.spacing.gaps,
-        [
-            ("side", "Side", "text", result.spacing.describe_side),
-            ("strand", "Strand", "text", result.spacing.describe_strand),
-            ("gap", "Gap", "count", lambda row: row.gap),
-            ("count", "Pairs", "count", lambda row: row.count),
-            ("expected", "Expected", "number", lambda row: row.expected),
-            ("log10_pvalue", "p-value", "log10", lambda row: row.log10_pvalue),
-        ],
-        lambda row: result.second,
-    )
+    rows = [(result.spacing, gap) for gap in result.spacing.gaps]
+    return tabulate(rows, [*GAP_COLUMNS, *read_from(itemgetter(1), PVALUE)], lambda row: result.second)
 
 
 def headline(result: Result) -> str:
@@ -67,26 +67,17 @@ def headline(result: Result) -> str:
     return f"gap of {gaps[0].gap}{side}, p = {format_probability(gaps[0].log10_pvalue)}"
 
 
+def find_best_gap(spacing: Spacing) -> tuple[Spacing, Gap] | None:
+    """As a row for `GAP_COLUMNS`; None where there is no pair."""
+    return (spacing, spacing.gaps[0]) if spacing.gaps else None
+
+
 def _tabulate_partners(result: Result) -> Table:
-    """Each motif's best gap, if it has any pair."""
+    def motif_of(row: Partner) -> LabelledMotif:
+        return result.candidates[row.index]
 
-    def of_best_gap(read: Callable[[Spacing, Gap], Any]) -> Callable[[Partner], Any]:
-        return lambda row: read(row.spacing, row.spacing.gaps[0]) if row.spacing.gaps else None
-
-    return tabulate(
-        result.partners,
-        [
-            ("id", "Motif", "text", lambda row: result.candidates[row.index].label),
-            ("name", "Name", "text", lambda row: result.candidates[row.index].name),
-            ("side", "Side", "text", of_best_gap(Spacing.describe_side)),
-            ("strand", "Strand", "text", of_best_gap(Spacing.describe_strand)),
-            ("gap", "Gap", "count", of_best_gap(lambda spacing, gap: gap.gap)),
-            ("count", "Pairs", "count", of_best_gap(lambda spacing, gap: gap.count)),
-            ("expected", "Expected", "number", of_best_gap(lambda spacing, gap: gap.expected)),
-            ("log10_evalue", "E-value", "log10", lambda row: row.log10_evalue),
-        ],
-        lambda row: result.candidates[row.index],
-    )
+    best_gap = read_from(lambda row: find_best_gap(row.spacing), *GAP_COLUMNS)
+    return tabulate(result.partners, [*read_from(motif_of, MOTIF, NAME), *best_gap, EVALUE], motif_of)
 
 
 def _gap_document(gap: Gap) -> Document:

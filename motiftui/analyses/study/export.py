@@ -1,15 +1,13 @@
 """The result of study, for scripts, motif files, tables and the history."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from motiftui.analyses.enrich import export as enrich
 from motiftui.analyses.study.findings import describe_findings
 from motiftui.analyses.study.methods import describe_methods
-from motiftui.analyses.study.motif_files import write_motifs, write_sites
+from motiftui.analyses.study.motif_files import FINDINGS_WRITERS, write_sites
 from motiftui.analyses.study.result import VERDICTS, Family, Result, SetStudy
 from motiftui.analyses.study.tables import tabulate_families
-from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document, matrix_rows, naming_document
 from motiftui.formats.writing.writer import Writer
@@ -116,7 +114,7 @@ def _write_page(result: Result) -> Iterator[str]:
 
 WRITERS = {
     "html": Writer("The report alone", _write_page),
-    **{name: Writer(each.description, partial(write_motifs, each)) for name, each in MOTIF_WRITERS.items()},
+    **FINDINGS_WRITERS,
     "bed": Writer("Sites, as BED6", write_sites),
     "txt": Writer("The methods, for a paper", lambda result: iter([describe_methods(result) + "\n"])),
 }

@@ -1,9 +1,12 @@
 """A study's tables."""
 
 import re
+from operator import itemgetter
 
 import numpy as np
 
+from motiftui.analyses.columns import CONSENSUS, CONTROLS, EVALUE, FOLD, TARGETS, read_from
+from motiftui.analyses.spacing.export import GAP_COLUMNS, find_best_gap
 from motiftui.analyses.study.result import Result, SetStudy
 from motiftui.model.results.table import Table, TableColumn, tabulate
 
@@ -16,11 +19,9 @@ def tabulate_families(result: Result) -> Table:
             ("motif", "Motif", "count", lambda row: row[1].number),
             ("name", "Name", "text", lambda row: (naming := row[1].motif.naming) and naming.label),
             ("verdict", "Verdict", "text", lambda row: row[1].verdict),
-            ("consensus", "Consensus", "text", lambda row: row[1].motif.consensus),
-            ("target_share", "Targets", "share", lambda row: row[1].target_share),
-            ("control_share", "Controls", "share", lambda row: row[1].control_share),
+            *read_from(itemgetter(1), CONSENSUS, TARGETS, CONTROLS),
             ("enrichment", "Fold", "number", lambda row: row[1].fold),
-            ("log10_evalue", "E-value", "log10", lambda row: row[1].log10_evalue),
+            *read_from(itemgetter(1), EVALUE),
             (
                 "log10_central_evalue",
                 "Central E",
@@ -46,29 +47,22 @@ def tabulate_known(result: Result) -> Table:
             ("name", "Name", "text", lambda row: row[1].enrichment.name),
             ("consensus", "Consensus", "text", lambda row: row[1].consensus),
             ("motif", "Family", "count", lambda row: numbers.get((row[0], row[1].label))),
-            ("target_share", "Targets", "share", lambda row: row[1].enrichment.target_share),
-            ("control_share", "Controls", "share", lambda row: row[1].enrichment.control_share),
-            ("enrichment", "Fold", "number", lambda row: row[1].enrichment.enrichment),
-            ("log10_evalue", "E-value", "log10", lambda row: row[1].enrichment.log10_evalue),
+            *read_from(lambda row: row[1].enrichment, TARGETS, CONTROLS, FOLD, EVALUE),
         ],
     )
 
 
 def tabulate_pairs(result: Result) -> Table:
     return tabulate(
-        [(study, pair, pair.spacing.gaps[0]) for study in result.sets for pair in study.pairs],
+        [(study, pair) for study in result.sets for pair in study.pairs],
         [
             ("set", "Set", "text", lambda row: row[0].name),
             ("first", "First's id", "text", lambda row: row[1].first.label),
             ("first_name", "First", "text", lambda row: row[1].first.name),
             ("second", "Second's id", "text", lambda row: row[1].second.label),
             ("second_name", "Second", "text", lambda row: row[1].second.name),
-            ("side", "Side", "text", lambda row: row[1].spacing.describe_side(row[2])),
-            ("strand", "Strand", "text", lambda row: row[1].spacing.describe_strand(row[2])),
-            ("gap", "Gap", "count", lambda row: row[2].gap),
-            ("count", "Pairs", "count", lambda row: row[2].count),
-            ("expected", "Expected", "number", lambda row: row[2].expected),
-            ("log10_evalue", "E-value", "log10", lambda row: row[1].log10_evalue),
+            *read_from(lambda row: find_best_gap(row[1].spacing), *GAP_COLUMNS),
+            *read_from(itemgetter(1), EVALUE),
         ],
     )
 

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from motiftui.analyses.enrich import export as enrich
-from motiftui.analyses.study.motif_files import write_motifs, write_sites
+from motiftui.analyses.study.motif_files import FINDINGS_WRITERS, write_sites
 from motiftui.analyses.study.report.figures import draw_heat_map, draw_logos, draw_plots
 from motiftui.analyses.study.report.page import render_study
 from motiftui.analyses.study.result import Result
 from motiftui.analyses.study.tables import tabulate_families, tabulate_known, tabulate_pairs, tabulate_sequences
-from motiftui.formats.motifs.registry import MOTIF_WRITERS
 from motiftui.formats.writing.tables import write_table
 
 _LONGEST_STEM = 50
@@ -19,7 +18,7 @@ def list_report_files(result: Result) -> Iterator[tuple[str, Iterable[str]]]:
     """The page comes last, so that the files it names are there."""
     files: dict[str, tuple[str, Iterable[str]]] = {
         "motifs.tsv": ("Each motif's figures and verdict", write_table(tabulate_families(result))),
-        "motifs.meme": ("The findings' matrices, for the MEME Suite", write_motifs(MOTIF_WRITERS["meme"], result)),
+        "motifs.meme": ("The findings' matrices, for the MEME Suite", FINDINGS_WRITERS["meme"].write(result)),
         "sites.bed": ("Their sites", write_sites(result)),
         "known_motifs.tsv": ("Every enriched known motif", write_table(tabulate_known(result))),
         "spacings.tsv": ("Motifs at a fixed distance", write_table(tabulate_pairs(result))),

@@ -15,6 +15,7 @@ def render_study(result: Result, heat_map: str | None, files: Mapping[str, str])
     """`files` are the names of those beside it, with what each holds."""
     return render_page(
         "study.html",
+        *(name_briefly, describe_size, describe_source, describe_arrangement, draw_family_plots, draw_gaps),
         study=result,
         findings=describe_findings(result),
         methods=describe_methods(result),
@@ -22,10 +23,4 @@ def render_study(result: Result, heat_map: str | None, files: Mapping[str, str])
         heat_map=heat_map and {"uri": embed_svg(heat_map)},
         files=files,
         verdicts=VERDICTS,
-        name_briefly=name_briefly,
-        describe_size=describe_size,
-        describe_source=describe_source,
-        describe_arrangement=describe_arrangement,
-        draw_family_plots=draw_family_plots,
-        draw_gaps=draw_gaps,
     )
