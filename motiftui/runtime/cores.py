@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 _CGROUPS = Path("/sys/fs/cgroup")
+_QUOTA_FILES = ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")  # version 2 has the first, and version 1 the others
 
 
 def allowed_cores() -> int:
@@ -13,7 +14,7 @@ def allowed_cores() -> int:
     for name in ("MOTIFTUI_CORES", "SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"):
         if (value := os.environ.get(name, "")).isdecimal():
             limits.append(int(value))
-    return max(1, min(*limits, *cgroup_quotas(_read(Path("/proc/self/cgroup")), _CGROUPS), 1024))
+    return max(1, min(*limits, *cgroup_quotas(_read(Path("/proc/self/cgroup")).splitlines(), _CGROUPS), 1024))
 
 
 def allowed_threads(asked: int | None) -> int:
@@ -28,14 +29,14 @@ def cgroup_quotas(membership: list[str], root: Path) -> list[int]:
         _, controllers, group = line.split(":", 2)
         for folder in (Path(group), *Path(group).parents):
             place = root / controllers / folder.relative_to("/")
-            quota = _read(place / "cpu.max") or _read(place / "cpu.cfs_quota_us") + _read(place / "cpu.cfs_period_us")
+            quota = [word for name in _QUOTA_FILES for word in _read(place / name).split()]
             if len(quota) == 2 and quota[0].isdecimal():
                 quotas.append(math.ceil(int(quota[0]) / int(quota[1])))
     return quotas
 
 
-def _read(path: Path) -> list[str]:
+def _read(path: Path) -> str:
     try:
-        return [word for word in path.read_text().split() if path.name != "cgroup" or word.count(":") > 1]
+        return os.fsdecode(path.read_bytes())
     except OSError:
-        return []
+        return ""

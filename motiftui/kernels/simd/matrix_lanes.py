@@ -10,6 +10,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from motiftui.kernels.simd.lanes import call
+
 FEW_LANES, MANY_LANES = 16, 32
 NO_SITE = 65535
 MAX_WINDOWS = 1 << 15  # in one call, as their places are counted in 16 bits
@@ -26,9 +28,6 @@ def _for_lanes(lanes: int) -> Any:
         sequence, base, start_at, windows, step = values[4:]
         origin = builder.add(base, start_at)
         index = windows.type
-        add = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector, vector]), f"llvm.uadd.sat.v{lanes}i16"
-        )
         groups, entries, _ = cgutils.unpack_tuple(builder, tables.shape)
         rows = builder.bitcast(tables.data, vector.as_pointer())
         least = cgutils.alloca_once_value(builder, vector([NO_SITE] * lanes))
@@ -41,7 +40,7 @@ def _for_lanes(lanes: int) -> Any:
                 for shift, total in enumerate(sums):
                     word = builder.zext(builder.load(builder.gep(first, [index(shift)])), index)
                     row = builder.load(builder.gep(table, [word]), align=2)
-                    builder.store(builder.call(add, [builder.load(total), row]), total)
+                    builder.store(call(builder, f"llvm.uadd.sat.v{lanes}i16", vector, builder.load(total), row), total)
             for total in sums:
                 better = builder.icmp_unsigned("<", builder.load(total), builder.load(least))
                 builder.store(builder.select(better, builder.load(total), builder.load(least)), least)

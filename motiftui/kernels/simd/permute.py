@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
 from motiftui.kernels.simd.dispatch import choose_kernel
+from motiftui.kernels.simd.lanes import call
 
 BLOCK = 32  # windows scored together
 BARRED = -1e9  # the weight of an unknown letter
@@ -34,8 +35,9 @@ def _make_scorer(registers: int) -> Any:
             lambda kind, value: context.make_array(kind)(context, builder, value), signature.args[:3], values
         )
         start, blocks = values[3:]
-        kind = ir.FunctionType(_FLOATS, [_FLOATS, _INDICES])
-        permute = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permps")
+
+        def permute(table: Any, letters: Any) -> Any:
+            return call(builder, "llvm.x86.avx2.permps", _FLOATS, table, letters)
 
         def address(array: Any, index: Any, vector: int, kind: Any) -> Any:
             return builder.gep(builder.bitcast(builder.gep(array.data, [index]), kind.as_pointer()), [_WORD(vector)])
@@ -53,10 +55,10 @@ def _make_scorer(registers: int) -> Any:
                 place = builder.add(builder.add(start, first), column.index)
                 for vector, total in enumerate(sums):
                     letters = builder.zext(builder.load(address(codes, place, vector, _BYTES), align=1), _INDICES)
-                    found = builder.call(permute, [tables[0], letters])
+                    found = permute(tables[0], letters)
                     for part in range(1, registers):
                         beyond = builder.icmp_signed(">=", letters, _INDICES([8 * part] * 8))
-                        found = builder.select(beyond, builder.call(permute, [tables[part], letters]), found)
+                        found = builder.select(beyond, permute(tables[part], letters), found)
                     builder.store(builder.fadd(builder.load(total), found), total)
             for vector, total in enumerate(sums):
                 builder.store(builder.load(total), address(scores, first, vector, _FLOATS), align=4)

@@ -7,6 +7,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from motiftui.kernels.simd.lanes import call
+
 BLOCK = 64  # windows scored at once
 
 
@@ -27,10 +29,8 @@ def best_key(_: Any, planes: Any, start: Any, steps: Any, seed: Any, biases: Any
         def load(array: Any, index: Any, vector: Any) -> Any:
             return builder.load(builder.bitcast(builder.gep(array.data, [index]), vector.as_pointer()), align=1)
 
-        def call(name: str, result: Any, *values: Any) -> Any:
-            kind = ir.FunctionType(result, [value.type for value in values])
-            name = f"llvm.{name}.v{BLOCK}i{values[0].type.element.width}"
-            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+        def apply(name: str, result: Any, *values: Any) -> Any:
+            return call(builder, f"llvm.{name}.v{BLOCK}i{values[0].type.element.width}", result, *values)
 
         width, two = builder.extract_value(steps.shape, 1), start.type(2)
         sums = [cgutils.alloca_once_value(builder, bytes_([0] * BLOCK)) for _ in range(2)]
@@ -39,14 +39,14 @@ def best_key(_: Any, planes: Any, start: Any, steps: Any, seed: Any, biases: Any
             for strand, total in enumerate(sums):
                 step = builder.load(builder.gep(steps.data, [builder.add(pair, start.type(strand))]))
                 scores = load(planes, builder.add(start, step), bytes_)
-                builder.store(call("uadd.sat", bytes_, builder.load(total), scores), total)
+                builder.store(apply("uadd.sat", bytes_, builder.load(total), scores), total)
         forward, reverse = map(builder.load, sums)
         tags = builder.select(
             builder.icmp_unsigned(">", reverse, forward), *(shorts([*range(odd, 2 * BLOCK, 2)]) for odd in (1, 0))
         )
-        scores = builder.zext(call("umax", bytes_, forward, reverse), shorts)
+        scores = builder.zext(apply("umax", bytes_, forward, reverse), shorts)
         scores = builder.add(scores, load(biases, builder.mul(block, start.type(BLOCK)), shorts))
-        scores = builder.shl(call("smax", shorts, scores, shorts([0] * BLOCK)), shorts([7] * BLOCK))
-        return builder.zext(call("vector.reduce.umax", shorts.element, builder.or_(scores, tags)), start.type)
+        scores = builder.shl(apply("smax", shorts, scores, shorts([0] * BLOCK)), shorts([7] * BLOCK))
+        return builder.zext(apply("vector.reduce.umax", shorts.element, builder.or_(scores, tags)), start.type)
 
     return types.int64(planes, types.int64, steps, types.int64, biases, types.int64), generate

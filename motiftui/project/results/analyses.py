@@ -14,18 +14,16 @@ from motiftui.analyses.spec import AnalysisSpec
 from motiftui.formats.motifs.libraries import is_library
 from motiftui.formats.motifs.references import load_motifs, names_file
 from motiftui.model.errors import ParameterError
-from motiftui.model.names.labelled import LabelledMotif
 from motiftui.project.project import Project
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
 from motiftui.project.results.references import find_run_model, resolve_run_motifs, split_references
+from motiftui.project.results.runs import MOST_INPUT_MOTIFS
 from motiftui.project.sets.importing import locate, options_for_file
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.referred import find_referred_set, load_referred_set
 from motiftui.runtime.context import Context, Reporter
 from motiftui.runtime.cores import allowed_cores
 from motiftui.workers.directory import Outcome
-
-_MOST_RUN_MOTIFS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,10 +171,7 @@ def _refer_to_run(project: Project, key: str) -> RunReference:
     run = project.runs.get(key)
     run.check_ended()
     info = project.sets.get(run.set_id)
-    motifs = [
-        LabelledMotif(stored.label, stored.motif, run.id, run.checksum)
-        for stored in project.motifs.of_run(run.id, most=_MOST_RUN_MOTIFS)
-    ]
+    motifs = [run.label_motif(stored) for stored in project.motifs.of_run(run.id, most=MOST_INPUT_MOTIFS)]
     searched, truth = _refer_to_set(info), project.sets.truth(info)
     return RunReference(run.id, run.algorithm, motifs, searched, truth, project.runs.model(run))
 

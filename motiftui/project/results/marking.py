@@ -52,7 +52,7 @@ def gather_run_sites(project: Project, run: Run, rank: int) -> Result:
     ranks = dict.fromkeys([rank, *range(1, min(run.motif_count, _MOST_RUN_MOTIFS) + 1)])
     found = []
     for stored in project.motifs.get([(run.id, each) for each in ranks], with_sites=True):
-        sites, labelled = stored.motif.sites, LabelledMotif(stored.label, stored.motif, run.id, run.checksum)
+        sites, labelled = stored.motif.sites, run.label_motif(stored)
         unknown = np.full(len(sites), np.nan)
         found.append(
             MotifSites(stored.label, labelled, len(sites), sites, np.zeros(len(sites), "S1"), unknown, unknown)

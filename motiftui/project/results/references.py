@@ -107,4 +107,4 @@ def _of_run(project: Project, key: str, rank: str | None = None) -> list[Labelle
         raise InputError(f"Run {run.id} has no {what}.")
     if any(stored.motif.rule is None for stored in found):  # no threshold finds their sites again, so they come along
         found = project.motifs.get([(run.id, stored.rank) for stored in found], with_sites=True)
-    return [LabelledMotif(stored.label, stored.motif, run.id, run.checksum) for stored in found]
+    return [run.label_motif(stored) for stored in found]

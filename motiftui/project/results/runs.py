@@ -15,12 +15,13 @@ from motiftui.formats.storage.motifs import PackedMotif, pack_motifs
 from motiftui.formats.storage.values import unpack_values
 from motiftui.formats.text import read_text
 from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.parameters import spell_command, spell_flag
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.stored_job import StoredJob, StoredJobs, job_from_row
 from motiftui.project.layouts import accuracy_from_json, slurm_from_json
 from motiftui.project.names import validate_name
-from motiftui.project.results.motifs import Motifs
+from motiftui.project.results.motifs import Motifs, StoredMotif
 from motiftui.project.sets.importing import load_control_set
 from motiftui.project.sets.info import SetInfo
 from motiftui.project.sets.sets import Sets
@@ -30,6 +31,7 @@ from motiftui.workers.slurm.options import SlurmOptions
 
 ORDERS = tuple(run_queries.ORDERS)
 LARGEST_EXTRA_FILE = 50_000_000
+MOST_INPUT_MOTIFS = 100  # of a run that is another job's input
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ class Run(StoredJob):
         values = self.chosen_parameters() | {"seed": self.parameters["seed"]}
         flags = [word for name, value in values.items() for word in spell_flag(name, value)]
         return spell_command(["run", self.algorithm], [self.set_name], flags)
+
+    def label_motif(self, stored: StoredMotif) -> LabelledMotif:
+        """One of its own, as an analysis takes it."""
+        return LabelledMotif(stored.label, stored.motif, self.id, self.checksum)
 
     def check_ended(self) -> None:
         if self.active:
@@ -217,7 +223,7 @@ class Runs(StoredJobs[Run]):
         if source == "file":
             return {"content": read_text(value, LARGEST_EXTRA_FILE).encode()}
         if source == "run":
-            motifs = self._motifs.of_run(self.get(value).id, most=100)
+            motifs = self._motifs.of_run(self.get(value).id, most=MOST_INPUT_MOTIFS)
             if not motifs:
                 raise InputError(f"Run {value} has no motifs.")
             return {"content": pack_motifs([PackedMotif.of(stored.motif) for stored in motifs])}
