@@ -20,6 +20,7 @@ _SAMPLE_LETTERS = 16_000_000  # of the genome, from which controls are drawn
 _SAMPLE_BLOCK = 8000
 _TOLERANCE = 0.012  # the difference in GC share, plus half that in CpG, at which a window is taken
 _DRAWS = 5000  # candidates for one control, at most
+_FAILURES_WHEN_FULL = 100  # controls in a row with no free window; a virus or a plasmid soon has none
 
 
 def draw_gc_matched(
@@ -119,6 +120,7 @@ def _draw_windows(
     for place in range(len(codes) - 1):
         before[place + 1, 0] = before[place, 0] + (codes[place] == 1) + (codes[place] == 2)
         before[place + 1, 1] = before[place, 1] + ((codes[place] == 1) & (codes[place + 1] == 2))
+    failures = 0
     for index in range(len(lengths)):
         length, least = lengths[index], np.inf
         if not 0 < length < len(codes):
@@ -139,5 +141,10 @@ def _draw_windows(
                 if error <= _TOLERANCE:
                     break
         if positions[index] >= 0:
+            failures = 0
             for place in range(positions[index], positions[index] + length):
                 taken[place] = True
+        else:
+            failures += 1
+            if failures == _FAILURES_WHEN_FULL:
+                return
