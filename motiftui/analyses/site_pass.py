@@ -11,9 +11,9 @@ from motiftui.model.matrices import WeightMatrix, log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.anchors import find_best_sites
+from motiftui.scanning.anchors import find_best_sites, holds_in
 from motiftui.scanning.matrices.best_sites import BestSites
-from motiftui.scanning.scan import check_alphabet
+from motiftui.scanning.scan import check_alphabet, find_sites
 
 Outcome = TypeVar("Outcome")
 
@@ -50,6 +50,9 @@ def measure_batches(
         both, chosen = strands[indices[0]], [motifs[index] for index in indices]
         weights = [log_odds(motif.matrix, backgrounds[both]) for motif in chosen]
         sites = find_best_sites(chosen, weights, sequences, both, context if len(batches) == 1 else None)
+        for motif, scores in zip(chosen, sites.scores, strict=True):
+            if motif.anchor:
+                _drop_partial_matches(motif, sequences, scores)
         return measure(Batch(indices, weights, sites))
 
     outcomes = []
@@ -57,3 +60,10 @@ def measure_batches(
         outcomes.append(outcome)
         context.report.progress(len(outcomes) / len(batches), "finding sites")
     return outcomes
+
+
+def _drop_partial_matches(motif: Motif, sequences: SequenceSet, scores: NDArray[np.float32]) -> None:
+    """The one window at an anchor is a site only by the motif's own rule. Else SP would count as a weak SQ."""
+    is_dropped = holds_in(motif.anchor, sequences)
+    is_dropped[find_sites(motif, sequences)["sequence"]] = False
+    scores[is_dropped] = -np.inf

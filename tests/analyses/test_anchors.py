@@ -61,6 +61,12 @@ def test_the_residue_that_windows_share_makes_no_kinases_motif_enriched():
     assert (shuffled[:, 7] == rows[0, 7]).all() and (np.sort(shuffled) == np.sort(np.tile(rows, (2, 1)))).all()
 
 
+def test_a_partial_match_at_the_anchor_is_no_site():
+    partial = peptides(1, 15, (100, {7: "SP"}), (100, {7: "S"}))
+    rule = Rule("matrix", 10.0, anchor=Anchor(before=7))
+    assert measure_enrichment([replace(word_motif("SPWC", PROTEIN), rule=rule)], partial)[0].log10_evalue > -1
+
+
 def test_central_counts_sites_at_the_anchor_and_takes_no_evidence_from_them():
     sequences = peptides(1, 41, (50, {19: "WHC"}), (20, {38: "WHC"}))
     result = analyse("central", label([TAIL, anchored("WHC", before=19)]), {"set": input_set(sequences)}, bits=10)

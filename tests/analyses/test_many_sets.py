@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from motiftui.analyses.central.result import Result as CentralResult
 from motiftui.analyses.enrich import comparisons, export
 from motiftui.analyses.enrich.heat_map import lay_out_heat_map
-from motiftui.analyses.enrich.run import measure_enrichment, run
+from motiftui.analyses.enrich.run import EnrichmentTest, choose_targets, measure_enrichment, run
 from motiftui.analyses.enrich.spec import Options
 from motiftui.analyses.exports import export_result
 from motiftui.analyses.inputs import Inputs, InputSet, SetContents
@@ -133,7 +134,7 @@ def test_a_motif_that_was_found_in_a_set_pays_for_the_search_there():
         return run(Options(motifs="1", set=("own",)), Inputs({"motifs": motifs}, sets), Context()).rows[0].log10_pvalue
 
     assert test(-99) == test(-99, searched=None) < -20
-    assert test(-99, control=other) == pytest.approx(test(-99, None, control=other) + len(WORD) * np.log10(4))
+    assert test(-99, control=other) == pytest.approx(test(-99, None, control=other) + len(WORD) * np.log10(4) / 2, 0.01)
     assert test(-3) == test(-3, control=other) == -3 and test(2) == test(None) == 0
 
 
@@ -146,3 +147,17 @@ def test_among_very_many_sets_each_meets_a_sample_of_the_others(monkeypatch):
     assert {row.set for row in result.rows if row.significant} == {4}
     [own] = [row for row in result.rows if (row.set, row.index) == (4, 0)]
     assert own.target_share > 0.7 and own.control_share < 0.05
+
+
+def test_a_motif_that_two_sets_share_does_not_favour_the_one_that_it_was_fitted_to():
+    """The fit is the choice of the best of a word's many variants, in a set where all are as common as elsewhere."""
+    rng = np.random.default_rng(1)
+    words = ["".join(letters) for letters in product("ACGT", repeat=4)]
+    motifs = [replace(word_motif(f"GA{word}"), log10_evalue=-50.0) for word in words]
+    targets = choose_targets({"own": draw(markov, rng, 300)}, 1)
+    control, everywhere = draw(markov, rng, 1200), {(0, index) for index in range(len(motifs))}
+    plain, corrected = (
+        EnrichmentTest(motifs, targets, control, 1, fitted).run(None, Context())[0].log10_pvalue
+        for fitted in ((), everywhere)
+    )
+    assert plain < -1.3 < corrected

@@ -185,10 +185,12 @@ def _allow_for_fit(log10_pvalue: float, motif: Motif, comparison: Comparison) ->
     """A search makes even a chance motif look enriched in the searched set, so its E-value is the least p-value.
 
     That E-value says nothing of another set, which may have the motif too. Against one, the p-value is also multiplied
-    by the number of words of the motif's width, among which the search chose (Bonferroni's correction).
+    by N ** s: the search chose among the N words of the motif's width, and it fitted only the targets' noise, which is
+    the share s = controls / (targets + controls) of the test's variance. This is an approximation.
     """
     if comparison.control in ("given", "others"):
-        log10_pvalue += motif.width * math.log10(motif.alphabet.size)
+        share = comparison.controls / (comparison.targets + comparison.controls)
+        log10_pvalue += share * motif.width * math.log10(motif.alphabet.size)
     return min(max(log10_pvalue, motif.log10_evalue or 0.0), 0.0)
 
 
