@@ -4,13 +4,15 @@ import io
 import pytest
 
 from motiftui.analyses.exports import export_result
-from motiftui.analyses.presence import export
+from motiftui.analyses.presence import export, run
+from motiftui.model.errors import InputError
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sets.records import Origin
 from motiftui.scanning import stream
 from motiftui.views.analyses import render_result
 from motiftui.views.parts.text import Canvas
 from tests.analyses.direct import analyse, input_set, label
+from tests.data import random_strings
 from tests.naive.scan import ragged_set, random_motif, word_motif
 from tests.scanning.direct import scan
 
@@ -63,3 +65,16 @@ def test_a_patterns_best_site_has_the_fewest_errors(pattern, cell):
     sets = {"set": input_set(SequenceSet.from_strings(["GATTTCAGGGATTACA"]))}
     [row] = read_table(analyse("presence", [], sets, pattern=pattern, mismatches=1))
     assert list(row.values())[1:] == cell
+
+
+def test_a_table_past_the_limit_is_refused_before_the_limit_is_reached(monkeypatch):
+    sets = {"set": input_set(SequenceSet.from_strings(random_strings(1, 1000, 50)))}
+    check, counts = run._check_size, []
+    monkeypatch.setattr(stream, "_BATCH_LETTERS", 500)
+    monkeypatch.setattr(run, "_check_size", lambda cells, *rest: (counts.append(cells), check(cells, *rest)))
+    monkeypatch.setattr(run, "_MOST_CELLS", 1000)
+    assert len(analyse("presence", [], sets, pattern="AN").cells.counts) == 1000
+    monkeypatch.setattr(run, "_MOST_CELLS", 400)
+    with pytest.raises(InputError, match="more than 400 filled cells"):
+        analyse("presence", [], sets, pattern="AN")
+    assert counts[-1] < 100

@@ -12,10 +12,12 @@ from motiftui.analyses.scan.search import plan_search
 from motiftui.analyses.scan.spec import SiteOptions
 from motiftui.model.errors import InputError
 from motiftui.model.results.hits import Hits, join_hits
+from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
 
 _MOST_CELLS = 30_000_000
+_ENOUGH_TO_JUDGE, _MARGIN = 0.05, 1.5  # as multiples of that: the cells so far, and those that they foretell
 
 
 class _Spans(NamedTuple):
@@ -33,13 +35,13 @@ def run(options: SiteOptions, inputs: Inputs, context: Context) -> Result:
     target, motifs = inputs.set(), inputs.motifs.get("motifs", [])
     sequences = target.sequences
     search = plan_search(options, inputs, context, sequences)
-    cells = tabulate_hits(search.stream(qvalues=False))
+    cells = tabulate_hits(search.stream(qvalues=False), sequences)
     labels = [each.label for each in motifs] or [options.pattern or ""]
     names = list(sequences.names)
     return Result(labels, motifs, cells, names, sequences.lengths, target.origins, target.id, search.notes)
 
 
-def tabulate_hits(stream: Iterable[Hits]) -> Cells:
+def tabulate_hits(stream: Iterable[Hits], sequences: SequenceSet) -> Cells:
     """The stream is in order of sequence and start, so only the last sequence so far can gain sites."""
     unfinished, finished, count = _spans_of(join_hits([])), [], 0
     for hits in filter(len, stream):
@@ -47,12 +49,19 @@ def tabulate_hits(stream: Iterable[Hits]) -> Cells:
         cut = int(np.searchsorted(merged.best["sequence"], hits.sites["sequence"][-1]))
         finished.append([field[:cut] for field in merged[:4]])
         unfinished = _Spans._make(field[cut:] for field in merged)
-        if (count := count + cut) > _MOST_CELLS:
-            raise InputError(
-                f"The table would have more than {_MOST_CELLS:,} filled cells, which is the limit. "
-                "Use a smaller p-value, or fewer motifs or sequences."
-            )
+        count += cut
+        _check_size(count, int(hits.sites["sequence"][-1]) + 1, sequences)
     return Cells(*map(np.concatenate, zip(*finished, unfinished[:4], strict=True)))
+
+
+def _check_size(cells: int, scanned: int, sequences: SequenceSet) -> None:
+    """Refuses a table that is on course to be far too large, by the cells in the first `scanned` sequences."""
+    share = max(scanned / len(sequences), sequences.offsets[scanned] / sequences.offsets[-1])
+    if cells > _MOST_CELLS or (cells > _ENOUGH_TO_JUDGE * _MOST_CELLS and cells > _MARGIN * share * _MOST_CELLS):
+        raise InputError(
+            f"The table would have more than {_MOST_CELLS:,} filled cells, which is the limit. "
+            "Use a smaller p-value, or fewer motifs or sequences."
+        )
 
 
 def _spans_of(hits: Hits) -> _Spans:
