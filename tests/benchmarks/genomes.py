@@ -1,7 +1,6 @@
 """Whole commands on one core: scans of human chromosome 20 and of E. coli, and a million variants."""
 
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -9,21 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from motiftui.formats.motifs.dialects.meme import write_meme
+from tests.benchmarks.resources import measure_command
 from tests.benchmarks.scan import three_motifs
-from tests.benchmarks.timing import print_row, timed
+from tests.benchmarks.timing import print_row, timed_command
 from tests.data import public_path, public_set
 
 CHROMOSOME = "human/hg19.chr20.fa.gz"
 
 
-def measure(folder, *words, warm=False):
-    """Wall seconds, CPU seconds and peak megabytes. The last two miss the work of a warm engine."""
-    environment = os.environ | ({} if warm else {"MOTIFTUI_WARM_SECONDS": "0"})
-    command = [sys.executable, "-m", "motiftui", "--project", folder / "none.db", *words]
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    seconds, (_, status, usage) = timed(os.wait4, process.pid, 0)
-    assert status == 0
-    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+def measure(folder, *words):
+    return measure_command(*words, "--project", folder / "none.db")
 
 
 def report(label, output, seconds, cpu, megabytes):
@@ -43,9 +37,9 @@ def chromosome(folder):
 def bacterium(folder):
     (motifs := folder / "three.meme").write_text("".join(write_meme(three_motifs())))
     words = ("scan", motifs, public_path("genome/ecoli_K12.fa.gz"), "--output", folder / "sites.tsv")
-    for warm in (False, True):
-        seconds = min(measure(folder, *words, warm=warm)[0] for _ in range(5))
-        print_row(f"E. coli, 3 motifs, {'warm' if warm else 'cold'}, best of five", seconds)
+    warm = (sys.executable, "-m", "motiftui", *words, "--project", folder / "none.db")
+    print_row("E. coli, 3 motifs, cold, best of five", min(measure(folder, *words)[0] for _ in range(5)))
+    print_row("E. coli, 3 motifs, warm, best of five", min(timed_command(*warm)[0] for _ in range(5)))
 
 
 def write_variants(path, count):
@@ -67,17 +61,13 @@ def write_variants(path, count):
 def variants(folder):
     calls, output = folder / "calls.vcf", folder / "changes.tsv"
     for count in (100, 1_000_000):  # the first compiles
-        # In another process, as a child's peak memory starts from its parent's.
-        subprocess.run([sys.executable, "-m", "tests.benchmarks.genomes", "--vcf", calls, str(count)], check=True)
+        write_variants(calls, count)
         words = ("variants", "jaspar:vertebrates", calls, "--genome", public_path(CHROMOSOME), "--output", output)
         report(f"{count:,} variants", output, *measure(folder, *words))
 
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    if sys.argv[1:2] == ["--vcf"]:
-        write_variants(Path(sys.argv[2]), int(sys.argv[3]))
-        sys.exit()
     parts = {each.__name__: each for each in (chromosome, bacterium, variants)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

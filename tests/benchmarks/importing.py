@@ -4,17 +4,15 @@
 """
 
 import io
-import os
 import struct
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from Bio import bgzf
 
+from tests.benchmarks.resources import measure_command
 from tests.benchmarks.timing import print_row
 from tests.formats.genomes import two_bit_record, write_two_bit_records
 
@@ -115,18 +113,6 @@ PARTS = {
 }
 
 
-def measure(folder, arguments):
-    """Wall seconds, CPU seconds and peak megabytes."""
-    with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "motiftui", "import", *arguments, "--project", f"{scratch}/motifs.db"]
-        alone = os.environ | {"MOTIFTUI_WARM_SECONDS": "0"}  # or the work would be done in another process
-        start = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env=alone) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def write_missing_inputs(folder, names):
     for name in WRITERS.keys() & names:
         if not (folder / name).exists():
@@ -134,15 +120,12 @@ def write_missing_inputs(folder, names):
 
 
 if __name__ == "__main__":
-    from multiprocessing import Process
-
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     for part in sys.argv[2:] or PARTS:
         title, arguments = PARTS[part]
-        # Apart, since a command's peak memory is counted from that of the process that started it.
-        writer = Process(target=write_missing_inputs, args=(folder, arguments.split()))
-        writer.start()
-        writer.join()
-        wall, cpu, megabytes = measure(folder, arguments.split())
+        write_missing_inputs(folder, arguments.split())
+        with tempfile.TemporaryDirectory() as scratch:
+            words = ("import", *arguments.split(), "--project", f"{scratch}/motifs.db")
+            wall, cpu, megabytes = measure_command(*words, cwd=folder)
         print_row(title, f"{wall:.1f} s", f"{cpu:.1f} s of CPU", f"{megabytes:.0f} MB")
