@@ -1,10 +1,11 @@
 """Columns that several analyses' tables share, for `tabulate`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any
 
 from motiftui.formats.writing.documents import strand_sign
+from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Kind
 
 Column = tuple[str, str, Kind, Callable[[Any], Any]]
@@ -37,3 +38,8 @@ def read_from(part: Callable[[Any], Any], *columns: Column) -> list[Column]:
         return lambda row: None if (value := part(row)) is None else read(value)
 
     return [(key, title, kind, compose(read)) for key, title, kind, read in columns]
+
+
+def by_index(motifs: Sequence[LabelledMotif]) -> Callable[[Any], LabelledMotif]:
+    """Reads the motif that a row's `index` points to."""
+    return lambda row: motifs[row.index]

@@ -19,7 +19,7 @@ from tests.naive.scan import word_motif
 
 
 def anchored(word, **anchor):
-    return replace(word_motif(word, PROTEIN), rule=Rule("matrix", anchor=Anchor(**anchor)))
+    return replace(word_motif(word, PROTEIN), rule=Rule("matrix", 2.5 * len(word), anchor=Anchor(**anchor)))
 
 
 def peptides(seed, length, *groups):
@@ -69,7 +69,7 @@ def test_a_partial_match_at_the_anchor_is_no_site():
 
 def test_central_counts_sites_at_the_anchor_and_takes_no_evidence_from_them():
     sequences = peptides(1, 41, (50, {19: "WHC"}), (20, {38: "WHC"}))
-    result = analyse("central", label([TAIL, anchored("WHC", before=19)]), {"set": input_set(sequences)}, bits=10)
+    result = analyse("central", label([TAIL, anchored("WHC", before=19)]), {"set": input_set(sequences)}, bits=100)
     assert [(row.sites, row.log10_pvalue) for row in result.rows] == [(20, 0), (50, 0)]
     assert all(row.counts == row.curve for row in result.rows) and "fixed place" in result.notes[-1]
 

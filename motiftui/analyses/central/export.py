@@ -1,10 +1,9 @@
 """The result of central, for scripts, tables and the history."""
 
-from motiftui.analyses.central.result import Centrality, Result
-from motiftui.analyses.columns import CONSENSUS, EVALUE, FOLD, MOTIF, NAME, PVALUE, read_from
+from motiftui.analyses.central.result import Result
+from motiftui.analyses.columns import CONSENSUS, EVALUE, FOLD, MOTIF, NAME, PVALUE, by_index, read_from
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document
-from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table, tabulate
 from motiftui.stats.significance import take_significant
 from motiftui.units import format_count
@@ -34,9 +33,7 @@ def document(result: Result) -> list[Document]:
 
 
 def table(result: Result) -> Table:
-    def motif_of(row: Centrality) -> LabelledMotif:
-        return result.motifs[row.index]
-
+    motif_of = by_index(result.motifs)
     return tabulate(
         result.rows,
         [

@@ -69,7 +69,9 @@ class CentralityTest:
         for row, (index, weights) in enumerate(zip(batch.indices, batch.weights, strict=True)):
             # Where no word can reach the threshold, the best word is a site.
             threshold = min(self._threshold, weights.max(axis=1).sum()) - _ROUNDING
-            holders = np.flatnonzero(batch.sites.scores[row, : len(self._sequences)] >= threshold)
+            scores = batch.sites.scores[row, : len(self._sequences)]
+            is_tied = holds_in(self._motifs[index].anchor, self._sequences)  # and so judged by the motif's own rule
+            holders = np.flatnonzero(np.where(is_tied, np.isfinite(scores), scores >= threshold))
             found.append(self._test(index, holders, batch.sites.starts[row, holders]))
         return found
 

@@ -1,11 +1,21 @@
 """The result of enrich, for scripts, tables and the history."""
 
-from motiftui.analyses.columns import CONSENSUS, CONTROLS, EVALUE, FOLD, MOTIF, NAME, PVALUE, TARGETS, read_from
+from motiftui.analyses.columns import (
+    CONSENSUS,
+    CONTROLS,
+    EVALUE,
+    FOLD,
+    MOTIF,
+    NAME,
+    PVALUE,
+    TARGETS,
+    by_index,
+    read_from,
+)
 from motiftui.analyses.enrich.notes import describe_correction
 from motiftui.analyses.enrich.result import Enrichment, Result
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document
-from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table, tabulate
 from motiftui.units import format_count
 
@@ -40,9 +50,7 @@ def document(result: Result) -> list[Document]:
 
 
 def table(result: Result) -> Table:
-    def motif_of(row: Enrichment) -> LabelledMotif:
-        return result.motifs[row.index]
-
+    motif_of = by_index(result.motifs)
     return tabulate(
         result.rows,
         [

@@ -2,11 +2,10 @@
 
 from operator import itemgetter
 
-from motiftui.analyses.columns import EVALUE, MOTIF, NAME, PVALUE, Column, read_from
-from motiftui.analyses.spacing.result import Gap, Partner, Result, Spacing
+from motiftui.analyses.columns import EVALUE, MOTIF, NAME, PVALUE, Column, by_index, read_from
+from motiftui.analyses.spacing.result import Gap, Result, Spacing
 from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document, query_document
-from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table, tabulate
 from motiftui.stats.significance import LOG10_SIGNIFICANT, take_significant
 from motiftui.units import format_count, format_probability
@@ -73,9 +72,7 @@ def find_best_gap(spacing: Spacing) -> tuple[Spacing, Gap] | None:
 
 
 def _tabulate_partners(result: Result) -> Table:
-    def motif_of(row: Partner) -> LabelledMotif:
-        return result.candidates[row.index]
-
+    motif_of = by_index(result.candidates)
     best_gap = read_from(lambda row: find_best_gap(row.spacing), *GAP_COLUMNS)
     return tabulate(result.partners, [*read_from(motif_of, MOTIF, NAME), *best_gap, EVALUE], motif_of)
 
