@@ -30,11 +30,11 @@ class Letter(NamedTuple):
 
 def letter_colours(alphabet: Alphabet) -> dict[str, str]:
     """Each letter's colour. Amino acids are grouped by their chemistry."""
+    groups = _AMINO_ACIDS if alphabet == PROTEIN else _NUCLEOTIDES
+    usual = {letter: colour for letters, colour in groups.items() for letter in letters}
     if alphabet.nucleic or alphabet == PROTEIN:
-        groups = _NUCLEOTIDES if alphabet.nucleic else _AMINO_ACIDS
-        return {letter: colour for letters, colour in groups.items() for letter in letters}
+        return usual
     if alphabet.paired:  # the usual bases keep their colours, and a modified one shares its own with its complement
-        usual = {letter: colour for letters, colour in _NUCLEOTIDES.items() for letter in letters}
         pairs = {letter: min(code, alphabet.size - 1 - code) for code, letter in enumerate(alphabet.letters)}
         return {letter: usual.get(letter, _MODIFIED[pair % len(_MODIFIED)]) for letter, pair in pairs.items()}
     return {letter: _CYCLE[code % len(_CYCLE)] for code, letter in enumerate(alphabet.letters)}

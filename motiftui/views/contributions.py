@@ -17,11 +17,16 @@ _FALLS, _RISES = " .-=", " .+#"
 
 
 def render_contributions(
-    codes: NDArray[np.uint8], changes: NDArray[np.float32], alphabet: Alphabet, canvas: Canvas, with_changes: bool
+    codes: NDArray[np.uint8],
+    changes: NDArray[np.float32],
+    alphabet: Alphabet,
+    canvas: Canvas,
+    with_changes: bool,
+    whole: bool = True,
 ) -> list[Text]:
     """Letters are piled above the sequence where they raise its score, and below it where they lower it.
 
-    Of a long sequence, the stretch around its most important letter is drawn.
+    Of a long sequence, the stretch around its most important letter is drawn; unless `whole`, only as much as fits.
     """
     values = measure_contributions(changes)
     if not values.any():
@@ -32,13 +37,15 @@ def render_contributions(
     gutter = max(len(format_tick(step * height)) for height in range(heights.min(), heights.max() + 1))
     per_band = max((canvas.width - gutter - 2) // _TICK, 1) * _TICK
     letters = codes.tobytes().translate(alphabet.decoding()).decode()
-    start = max(min(int(np.abs(values).argmax()) - _MOST_LETTERS // 2, len(codes) - _MOST_LETTERS), 0) // _TICK * _TICK
+    most = _MOST_LETTERS if whole else per_band * max(canvas.height // (_ROWS + 3), 1)
+    last_start = -(-max(len(codes) - most, 0) // _TICK) * _TICK
+    start = min(max(int(np.abs(values).argmax()) - most // 2, 0) // _TICK * _TICK, last_start)
     lines = []
 
     def add_line(label: str, *cells: Text | tuple[str, str]) -> None:
         lines.append(Text.assemble((f"{label:>{gutter}} {'┤' if label else '│'}", QUIET), *cells))
 
-    for first in range(start, min(len(codes), start + _MOST_LETTERS + _TICK), per_band):
+    for first in range(start, min(len(codes), start + most), per_band):
         band = slice(first, first + per_band)
         top, bottom = max(heights[band].max(), 0), min(heights[band].min(), 0)
         for row in range(top, bottom - 1, -1):

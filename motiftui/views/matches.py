@@ -1,14 +1,16 @@
 """A motif over those that it resembles, in a database or in past runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
+from motiftui.analyses.cluster.result import Member
 from motiftui.analyses.similar.result import PastMatch
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.names.matches import Match, Naming
+from motiftui.model.results.table import Table
 from motiftui.units import format_probability
 from motiftui.views.motifs import render_aligned_logos
 from motiftui.views.parts.text import (
@@ -24,10 +26,12 @@ from motiftui.views.parts.text import (
     render_table,
     wrap_text,
 )
+from motiftui.views.sheets.sheet import Panel, Sheet, Tab
 
 AnyMatch = Match | PastMatch
 
 _MOST_DRAWN = 20
+_NO_MATCH = "No similar motif was found."
 _COLUMNS = (
     Column("Id"),
     Column("Name", max_width=30),
@@ -73,19 +77,31 @@ def matches_page(
     members = [(caption, matrix, 0)]
     drawn = 1 if canvas.height < 36 else 2
     for match in [each for each in matches if isinstance(each, PastMatch) or each.convincing][:drawn]:
-        members.append(_align_match(match, canvas.width))
+        members.append(align_match(match, canvas.width))
     listed = render_table(_COLUMNS, list(map(_row, matches)), canvas.width)
     return [*render_aligned_logos(members, alphabet, canvas.shorten(min(len(listed), 5) + 1)), Text(), *listed]
 
 
-def render_match(query: LabelledMotif, match: AnyMatch, canvas: Canvas) -> list[Text]:
+def _render_match(query: LabelledMotif, match: AnyMatch, canvas: Canvas) -> list[Text]:
     """Its logo, lined up under the motif's."""
     caption = flow_cells([Text(blank_controls(query.title), "bold")], canvas.width)
-    members = [(caption, query.motif.matrix, 0), _align_match(match, canvas.width)]
+    members = [(caption, query.motif.matrix, 0), align_match(match, canvas.width)]
     return render_aligned_logos(members, query.motif.alphabet, canvas)
 
 
-def _align_match(match: AnyMatch, width: int) -> tuple[list[Text], ProbabilityMatrix, int]:
+def build_match_tabs(
+    table: Table,
+    shown: Sequence[str],
+    queries: Sequence[tuple[LabelledMotif, Sequence[AnyMatch]]],
+    pages: Callable[[Canvas], list[Text]],
+) -> list[Tab]:
+    """`table` has a row for each match of each query."""
+    pairs = [(query, match) for query, matches in queries for match in matches]
+    sheet = Sheet("Matches", table, shown, lambda row, canvas: _render_match(*pairs[row], canvas), empty=_NO_MATCH)
+    return [sheet, Panel("By motif", pages)]
+
+
+def align_match(match: AnyMatch | Member, width: int) -> tuple[list[Text], ProbabilityMatrix, int]:
     is_reversed = match.strand < 0
     parts: list[Cell] = [
         Text(blank_controls(f"{match.id} {match.name}"), "bold"),

@@ -66,7 +66,7 @@ def study_set(
         " ".join(each.search for each in searches),
         comparison,
         families,
-        [KnownMotif(library[row.index].label, library[row.index].motif.consensus, row) for row in rows],
+        [KnownMotif(each.label, each.motif.consensus, row, each) for each, row in zip(known, rows, strict=True)],
         pairs,
         list(sequences.names),
         sequences.lengths,

@@ -70,6 +70,7 @@ class KnownMotif:
     label: str
     consensus: str
     enrichment: enrich.Enrichment
+    motif: LabelledMotif | None = None
 
 
 @dataclass(frozen=True, eq=False)

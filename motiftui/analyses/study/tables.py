@@ -49,6 +49,7 @@ def tabulate_known(result: Result) -> Table:
             ("motif", "Family", "count", lambda row: numbers.get((row[0], row[1].label))),
             *read_from(lambda row: row[1].enrichment, TARGETS, CONTROLS, FOLD, EVALUE),
         ],
+        lambda row: row[1].motif,
     )
 
 

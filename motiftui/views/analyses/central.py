@@ -9,6 +9,7 @@ from motiftui.analyses.central.result import Centrality, Result
 from motiftui.project.project import Project
 from motiftui.stats.significance import take_significant
 from motiftui.views.motifs import render_beside_logo, render_evalue
+from motiftui.views.parts.blocks import render_notes
 from motiftui.views.parts.charts import CURVE, render_distribution
 from motiftui.views.parts.text import (
     ACCENT,
@@ -19,7 +20,6 @@ from motiftui.views.parts.text import (
     Column,
     render_heading,
     render_table,
-    wrap_text,
 )
 from motiftui.views.sheets.sheet import MOST_MARKED, Sheet, SitesOf, Tab, list_notes
 
@@ -35,7 +35,7 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
         counts = [f"{count:,.0f}" for count in (row.sites, row.window, row.inside, row.expected)]
         cells.append([result.motifs[row.index].label, row.name, *counts, render_evalue(row.log10_evalue)])
     table = list(render_table([Column("Motif"), Column("Name", max_width=30), *figures], cells, canvas.width))
-    notes = [line for note in result.notes for line in wrap_text(note, canvas.width, QUIET)]
+    notes = render_notes(result.notes, canvas.width)
     return [*notes, *table, Text(), *charts] if len(result.rows) <= 3 else notes + charts + table
 
 
@@ -55,5 +55,5 @@ def list_tabs(result: Result, project: Project) -> list[Tab]:
 
 def render_positions(row: Centrality, width: int, height: int) -> list[Text]:
     key = Text.assemble(("█", ACCENT), (" sites  ", QUIET), (CURVE, WARNING), (" expected", QUIET))
-    title = Text.assemble(("position from the centre  ", QUIET), key)
+    title = Text.assemble(("position from the centre  " if width > 45 else "from the centre  ", QUIET), key)
     return render_distribution(row.counts, row.positions, title, min(width, 130), height, row.curve)

@@ -9,19 +9,16 @@ from motiftui.analyses.cluster.export import headline
 from motiftui.analyses.cluster.result import Family, Member, Result
 from motiftui.formats.writing.documents import strand_sign
 from motiftui.logos.terminal import colour_letters
-from motiftui.model.matrices import reverse_complement
 from motiftui.model.results.table import tabulate
 from motiftui.project.project import Project
 from motiftui.units import format_count
+from motiftui.views.matches import align_match
 from motiftui.views.motifs import render_aligned_logos, render_factor
 from motiftui.views.parts.text import (
     Canvas,
     Cell,
     Column,
     blank_controls,
-    flow_cells,
-    format_decimal,
-    label_value,
     render_heading,
     render_table,
 )
@@ -57,15 +54,7 @@ def _format_row(family: Family) -> list[Cell]:
 
 def _render_members(family: Family, members: list[Member], canvas: Canvas) -> list[Text]:
     average = family.average.motif
-    logos = [([Text("Average", "bold")], average.matrix, 0)]
-    for member in members:
-        parts: list[Cell] = [
-            Text(blank_controls(f"{member.id} {member.name}"), "bold"),
-            "reversed" if member.strand < 0 else "",
-            label_value("similarity", format_decimal(member.similarity, 2)),
-        ]
-        matrix = member.matrix if member.strand > 0 else reverse_complement(member.matrix)
-        logos.append((flow_cells(parts, canvas.width), matrix, member.offset))
+    logos = [([Text("Average", "bold")], average.matrix, 0), *(align_match(each, canvas.width) for each in members)]
     return render_aligned_logos(logos, average.alphabet, canvas)
 
 

@@ -17,6 +17,7 @@ from motiftui.project.results.marking import SiteQuery
 from motiftui.units import format_count
 from motiftui.views.analyses.heat_map import build_heat_map_sheet, render_heat_map
 from motiftui.views.motifs import render_evalue
+from motiftui.views.parts.blocks import render_notes
 from motiftui.views.parts.text import (
     QUIET,
     Canvas,
@@ -39,8 +40,7 @@ _LEAST_SHARE = 1e-4  # of a letter, so that no score is infinite
 
 
 def render(result: Result, canvas: Canvas) -> Sequence[Text]:
-    head = [line for note in result.notes for line in wrap_text(note, canvas.width, QUIET)]
-    significant = result.significant_rows
+    head, significant = render_notes(result.notes, canvas.width), result.significant_rows
     several = len(result.comparisons) > 1
     summary = f"{len({row.index for row in significant}):,} of {format_count(len(result.motifs), 'motif')} enriched"
     rows = result.rows

@@ -8,9 +8,9 @@ from motiftui.analyses.identify import export
 from motiftui.analyses.identify.result import Result
 from motiftui.formats.motifs.jaspar import CREDIT
 from motiftui.project.project import Project
-from motiftui.views.matches import render_match, render_naming, render_queries
+from motiftui.views.matches import build_match_tabs, render_naming, render_queries
 from motiftui.views.parts.text import QUIET, Canvas, wrap_text
-from motiftui.views.sheets.sheet import Panel, Sheet, Tab
+from motiftui.views.sheets.sheet import Tab
 
 
 def render(result: Result, canvas: Canvas) -> list[Text]:
@@ -21,7 +21,6 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
 
 
 def list_tabs(result: Result, project: Project) -> list[Tab]:
-    pairs = [(each.query, match) for each in result.queries for match in each.matches]
+    queries = [(each.query, each.matches) for each in result.queries]
     shown = ("motif", "name", "log10_pvalue", "similarity", "id", "family", "factor", "log10_evalue", "strand")
-    sheet = Sheet("Matches", export.table(result), shown, lambda row, canvas: render_match(*pairs[row], canvas))
-    return [sheet, Panel("By motif", partial(render, result))]
+    return build_match_tabs(export.table(result), shown, queries, partial(render, result))

@@ -9,6 +9,7 @@ from motiftui.analyses.predict.export import headline, table
 from motiftui.analyses.predict.result import Result
 from motiftui.project.project import Project
 from motiftui.views.contributions import render_contributions
+from motiftui.views.parts.blocks import render_long_table, render_notes
 from motiftui.views.parts.scatter import render_scatter
 from motiftui.views.parts.text import (
     QUIET,
@@ -18,16 +19,12 @@ from motiftui.views.parts.text import (
     Column,
     LazyLines,
     blank_controls,
-    fit_columns,
     flow_cells,
     label_value,
-    render_table_heading,
-    render_table_row,
     wrap_text,
 )
 from motiftui.views.sheets.sheet import Panel, Sheet, Tab, list_notes
 
-_SAMPLED = 300
 _PLOTTED = 2000
 _DRAWN = 3  # of sequences that were explained on request
 
@@ -43,18 +40,13 @@ def render(result: Result, canvas: Canvas) -> LazyLines:
     def cells(rank: int) -> list[Cell]:
         return [result.names[ranking[rank]], *(_format_score(each[ranking[rank]]) for each in figures)]
 
-    head = wrap_text(headline(result), canvas.width, "bold")
-    for note in result.notes:
-        head += wrap_text(note, canvas.width, WARNING)
+    head = wrap_text(headline(result), canvas.width, "bold") + render_notes(result.notes, canvas.width, WARNING)
     if result.pearson is not None:
         head += [Text(), *_render_fit(result, canvas)]
     for row in ranking[: _DRAWN if result.explained else 1]:
         if result.explanations.take(row):
             head += [Text(), *render_row(result, row, canvas)]
-    sample = np.linspace(0, len(ranking) - 1, min(len(ranking), _SAMPLED)).astype(int)
-    widths = fit_columns(columns, list(map(cells, sample)), canvas.width)
-    head += [Text(), render_table_heading(columns, widths)]
-    return LazyLines(len(ranking), lambda page: [render_table_row(cells(rank), columns, widths) for rank in page], head)
+    return render_long_table([*head, Text()], columns, len(ranking), cells, canvas.width)
 
 
 def list_tabs(result: Result, project: Project) -> list[Tab]:
@@ -64,7 +56,9 @@ def list_tabs(result: Result, project: Project) -> list[Tab]:
     def render_fit(canvas: Canvas) -> list[Text]:
         return [*wrap_text(headline(result), canvas.width, "bold"), *_render_fit(result, canvas)]
 
-    sheet = Sheet("Scores", table(result), (), partial(render_row, result), open_row, result.ranking.tolist())
+    sheet = Sheet(
+        "Scores", table(result), (), partial(render_row, result, whole=False), open_row, result.ranking.tolist()
+    )
     fit = [] if result.pearson is None else [Panel("Against measured", render_fit)]
     return [sheet, *fit, *list_notes(result.notes)]
 
@@ -76,14 +70,15 @@ def _render_fit(result: Result, canvas: Canvas) -> list[Text]:
     return render_scatter(predicted, measured, ("predicted", "measured"), canvas)
 
 
-def render_row(result: Result, row: int, canvas: Canvas) -> list[Text]:
+def render_row(result: Result, row: int, canvas: Canvas, whole: bool = True) -> list[Text]:
     """One sequence's contributions and, if they were asked for, the effects of its changes."""
     score = label_value("score", f"{_format_score(result.scores[row])} {result.unit}".strip())
     caption: list[Cell] = [Text(blank_controls(result.names[row]), "bold"), score]
     if not (found := result.explanations.take(row)):
-        return flow_cells([*caption, Text("turn on explain to draw this one too", QUIET)], canvas.width)
-    caption.append(Text("each letter's contribution", QUIET))
-    return flow_cells(caption, canvas.width) + render_contributions(*found, result.alphabet, canvas, result.explained)
+        hint = "Only the highest scores are drawn. To draw all, press r and set explain to yes."
+        return flow_cells(caption, canvas.width) + wrap_text(hint, canvas.width, QUIET)
+    lines = flow_cells([*caption, Text("each letter's contribution", QUIET)], canvas.width)
+    return lines + render_contributions(*found, result.alphabet, canvas.shorten(len(lines)), result.explained, whole)
 
 
 def _format_score(score: float) -> str:

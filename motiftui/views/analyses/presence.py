@@ -10,6 +10,7 @@ from motiftui.analyses.presence import export
 from motiftui.analyses.presence.export import headline
 from motiftui.analyses.presence.result import Result
 from motiftui.project.project import Project
+from motiftui.views.parts.blocks import render_long_table
 from motiftui.views.parts.text import (
     QUIET,
     Canvas,
@@ -17,21 +18,18 @@ from motiftui.views.parts.text import (
     Column,
     LazyLines,
     blank_controls,
-    fit_columns,
-    render_table_heading,
-    render_table_row,
     wrap_text,
 )
 from motiftui.views.sheets.sheet import Panel, Tab
 from motiftui.views.sheets.sites import build_site_sheet, name_motif
 
 _NAME_WIDTH, _CELL_WIDTH = 24, 16
-_SAMPLED = 300
+_NAMES_MEASURED = 300
 
 
 def render(result: Result, canvas: Canvas) -> LazyLines:
     totals, cells = result.sequences_with_each, result.cells
-    name_width = min(max(map(len, ["Sequences", *result.names[:_SAMPLED]])), _NAME_WIDTH)
+    name_width = min(max(map(len, ["Sequences", *result.names[:_NAMES_MEASURED]])), _NAME_WIDTH)
     room = max((canvas.width - name_width) // (_CELL_WIDTH + 2), 1)
     shown = np.sort(np.argsort(-totals, kind="stable")[:room]).tolist()
     cell_width = min(max((canvas.width - name_width) // len(shown) - 2, _CELL_WIDTH), 2 * _CELL_WIDTH)
@@ -45,27 +43,20 @@ def render(result: Result, canvas: Canvas) -> LazyLines:
         place = f" @{cells.best['start'][cell] + 1}{'+' if cells.best['strand'][cell] > 0 else '-'}"
         return Text.assemble((f"{cells.counts[cell]}x", "bold"), score, (place, QUIET))
 
-    def list_rows(first: int, last: int) -> list[list[Cell]]:
-        rows = result.rows(first, last)[:, shown].tolist()
-        return [[result.names[index], *map(describe, row)] for index, row in enumerate(rows, first)]
-
     summary: list[list[Cell]] = [["", *(result.motifs[index].name for index in shown)]] if result.motifs else []
     summary.append(["Sequences", *(f"{totals[index]:,} ({totals[index] / len(result.names):.0%})" for index in shown)])
-    widths = fit_columns(columns, summary + list_rows(0, _SAMPLED), canvas.width)
+
+    def list_cells(line: int) -> list[Cell]:
+        if (index := line - len(summary)) < 0:
+            return summary[line]
+        return [result.names[index], *map(describe, result.rows(index, index + 1)[0, shown].tolist())]
+
     notes = [*result.notes, "A cell has the number of sites, then the best one's score, start and strand."]
     if len(shown) < len(totals):
         notes.append(f"These are the {len(shown)} commonest of {len(totals):,} motifs; the saved table has them all.")
     head = wrap_text(headline(result), canvas.width, "bold") + wrap_text(" ".join(notes), canvas.width, QUIET)
-    head += [
-        Text(),
-        render_table_heading(columns, widths),
-        *(render_table_row(row, columns, widths) for row in summary),
-    ]
-    return LazyLines(
-        len(result.names),
-        lambda page: [render_table_row(row, columns, widths) for row in list_rows(page.start, page.stop)],
-        head,
-    )
+    count = len(summary) + len(result.names)
+    return render_long_table([*head, Text()], columns, count, list_cells, canvas.width, range(len(summary)))
 
 
 def list_tabs(result: Result, project: Project) -> list[Tab]:

@@ -13,18 +13,14 @@ from motiftui.model.results.table import tabulate
 from motiftui.model.sequences import offsets_of
 from motiftui.project.project import Project
 from motiftui.units import format_count, format_probability
+from motiftui.views.parts.blocks import render_long_table, render_notes
 from motiftui.views.parts.text import (
     WARNING,
     Canvas,
     Cell,
     Column,
-    LazyLines,
-    fit_columns,
     flow_cells,
     render_table,
-    render_table_heading,
-    render_table_row,
-    wrap_text,
 )
 from motiftui.views.sheets.sheet import Panel, Sheet, Tab, list_notes
 from motiftui.views.sheets.sites import build_scan_sheet
@@ -63,18 +59,14 @@ def render(scan: Result, canvas: Canvas) -> Sequence[Text]:
 
     counts = [f"{each.label}: {len(each.sites):,}" for each in scan.found] if 1 < len(scan.found) <= 12 else []
     head = flow_cells([Text(format_count(total, "site"), "bold"), *counts, *scan.notes[:1]], canvas.width)
-    head += [line for note in scan.notes[1:] for line in wrap_text(note, canvas.width, WARNING)]
-    sample = np.concatenate(
-        [np.linspace(0, total - 1, min(total, 300)).astype(int), firsts[1:][np.diff(firsts) > 0][:50] - 1]
-    )
-    widths = fit_columns(_COLUMNS, [cells(line) for line in sample.tolist()], canvas.width)
-    head += [render_table_heading(_COLUMNS, widths)] if total else []
-    return LazyLines(total, lambda page: [render_table_row(cells(line), _COLUMNS, widths) for line in page], head)
+    head += render_notes(scan.notes[1:], canvas.width, WARNING)
+    lasts = firsts[1:][np.diff(firsts) > 0][:50] - 1  # a site of each motif, as their widths differ
+    return render_long_table(head, _COLUMNS, total, cells, canvas.width, lasts.tolist())
 
 
 def _render_counts(scan: Result, canvas: Canvas) -> list[Text]:
     about = f"{format_count(scan.site_count, 'site')}, written to {scan.written_to}."
-    lines = [line for text in (about, *scan.notes) for line in wrap_text(text, canvas.width)]
+    lines = render_notes([about, *scan.notes], canvas.width, "")
     rows: list[list[Cell]] = [
         [each.label, each.motif.name if each.motif else "", f"{each.count:,}"] for each in scan.found
     ]

@@ -1,11 +1,12 @@
 """The gaps between two motifs."""
 
+from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
 
 from motiftui.analyses.spacing import export
-from motiftui.analyses.spacing.result import Result, Spacing
+from motiftui.analyses.spacing.result import Gap, Result, Spacing
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.project.project import Project
 from motiftui.stats.significance import take_significant
@@ -24,6 +25,8 @@ from motiftui.views.parts.text import (
 )
 from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
 
+_GAP_COLUMNS = (Column("Side"), Column("Strand"), *(Column(each, right=True) for each in ("Gap", "Pairs", "Expected")))
+
 
 def render(result: Result, canvas: Canvas) -> list[Text]:
     first, second, spacing = result.first.title, result.second.title, result.spacing
@@ -31,22 +34,8 @@ def render(result: Result, canvas: Canvas) -> list[Text]:
     lines = _render_partners(result, canvas) + wrap_text(about, canvas.width)
     if not spacing.pairs:
         return lines
-    columns = [
-        Column("Side"),
-        Column("Strand"),
-        *(Column(title, right=True) for title in ("Gap", "Pairs", "Expected", "p-value")),
-    ]
-    cells: list[list[Cell]] = [
-        [
-            spacing.describe_side(gap),
-            spacing.describe_strand(gap),
-            str(gap.gap),
-            f"{gap.count:,}",
-            format_decimal(gap.expected, 1),
-            render_evalue(gap.log10_pvalue),
-        ]
-        for gap in spacing.gaps
-    ]
+    columns = [*_GAP_COLUMNS, Column("p-value", right=True)]
+    cells = [[*_format_gap(spacing, gap), render_evalue(gap.log10_pvalue)] for gap in spacing.gaps]
     lines += [Text(), *render_table(columns, cells, canvas.width)]
     for strand in dict.fromkeys(each.strand for each in spacing.arrangements):
         if strand == "same" or not any(spacing.palindromes):
@@ -65,11 +54,19 @@ def list_tabs(result: Result, project: Project) -> list[Tab]:
         if not spacing.gaps:
             return wrap_text("No sequence has a site of this motif near one of the first.", canvas.width)
         gap = spacing.gaps[0 if result.partners else row]
-        return render_beside_logo(second_of(row).motif, partial(render_gaps, spacing, gap.strand), canvas)
+        return render_partner(second_of(row), spacing, gap, canvas)
 
     title = "Partners" if result.partners else "Gaps"
     sheet = Sheet(title, table, (), preview, lambda row: SitesOf(second_of(row), [result.first]))
-    return [sheet, Panel("Plots", partial(render, result))]
+    return [
+        replace(sheet, empty="No sequence has sites of both motifs near each other."),
+        Panel("Plots", partial(render, result)),
+    ]
+
+
+def render_partner(second: LabelledMotif, spacing: Spacing, gap: Gap, canvas: Canvas) -> list[Text]:
+    """The second motif's logo, and the plot that has this gap."""
+    return render_beside_logo(second.motif, partial(render_gaps, spacing, gap.strand), canvas)
 
 
 def render_gaps(spacing: Spacing, strand: str, width: int, height: int) -> list[Text]:
@@ -91,12 +88,14 @@ def _render_partners(result: Result, canvas: Canvas) -> list[Text]:
         return []
     found = take_significant(result.partners)
     about = f"{len(found):,} of {format_count(len(result.partners), 'motif')} at a fixed distance from the first."
-    columns = [Column("Motif", priority=1), Column("Name", max_width=24), Column("Side"), Column("Strand")]
-    columns += [Column(title, right=True) for title in ("Gap", "Pairs", "Expected", "E-value")]
+    columns = [Column("Motif", priority=1), Column("Name", max_width=24), *_GAP_COLUMNS, Column("E-value", right=True)]
     cells: list[list[Cell]] = []
     for partner in found:
-        motif, spacing, gap = result.candidates[partner.index], partner.spacing, partner.spacing.gaps[0]
-        place = [spacing.describe_side(gap), spacing.describe_strand(gap), str(gap.gap)]
-        figures: list[Cell] = [f"{gap.count:,}", format_decimal(gap.expected, 1), render_evalue(partner.log10_evalue)]
-        cells.append([motif.label, motif.name, *place, *figures])
+        motif, figures = result.candidates[partner.index], _format_gap(partner.spacing, partner.spacing.gaps[0])
+        cells.append([motif.label, motif.name, *figures, render_evalue(partner.log10_evalue)])
     return [*wrap_text(about, canvas.width), *(render_table(columns, cells, canvas.width) if found else []), Text()]
+
+
+def _format_gap(spacing: Spacing, gap: Gap) -> list[Cell]:
+    place = spacing.describe_side(gap), spacing.describe_strand(gap)
+    return [*place, str(gap.gap), f"{gap.count:,}", format_decimal(gap.expected, 1)]

@@ -1,5 +1,6 @@
 """The variants that change sites: the largest change drawn, then all of them listed."""
 
+from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -10,9 +11,8 @@ from motiftui.analyses.variants.result import Result
 from motiftui.logos.terminal import render_logo
 from motiftui.project.project import Project
 from motiftui.units import format_probability
+from motiftui.views.parts.blocks import render_long_table
 from motiftui.views.parts.text import (
-    BAD,
-    GOOD,
     QUIET,
     WARNING,
     Canvas,
@@ -20,16 +20,13 @@ from motiftui.views.parts.text import (
     Column,
     LazyLines,
     blank_controls,
-    fit_columns,
     flow_cells,
     label_value,
-    render_table_heading,
-    render_table_row,
     wrap_text,
 )
+from motiftui.views.sheets.rows import EFFECT_STYLES
 from motiftui.views.sheets.sheet import Sheet, Tab, list_notes
 
-_SAMPLED = 300
 _LOGO_HEIGHTS = 6, 11
 _COLUMNS = (
     Column("Variant", max_width=24, min_width=12),
@@ -41,10 +38,9 @@ _COLUMNS = (
     Column("Change", right=True),
     Column("REF p", right=True),
     Column("ALT p", right=True),
-    Column("REF site", max_width=24, priority=0),
-    Column("ALT site", max_width=24, priority=0),
+    Column("REF site", max_width=24),
+    Column("ALT site", max_width=24),
 )
-_STYLES = {"gain": GOOD, "loss": BAD}
 
 
 def render(result: Result, canvas: Canvas) -> LazyLines:
@@ -58,7 +54,7 @@ def render(result: Result, canvas: Canvas) -> LazyLines:
             f"{changes.refs[row]}>{changes.alts[row]}",
             motif.label,
             motif.name,
-            Text(str(effects[row]), _STYLES.get(effects[row], "")),
+            Text(str(effects[row]), EFFECT_STYLES.get(effects[row], "")),
             f"{differences[row]:+.1f}",
             *map(format_probability, changes.log10_pvalues[row].tolist()),
             *changes.letters[row].astype(str).tolist(),
@@ -67,11 +63,10 @@ def render(result: Result, canvas: Canvas) -> LazyLines:
     head = wrap_text(headline(result), canvas.width, "bold")
     for note in result.notes:
         head += wrap_text(note, canvas.width, WARNING if note.startswith("Left out") else QUIET)
-    widths = fit_columns(_COLUMNS, list(map(cells, range(min(len(changes), _SAMPLED)))), canvas.width)
     if len(changes):
         height = min(max(canvas.height // 4, _LOGO_HEIGHTS[0]), _LOGO_HEIGHTS[1])
-        head += [Text(), *render_row(result, 0, canvas, height), Text(), render_table_heading(_COLUMNS, widths)]
-    return LazyLines(len(changes), lambda page: [render_table_row(cells(row), _COLUMNS, widths) for row in page], head)
+        head += [Text(), *render_row(result, 0, canvas, height), Text()]
+    return render_long_table(head, _COLUMNS, len(changes), cells, canvas.width)
 
 
 def render_row(result: Result, row: int, canvas: Canvas, height: int) -> list[Text]:
@@ -101,7 +96,7 @@ def render_row(result: Result, row: int, canvas: Canvas, height: int) -> list[Te
 def list_tabs(result: Result, project: Project) -> list[Tab]:
     shown = ("id", "name", "effect", "change", "ref_log10_pvalue", "alt_log10_pvalue", "chromosome", "position")
     sheet = Sheet("Variants", export.table(result), (*shown, "ref", "alt", "motif"), partial(_preview, result))
-    return [sheet, *list_notes(result.notes)]
+    return [replace(sheet, empty="No variant creates or destroys a site."), *list_notes(result.notes)]
 
 
 def _preview(result: Result, row: int, canvas: Canvas) -> list[Text]:

@@ -7,11 +7,11 @@ from operator import itemgetter
 import numpy as np
 from rich.text import Text
 
+from motiftui.logos.stacks import EIGHTHS
 from motiftui.units import choose_round_numbers, format_tick
 from motiftui.views.parts.text import ACCENT, QUIET, WARNING
 
 CURVE = "━"
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 # Both denser and redder, so that a heat map reads without colour.
 _BLOCKS, _ASCII_BLOCKS = "░▒▓█", ":+*#"
 _HEAT_COLOURS = ("#a9a274", "#e3a33b", "#f2702a", "#ff2f45")
@@ -37,6 +37,8 @@ def render_plot(
     series = np.asarray(values, float)
     low, high = series.min() if floor is None else floor, max([series.max(), *curve])
     labels = [format_tick(value) for value in (high, low, (high + low) / 2)]
+    if (series % 1 == 0).all() and (high + low) / 2 % 1:  # counts have no halves
+        labels[2] = format_tick(round((high + low) / 2)) if high - low >= height else ""
     gutter = max(map(len, labels))
     plot_width = max(width - gutter - 2, 1)
     firsts = np.arange(plot_width) * len(series) // plot_width
@@ -53,7 +55,7 @@ def render_plot(
         label = row_labels.get(row, "")
         levels = np.clip(eighths - 8 * row, 0, 8).astype(int).tolist()
         cells = [
-            (CURVE, f"{WARNING} on {ACCENT}" if level >= 4 else WARNING) if row == at else (_EIGHTHS[level], ACCENT)
+            (CURVE, f"{WARNING} on {ACCENT}" if level >= 4 else WARNING) if row == at else (EIGHTHS[level], ACCENT)
             for level, at in zip(levels, curve_rows.tolist(), strict=True)
         ]
         runs = [("".join(cell for cell, _ in run), style) for style, run in groupby(cells, itemgetter(1))]
@@ -65,10 +67,11 @@ def render_distribution(
     counts: Sequence[float], positions: Sequence[int], title: Text, width: int, height: int, curve: Sequence[float] = ()
 ) -> list[Text]:
     """A histogram over an axis with round ticks and a title, in `height` lines. Each count has a position."""
-    gutter = render_plot(counts, 1, 2, 0, curve)[0].plain.index("┤") + 1
+    rows = max(height - 3, 2)
+    gutter = render_plot(counts, 1, rows, 0, curve)[0].plain.index("┤") + 1
     room = max(width - gutter, 1)
     room = room // len(counts) * len(counts) or room  # bars of one width
-    lines = render_plot(counts, gutter + room, max(height - 3, 2), 0, curve)
+    lines = render_plot(counts, gutter + room, rows, 0, curve)
     low, high = positions[0], positions[-1]
     most = max(room // (max(len(f"{low:,}"), len(f"{high:,}")) + 3) + 1, 2)
     rule, labels = ["─"] * room, ""

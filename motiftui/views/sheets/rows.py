@@ -28,7 +28,7 @@ from motiftui.views.sheets.sheet import Sheet
 _BOUND = re.compile(r"([^<>]+)([<>])(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,5})?)%?")  # such as fold>2
 _ALWAYS_SHOWN = 2  # columns
 _SAMPLED = 200
-_WORD_STYLES = {"gain": GOOD, "loss": BAD}
+EFFECT_STYLES = {"gain": GOOD, "loss": BAD}
 
 
 class SheetRows:
@@ -86,7 +86,7 @@ class SheetRows:
         if column.kind == "text":
             if column.key == "consensus" and (labelled := self.sheet.table.motif_of(row)):
                 return colour_letters(blank_controls(value), labelled.motif.alphabet)
-            return Text(str(value), _WORD_STYLES.get(value, "")) if column.key == "effect" else str(value)
+            return Text(str(value), EFFECT_STYLES.get(value, "")) if column.key == "effect" else str(value)
         if math.isnan(value):
             return ""
         if column.kind == "log10":

@@ -9,7 +9,8 @@ from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import Table
 from motiftui.project.results.marking import SiteQuery
 from motiftui.project.results.viewing import ViewedSequence
-from motiftui.views.parts.text import Canvas, wrap_text
+from motiftui.views.parts.blocks import render_paragraphs
+from motiftui.views.parts.text import Canvas
 
 MOST_MARKED = 8  # motifs on one sequence
 
@@ -87,6 +88,6 @@ def list_notes(notes: Sequence[str]) -> list[Panel]:
     """A tab of the notes, if there are any."""
 
     def view(canvas: Canvas) -> list[Text]:
-        return [line for note in notes for line in (*wrap_text(note, min(canvas.width, 110)), Text())]
+        return render_paragraphs(notes, min(canvas.width, 110))
 
     return [Panel(f"Notes ({len(notes)})", view)] if notes else []

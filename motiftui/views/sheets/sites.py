@@ -22,6 +22,7 @@ from motiftui.views.sheets.sheet import Panel, SequenceOf, Sheet
 from motiftui.views.sites import place_in_genome
 
 _SHOWN = ("sequence", "start", "strand", "name", "log10_pvalue", "site", "score", "log10_qvalue", "end", "motif")
+_NO_SITES = "No site reaches the threshold."
 
 
 def build_scan_sheet(project: Project, title: str, scan: Result, only: int | None = None) -> Sheet:
@@ -62,7 +63,9 @@ def build_site_sheet(
         return show(stored.view(index)) if stored else SequenceOf(index, sequence_names[row], show)
 
     named = TableColumn("name", "Name", "text", np.array(names, object)[motifs])
-    return Sheet(title, replace(table, columns=[named, *table.columns]), preview=preview, deeper=open_sequence)
+    return Sheet(
+        title, replace(table, columns=[named, *table.columns]), preview=preview, deeper=open_sequence, empty=_NO_SITES
+    )
 
 
 def name_motif(labelled: LabelledMotif) -> str:
