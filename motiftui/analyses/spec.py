@@ -28,6 +28,12 @@ class Subject:
     motifs: str | None = None  # a run, or one motif of it
     run_id: int | None = None
     motif_count: int = 0  # of that run
+    library: str | None = None  # the set's
+
+    @property
+    def known_motifs(self) -> str:
+        """All of JASPAR would name a human set's motifs after plant and fly factors."""
+        return self.library or "jaspar:vertebrates"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -43,7 +43,7 @@ from motiftui.workers.precompile import compile_in_background
 _POLL_SECONDS = 0.2
 _PAUSE_SECONDS = 0.05
 _SUPERVISOR_CHECK_SECONDS = 2
-_DEMO_HINT = "Down picks a motif, Enter opens it, and 1 lists the sets."
+_DEMO_HINT = "Down picks a motif, Enter opens its sites, and 1 lists the sets."
 _DEMO_HINT_SECONDS = 20
 
 
@@ -58,7 +58,7 @@ class MotifApp(ProjectApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "new_run", "new run", tooltip="Start a run, or a sweep of many"),
         *(Binding(str(key), f"go('{tab}')", f"Go to {tab}", show=False) for key, tab in enumerate(TABS, 1)),
-        Binding("question_mark", "help", "help", show=False, tooltip="List the keys"),
+        Binding("question_mark", "help", "help", show=False, tooltip="List the keys, and explain the columns"),
         Binding("q,ctrl+c,ctrl+q", "quit", "quit", show=False, tooltip="Quit; runs carry on in the background"),
         Binding("ctrl+p", "commands", "commands", show=False, tooltip="Find a command by name"),
     ]
@@ -105,7 +105,7 @@ class MotifApp(ProjectApp):
         await self.switch_mode("Results" if self._demo_study else default_screen)
         if self._demo_study:
             await self.push_screen(ResultScreen(self._demo_study))
-            self.notify(_DEMO_HINT, markup=False, timeout=_DEMO_HINT_SECONDS)
+            self.show_message(_DEMO_HINT, seconds=_DEMO_HINT_SECONDS)
         self._keyboard_task = asyncio.create_task(self.keyboard.serve())
         self.set_interval(_POLL_SECONDS, self.poll)
         self.set_timer(0.5, self._warm_up)
@@ -125,8 +125,11 @@ class MotifApp(ProjectApp):
             self._keyboard_task.cancel()
 
     async def on_event(self, event: events.Event) -> None:
-        if not self.keyboard.defer(event):
-            await super().on_event(event)
+        if self.keyboard.defer(event):
+            return
+        if isinstance(event, events.Key) and not event.is_forwarded and event.key not in ("up", "down"):
+            self.clear_hint()
+        await super().on_event(event)
 
     def _warm_up(self) -> None:
         """While the user looks around, get ready for a first run."""

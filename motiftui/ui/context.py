@@ -23,6 +23,7 @@ class ProjectApp(App[None]):
         self.marked: list[int] = []  # run ids
         self.group: list[int] = []  # a sweep's runs or a filter's, compared without being marked
         self.active_runs = self.active_analyses = 0  # queued or running
+        self._shows_hint = False
 
     @property
     def active_jobs(self) -> int:
@@ -35,9 +36,16 @@ class ProjectApp(App[None]):
     def compared_runs(self) -> list[int]:
         return self.marked or self.group
 
-    def show_message(self, message: str, error: bool = False) -> None:
+    def show_message(self, message: str, error: bool = False, seconds: float = 8) -> None:
         self.clear_notifications()
-        self.notify(message, severity="error" if error else "information", markup=False, timeout=8 if error else 4)
+        self._shows_hint = not error
+        self.notify(message, severity="error" if error else "information", markup=False, timeout=seconds)
+
+    def clear_hint(self) -> None:
+        """A message that is no error has done its job once the user goes on."""
+        if self._shows_hint:
+            self._shows_hint = False
+            self.clear_notifications()
 
     @contextmanager
     def report_errors(self) -> Iterator[None]:

@@ -1,5 +1,7 @@
 """A kept result: as a row, while it runs, and how it came about."""
 
+import re
+
 from rich.text import Text
 
 from motiftui.project.project import Project
@@ -28,8 +30,15 @@ RESULT_COLUMNS = (
 
 
 def format_result_row(kept: KeptResult) -> list[Cell]:
-    about = kept.kind, kept.subject, kept.headline, kept.note, format_time(kept.created)
+    about = kept.kind, _name_inputs(kept), kept.headline, kept.note, format_time(kept.created)
     return [kept.label, kept.name, format_date(kept.created), render_status(kept.status), *about]
+
+
+def _name_inputs(kept: KeptResult) -> str:
+    """A bare number says little, so a run or a motif is called one."""
+    if kept.kind == "study" or not (number := re.match(r"\d+(\.\d+)?(?= |$)", kept.subject)):
+        return kept.subject
+    return f"{'motif' if number[1] else 'run'} {kept.subject}"
 
 
 def render_state(project: Project, kept: KeptResult, width: int) -> list[Text]:

@@ -65,3 +65,21 @@ async def test_ctrl_c_leaves_a_form(sample):
     async with using(sample) as user:
         await user.press("o ctrl+c")
         assert "A note" not in user.text and user.app.is_running
+
+
+async def test_a_gene_list_without_its_annotation_leads_to_that_field(empty):
+    async with using(empty) as user:
+        await user.press("i")
+        await user.sees("needed for peaks and genes")
+        await user.answer(file=SAMPLES / "toy" / "induced.txt")
+        await user.sees("> annotation", "list of names")
+        assert "--" not in user.text
+
+
+@pytest.mark.parametrize(("library", "offered"), [(None, "jaspar:vertebrates"), ("jaspar:fungi", "jaspar:fungi")])
+async def test_enrich_starts_from_the_set_s_library(sample, library, offered):
+    sample.sets.set_library(sample.sets.all()[0], library)
+    async with using(sample) as user:
+        await user.press("1")
+        await user.choose("enrich")
+        assert user.app.screen.values()["motifs"] == offered

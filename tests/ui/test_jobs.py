@@ -29,6 +29,17 @@ async def test_peaks_to_a_study_and_down_to_a_sequence(empty):
         await user.sees("enter: sequence")
         await user.press("enter")
         await user.sees("with this site at chr")
+        await user.press("escape escape left")
+        await user.sees("[Sequences]", "1 GATA ──", "enter: sequence")
+        await user.press("enter")
+        await user.sees("━ Sequence ")
+        await user.press("escape left")
+        await user.sees("[Known]", "2┤", "enter: its sites")
+        await user.press("enter")
+        await user.sees("Sites of GATA", "bits or more")
+        await user.pilot.resize_terminal(*LARGE)
+        await user.press("escape right right")
+        await user.sees("[Motifs]", "Likely bound directly.", "Best sites, by position", "% of peaks with a site")
 
 
 async def test_twelve_sets_to_a_heat_map_and_a_motif_s_sites(empty, tmp_path):
@@ -51,6 +62,9 @@ async def test_twelve_sets_to_a_heat_map_and_a_motif_s_sites(empty, tmp_path):
         await user.type("factor7")
         await user.press("enter")
         await user.sees("> factor7", "bits")
+        await user.press("a")
+        await user.sees("Analyse tissue07")
+        await user.press("escape")
         await user.press("enter")
         await user.sees("━ The sets that have factor7", "> tissue07")
         await user.press("enter")
@@ -124,7 +138,7 @@ async def test_finding_last_week_s_result(sample, monkeypatch):
     keep_result(sample, request, None, result, time.time())
     async with using(sample) as user:
         await user.press("6")
-        await user.sees(date, "today")
+        await user.sees(date, "today", "run 3")
         await user.press("slash")
         await user.type(date)
         assert user.app.screen.table.keys == [1]

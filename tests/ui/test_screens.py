@@ -71,3 +71,19 @@ async def test_survives_a_tiny_terminal_and_a_resize(sample):
         await user.press("escape 3")
         await user.pilot.resize_terminal(*LARGE)
         await user.sees("Motifs of all runs", "relative entropy")
+
+
+async def test_help_explains_the_screen_s_columns(sample):
+    async with using(sample, (80, 60)) as user:
+        await user.press("1 question_mark")
+        assert re.search("Groups +Independent sequences", user.text) and "AUROC" not in user.text
+
+
+async def test_a_long_message_shows_whole_and_only_an_error_outlasts_the_next_key(sample):
+    async with using(sample) as user:
+        for count in (9, 10, 11, 19, 30, 45):
+            words = [f"w{number}{'x' * (number % 9)}." for number in range(count)]
+            user.app.show_message(" ".join(words), error=count < 45)
+            await user.sees(*words)
+            await user.press("s")
+            assert (words[-1] in user.text) == (count < 45)

@@ -5,13 +5,15 @@ import math
 import numpy as np
 import pytest
 
+from motiftui.model.alphabet import DNA
 from motiftui.model.results.table import Table, TableColumn
 from motiftui.model.sites import make_sites
 from motiftui.project.results.viewing import StoredSequences
+from motiftui.views.contributions import render_contributions
 from motiftui.views.parts.charts import render_distribution
 from motiftui.views.parts.filters import explain_match
 from motiftui.views.parts.text import Canvas, Column, as_text, fit_columns
-from motiftui.views.sheets.marks import Marks, render_marked_sequence
+from motiftui.views.sheets.marks import Marks, render_diagram, render_marked_sequence
 from motiftui.views.sheets.rows import SheetRows
 from motiftui.views.sheets.sheet import Sheet
 
@@ -84,3 +86,21 @@ def test_a_peak_stands_over_its_place_on_the_axis():
     top, *_, axis, labels, _ = (each.plain for each in render_distribution(counts, range(-30, 31), as_text(""), 70, 8))
     column = top.index("█")
     assert axis[column] == "┬" and labels[column - 1 : column + 1] == "20"
+
+
+@pytest.mark.parametrize("highest", [1, 3, 59, 185])
+def test_an_axis_of_counts_has_no_halves(highest):
+    assert "." not in "".join(each.plain for each in render_distribution([0, highest], [0, 1], as_text(""), 40, 14))
+
+
+@pytest.mark.parametrize("place", [0, 150, 299])
+def test_a_preview_of_contributions_keeps_to_the_letters_that_matter(place):
+    changes = np.zeros((300, 4), np.float32)
+    changes[place, 1:] = -1
+    lines = render_contributions(np.zeros(300, np.uint8), changes, DNA, Canvas(78, 9), False, whole=False)
+    assert len(lines) <= 9 and lines[0].plain.count("A") == 1
+
+
+def test_a_diagram_has_each_motif_s_sites_to_scale():
+    marks = Marks(make_sites([0, 0, 1], [0, 180, 50], [20, 200, 70], [1, -1, 1]), np.array([0, 0, 1]), ["CRP", "FNR"])
+    assert [line.plain for line in render_diagram(marks, 0, 200, 24)] == [f"CRP >>{'─' * 16}<<", f"    1{'200':>19}"]

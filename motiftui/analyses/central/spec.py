@@ -21,4 +21,4 @@ class Options(AnalysisSpec):
 
     @classmethod
     def suggest(cls, subject: Subject) -> dict[str, Any]:
-        return {"motifs": subject.motifs or "jaspar", "set": subject.set}
+        return {"motifs": subject.motifs or subject.known_motifs, "set": subject.set}

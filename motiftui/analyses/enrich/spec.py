@@ -38,4 +38,4 @@ class Options(AnalysisSpec):
 
     @classmethod
     def suggest(cls, subject: Subject) -> dict[str, Any]:
-        return {"motifs": "jaspar", "set": (subject.set,) if subject.set else ()}
+        return {"motifs": subject.known_motifs, "set": (subject.set,) if subject.set else ()}

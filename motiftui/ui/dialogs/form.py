@@ -1,5 +1,7 @@
 """A form made from declared parameters, with help on each field and errors shown in place."""
 
+import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -20,6 +22,8 @@ from motiftui.ui.dialogs.fields import Choice, Field
 from motiftui.views.parts.text import BAD, QUIET, wrap_text
 
 Values = dict[str, str]
+
+_FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)")
 
 
 def text_parameter(name: str, help: str, empty: str = "", source: Any = None) -> Parameter:
@@ -53,6 +57,7 @@ class FormDialog(Dialog[Any]):
         names_sets = any(parameter.option.source == "set" for parameter in parameters)
         self._set_names = [info.name for info in app_of(self).project.sets.all()] if names_sets else []
         self._rejected_values: Values | None = None
+        self._file_to_replace = ""
         self._advice = Static(id="advice")
         self._remarks: Sequence[tuple[str, str]] = ()  # each with its style
 
@@ -97,10 +102,16 @@ class FormDialog(Dialog[Any]):
         else:
             self.finish(True if answer is None else answer)
 
+    def confirm_replacing(self, field: str, path: str) -> None:
+        """A file that is there already takes a second Enter."""
+        if os.path.lexists(path) and path != self._file_to_replace:
+            self._file_to_replace = path
+            raise ParameterError(field, "exists already; press enter again to replace it")
+
     def finish(self, answer: Any) -> None:
         if isinstance(answer, InputError):
             self._rejected_values = self.values()
-            if field := self._show_feedback(answer):
+            if field := self._show_feedback(answer) or next(iter(self._find_named_fields(str(answer))), None):
                 field.control.focus()
         elif answer is not None:
             self.dismiss(answer)
@@ -111,13 +122,23 @@ class FormDialog(Dialog[Any]):
         for field in self.query(Field):
             if isinstance(error, ParameterError) and field.display and field.parameter.name == error.parameter:
                 wrong = field
-                field.set_problem(error.problem)
+                field.set_problem(self._reword(error.problem))
             else:
                 field.set_problem("")
         off_screen = wrong is None or not wrong.region.overlaps(self.query_one("#fields").region)
-        self._remarks = [(str(error), BAD)] if error and off_screen else remarks
+        self._remarks = [(self._reword(str(error)), BAD)] if error and off_screen else remarks
         self._update_advice()
         return wrong
+
+    def _find_named_fields(self, message: str) -> list[Field]:
+        """Those whose flags are in a message, in its order."""
+        fields = {field.parameter.flag: field for field in self.query(Field) if field.display}
+        return [fields[flag] for flag in _FLAG.findall(message) if flag in fields]
+
+    def _reword(self, message: str) -> str:
+        """A message that was written for the command line names a field as its label does."""
+        labels = {field.parameter.flag for field in self._find_named_fields(message)}
+        return _FLAG.sub(lambda flag: flag[1] if flag[1] in labels else flag[0], message)
 
     def _update_advice(self) -> None:
         width = self._advice.size.width or 76

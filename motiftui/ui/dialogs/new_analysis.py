@@ -1,6 +1,5 @@
 """The form that starts an analysis."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,7 +9,7 @@ from textual.widget import Widget
 from motiftui.analyses.exports import FOLDER, list_formats
 from motiftui.analyses.registry import options_of
 from motiftui.formats.writing.files import format_suffix
-from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.errors import InputError
 from motiftui.project.results.analyses import is_pipe, request_analysis
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
 from motiftui.project.saving import check_destination, protected_files
@@ -27,11 +26,11 @@ _FOLDER = text_parameter("output", "A folder for the report, with its tables and
 
 class AnalysisForm(FormDialog):
     def __init__(self, kind: str, values: Mapping[str, Any], like: KeptResult | None) -> None:
-        self._kind, self._spec, self._like, self._warned = kind, options_of(kind), like, ""
+        self._kind, self._spec, self._like = kind, options_of(kind), like
         outputs = [_FOLDER] if FOLDER in list_formats(kind) else [_OUTPUT] if self._spec.streamed else []
         parameters = [*self._spec.parameters(), *outputs, _NAME]
         title = f"{kind.capitalize()} again" if like else kind.capitalize()
-        super().__init__(title, "go", parameters, self._start, self._check_values, values)
+        super().__init__(title, "start", parameters, self._start, self._check_values, values)
         self._backend = BackendFields(app_of(self).project, like.slurm if like else None)
 
     def rows(self) -> list[Widget]:
@@ -61,7 +60,5 @@ class AnalysisForm(FormDialog):
         formats, suffix = list_formats(self._kind), format_suffix(file)
         format = suffix if suffix in formats else next(iter(formats))
         path = str(check_destination(file, protected, format == FOLDER))
-        if os.path.lexists(path) and path != self._warned:
-            self._warned = path
-            raise ParameterError("output", "exists already; press enter again to replace it")
+        self.confirm_replacing("output", path)
         return Destination(format, path, protected)

@@ -10,7 +10,6 @@ from textual.widget import Widget
 from motiftui.analyses.exports import FOLDER
 from motiftui.formats.writing.files import format_suffix
 from motiftui.formats.writing.tables import write_table
-from motiftui.model.errors import ParameterError
 from motiftui.model.results.table import Table
 from motiftui.project.saving import save
 from motiftui.ui.context import app_of
@@ -31,7 +30,7 @@ class Save(FormDialog):
         super().__init__(title, "save", (), self._save, self._describe_destination)
         self._stem, self._words = re.sub(r"[^\w-]+", "_", stem)[:_MAX_STEM_LENGTH].strip("_-") or "motiftui", words
         self._format = Choice("Format", formats, list(formats)[:1], several=False)
-        self._formats, self._warned = formats, ""
+        self._formats = formats
 
     def rows(self) -> list[Widget]:
         if len(self._formats) == 1:
@@ -56,9 +55,7 @@ class Save(FormDialog):
 
     def _save(self, values: Values) -> Any:
         file = self._resolve_path(values)
-        if os.path.lexists(file) and file != self._warned:
-            self._warned = file
-            raise ParameterError("file", "exists already; press enter again to replace it")
+        self.confirm_replacing("file", file)
         return self._write(file)
 
     def _write(self, file: str) -> Any:

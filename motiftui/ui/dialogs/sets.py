@@ -3,6 +3,7 @@
 import glob
 import os
 import shlex
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -17,22 +18,21 @@ from motiftui.project.sets.truth import log10_chance
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
-from motiftui.views.parts.text import WARNING
+from motiftui.views.parts.text import WARNING, blank_controls
 from motiftui.views.sets import describe_chance_motifs
 
 _FILE = text_parameter(
     "file", "Sequences, peaks or a gene list. For several files, use spaces or a pattern: *.bed", source="file"
 )
+_FIRST_FIELDS = ("genome", "annotation", "alphabet", "flank", "top", "name")  # the most used
 
 
 def build_import_form(project: Project) -> FormDialog:
     def options(values: Values) -> ImportOptions:
         return ImportOptions.parse({name: value for name, value in values.items() if name != "file"})
 
-    def check(values: Values) -> list[tuple[str, str]]:
+    def check(values: Values) -> None:
         options(values)
-        genome = project.sets.remembered_genome()
-        return [(f"The project's last genome is {genome}.", "")] if genome and "genome" not in values else []
 
     def submit(values: Values) -> Busy:
         if "file" not in values:
@@ -40,7 +40,11 @@ def build_import_form(project: Project) -> FormDialog:
         files = _split_files(values["file"])
         return Busy("Importing", ["import", *options(values).flags(), "--", *files])
 
-    return FormDialog("Import", "import", [_FILE, *ImportOptions.parameters()], submit, check)
+    known, genome = {each.name: each for each in ImportOptions.parameters()}, project.sets.remembered_genome()
+    empty = f"{os.path.basename(genome)}, the project's last" if genome else "needed for peaks and genes"
+    known["genome"] = replace(known["genome"], option=replace(known["genome"].option, empty=blank_controls(empty)))
+    parameters = [known[name] for name in dict.fromkeys([*_FIRST_FIELDS, *known])]
+    return FormDialog("Import", "import", [_FILE, *parameters], submit, check)
 
 
 def _split_files(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, ClassVar
 
@@ -10,6 +11,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from motiftui.analyses.exports import list_formats
+from motiftui.analyses.references import SetReference
 from motiftui.analyses.registry import NAMES, options_of
 from motiftui.analyses.spec import Subject
 from motiftui.model.errors import InputError
@@ -28,7 +30,7 @@ from motiftui.ui.screens.shared.text import TextScreen
 from motiftui.views.analyses import list_tabs
 from motiftui.views.parts.text import Canvas
 from motiftui.views.results import render_result_log, render_state
-from motiftui.views.sheets.sheet import Panel
+from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf
 from motiftui.views.sites import SitesInSet
 
 _READ_BETWEEN_KEYS = 50  # items, which take about 2 ms
@@ -40,7 +42,10 @@ def subject_of(run: Run, motifs: str) -> Subject:
 
 def offer_analyses(page: Page, subject: Subject, sets: Sequence[str] = ()) -> None:
     """With several `sets`, only the analyses that compare them."""
-    offered = {kind: values for kind in NAMES if (values := options_of(kind).suggest(subject)) is not None}
+    if subject.set and (info := page.project.sets.find(subject.set)):
+        subject = replace(subject, library=info.library)
+    kinds = sorted(NAMES, key=lambda kind: bool(subject.motifs) and kind == "study")  # it takes no motif, so goes last
+    offered = {kind: values for kind in kinds if (values := options_of(kind).suggest(subject)) is not None}
     if sets:
         offered = {kind: {**values, "set": tuple(sets)} for kind, values in offered.items() if _takes_sets(kind)}
     menu = {kind: options_of(kind).summary for kind in offered}
@@ -160,10 +165,16 @@ class ResultScreen(ResultActions, SheetScreen):
 
     def action_analyse(self) -> None:
         references, motif = self.project.results.references(self._kept), self.rows.sheet.table.motif_of(self.table.key)
-        first_set = next((each.path or each.name for each in references.all_sets()), None)
-        offer_analyses(
-            self, Subject(first_set, _refer_to(motif, self._kept, references.libraries()) if motif else None)
-        )
+        motifs = _refer_to(motif, self._kept, references.libraries()) if motif else None
+        offer_analyses(self, Subject(self._find_row_set(list(references.all_sets())), motifs))
+
+    def _find_row_set(self, sets: Sequence[SetReference]) -> str | None:
+        """The one that the row's sites lie in, or else the first."""
+        deeper = self.rows.sheet.deeper(self.table.key)
+        if isinstance(deeper, Sheet) and (rows := range(len(deeper.table)) if deeper.rows is None else deeper.rows):
+            deeper = deeper.deeper(rows[0])
+        place = deeper.set if isinstance(deeper, SitesOf) else 0
+        return (sets[place].path or sets[place].name) if sets else None
 
     def action_sequences(self) -> None:
         result: Any = self._result

@@ -37,7 +37,11 @@ _BAR_WIDTH = 12
 class JobsScreen(RunPage):
     CAPTION = "Jobs"
     FIRST_KEYS = "esc n enter x a r c e l"
-    EMPTY = "Nothing is running.\n\nn   starts a run, which carries on if you quit or log out"
+    EMPTY = (
+        "No motif search has been started.\n\n"
+        "n   starts a run, which carries on if you quit or log out\n"
+        "6   lists studies and other analyses, with their progress"
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "open", tooltip="Open the run's motifs, or the sweep's runs"),
         Binding("x", "cancel", "cancel", tooltip="Cancel the run or the sweep, keeping what it has found"),

@@ -24,7 +24,7 @@ _RUN_COLUMNS = (
 
 class MotifsScreen(RunPage):
     CAPTION = "Motifs of all runs"
-    EMPTY = "No motifs have been found yet.\n\nn   starts a run"
+    EMPTY = "No run has found a motif yet.\n\nn   starts a run\n6   lists the studies, which keep their own motifs"
     FIRST_KEYS = "esc enter x a e / s n"
     ORDERS: ClassVar[Sequence[str]] = ORDERS
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 
 from motiftui.analyses.spec import Subject
 from motiftui.project.results.kept import ORDERS, KeptResult
+from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
 from motiftui.ui.dialogs.form import ask
 from motiftui.ui.screens.analyses import RESULT_BINDINGS, ResultActions, ResultScreen, offer_analyses
@@ -55,6 +56,9 @@ class ResultsScreen(ResultActions, ListPage):
         kept = self.project.results.get(key)
         state = render_state(self.project, kept, canvas.width)
         return [*state, *([Text()] if state else []), *render_result_log(self.project, kept, canvas.width)]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return (action != "cancel" or app_of(self).active_analyses > 0) and super().check_action(action, parameters)
 
     def tick(self) -> None:
         if self.table.key and self.project.jobs.directory(self.table.key, "result"):

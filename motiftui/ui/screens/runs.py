@@ -20,7 +20,11 @@ from motiftui.views.runs import RUN_COLUMNS, format_run_row
 class RunsScreen(RunPage):
     CAPTION = "Runs"
     FIRST_KEYS = "esc enter / a space c n e r s d"
-    EMPTY = "There are no runs yet.\n\nn   starts one"
+    EMPTY = (
+        "There are no runs yet. A run is one motif search of one set.\n\n"
+        "n   starts one\n"
+        "6   lists studies and other analyses"
+    )
     ORDERS: ClassVar[Sequence[str]] = ORDERS
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "motifs", tooltip="List the run's motifs"),

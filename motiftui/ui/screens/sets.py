@@ -85,7 +85,7 @@ class SetsScreen(ListPage):
         lines = [*render_set(info, canvas.width), Text()]
         indices = list(range(min(info.summary.sequences, canvas.height - len(lines))))
         names = self.project.sets.names(info, indices)
-        indent = min(max(map(cell_len, names), default=0), 20)
+        indent = min(max(map(cell_len, names), default=0), canvas.width // 3)
         if (scores := self.project.sets.scores(info)) is not None:
             shown = [format_score(score) for score in scores[: len(names)].tolist()]
             room = max(map(len, shown), default=0)

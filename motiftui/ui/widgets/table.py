@@ -55,7 +55,7 @@ class Table(Viewport):
         self.draw: Callable[[Canvas], Drawing] | None = None  # in place of the columns
         self._drawing: Drawing | None = None
         self._cursor = 0
-        self._columns: Sequence[Column] = ()
+        self.columns: Sequence[Column] = ()
         self._shown_columns: Sequence[Column] = ()
         self._fetch: Fetch = lambda keys: {}
         self._rows: dict[Any, Sequence[Cell]] = {}
@@ -72,7 +72,7 @@ class Table(Viewport):
         """The cursor stays with its row, if that is still there."""
         wanted, most = self.key if cursor_on is None else cursor_on, self.app.size.height
         resized = min(len(keys), most) != min(len(self.keys), most)
-        self._columns, self.keys, self._fetch, self._fetched = columns, keys, fetch, range(0)
+        self.columns, self.keys, self._fetch, self._fetched = columns, keys, fetch, range(0)
         self._go_to(keys.index(wanted) if wanted in keys else self._cursor)
         if resized:
             self.refresh(layout=True)
@@ -115,8 +115,8 @@ class Table(Viewport):
                 self._drawing.row(key) if self._drawing else render_table_row(cells, self._shown_columns, self._widths)
             )
             line = fit_cell(Text.assemble(*gutter, drawn), self.area.width)
-            if here:  # a drawing's colours say something, so they stay
-                (line.stylize_before if self._drawing else line.stylize)(f"bold {SELECTED}")
+            if here:
+                line.stylize(f"bold {SELECTED}", 0, self._drawing.label_width + 1 if self._drawing else None)
             highlight_words(line, self.words)
             self._drawn[state] = line
         return self._drawn[state]
@@ -141,7 +141,7 @@ class Table(Viewport):
             except InputError:  # the screen's own reload reports why
                 self._rows, self._fetched = {}, range(0)
             self._drawn.clear()
-            self._lay_out(self._columns)
+            self._lay_out(self.columns)
             if self.words and not self._drawing and any(self._explain_matches().values()):
                 self._add_reasons()
         self.redraw()
@@ -151,12 +151,12 @@ class Table(Viewport):
         self._widths = fit_columns(columns, list(self._rows.values()), self.area.width - 2)
 
     def _explain_matches(self) -> dict[Any, str]:
-        return {key: explain_match(row, self._columns, self._widths, self.words) for key, row in self._rows.items()}
+        return {key: explain_match(row, self.columns, self._widths, self.words) for key, row in self._rows.items()}
 
     def _add_reasons(self) -> None:
         """A last column says why each row matched. It may crowd out others that showed it, so it is filled twice."""
         plain = self._rows
         self._rows = {key: [*plain[key], reason] for key, reason in self._explain_matches().items()}
-        self._lay_out([*self._columns, MATCHED])
+        self._lay_out([*self.columns, MATCHED])
         self._rows = plain
         self._rows = {key: [*plain[key], reason] for key, reason in self._explain_matches().items()}

@@ -49,7 +49,7 @@ def build_heat_map_sheet(result: Result, list_rows: Callable[[list[Enrichment]],
 
     def draw(canvas: Canvas) -> Drawing:
         grid = _Grid(heat_map, canvas, with_logos=False)
-        return Drawing(grid.render_headings(), lambda row: grid.render_row(rows[row])[0])
+        return Drawing(grid.render_headings(), lambda row: grid.render_row(rows[row])[0], grid.label_width)
 
     def list_cells(row: int) -> list[Enrichment]:
         return sorted(filter(None, rows[row].cells), key=lambda cell: -cell.enrichment)
@@ -84,9 +84,10 @@ class _Grid:
         self._name_width = min(max(cell_len(row.name) for row in heat_map.rows), spare * 5 // 9 - 1, 32) + 1
         longest = max(len(row.motif.motif.consensus) for row in heat_map.rows)
         self._motif_width = min(spare - self._name_width, 45 if with_logos else longest + 2)
+        self.label_width = self._name_width + self._motif_width
 
     def render_headings(self) -> list[Text]:
-        return _render_headings(self._columns, self._name_width + self._motif_width, self._cell)
+        return _render_headings(self._columns, self.label_width, self._cell)
 
     def render_row(self, row: HeatRow) -> list[Text]:
         motif, width = row.motif.motif, self._motif_width - 1
@@ -104,7 +105,7 @@ class _Grid:
             drawn = [fit_cell(colour_letters(motif.consensus, motif.alphabet), width)]
         labels = join_side_by_side([fit_cell(row.name, self._name_width - 1)], drawn, self._name_width)
         shades = Text.assemble(*(_render_cell(fold, self._cell, self._ascii) for fold in row.folds))
-        return join_side_by_side(labels, [shades] * len(labels), self._name_width + self._motif_width)
+        return join_side_by_side(labels, [shades] * len(labels), self.label_width)
 
 
 def _render_key(canvas: Canvas) -> list[Text]:

@@ -64,6 +64,7 @@ class Drawing:
 
     head: Sequence[Text]
     row: Callable[[int], Text]
+    label_width: int  # the cursor covers no more, as the colours beyond it say something
 
 
 @dataclass(frozen=True, eq=False)
