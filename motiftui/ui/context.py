@@ -11,6 +11,7 @@ from motiftui.model.errors import InputError
 from motiftui.project.project import Project
 from motiftui.project.results.runs import Run
 from motiftui.ui.keyboard import KeyQueue
+from motiftui.views.parts.text import wrap_text
 
 
 class ProjectApp(App[None]):
@@ -39,6 +40,8 @@ class ProjectApp(App[None]):
     def show_message(self, message: str, error: bool = False, seconds: float = 8) -> None:
         self.clear_notifications()
         self._shows_hint = not error
+        # A toast that wraps by itself is measured at a greater width than it gets, and loses its last line.
+        message = "\n".join(line.plain for line in wrap_text(message, self.size.width * 9 // 10 - 5))
         self.notify(message, severity="error" if error else "information", markup=False, timeout=seconds)
 
     def clear_hint(self) -> None:

@@ -27,7 +27,7 @@ WIDTH = 112
 # The keys that lead to each screen once its page's commands have run, and words that it shows when it is ready.
 SCREENS = {
     "run-screen.svg": ("2 end enter", "KLF"),
-    "study-screen.svg": ("6 enter", "likely bound directly"),
+    "study-screen.svg": ("6 enter", "Likely bound directly"),
     "results-screen.svg": ("6 / l i v e r enter", "tissues"),
 }
 

@@ -24,7 +24,7 @@ async def test_peaks_to_a_study_and_down_to_a_sequence(empty):
         await import_file(user, TOY / "chip.narrowPeak", genome=GENOME, top=150)
         await user.choose("study")
         await user.answer(library="jaspar:vertebrates")
-        await user.sees("likely bound directly", "[Motifs]")
+        await user.sees("Likely bound directly", "[Motifs]")
         await user.press("enter")
         await user.sees("enter: sequence")
         await user.press("enter")

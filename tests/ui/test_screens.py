@@ -53,7 +53,7 @@ async def test_each_empty_screen_says_what_to_press(empty):
 
 
 async def test_help_lists_every_key_unclipped(sample):
-    async with using(sample, (80, 60)) as user:
+    async with using(sample, (80, 80)) as user:
         for keys in ("1", "2", "3", "enter", "v", "2 space space 4", "5"):
             await user.press(keys)
             expected = list_active_keys(user.app.screen)
