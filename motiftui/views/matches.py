@@ -69,6 +69,7 @@ def matches_page(
     matches: Sequence[AnyMatch],
     canvas: Canvas,
     verdict: Cell = "",
+    is_named: bool = False,
 ) -> list[Text]:
     """The logos of the best matches, lined up under the motif's, then a table of all."""
     caption = flow_cells([Text(blank_controls(title), "bold"), verdict], canvas.width)
@@ -76,7 +77,8 @@ def matches_page(
         return caption + wrap_text("Nothing is like it.", canvas.width, QUIET)
     members = [(caption, matrix, 0)]
     drawn = 1 if canvas.height < 36 else 2
-    for match in [each for each in matches if isinstance(each, PastMatch) or each.convincing][:drawn]:
+    convincing = [each for each in matches if isinstance(each, PastMatch) or each.convincing]
+    for match in convincing[:drawn] or matches[: int(is_named)]:  # weak matches that agree can name a motif too
         members.append(align_match(match, canvas.width))
     listed = render_table(_COLUMNS, list(map(_row, matches)), canvas.width)
     return [*render_aligned_logos(members, alphabet, canvas.shorten(min(len(listed), 5) + 1)), Text(), *listed]
@@ -112,16 +114,20 @@ def align_match(match: AnyMatch | Member, width: int) -> tuple[list[Text], Proba
 
 
 def render_queries(
-    queries: Sequence[tuple[LabelledMotif, Sequence[AnyMatch]]], canvas: Canvas, verdicts: Sequence[Cell] = ()
+    queries: Sequence[tuple[LabelledMotif, Sequence[AnyMatch]]], canvas: Canvas, namings: Sequence[Naming | None] = ()
 ) -> list[Text]:
     """A page for each of the first motifs, and a row for each of the rest: its verdict, or else its matches' ids."""
     lines: list[Text] = []
     rows = []
     for index, (query, matches) in enumerate(queries):
-        verdict = verdicts[index] if verdicts else ""
+        naming = namings[index] if namings else None
+        verdict = render_naming(naming, query.motif.seeded) if namings else ""
         if index < _MOST_DRAWN:
             motif = query.motif
-            lines += [*matches_page(query.title, motif.matrix, motif.alphabet, matches, canvas, verdict), Text()]
+            lines += [
+                *matches_page(query.title, motif.matrix, motif.alphabet, matches, canvas, verdict, bool(naming)),
+                Text(),
+            ]
         else:
             rows.append([query.label, query.name, verdict or ", ".join(match.id for match in matches[:3])])
     if rows:

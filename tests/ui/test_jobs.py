@@ -30,7 +30,7 @@ async def test_peaks_to_a_study_and_down_to_a_sequence(empty):
         await user.press("enter")
         await user.sees("with this site at chr")
         await user.press("escape escape left")
-        await user.sees("[Sequences]", "1 GATA ──", "enter: sequence")
+        await user.sees("[Sequences]", "1 GATA", "──<<<──", "enter: sequence")
         await user.press("enter")
         await user.sees("━ Sequence ")
         await user.press("escape left")
@@ -97,6 +97,12 @@ async def test_a_gene_list_to_its_motif_and_the_genes_that_have_it(empty):
         await user.sees("A site in", "[Best sites]")
         await user.press("enter")
         await user.sees("with this site at chr")
+        await user.press("escape right slash")
+        await user.type("1.1>0")
+        await user.press("enter")
+        await user.sees("[Sequences]", "1.1 HSF ──", "600")
+        await user.press("enter")
+        await user.sees("━ Sequence gene", "1.1 HSF 1x")
 
 
 async def test_clip_peaks_to_an_rna_motif_at_the_crosslinks(empty):

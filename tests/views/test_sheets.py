@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from motiftui.model.alphabet import DNA
+from motiftui.model.names.matches import Match
 from motiftui.model.results.table import Table, TableColumn
 from motiftui.model.sites import make_sites
 from motiftui.project.results.viewing import StoredSequences
 from motiftui.views.contributions import render_contributions
+from motiftui.views.matches import matches_page
 from motiftui.views.parts.charts import render_distribution
 from motiftui.views.parts.filters import explain_match
 from motiftui.views.parts.text import Canvas, Column, as_text, fit_columns
@@ -103,4 +105,14 @@ def test_a_preview_of_contributions_keeps_to_the_letters_that_matter(place):
 
 def test_a_diagram_has_each_motif_s_sites_to_scale():
     marks = Marks(make_sites([0, 0, 1], [0, 180, 50], [20, 200, 70], [1, -1, 1]), np.array([0, 0, 1]), ["CRP", "FNR"])
-    assert [line.plain for line in render_diagram(marks, 0, 200, 24)] == [f"CRP >>{'─' * 16}<<", f"    1{'200':>19}"]
+    assert [line.plain for line in render_diagram(marks, 0, 200, Canvas(24, 5))] == [
+        f"CRP >>{'─' * 16}<<",
+        f"    1{'200':>19}",
+    ]
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_weak_match_is_drawn_only_if_the_motif_has_a_name(is_named):
+    match = Match("M1", "factor", -1.0, 2.0, 0, 1, 0.6, False, "", np.eye(4))
+    lines = matches_page("query", np.eye(4), DNA, [match], Canvas(78, 24), is_named=is_named)
+    assert any("M1 factor · similarity" in line.plain for line in lines) == is_named

@@ -94,6 +94,7 @@ class MotifScreen(Page):
                     stored.matches,
                     canvas,
                     render_naming(motif.naming, motif.seeded),
+                    bool(motif.naming),
                 ),
                 *wrap_text(credit, canvas.width, QUIET),
             ]

@@ -1,7 +1,6 @@
 """The table of sequences by motifs, for as many of the commonest motifs as fit."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from rich.text import Text
@@ -9,6 +8,7 @@ from rich.text import Text
 from motiftui.analyses.presence import export
 from motiftui.analyses.presence.export import headline
 from motiftui.analyses.presence.result import Result
+from motiftui.model.results.table import Table, TableColumn
 from motiftui.project.project import Project
 from motiftui.views.parts.blocks import render_long_table
 from motiftui.views.parts.text import (
@@ -20,18 +20,20 @@ from motiftui.views.parts.text import (
     blank_controls,
     wrap_text,
 )
-from motiftui.views.sheets.sheet import Panel, Tab
-from motiftui.views.sheets.sites import build_site_sheet, name_motif
+from motiftui.views.sheets.marks import Marks
+from motiftui.views.sheets.sheet import Tab, list_notes
+from motiftui.views.sheets.sites import build_sequence_sheet, build_site_sheet, name_motif
 
 _NAME_WIDTH, _CELL_WIDTH = 24, 16
 _NAMES_MEASURED = 300
+_MOST_COUNTED = 12  # motifs that have a column in the app
 
 
 def render(result: Result, canvas: Canvas) -> LazyLines:
     totals, cells = result.sequences_with_each, result.cells
     name_width = min(max(map(len, ["Sequences", *result.names[:_NAMES_MEASURED]])), _NAME_WIDTH)
     room = max((canvas.width - name_width) // (_CELL_WIDTH + 2), 1)
-    shown = np.sort(np.argsort(-totals, kind="stable")[:room]).tolist()
+    shown = _find_commonest(result, room)
     cell_width = min(max((canvas.width - name_width) // len(shown) - 2, _CELL_WIDTH), 2 * _CELL_WIDTH)
     columns = [Column("Sequence", max_width=_NAME_WIDTH)]
     columns += [Column(blank_controls(result.labels[index])[:cell_width], max_width=cell_width) for index in shown]
@@ -65,4 +67,17 @@ def list_tabs(result: Result, project: Project) -> list[Tab]:
         project, "Best sites", export.table(result), result.set_id, cells.best, cells.motifs, names
     )
     shown = ("sequence", "name", "count", "score", "start", "strand", "log10_pvalue")
-    return [replace(sheet, shown=shown), Panel("By sequence", partial(render, result))]
+    columns = [TableColumn("sequence", "Sequence", "text", result.names)]
+    for motif in _find_commonest(result, _MOST_COUNTED):
+        counts, own = np.zeros(len(result.names), int), cells.motifs == motif
+        counts[cells.best["sequence"][own]] = cells.counts[own]
+        columns.append(TableColumn(f"{result.labels[motif]}_count", names[motif], "count", counts))
+    by_sequence = build_sequence_sheet(
+        Table(columns), (), result.lengths, lambda: Marks(cells.best, cells.motifs, names)
+    )
+    return [replace(sheet, shown=shown), by_sequence, *list_notes(result.notes)]
+
+
+def _find_commonest(result: Result, count: int) -> list[int]:
+    """In the order that they were given."""
+    return np.sort(np.argsort(-result.sequences_with_each, kind="stable")[:count]).tolist()

@@ -1,7 +1,7 @@
 """A study: its findings, its table of motifs, and the evidence for each."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from rich.text import Text
@@ -35,9 +35,9 @@ from motiftui.views.parts.text import (
     render_table,
     wrap_text,
 )
-from motiftui.views.sheets.marks import Marks, render_diagram
-from motiftui.views.sheets.sheet import Panel, SequenceOf, Sheet, SitesOf, Tab
-from motiftui.views.sheets.sites import build_sequence_panel, name_motif
+from motiftui.views.sheets.marks import Marks
+from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf, Tab
+from motiftui.views.sheets.sites import build_sequence_sheet, name_motif
 
 _STYLES = {"direct": GOOD}
 _WIDEST_TEXT = 120
@@ -124,20 +124,13 @@ def _build_sequence_sheet(study: SetStudy) -> Sheet:
     counts = [replace(each, title=name) for each, name in zip(table.columns[first_count:], names, strict=True)]
     table = replace(table, columns=[*table.columns[:first_count], *counts])
 
-    @cache
     def gather_marks() -> Marks:
         sites = [each.motif.sites for each in findings]
         motifs = np.repeat(np.arange(len(sites)), np.array(list(map(len, sites)), int))
         return Marks(np.concatenate([make_sites(), *sites]), motifs, names)
 
-    def preview(row: int, canvas: Canvas) -> list[Text]:
-        return render_diagram(gather_marks(), row, int(study.lengths[row]), canvas.width)
-
-    def open_sequence(row: int) -> SequenceOf:
-        return SequenceOf(row, study.names[row], partial(build_sequence_panel, gather_marks(), None))
-
     shown = sorted((column.key for column in table.columns), key=lambda key: key in ("chromosome", "start", "end"))
-    return Sheet("Sequences", table, shown, preview, open_sequence)
+    return build_sequence_sheet(table, shown, study.lengths, gather_marks)
 
 
 def _render_family(study: SetStudy, family: Family, canvas: Canvas) -> list[Text]:

@@ -104,12 +104,14 @@ def render_surroundings(marks: Marks, sequence: ViewedSequence, chosen: int, wid
     return MarkedStretch(marks, sequence, chosen, first, first + width).render(first, first + width)
 
 
-def render_diagram(marks: Marks, index: int, length: int, width: int) -> list[Text]:
-    """A sequence to scale, with a line for each motif that has a site in it."""
+def render_diagram(marks: Marks, index: int, length: int, canvas: Canvas) -> list[Text]:
+    """A sequence to scale, with a line for each motif that has a site in it, as far as they fit."""
     own = marks.find(index)
-    name_width = min(max(map(cell_len, marks.names), default=0), width // 4) + 1
-    room, lines = min(width - name_width, length), []
-    for motif in np.unique(marks.motifs[own]).tolist():
+    present = np.unique(marks.motifs[own]).tolist()
+    drawn = present if len(present) < canvas.height else present[: max(canvas.height - 2, 1)]
+    name_width = min(max(map(cell_len, marks.names), default=0), canvas.width // 4) + 1
+    room, lines = max(min(canvas.width - name_width, length), 1), []
+    for motif in drawn:
         track = Text(style=QUIET)
         for _, start, end, strand, _ in marks.sites[own[marks.motifs[own] == motif]].tolist():
             track.append("─" * (start * room // length - len(track)))
@@ -120,7 +122,10 @@ def render_diagram(marks: Marks, index: int, length: int, width: int) -> list[Te
         lines.append(Text.assemble(name, " ", track, ("─" * (room - len(track)), QUIET)))
     if not lines:
         return [Text("None of the motifs has a site in it.", QUIET)]
-    return [*lines, Text(" " * name_width + "1" + f"{length:,}".rjust(room - 1), QUIET)]
+    lines.append(Text(" " * name_width + "1" + f"{length:,}".rjust(room - 1), QUIET))
+    if more := len(present) - len(drawn):
+        lines.append(Text(f"and {format_count(more, 'more motif')}", QUIET))
+    return lines
 
 
 def render_marked_sequence(marks: Marks, sequence: ViewedSequence, chosen: int | None, canvas: Canvas) -> LazyLines:

@@ -1,8 +1,8 @@
 """Sheets of sites. Each row leads to its sequence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from motiftui.project.project import Project
 from motiftui.project.results.viewing import StoredSequences, ViewedSequence
 from motiftui.views.motifs import fit_motif_logo
 from motiftui.views.parts.text import Canvas
-from motiftui.views.sheets.marks import Marks, render_marked_sequence, render_surroundings
+from motiftui.views.sheets.marks import Marks, render_diagram, render_marked_sequence, render_surroundings
 from motiftui.views.sheets.sheet import Panel, SequenceOf, Sheet
 from motiftui.views.sites import place_in_genome
 
@@ -59,13 +59,28 @@ def build_site_sheet(
         return lines
 
     def open_sequence(row: int) -> Panel | SequenceOf:
-        index, show = int(sites["sequence"][row]), partial(build_sequence_panel, marks, row)
+        index, show = int(sites["sequence"][row]), partial(_build_sequence_panel, marks, row)
         return show(stored.view(index)) if stored else SequenceOf(index, sequence_names[row], show)
 
     named = TableColumn("name", "Name", "text", np.array(names, object)[motifs])
     return Sheet(
         title, replace(table, columns=[named, *table.columns]), preview=preview, deeper=open_sequence, empty=_NO_SITES
     )
+
+
+def build_sequence_sheet(
+    table: Table, shown: Sequence[str], lengths: NDArray[np.int64], gather_marks: Callable[[], Marks]
+) -> Sheet:
+    """`table` has a row for each sequence of the analysis's set, and their names in its first column."""
+    marks = cache(gather_marks)
+
+    def preview(row: int, canvas: Canvas) -> list[Text]:
+        return render_diagram(marks(), row, int(lengths[row]), canvas)
+
+    def open_sequence(row: int) -> SequenceOf:
+        return SequenceOf(row, table.columns[0].values[row], partial(_build_sequence_panel, marks(), None))
+
+    return Sheet("Sequences", table, shown, preview, open_sequence)
 
 
 def name_motif(labelled: LabelledMotif) -> str:
@@ -75,7 +90,7 @@ def name_motif(labelled: LabelledMotif) -> str:
     return labelled.factor or (f"motif {labelled.label}" if labelled.label.isdecimal() else labelled.label)
 
 
-def build_sequence_panel(marks: Marks, chosen: int | None, sequence: ViewedSequence) -> Panel:
+def _build_sequence_panel(marks: Marks, chosen: int | None, sequence: ViewedSequence) -> Panel:
     title = f"Sequence {sequence.name}"
     if sequence.origin and chosen is not None:
         _, start, end, *_ = marks.sites[chosen].tolist()
