@@ -36,7 +36,7 @@ async def test_peaks_to_a_study_and_down_to_a_sequence(empty):
         await user.press("escape left")
         await user.sees("[Known]", "2┤", "enter: its sites")
         await user.press("enter")
-        await user.sees("Sites of GATA", "bits or more")
+        await user.sees("━ Sites of ", "bits or more", "1 GATA")
         await user.pilot.resize_terminal(*LARGE)
         await user.press("escape right right")
         await user.sees("[Motifs]", "Likely bound directly.", "Best sites, by position", "% of peaks with a site")
