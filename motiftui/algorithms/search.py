@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.notes import Verdict, note_groups
 from motiftui.algorithms.common.profile import trim_flanks
 from motiftui.algorithms.common.related.independent import independent_sequences
-from motiftui.algorithms.common.related.long_repeats import FLANK, is_long_repeat
 from motiftui.algorithms.common.related.relatives import add_relatives
+from motiftui.algorithms.common.repeats.columns import FLANK
+from motiftui.algorithms.common.repeats.profile import MIN_FAMILY, Repeat, trace_repeat
 from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.registry import module_of, spec_of
 from motiftui.algorithms.spec import Spec
@@ -28,6 +29,7 @@ from motiftui.units import format_count
 Run = Callable[[SequenceSet, Spec, Context], Result]
 
 _MAX_SEARCHES = 3
+_FAMILY_SHARE = 2 / 3  # of the sequences; where more have a site, what they share is the subject of the search
 
 
 def search(algorithm: str, sequences: SequenceSet, context: Context | None = None, **values: Any) -> Result:
@@ -68,7 +70,8 @@ def _search_representatives(run: Run, sequences: SequenceSet, parameters: Spec, 
         if independent is not sequences:
             scaled = parameters.for_subset(len(sequences)).prepared(independent.shape)
         subset_context = replace(context, report=_SubsetReporter(context.report, indices))
-        result, searched = _search_past_repeats(run, independent, scaled, subset_context)
+        intact = sequences if independent is sequences else sequences.subset(indices)
+        result, searched = _search_past_repeats(run, independent, intact, scaled, subset_context)
     except InputError:  # such as fewer groups than --min-sites; the search of the whole set names any other cause
         if independent is sequences:
             raise
@@ -87,23 +90,36 @@ def _search_representatives(run: Run, sequences: SequenceSet, parameters: Spec, 
 
 
 def _search_past_repeats(
-    run: Run, sequences: SequenceSet, parameters: Spec, context: Context
+    run: Run, sequences: SequenceSet, intact: SequenceSet, parameters: Spec, context: Context
 ) -> tuple[Result, SequenceSet]:
-    """Where a motif proves to be a long repeat, search again with one copy left. Also returns the set last searched."""
+    """Where a motif leads to a long repeat, mask that and search again. Also returns the set last searched.
+
+    `intact` has the same sequences with the stretches that they share.
+    """
     masked = sequences
     for searches in range(1, _MAX_SEARCHES + 1):
         result = run(masked, parameters, context)
-        repeats = [each for each in result.motifs if is_significant(each.log10_evalue) and is_long_repeat(each, masked)]
+        repeats = {motif: repeat for motif in result.motifs if (repeat := _find_repeat(motif, intact))}
         if not repeats or searches == _MAX_SEARCHES:
             break
-        for motif in repeats:
-            masked = mask_sites(replace(masked, groups=None), motif.sites[1:], FLANK)
+        for repeat in repeats.values():
+            masked = mask_sites(repeat.mask(replace(masked, groups=None), context), repeat.sites, FLANK)
     notes = list(result.notes)
     if masked is not sequences:
-        notes.append("Copies of a long repeat, such as a transposon, were masked in all but one sequence.")
-    untested = [replace(motif, log10_evalue=None) for motif in repeats]
-    kept = [motif for motif in result.motifs if motif not in repeats]
-    return replace(result, motifs=kept + untested, notes=notes), masked
+        notes.append("The copies of a long repeat, such as a transposon, were masked.")
+    pieces = [motif for motif, repeat in repeats.items() if repeat.explains(motif)]
+    kept = [motif for motif in result.motifs if motif not in pieces]
+    return replace(result, motifs=kept + [replace(motif, log10_evalue=None) for motif in pieces], notes=notes), masked
+
+
+def _find_repeat(motif: Motif, sequences: SequenceSet) -> Repeat | None:
+    """One that a significant motif is a piece of, or that has many copies among its sites."""
+    if not sequences.alphabet.nucleic or not is_significant(motif.log10_evalue):
+        return None
+    if len(np.unique(motif.sites["sequence"])) >= max(_FAMILY_SHARE * len(sequences), 2):
+        return None
+    repeat = trace_repeat(sequences, motif.sites, motif.width, motif.log10_evalue)
+    return repeat if repeat and (repeat.explains(motif) or len(repeat.sites) >= MIN_FAMILY) else None
 
 
 def _search_without_test(run: Run, sequences: SequenceSet, parameters: Spec, context: Context) -> Result:

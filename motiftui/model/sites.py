@@ -29,6 +29,13 @@ def make_sites(
     return sites[np.argsort(sites["sequence"].astype(np.int64) << 32 | sites["start"], kind="stable")]
 
 
+def locate_sites(sequences: SequenceSet, positions: NDArray[np.int64], width: int, strands: ArrayLike = 1) -> Sites:
+    """The sites that start at these indices of `codes`."""
+    indices = sequences.find_owners(positions)
+    starts = positions - sequences.offsets[indices]
+    return make_sites(indices, starts, starts + width, strands)
+
+
 def site_spans(sites: Sites) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Starts and ends on one axis, with the sequences far apart."""
     origins = sites["sequence"].astype(np.int64) << 32

@@ -1,10 +1,8 @@
 """Cutting long sequences into pieces. The pieces share the set's `codes`, so an index in it is valid in both."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from motiftui.model.sequences import SequenceSet, offsets_of
-from motiftui.model.sites import Sites, make_sites
 
 
 def cut_into_pieces(sequences: SequenceSet, max_length: int, max_uncut_length: int = 0) -> SequenceSet:
@@ -18,10 +16,3 @@ def cut_into_pieces(sequences: SequenceSet, max_length: int, max_uncut_length: i
     offsets = np.append(starts, len(sequences.codes))
     scores = None if sequences.scores is None else sequences.scores[parents]
     return SequenceSet(sequences.alphabet, sequences.codes, offsets, names, scores=scores, kind=sequences.kind)
-
-
-def locate_sites(sequences: SequenceSet, positions: NDArray[np.int64], width: int, strands: ArrayLike = 1) -> Sites:
-    """The sites that start at these indices of `codes`."""
-    indices = sequences.find_owners(positions)
-    starts = positions - sequences.offsets[indices]
-    return make_sites(indices, starts, starts + width, strands)

@@ -30,13 +30,12 @@ from motiftui.algorithms.discover.discriminative.fit import (
 )
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.algorithms.discover.discriminative.strands import keeps_to_one_strand
-from motiftui.algorithms.discover.pieces import locate_sites
 from motiftui.algorithms.discover.positions import ANYWHERE, Region, list_regions
 from motiftui.algorithms.discover.ranking import is_duplicate
 from motiftui.algorithms.discover.settings import SHARED
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
-from motiftui.model.sites import Sites
+from motiftui.model.sites import Sites, locate_sites
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
 from motiftui.scanning.masks import mask_sites

@@ -7,11 +7,12 @@ import numpy as np
 
 from motiftui.algorithms.common.notes import note_groups
 from motiftui.algorithms.common.profile import trim_flanks, with_sites
+from motiftui.algorithms.common.repeats.profile import Repeat, trace_repeat
 from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.discover.controls.composition import describe_composition, log10_composition_evalue
 from motiftui.algorithms.discover.details import BACKGROUND, GIVEN_CONTROLS, OWN_CONTROLS, SearchDetails
 from motiftui.algorithms.discover.ranking import is_duplicate, is_significant
-from motiftui.algorithms.discover.repeats.profile import Repeat, find_commonest_repeat, trace_repeat
+from motiftui.algorithms.discover.repeats import describe_repeat, find_commonest_repeat
 from motiftui.algorithms.discover.rounds import Finding, Round
 from motiftui.algorithms.discover.sets import cut_long, prepare_sets
 from motiftui.algorithms.discover.settings import SHARED
@@ -20,7 +21,6 @@ from motiftui.datasets.controls import sample_sequences
 from motiftui.datasets.groups.adapters import mask_adapters
 from motiftui.datasets.groups.find import with_groups
 from motiftui.model.alphabet import DNA
-from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
@@ -135,10 +135,8 @@ class _Search:
         self.context.report.log(f"{motif.consensus} has log10 E = {motif.log10_evalue:.1f}.")
         repeat = None
         if self.sequences.alphabet.nucleic and not _flag_shape(motif):
-            weights, rule = log_odds(motif.matrix, motif.background), motif.rule
-            repeat = trace_repeat(
-                self.sets.targets, self.sets.intact, weights, rule.threshold, rule.both_strands, self.context
-            )
+            sites = find_sites(motif, self.sets.targets, self.context)
+            repeat = trace_repeat(self.sets.intact, sites, motif.width, motif.log10_evalue)
         if repeat:
             self._set_aside(repeat)
             self.sets = replace(self.sets, targets=mask_sites(self.sets.targets, repeat.sites, SHARED.repeat_margin))
@@ -164,7 +162,7 @@ class _Search:
 
     def _set_aside(self, repeat: Repeat) -> None:
         self.sets = self.sets.mask(lambda sequences: repeat.mask(sequences, self.context))
-        self.repeat = self.repeat or repeat.describe(self.sequences, self.widths)
+        self.repeat = self.repeat or describe_repeat(repeat, self.sequences, self.widths)
 
     def _trim(self, motif: Motif, is_word: bool) -> Motif:
         """With its sites in the sequences that were searched. A word keeps all its letters."""

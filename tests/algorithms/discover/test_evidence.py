@@ -6,10 +6,10 @@ import math
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.repeats.kernels import BAND, GAP_COST, score_extensions
 from motiftui.algorithms.discover.bayesian.null_kernels import Chain, sum_log_probabilities
 from motiftui.algorithms.discover.controls.composition import log10_composition_evalue
 from motiftui.algorithms.discover.controls.evidence import ControlTest, _list_coarse_columns, round_matrix
-from motiftui.algorithms.discover.repeats.kernels import BAND, GAP_COST, score_extensions
 from motiftui.algorithms.discover.shared_words import find_shared_words
 from motiftui.model.alphabet import DNA
 from motiftui.model.sequences import SequenceSet
@@ -44,9 +44,8 @@ def test_shared_words_agree_with_counting_them():
 
 def test_flanks_align_as_in_a_whole_table():
     flanks = np.random.default_rng(1).integers(2, size=(30, BAND), dtype=np.uint8)
-    partners, scores = np.roll(np.arange(30), 1)[:, None].copy(), np.zeros((30, 1), np.int32)
-    score_extensions(flanks, partners, np.empty(BAND + 1, np.int32), scores)
-    assert scores[:, 0].tolist() == [naive.score_extension(flanks[i], flanks[i - 1], GAP_COST) for i in range(30)]
+    scores = score_extensions(flanks.T.copy(), np.roll(flanks, 1, axis=0).T.copy())
+    assert scores.tolist() == [naive.score_extension(flanks[i], flanks[i - 1], GAP_COST) for i in range(30)]
 
 
 def test_the_priors_of_all_coarse_matrices_of_a_width_sum_to_at_most_one():

@@ -17,7 +17,7 @@ from motiftui.model.matrices import (
     reverse_complement,
 )
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import Sites, make_sites
+from motiftui.model.sites import Sites, locate_sites
 from motiftui.runtime.context import Context
 from motiftui.stats.priors import Prior
 
@@ -124,9 +124,7 @@ def expected_counts(sequences: SequenceSet, places: NDArray[np.int64], posterior
 
 
 def place_sites(sequences: SequenceSet, places: NDArray[np.int64], width: int) -> Sites:
-    sequence_indices = place_sequences(sequences, places)
-    starts = (places >> 1) - sequences.offsets[sequence_indices]
-    return make_sites(sequence_indices, starts, starts + width, 1 - 2 * (places & 1))
+    return locate_sites(sequences, places >> 1, width, 1 - 2 * (places & 1))
 
 
 def place_sequences(sequences: SequenceSet, places: NDArray[np.int64]) -> NDArray[np.int64]:

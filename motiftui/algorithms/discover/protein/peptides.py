@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
-from motiftui.algorithms.discover.pieces import locate_sites
 from motiftui.algorithms.discover.protein.anchored import describe_component
 from motiftui.algorithms.discover.protein.components import AlignedSearch
 from motiftui.algorithms.discover.protein.layout import Layout
@@ -19,6 +18,7 @@ from motiftui.datasets.groups.sampling import representative_indices
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies
 from motiftui.model.sequences import SequenceSet
+from motiftui.model.sites import locate_sites
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.significance import LOG10_SIGNIFICANT

@@ -1,9 +1,9 @@
-"""Telling the copies of a repeat from binding sites: copies go on aligning far beyond any motif's width."""
+"""Copies that go on aligning in pairs, far beyond any motif's width."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.repeats.kernels import NEUTRAL, score_extensions
+from motiftui.algorithms.common.repeats.kernels import NEUTRAL, score_extensions
 
 _FLANK = 70  # Chosen: letters aligned on each side of a site
 _PARTNERS = 16  # Budget: other sites that each is aligned with
@@ -18,10 +18,11 @@ def find_copies(rows: NDArray[np.uint8], margin: int) -> NDArray[np.bool_]:
     if count < 2:
         return np.zeros(count, bool)
     partners = (np.arange(count)[:, None] + np.arange(1, min(_PARTNERS, count - 1) + 1)) % count
-    totals, scores = np.zeros((2, *partners.shape), np.int32)
+    totals = np.zeros(partners.shape, np.int16)
     for flanks in (rows[:, margin - 1 :: -1], rows[:, -margin:]):
-        score_extensions(_mute_simple_repeats(flanks[:, :_FLANK]), partners, np.empty(_FLANK + 1, np.int32), scores)
-        totals += scores
+        columns = _mute_simple_repeats(flanks[:, :_FLANK]).T
+        firsts, seconds = np.repeat(columns, partners.shape[1], axis=1), columns.take(partners.ravel(), axis=1)
+        totals += score_extensions(firsts, seconds).reshape(partners.shape)
     is_copy = (totals >= _MIN_SCORE).any(axis=1)
     is_copy[partners[totals >= _MIN_SCORE]] = True
     return is_copy
@@ -29,7 +30,8 @@ def find_copies(rows: NDArray[np.uint8], margin: int) -> NDArray[np.bool_]:
 
 def find_distinct_loci(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """Which rows do not merely overlap an earlier one, as the windows around nearby crosslinks do."""
-    one_hot, known = np.eye(5, 4, dtype=np.float32)[rows].reshape(len(rows), -1), (rows < 4).astype(np.float32)
+    one_hot = np.eye(5, 4, dtype=np.float32)[rows].reshape(len(rows), 4 * rows.shape[1])
+    known = (rows < 4).astype(np.float32)
     overlaps = known @ known.T
     is_same = one_hot @ one_hot.T >= _OVERLAP_IDENTITY * overlaps
     is_same &= overlaps >= _MIN_OVERLAP * known.sum(axis=1)[:, None]
