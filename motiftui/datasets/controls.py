@@ -153,4 +153,4 @@ def _kolmogorov_distance(first: NDArray[np.int32], second: NDArray[np.int32]) ->
 
 def _as_controls(sequences: SequenceSet) -> SequenceSet:
     names = [f"control_{number}" for number in range(1, len(sequences) + 1)]
-    return replace(sequences, names=names, groups=np.arange(len(sequences), dtype=np.int32))
+    return replace(sequences, names=names, groups=np.arange(len(sequences), dtype=np.int32), shared_masked=True)

@@ -37,6 +37,7 @@ class SequenceSet:
     kind: SetKind = "sequences"
     # Negatives that came with the set, such as matched windows of its genome, for where no control is given.
     default_control: "SequenceSet | None" = None
+    shared_masked: bool = False  # whether the long stretches that several sequences share have been masked
 
     @classmethod
     def from_letters(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from motiftui.algorithms.common.notes import Verdict
 from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.search import search
 from motiftui.formats.storage.motifs import PackedMotif
@@ -42,6 +43,25 @@ def test_copies_add_no_evidence_but_get_their_sites(algorithm):
     once, thrice = (search(algorithm, SequenceSet.from_strings(rows * n), **values).motifs[0] for n in (1, 3))
     assert thrice.log10_evalue == pytest.approx(once.log10_evalue, abs=0.01)
     assert len(thrice.sites) == 3 * len(once.sites)
+
+
+def test_a_transposon_with_indels_is_masked_for_a_classic_method():
+    rng = np.random.default_rng(1)
+    ancestor, texts = nulls.random_dna(rng, 140), nulls.clean(rng, 50, 200)
+    for index in range(14):
+        copy = "".join(letter * rng.choice(3, p=[0.02, 0.96, 0.02]) for letter in nulls.mutate(rng, ancestor, 0.25))
+        texts[index] = nulls.overwrite(rng, texts[index], copy)
+    result = search("meme", SequenceSet.from_strings(texts), motifs=1)
+    assert not any(is_significant(motif.log10_evalue) for motif in result.motifs)
+    assert any("long repeat" in note for note in result.notes)
+
+
+def test_without_a_test_the_verdict_goes_and_other_notes_stay():
+    row = nulls.random_dna(np.random.default_rng(1), 60)
+    assert any(isinstance(note, Verdict) for note in search("meme", nulls.null_set(nulls.clean, 1, 5, 60)).notes)
+    notes = search("em", SequenceSet.from_strings([row] * 3), width=40, motifs=2).notes
+    assert not any(isinstance(note, Verdict) for note in notes)
+    assert "too little unmasked sequence" in notes[0]
 
 
 def test_a_cancelled_run_would_keep_sites_that_index_the_whole_set():

@@ -13,9 +13,10 @@ from motiftui.algorithms.discover.bayesian.starts import affords_all_starts
 from motiftui.algorithms.discover.bayesian.variational import Fit, Posterior, fit_step
 from motiftui.algorithms.discover.controls.evidence import ControlTest
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
-from motiftui.algorithms.discover.positions import Region, list_regions
+from motiftui.algorithms.discover.positions import ANYWHERE, Region, list_regions
 from motiftui.algorithms.discover.sets import SearchSets
 from motiftui.algorithms.discover.settings import SHARED
+from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
@@ -71,11 +72,24 @@ class Comparison:
         posterior = fit.posterior
         region = self.priors.regions[posterior.region]
         if self.sets.controls is None:
-            return self._background_test.weigh(fit) + self._log_prior()
+            return self.weigh_against_background(fit)
         test = self.control_test(region)
         if posterior.is_point_mass:
             return test.weigh_fixed([posterior.matrix], np.array([posterior.penalty])) + self._log_prior(region)
         return test.weigh(posterior.matrix, self.widths[-1]) + self._log_prior(region)
+
+    def weigh_against_background(self, fit: Fit) -> float:
+        return self._background_test.weigh(fit) + self._log_prior()
+
+    def confirm(self, motif: Motif, background_evidence: float) -> float:
+        """The evidence for a motif that was chosen against the background, which so has paid for the search.
+
+        Real controls need then only show that they lack it: the E-value is the greater of the background's, and of
+        the cross-validated p-value times the number of such motifs that the targets have room for.
+        """
+        room = max(len(self.sets.targets.codes) / (motif.width * len(motif.sites)), 1)
+        control_evidence = self.control_test(ANYWHERE).weigh_held_out(motif) - math.log(room)
+        return min(background_evidence, control_evidence) + math.log(SHARED.confirmed_share)
 
     def draw_seed(self) -> int:
         return int(self.rng.integers(2**32))
@@ -91,6 +105,11 @@ class Comparison:
     def tries_known(self) -> bool:
         return self.use_known and affords_all_starts(self.sets.targets)
 
+    @property
+    def may_confirm(self) -> bool:
+        """Whether the targets are so few that their test against real controls may be unable to pay for a search."""
+        return self.sets.controls is not None and affords_all_starts(self.sets.targets)
+
     @cached_property
     def priors(self) -> Priors:
         return Priors(self.sets.targets, self.both_strands, self.widths)
@@ -102,8 +121,10 @@ class Comparison:
         )
 
     def _log_prior(self, region: Region | None = None) -> float:
-        """Known motifs and new ones each have half of the prior."""
-        share = 1.0 if region is None else list_regions(self.sets.targets)[region]
+        """Known motifs and new ones each have half of the prior. A region is given for a test against controls."""
+        share = 1.0
+        if region is not None:
+            share = list_regions(self.sets.targets)[region] * (1 - SHARED.confirmed_share if self.may_confirm else 1)
         return math.log(share / 2 if self.tries_known else share)
 
     @cached_property

@@ -16,6 +16,7 @@ class SearchDetails(Details):
     searched_as: Annotated[Literal["proteins", "peptides"] | None, Key("searched as")] = None
     compared_with: Annotated[str | None, Key("compared with")] = None  # None in a run that did not finish
     known_motifs_tried: Annotated[str | None, Key("known motifs tried")] = None  # the library's name
+    confirmed: Annotated[bool, Key("confirmed against controls")] = False  # some motif, after the background's test
 
     def describe(self) -> str:
         how = self._describe_protein_search() if self.searched_as else self._describe_nucleotide_search()
@@ -30,6 +31,11 @@ class SearchDetails(Details):
             test = (
                 f"from a test against {self.compared_with}, stratified by length and composition and corrected for "
                 "all possible motifs"
+            )
+        if self.confirmed:
+            test += (
+                ", or, for a motif that was found against a Markov background, the greater of its E-values against "
+                "that and against the controls"
             )
         return f"refines matrices that start from {starts}. Related sequences counted once, and each E-value is {test}."
 

@@ -33,6 +33,7 @@ from motiftui.algorithms.discover.discriminative.strands import keeps_to_one_str
 from motiftui.algorithms.discover.positions import ANYWHERE, Region, list_regions
 from motiftui.algorithms.discover.ranking import is_duplicate
 from motiftui.algorithms.discover.settings import SHARED
+from motiftui.model.consensus import any_letter
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, locate_sites
@@ -50,6 +51,7 @@ class Finding(NamedTuple):
     separation: float = 0.0  # the quick search's objective: how much of the difference between the sets it explains
     core: Motif | None = None  # what to mask, where the motif has flanks that only show its context
     is_word: bool = False  # whether its evidence is that of its consensus, as a word with mismatches
+    is_confirmed: bool = False  # whether it was found against the background, and real controls only confirmed it
 
     @property
     def log10_evalue(self) -> float:
@@ -83,7 +85,8 @@ class Round(Comparison):
         if self.sets.controls is not None and others:  # what is left of their dull differences can lead the objective
             test = self.control_test(region)
             evidences = np.array([test.weigh(each.matrix, self.widths[-1]) for each in (candidate, *others)])
-            evidences[0] += SHARED.runner_up_margin * abs(evidences[0]) + SHARED.quick_margin
+            if np.isfinite(evidences[0]):
+                evidences[0] += SHARED.runner_up_margin * abs(evidences[0]) + SHARED.quick_margin
             candidate, others = [candidate, *others][evidences.argmax()], []
         # Once the motif is known, the sites outside the region may be worth their noise.
         if region != ANYWHERE and self.contrast(ANYWHERE).evaluate(candidate.matrix).objective > candidate.objective:
@@ -103,6 +106,25 @@ class Round(Comparison):
         fits = find_finalists(self.priors, starts, self.tries_known, self.draw_seed(), stage)
         if not fits:
             return quick
+        best = self._choose_finalist(fits, quick)
+        if not self.may_confirm or best.evidence >= SHARED.firm_evidence:
+            return best
+        other = self._confirm_likeliest(fits)
+        if other is None or (best.is_significant and best.evidence >= other.evidence):
+            return best
+        return other  # even if the controls share it: it hides whatever else there is until it is masked
+
+    def _confirm_likeliest(self, fits: list[Fit]) -> Finding | None:
+        """The fit with the most evidence against the background, if that is significant, with the controls' verdict."""
+        fit, bound = self._prefer_new(sorted(((fit, fit.evidence) for fit in fits), key=lambda pair: -pair[1]))
+        if bound < 0:
+            return None
+        finding = Finding(self._make_motif(fit), self.weigh_against_background(fit), is_confirmed=True)
+        if not finding.is_significant:
+            return None
+        return finding._replace(evidence=self.confirm(finding.motif, finding.evidence))
+
+    def _choose_finalist(self, fits: list[Fit], quick: Finding | None) -> Finding:
         weighed = sorted(((fit, self.weigh_fit(fit)) for fit in fits), key=lambda pair: -pair[1])
         margin = -SHARED.spacer_margin if quick and quick.motif.gap else SHARED.quick_margin
         if quick and quick.evidence > weighed[0][1] + margin:
@@ -186,8 +208,10 @@ class Round(Comparison):
             core, contrast = make_motif(contrast, candidate, precision), contrast.unweighted()
             candidate, precision = add_flanks(contrast, candidate), SHARED.context_precision
         motif = make_motif(contrast, candidate, precision)
-        motif = replace(motif, details={"sites gather": str(region)})
-        return Finding(motif, evidence, separation, core)
+        details = {"sites gather": str(region)}
+        if core:
+            details["core without flanks"] = core.consensus.strip(any_letter(core.alphabet))
+        return Finding(replace(motif, details=details), evidence, separation, core)
 
     def _prefer_new(self, weighed: list[tuple[Fit, float]]) -> tuple[Fit, float]:
         """The first, unless a known motif led to it and the same motif is firmly there without that help."""

@@ -1,6 +1,5 @@
 """The search of DNA, RNA and custom alphabets: find the best motif, mask its sites, and repeat."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -35,29 +34,7 @@ _SEARCH_COST = 40  # nats, roughly, of a motif that is tested against controls
 
 
 def find_motifs(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
-    search = _Search(with_groups(sequences), parameters, context)
-    result = search.run()
-    if "control" in context.sets and search.has_few_controls() and not any(map(is_significant, search.motifs)):
-        return _search_then_compare(search.sequences, parameters, context) or result
-    return result
-
-
-def _search_then_compare(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result | None:
-    """Where the controls are too few to pay for a search, the background pays, and they need only confirm the motif.
-
-    E = max(E against the background, the cross-validated p against the controls times the motifs tested).
-    """
-    quiet = Context(context.threads)
-    result = _Search(replace(sequences, default_control=None), parameters, quiet).run()
-    found = [replace(motif, score=None) for motif in result.motifs if is_significant(motif)]
-    confirmed = []
-    for motif in score_motifs(found, sequences, context.sets["control"], quiet, seed=parameters.seed):
-        if motif.score and motif.score.log10_pvalue is not None:  # which is never below the E-value
-            confirmed.append(replace(motif, log10_evalue=motif.score.log10_pvalue + math.log10(len(found))))
-    if not any(map(is_significant, confirmed)):
-        return None
-    note = "The controls are few, so motifs were found against a background model and then tested against them."
-    return Result(list(filter(is_significant, confirmed)), [*result.notes, note], result.details)
+    return _Search(with_groups(sequences), parameters, context).run()
 
 
 class _Search:
@@ -223,6 +200,7 @@ class _Search:
             sequences_searched=len(targets),
             compared_with=self._name_comparison(),
             known_motifs_tried="JASPAR CORE" if self.tried_known else None,
+            confirmed=any(each.is_confirmed and each.motif in listed for each in self.findings),
         )
         return Result(motifs, self.notes + self._list_notes(), details.to_json())
 
@@ -231,7 +209,7 @@ class _Search:
             return BACKGROUND
         return GIVEN_CONTROLS if "control" in self.context.sets else OWN_CONTROLS
 
-    def has_few_controls(self) -> bool:
+    def _has_few_controls(self) -> bool:
         """Whether a site in every target and in no control would hardly pay for the search."""
         assert self.unmasked.controls is not None
         targets, controls = len(self.unmasked.targets), len(self.unmasked.controls)
@@ -240,7 +218,7 @@ class _Search:
     def _list_notes(self) -> list[str]:
         assert self.sequences.groups is not None
         notes = note_groups(len(self.sequences), len(np.unique(self.sequences.groups)))
-        if "control" in self.context.sets and self.has_few_controls() and not any(map(is_significant, self.motifs)):
+        if "control" in self.context.sets and self._has_few_controls() and not any(map(is_significant, self.motifs)):
             notes.append("There are too few controls to find a significant motif. Give more, or omit --control.")
         if self.inserts is not self.sequences:
             notes.append("The constant ends of the sequences, such as a library's primers, were left out.")

@@ -38,6 +38,7 @@ class SharedSettings:
     runner_up_margin: float = 0.05  # Chosen: the share more evidence by which a runner-up displaces the best fit
     quick_margin: float = 3  # Chosen: the more evidence that the quick fit needs, to be kept over the thorough one
     spacer_margin: float = 20  # Chosen: a gapped motif's evidence is that of its plain form, so may be this much less
+    confirmed_share: float = 0.5  # Chosen: of the allowance for error, for motifs that real controls only confirm
 
     # The precision of the prior that holds the final weights, in nats, near those of the sites' own letters
     shuffle_precision: float = 4.0  # Chosen

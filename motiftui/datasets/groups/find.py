@@ -69,7 +69,9 @@ def mask_shared_stretches(sequences: SequenceSet) -> SequenceSet:
     a large one loses only nearly identical stretches, such as a linker or the overlaps of sliding windows.
     The adapters at the ends of reads are masked in all.
     """
-    sequences = mask_adapters(sequences)
+    if sequences.shared_masked:
+        return sequences
+    sequences = replace(mask_adapters(sequences), shared_masked=True)
     alone = np.arange(len(sequences))
     linked, shared = alone.copy(), np.zeros(len(sequences.codes), bool)
     _link_similar(sequences, _homology(sequences)._replace(min_coverage=0.0), linked, shared)

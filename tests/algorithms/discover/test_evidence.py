@@ -55,11 +55,12 @@ def test_the_priors_of_all_coarse_matrices_of_a_width_sum_to_at_most_one():
 
 
 def test_a_fixed_matrix_is_calibrated_against_controls_of_other_composition():
-    rng = np.random.default_rng(1)
-    test = ControlTest(random_set(rng, 1500, 60, 0.55), random_set(rng, 1500, 60, 0.45), True, Context())
-    words = rng.choice(4, (60, 6), p=[0.1, 0.4, 0.4, 0.1])
-    evidences = np.array([test.weigh_fixed([0.05 + 0.8 * np.eye(4)[word]], np.zeros(1)) for word in words])
-    assert np.mean(evidences > -math.log(0.05)) <= 0.05
+    rng, evidences = np.random.default_rng(1), []
+    for _ in range(10):
+        test = ControlTest(random_set(rng, 1500, 60, 0.55), random_set(rng, 1500, 60, 0.45), True, Context())
+        words = rng.choice(4, (60, 6), p=[0.1, 0.4, 0.4, 0.1])
+        evidences += [test.weigh_fixed([0.05 + 0.8 * np.eye(4)[word]], np.zeros(1)) for word in words]
+    assert np.mean(np.array(evidences) > -math.log(0.05)) <= 0.05
 
 
 def test_composition_is_calibrated_and_has_power():

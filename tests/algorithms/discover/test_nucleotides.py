@@ -119,7 +119,7 @@ def test_a_difference_of_composition_is_a_finding_and_hides_no_motif(rng):
     result = discover(plant(rng, targets, WORD, 90), controls)
     motif, composition = significant(result)
     assert (holds(motif, WORD), motif.score.flag) == (True, None)
-    assert composition.score.flag == "composition bias"
+    assert (composition.consensus, composition.score.flag) == ("GC-rich", "composition bias")
     assert composition.score.auroc == pytest.approx(0.87, abs=0.04)  # the normal approximation's
     assert "the given controls" in Parameters.describe_search(result.details, {})
 
@@ -154,3 +154,12 @@ def test_a_few_controls_do_not_hide_a_motif_unless_they_share_it():
     assert motif.log10_evalue < -3 and len(motif.sites) == 18
     shared = search("discover", targets, Context(sets={"control": alike}), motifs=1).motifs
     assert not any(is_significant(each.log10_evalue) for each in shared)
+
+
+def test_controls_that_cannot_pay_for_the_search_confirm_what_the_background_shows(rng):
+    word = "TGTGATCTAGTCACA"
+    texts = nulls.clean(rng, 60, 100)
+    texts[:24] = [nulls.overwrite(rng, text, nulls.mutate(rng, word, 0.12)) for text in texts[:24]]
+    result = discover(texts, nulls.clean(rng, 60, 100), motifs=1)
+    assert [holds(motif, word[2:-2]) for motif in significant(result)] == [True]
+    assert "the greater of its E-values" in Parameters.describe_search(result.details, {})

@@ -23,7 +23,7 @@ def find_copies(rows: NDArray[np.uint8], margin: int) -> NDArray[np.bool_]:
         columns = _mute_simple_repeats(flanks[:, :_FLANK]).T
         firsts, seconds = np.repeat(columns, partners.shape[1], axis=1), columns.take(partners.ravel(), axis=1)
         totals += score_extensions(firsts, seconds).reshape(partners.shape)
-    is_copy = (totals >= _MIN_SCORE).any(axis=1)
+    is_copy = totals.max(axis=1) >= _MIN_SCORE
     is_copy[partners[totals >= _MIN_SCORE]] = True
     return is_copy
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.common.scoring.score import summarise_test
-from motiftui.model.consensus import spell_consensus
+from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import ProbabilityMatrix, log_odds
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
@@ -20,6 +20,8 @@ Floats = NDArray[np.float64]
 
 _LOG10_PRIOR = -1  # Chosen: it is one test beside the motifs', and takes a tenth of the allowance for error
 _MIN_DIFFERENCE = 0.005  # Chosen: in a letter's frequency; less is of no interest, however certain
+_NAMED_SHARE = 1 / 3  # Chosen: of the greatest excess, for a letter to be named
+_NUCLEOTIDE_ORDER = [2, 1, 0, 3]  # so that they read GC, AT, GA and CT, as is usual
 
 
 def log10_composition_evalue(targets: SequenceSet, controls: SequenceSet) -> float:
@@ -61,7 +63,7 @@ def describe_composition(
     )
     rule = Rule("matrix", threshold, "best", both_strands)
     motif = Motif(
-        spell_consensus(matrix, alphabet),
+        _name_excess(own - theirs, alphabet),
         alphabet,
         matrix,
         uniform,
@@ -75,6 +77,12 @@ def describe_composition(
         f"AUROC of {auroc:.2f}. Every motif's E-value allows for that."
     )
     return motif, note
+
+
+def _name_excess(excess: Floats, alphabet: Alphabet) -> str:
+    """Such as GC-rich. No column of the matrix is conserved, so its consensus would be all N."""
+    order = _NUCLEOTIDE_ORDER if alphabet.nucleic else np.argsort(-excess).tolist()
+    return "".join(alphabet.letters[code] for code in order if excess[code] >= _NAMED_SHARE * excess.max()) + "-rich"
 
 
 def _measure_shares(sequences: SequenceSet) -> Floats:

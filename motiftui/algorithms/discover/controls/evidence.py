@@ -13,12 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.common.columns import find_best_segment
+from motiftui.algorithms.common.scoring.cross_validation import refit_matrices
 from motiftui.algorithms.common.seeds import Weights
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, log_odds
+from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.runtime.context import Context
 from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.stats.composition import measure_covariates, stratify
+from motiftui.stats.strata import Strata, round_scores
 
 Floats = NDArray[np.float64]
 
@@ -27,8 +30,7 @@ _KINDS = ((0, 0.0, 0.7), (1, 0.92, 2.0), (1, 0.5, 0.4), (2, 0.92, 0.5), (2, 0.5,
 _PENALTIES = (0.0, 0.02, 0.05, 0.1, 0.15, 0.25)  # Budget: nats of fit for a nat of description; one rounding each
 _CORE_WIDTHS = (8, 10)  # Chosen: with few sites, a part of a motif shows as much and costs less
 _MAX_CORE_GAIN = 20  # Chosen: nats
-_THRESHOLD_RATIO = 1.4  # each threshold tried admits this many times the sequences of the one before
-_TILTS = np.geomspace(0.02, 12, 24)
+_FOLDS = 8  # Budget
 
 
 class ControlTest:
@@ -36,9 +38,11 @@ class ControlTest:
 
     def __init__(self, targets: SequenceSet, controls: SequenceSet, both_strands: bool, context: Context) -> None:
         self._pooled, self._both_strands, self._context = join_sets([targets, controls]), both_strands, context
+        self._targets = targets
         self._is_target = np.arange(len(self._pooled)) < len(targets)
         self._strata = stratify(measure_covariates(self._pooled), self._is_target, dinucleotides=False)
         self._shares = np.bincount(self._strata, self._is_target) / np.bincount(self._strata)  # of targets
+        self._test = Strata(np.arange(len(self._pooled)), self._is_target, self._strata)
 
     def balance(self) -> tuple[Weights, Weights]:
         """Weights of the targets and of the controls that make the two alike (overlap weights; Li et al. 2018)."""
@@ -66,35 +70,26 @@ class ControlTest:
         """The best of matrices that were fixed beforehand, each with minus the log of its prior probability."""
         if not matrices:
             return -np.inf
+        return float((self._test_scores(self._scan(matrices)) - costs).max())
+
+    def weigh_held_out(self, motif: Motif) -> float:
+        """Of a motif with sites in the targets, by cross-validation. Something else must pay for the search."""
+        folds = np.arange(len(self._pooled)) % _FOLDS
+        has_site = np.isin(np.arange(len(self._targets)), motif.sites["sequence"])[None]
+        own_folds = folds[self._is_target]
+        matrices = refit_matrices([motif], has_site, self._targets, own_folds, self._both_strands, self._context)
+        scores = self._scan(list(matrices[:, 0]))
+        return float(self._test_scores(scores[folds % len(scores), np.arange(len(folds))][None])[0])
+
+    def _scan(self, matrices: list[ProbabilityMatrix]) -> NDArray[np.float32]:
+        """Each sequence's best score; shape (matrices, sequences)."""
         uniform = np.full(self._pooled.alphabet.size, 1 / self._pooled.alphabet.size)
         weights = [log_odds(matrix, uniform) for matrix in matrices]
-        scores = best_sites(weights, self._pooled, self._both_strands, self._context).scores
-        return float(max(self._test_scores(row) - cost for row, cost in zip(scores, costs, strict=True)))
+        return best_sites(weights, self._pooled, self._both_strands, self._context).scores
 
-    def _test_scores(self, scores: NDArray[np.float32]) -> float:
-        """-log p at the best of thresholds that were set without regard to the labels, times their number.
-
-        In a stratum, a sequence is a target (y = 1) with probability q. With h = 1 for a hit, and c the stratum's share
-        of hits, Chernoff's bound on S = sum of (y - q)(h - c) is -log p = max over t of t S - log E[exp(t S)].
-        It holds for sampling without replacement too (Hoeffding 1963).
-        """
-        steps = np.arange(math.log(len(scores)) / math.log(_THRESHOLD_RATIO))
-        thresholds = np.unique(np.sort(scores)[-(_THRESHOLD_RATIO**steps).astype(int)])
-        cells = np.searchsorted(thresholds, scores, side="right") * len(self._shares) + self._strata
-        shape = len(thresholds) + 1, len(self._shares)
-        hits, target_hits = (
-            np.bincount(each, minlength=math.prod(shape)).reshape(shape)[::-1].cumsum(axis=0)
-            for each in (cells, cells[self._is_target])
-        )
-        sizes, hits, q = hits[-1], hits[:-1], self._shares
-        excess = (target_hits[:-1] - q * hits).sum(axis=1)
-        tilts, centres = _TILTS[:, None, None], hits / sizes
-
-        def log_moment(exponents: Floats) -> Floats:
-            return np.log1p(q * np.expm1(exponents)) - q * exponents
-
-        moments = hits * log_moment(tilts * (1 - centres)) + (sizes - hits) * log_moment(-tilts * centres)
-        return float(max((_TILTS[:, None] * excess - moments.sum(axis=2)).max(), 0) - math.log(len(thresholds)))
+    def _test_scores(self, scores: NDArray[np.float32]) -> Floats:
+        """-log p of each row."""
+        return -math.log(10) * self._test.optimize_thresholds(round_scores(scores)).log10_pvalue
 
 
 def round_matrix(matrix: ProbabilityMatrix, penalty: float) -> tuple[ProbabilityMatrix, float] | None:
