@@ -21,6 +21,19 @@ def known_runs(sequences: SequenceSet) -> tuple[NDArray[np.int64], NDArray[np.in
     return cuts[:-1][is_known], cuts[1:][is_known]
 
 
+class WindowCounter:
+    """Counts each sequence's `valid_windows`, quickly, at any width."""
+
+    def __init__(self, sequences: SequenceSet) -> None:
+        starts, ends = known_runs(sequences)
+        self._lengths, self._owners = (ends - starts)[ends > starts], sequences.find_owners(starts[ends > starts])
+        self._count = len(sequences)
+
+    def count(self, width: int) -> NDArray[np.float64]:
+        """Shape (sequences,)."""
+        return np.bincount(self._owners, np.maximum(self._lengths - width + 1, 0), self._count).astype(np.float64)
+
+
 def valid_windows(sequences: SequenceSet, width: int) -> NDArray[np.bool_]:
     """For each letter of `codes`, whether a window that starts there lies within one of the `known_runs`."""
     starts, ends = known_runs(sequences)

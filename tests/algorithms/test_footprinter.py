@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pytest
 
-from motiftui.algorithms.common.strand_text import site_letters
 from motiftui.algorithms.footprinter import run
 from motiftui.algorithms.search import search
 from motiftui.formats.trees import read_tree
 from motiftui.model.errors import InputError, ParameterError
+from motiftui.model.results.report import site_texts
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.views.methods import footprinter as view
@@ -26,7 +26,7 @@ def footprint(sequences, newick, threads=1, **values):
 
 
 def words_of(motif, sequences):
-    words = {site[0]: site_letters(sequences, *site[:4]) for site in motif.sites.tolist()}
+    words = dict(zip(motif.sites["sequence"].tolist(), site_texts(sequences, motif.sites), strict=True))
     return tuple(map(words.get, range(len(sequences))))
 
 

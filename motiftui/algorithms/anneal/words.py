@@ -15,6 +15,7 @@ from motiftui.algorithms.anneal.spec import WORD_MIN_SEQUENCES, WORD_POSITIONS
 from motiftui.algorithms.common.alignment.alignments import Alignment, PaddedSequences
 from motiftui.algorithms.common.alignment.chain_kernels import Floats, Integers
 from motiftui.algorithms.common.alignment.search import Candidate, SearchTask, Word
+from motiftui.algorithms.common.words.neighbours import extend_words, shift_words, substitute_letters
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.model.sequences import SequenceSet
@@ -112,14 +113,11 @@ def _scorer(sequences: SequenceSet, both_strands: bool, width: int) -> WordScore
 
 def _neighbours(word: Words, size: int) -> list[Words]:
     """Of the same width, shorter and longer."""
-    letters = np.arange(size, dtype=np.uint8)[:, None]
-    copies = np.tile(word, (size, 1))
-    before, after = np.hstack([letters, copies]), np.hstack([copies, letters])
-    changed = [np.where(np.arange(len(word)) == column, letters, word) for column in range(len(word))]
+    words = word[None]
     return [
-        np.vstack([*changed, before[:, :-1], after[:, 1:]]),
+        np.hstack([substitute_letters(words, size), shift_words(words, size)])[0],
         np.stack([word[1:], word[:-1]]),
-        np.vstack([before, after]),
+        np.hstack([extend_words(words, size, 1, 0), extend_words(words, size, 0, 1)])[0],
     ]
 
 

@@ -5,9 +5,32 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.model.sequences import SequenceSet, complement, offsets_of
+from motiftui.kernels.jit import kernel
+from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import SITE, Sites
 from motiftui.scanning.masks import site_positions
+
+Codes = NDArray[np.uint8]
+
+
+def lay_out_strands(sequences: SequenceSet, both_strands: bool, starts: NDArray[np.int64], length: int) -> Codes:
+    """Unknown letters, with each sequence at its start. Any reverse complement follows, after one unknown."""
+    unknown = sequences.alphabet.unknown
+    text = np.full(length, unknown, np.uint8)
+    _copy_strands(sequences.codes, sequences.offsets, unknown, both_strands, starts, text)
+    return text
+
+
+@kernel
+def _copy_strands(
+    codes: Codes, offsets: NDArray[np.int64], unknown: int, both_strands: bool, starts: NDArray[np.int64], text: Codes
+) -> None:
+    for sequence in range(len(starts)):
+        letters, row = codes[offsets[sequence] : offsets[sequence + 1]], text[starts[sequence] :]
+        for position in range(len(letters)):
+            row[position] = letter = letters[position]
+            if both_strands and letter != unknown:
+                row[2 * len(letters) - position] = unknown - 1 - letter
 
 
 class StrandText:
@@ -21,12 +44,7 @@ class StrandText:
         self.bounds = offsets_of(spans) + 1  # sequence i has the positions from bounds[i] to bounds[i + 1]
         spans[:1] += 1  # the leading separator goes with the first sequence
         self.sequence_of = np.repeat(np.arange(len(sequences), dtype=np.int32), spans)  # for each position
-        self.codes = np.full(self.bounds[-1], sequences.alphabet.unknown, np.uint8)
-        letters = np.arange(len(sequences.codes))
-        self.codes[letters + np.repeat(self.bounds[:-1] - sequences.offsets[:-1], sequences.lengths)] = sequences.codes
-        if both_strands:
-            mirrored = np.repeat(self.bounds[1:] - 2 + sequences.offsets[:-1], sequences.lengths) - letters
-            self.codes[mirrored] = complement(sequences.codes, sequences.alphabet.size)
+        self.codes = lay_out_strands(sequences, both_strands, self.bounds[:-1], int(self.bounds[-1]))
 
     @cached_property
     def segments(self) -> NDArray[np.int32]:
@@ -44,12 +62,6 @@ class StrandText:
         sites["strand"] = np.where(reverse, -1, 1)
         sites["log10_pvalue"] = np.nan
         return sites
-
-
-def site_letters(sequences: SequenceSet, sequence: int, start: int, end: int, strand: int) -> str:
-    """A site's letters, read on its own strand."""
-    letters = sequences.text(sequence, start, end)
-    return letters if strand > 0 else sequences.alphabet.reverse_complement(letters)
 
 
 class Coverage:

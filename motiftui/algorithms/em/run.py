@@ -11,7 +11,7 @@ from motiftui.algorithms.common.em.background import fit_background
 from motiftui.algorithms.common.em.details import SearchDetails
 from motiftui.algorithms.common.em.mixture import make_palindromic, place_sites
 from motiftui.algorithms.common.em.ratios import WindowRatios
-from motiftui.algorithms.common.em.sample import sample_windows
+from motiftui.algorithms.common.em.sample import map_starts, sample_windows
 from motiftui.algorithms.common.em.zoops import prefers_zoops, refit_zoops
 from motiftui.algorithms.common.notes import note_all_masked
 from motiftui.algorithms.em.model import Estimates, OopsModel
@@ -97,8 +97,6 @@ def _search(
     report: Callable[[float, str, Estimates | None], None],
 ) -> Estimates:
     sample = OopsModel(sample_windows(model.windows, "oops", parameters.span, rng), parameters)
-    # On a small set the interpreter does most of the work, and threads would only contend for it.
-    map_starts = context.map if len(sample.windows.sequences.codes) > 20_000 else map
 
     def refine(starts: list[Estimates], iterations: int, begin: float, end: float, stage: str) -> list[Estimates]:
         """The fit from each start, the likeliest first."""
@@ -108,7 +106,7 @@ def _search(
             return last
 
         fits: list[Estimates] = []
-        for fit in map_starts(iterate, starts):
+        for fit in map_starts(iterate, starts, sample.windows, context):
             fits = sorted([*fits, fit], key=lambda each: -each.log_likelihood)
             report(begin + (end - begin) * len(fits) / len(starts), stage, None if stage == "shifting" else fits[0])
         return fits

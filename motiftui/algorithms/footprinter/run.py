@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from Bio.Align import PairwiseAligner
 
-from motiftui.algorithms.common.strand_text import Coverage, StrandText, site_letters
+from motiftui.algorithms.common.strand_text import Coverage, StrandText
 from motiftui.algorithms.common.trees.orthologs import build_ortholog_motif
 from motiftui.algorithms.footprinter.details import MotifDetails, SearchDetails
 from motiftui.algorithms.footprinter.edits import EditModel
@@ -19,6 +19,7 @@ from motiftui.algorithms.footprinter.tables import SubstringParsimony
 from motiftui.formats.trees import read_tree
 from motiftui.model.errors import ParameterError
 from motiftui.model.motif import Motif, Result
+from motiftui.model.results.report import site_texts
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
@@ -83,7 +84,7 @@ def _list_motifs(
     background = text.sequences.frequencies(text.both_strands)
     motifs = []
     for index in sorted(chosen[:wanted]):
-        rows = _align_sites([site_letters(text.sequences, *site[:4]) for site in sites[index].tolist()])
+        rows = _align_sites(site_texts(text.sequences, sites[index]))
         motif, alignment = build_ortholog_motif(rows, sites[index], text.sequences.alphabet, background)
         details = MotifDetails(
             parsimony_score=int(regions.scores[index]),

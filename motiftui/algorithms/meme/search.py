@@ -8,7 +8,7 @@ import numpy as np
 
 from motiftui.algorithms.common.em.alignment import Aligner, Alignment
 from motiftui.algorithms.common.em.mixture import Expectation, Mixture
-from motiftui.algorithms.common.em.sample import sample_windows
+from motiftui.algorithms.common.em.sample import map_starts, sample_windows
 from motiftui.algorithms.common.em.starts import MAX_SCREENED_WIDTH, Start, StartScreen, SubstringSampler
 from motiftui.algorithms.meme.spec import Parameters
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix
@@ -84,10 +84,8 @@ class MotifSearch:
             # In a sample a common motif may look no better than its two best sites, so it is held near its start.
             return next(aligner.alignments(likeliest, 16, int(expected) // 3 if self._sample_share < 1 else 0), None)
 
-        # On a small set the interpreter does most of the work, and threads would only contend for it.
-        map_starts = self._context.map if len(sample.windows.sequences.codes) > 20_000 else map
         found: list[Alignment] = []
-        for done, alignment in enumerate(map_starts(refine, starts), 1):
+        for done, alignment in enumerate(map_starts(refine, starts, sample.windows, self._context), 1):
             if alignment:
                 found = sorted([*found, alignment], key=lambda each: each.log_evalue)
                 best = self._estimate_matrix(found[0].counts), found[0].log_evalue

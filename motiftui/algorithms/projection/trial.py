@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.words.neighbours import shift_words, substitute_letters
 from motiftui.algorithms.common.words.significance import Floats, WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
 from motiftui.algorithms.projection.kernels import count_buckets, hash_windows, run_em, tabu_search
@@ -13,6 +14,7 @@ from motiftui.algorithms.projection.plan import MAX_BUCKETS, SAMPLE_SEQUENCES, S
 
 _LARGEST_TABLE = 4096  # of one piece's odds, so that the tables stay in the fastest cache
 _HASH_BITS = 24
+_MAX_SHIFT = 3
 _WINDOWS_PER_CALL = 10_000_000  # between two progress reports
 
 
@@ -86,16 +88,11 @@ class Trials:
 
     def polish(self, word: Words, evalue: float, *, substitutions: bool) -> tuple[Words, float]:
         """Improve a word by shifts, which EM seldom makes, and optionally by single changes of letter."""
-        width, letters = len(word), self._layout.letters
         while True:
-            padded = np.pad(np.tile(word, (letters, 1)), ((0, 0), (3, 3)))
-            padded[:, :3] = padded[:, -3:] = np.arange(letters)[:, None]
-            shifted = np.concatenate([padded[:, start : start + width] for start in (0, 1, 2, 4, 5, 6)])
+            (shifted,) = shift_words(word[None], self._layout.letters, _MAX_SHIFT)
             neighbours = [self._refiner.improve_words(shifted)]
             if substitutions:
-                changed = np.tile(word, (width, letters, 1))
-                changed[np.arange(width), :, np.arange(width)] = np.arange(letters)
-                neighbours += [shifted, changed.reshape(-1, width)]
+                neighbours += [shifted, substitute_letters(word[None], self._layout.letters)[0]]
             words, evalues = self._rank(np.concatenate(neighbours))
             self._report_progress()
             if evalues[0] >= evalue - 1e-9:

@@ -4,14 +4,12 @@ from motiftui.algorithms.common.suffix_tree.scoring import SupportScorer
 from motiftui.algorithms.common.suffix_tree.spelling import spell_words
 from motiftui.algorithms.common.words.near_copies import refuse_near_copies
 from motiftui.algorithms.common.words.options import MAX_SITES, listing_limit, listing_notes
-from motiftui.algorithms.common.words.ranking import BestWords
+from motiftui.algorithms.common.words.ranking import KEPT_ON_CANCEL, BestWords
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.algorithms.speller.spec import Parameters
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-
-_KEPT_ON_CANCEL = 20
 
 
 def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
@@ -32,7 +30,7 @@ def run(sequences: SequenceSet, parameters: Parameters, context: Context) -> Res
         context.report.progress(fraction, "spelling")
 
     def publish(best: BestWords) -> None:
-        found = build_motifs(best, _KEPT_ON_CANCEL)
+        found = build_motifs(best, KEPT_ON_CANCEL)
         context.report.found(found)
         context.report.progress(fraction, "spelling", score=-best.rank()[1][0], best=found[0].matrix)
 

@@ -2,9 +2,9 @@
 
 from rich.text import Text
 
-from motiftui.algorithms.common.strand_text import site_letters
 from motiftui.formats.motifs.patterns import Element, parse_pattern
 from motiftui.model.motif import Motif
+from motiftui.model.results.report import site_texts
 from motiftui.model.sequences import SequenceSet
 
 COLUMNS = 76
@@ -36,8 +36,8 @@ def render_matches(motif: Motif, sequences: SequenceSet) -> list[Text]:
     alphabet = sequences.alphabet
     elements = parse_pattern(motif.consensus, alphabet).elements
     lines = [Text(motif.consensus, "bold"), Text(), Text(f"{'Sequence':{NAME_WIDTH}} {'Start':>8}    Match", "dim")]
-    for sequence, start, end, strand, _ in motif.sites[:MOST_ROWS].tolist():
-        letters = site_letters(sequences, sequence, start, end, strand)
+    sites = motif.sites[:MOST_ROWS]
+    for (sequence, start, _, strand, _), letters in zip(sites.tolist(), site_texts(sequences, sites), strict=True):
         line = Text(f"{fit_name(sequences.names[sequence])} {start + 1:>8} {'+' if strand > 0 else '-'}  ")
         lengths = split_match(elements, letters.encode().translate(alphabet.encoding())) or []
         for element, length in zip(elements, lengths, strict=False):

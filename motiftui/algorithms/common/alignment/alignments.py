@@ -22,15 +22,17 @@ from motiftui.algorithms.common.alignment.chain_kernels import (
     score_columns,
 )
 from motiftui.algorithms.common.em.background import NullModel
+from motiftui.algorithms.common.strand_text import lay_out_strands
 from motiftui.kernels.simd.permute import BARRED, BLOCK, row_length
 from motiftui.model.matrices import CountMatrix, log_odds, to_probabilities
-from motiftui.model.sequences import SequenceSet, complement, offsets_of
+from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import Sites, make_sites
 from motiftui.scanning.masks import longest_windows, valid_windows
 from motiftui.stats.evalue import EValueCalculator, log_product_pvalue
 
 _CELLS_PER_CALL = 300_000_000  # about a twentieth of a second
 _SIZES_TRIED = 100
+_SPARE = 512  # unknown letters after the last sequence, which the widest window may read
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,19 +83,13 @@ class PaddedSequences:
         self.lengths = sequences.lengths[self.order]
         spans = 2 * self.lengths + 1 if both_strands else self.lengths
         sizes = (spans // BLOCK + 1) * BLOCK
-        unknown = bytes([self.letters])
-        given = sequences.codes.tobytes()
-        other = complement(sequences.codes, sequences.alphabet.size).tobytes() if both_strands else b""
-        rows = (
-            (given[start : start + length] + unknown + other[start : start + length][::-1]).ljust(size, unknown)
-            for start, length, size in np.stack([sequences.offsets[self.order], self.lengths, sizes], 1).tolist()
-        )
-        codes = np.frombuffer(bytearray().join([unknown * BLOCK, *rows, unknown * 512]), np.uint8)
+        starts = offsets_of(sizes) + BLOCK
+        codes = lay_out_strands(sequences, both_strands, starts[np.argsort(self.order)], int(starts[-1]) + _SPARE)
         composition = sequences.frequencies(both_strands) * (sum(sequences.shape.letter_counts) + self.letters)
         contexts = np.empty(0)
         if null and (gains := null.log_ratios(self._as_strands(codes, sizes))) is not None:
             contexts = np.append(0, gains.cumsum(dtype=float)) / math.log(2)
-        self.layout = Layout(codes, offsets_of(sizes) + BLOCK, spans, 2 if both_strands else 1, composition, contexts)
+        self.layout = Layout(codes, starts, spans, 2 if both_strands else 1, composition, contexts)
         self._significances: dict[int, EValueCalculator] = {}
 
     def __len__(self) -> int:

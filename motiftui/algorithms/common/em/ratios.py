@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.em.kernels import fill_table, window_ratios
 from motiftui.kernels.simd.products import STEP, TABLE_STRIDE, TABLE_WORDS
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.masks import longest_windows
+from motiftui.scanning.masks import WindowCounter, longest_windows
 
 Floats = NDArray[np.float64]
 Floats32 = NDArray[np.float32]
@@ -43,7 +43,7 @@ class WindowRatios:
         self.max_widths = longest_windows(sequences)
         # Functions of the width. Cached methods would form a cycle, and keep these large arrays alive.
         self.weights = lru_cache(maxsize=3)(partial(_weights, self.max_widths, markov_log_ratios, erasing_factors))
-        self.place_totals = cache(partial(_count_places, sequences, self.max_widths, self.strand_count))
+        self.place_totals = cache(partial(_count_places, WindowCounter(sequences), self.strand_count))
 
     @cached_property
     def words(self) -> NDArray[np.uint16]:
@@ -91,12 +91,9 @@ def _weights(
     return weights
 
 
-def _count_places(sequences: SequenceSet, max_widths: NDArray[np.int32], strands: int, width: int) -> Floats:
+def _count_places(windows: WindowCounter, strands: int, width: int) -> Floats:
     """How many places each sequence has for a site."""
-    filled = sequences.lengths > 0
-    place_totals = np.zeros(len(filled))
-    place_totals[filled] = np.add.reduceat(max_widths >= width, sequences.offsets[:-1][filled], dtype=np.int32)
-    return place_totals * strands
+    return windows.count(width) * strands
 
 
 def _reduce_windows(operation: np.ufunc, values: Floats32, width: int) -> Floats32:

@@ -1,12 +1,23 @@
 """The part of a large set on which starting points are compared."""
 
+from collections.abc import Callable, Iterable, Iterator
+
 import numpy as np
 
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.spec import SAMPLE_LETTERS, SAMPLE_SEQUENCES
 from motiftui.model.sequences import SequenceSet, offsets_of, ranges
+from motiftui.runtime.context import Context, Item, Outcome
 
 _FRAGMENT_LENGTH = 1000  # under anr a sample may hold parts of sequences
+_MIN_THREADED_LETTERS = 20_000
+
+
+def map_starts(
+    refine: Callable[[Item], Outcome], starts: Iterable[Item], sample: WindowRatios, context: Context
+) -> Iterator[Outcome]:
+    """On a small sample the interpreter does most of the work, and threads would only contend for it."""
+    return context.map(refine, starts) if len(sample.sequences.codes) > _MIN_THREADED_LETTERS else map(refine, starts)
 
 
 def sample_windows(windows: WindowRatios, model: str, width: int, rng: np.random.Generator) -> WindowRatios:

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.strand_text import lay_out_strands
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.kernels.simd.lanes import LANES
-from motiftui.model.sequences import SequenceSet, complement, offsets_of
+from motiftui.model.sequences import SequenceSet, offsets_of
 
 _LINE = 64  # bytes in a cache line
 
@@ -22,12 +23,7 @@ def join_strands(windows: WordWindows) -> WordWindows:
     kept = windows.sequences.subset(order[windows.counts[order] > 0])
     lengths = 2 * kept.lengths + 1 if windows.both_strands else kept.lengths
     offsets = offsets_of(-(-lengths // LANES) * LANES)
-    codes = np.full(offsets[-1], kept.alphabet.unknown, np.uint8)
-    letters = np.arange(len(kept.codes))
-    codes[letters + np.repeat(offsets[:-1] - kept.offsets[:-1], kept.lengths)] = kept.codes
-    if windows.both_strands:
-        last = offsets[:-1] + 2 * kept.lengths + kept.offsets[:-1]
-        codes[np.repeat(last, kept.lengths) - letters] = complement(kept.codes)
+    codes = lay_out_strands(kept, windows.both_strands, offsets[:-1], int(offsets[-1]))
     return WordWindows(SequenceSet(kept.alphabet, codes, offsets, kept.names), windows.width, False)
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.words.neighbours import shift_words, substitute_letters
 from motiftui.algorithms.common.words.ranking import BestWords, rank_words
 from motiftui.algorithms.common.words.significance import WordScorer
 from motiftui.algorithms.common.words.windows import Words, WordWindows, distinct_words
@@ -46,9 +47,9 @@ class Objective:
 
     def improve(self, words: Words) -> Words:
         """The distinct local optima that these words reach by steepest descent over substitutions and shifts."""
-        optima, both_strands = [words[:0]], self.windows.both_strands
+        optima, both_strands, size = [words[:0]], self.windows.both_strands, self.windows.sequences.alphabet.size
         while len(words):
-            options = self._list_neighbours(words)
+            options = np.hstack([substitute_letters(words, size), shift_words(words, size)])
             choices = self.costs(options.reshape(-1, words.shape[1])).reshape(len(words), -1).argmin(axis=1)
             optima.append(words[choices == 0])
             words = distinct_words(options[np.arange(len(words)), choices][choices > 0], both_strands)
@@ -63,12 +64,3 @@ class Objective:
         tables = (self.windows.nearest(batch)[:, self.usable] for batch in self._scorer.split_batches(words))
         parts = [np.stack([table.sum(axis=1, dtype=np.int64), table.max(axis=1)]) for table in tables]
         return np.concatenate([np.empty((2, 0), np.int64), *parts], axis=1)
-
-    def _list_neighbours(self, words: Words) -> Words:
-        """For each word: itself, each substitution, and each shift by one."""
-        width, size = words.shape[1], self.windows.sequences.alphabet.size
-        steps = np.kron(np.eye(width, dtype=np.uint8), np.arange(1, size, dtype=np.uint8)[:, None])
-        copies = np.repeat(words[:, None], size, axis=1)
-        letters = np.broadcast_to(np.arange(size, dtype=np.uint8)[:, None], (len(words), size, 1))
-        shifts = np.dstack([copies[:, :, 1:], letters]), np.dstack([letters, copies[:, :, :-1]])
-        return np.hstack([words[:, None], (words[:, None] + steps) % size, *shifts])

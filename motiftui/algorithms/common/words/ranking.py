@@ -11,7 +11,7 @@ from motiftui.algorithms.common.words.windows import Words
 from motiftui.runtime.context import Context
 
 _REPORT_SECONDS = 0.5  # between updates of the motifs to keep on cancel
-_KEPT_ON_CANCEL = 20
+KEPT_ON_CANCEL = 20
 
 
 class BestWords:
@@ -81,7 +81,7 @@ def rank_words(
             due = True
         if due and time.monotonic() >= last_report + _REPORT_SECONDS:
             words, costs = best.rank()
-            leaders = words[:_KEPT_ON_CANCEL]
+            leaders = words[:KEPT_ON_CANCEL]
             if shown is None or not np.array_equal(leaders, shown):
                 motifs = scorer.motifs(leaders)
                 context.report.found(motifs)

@@ -1,6 +1,7 @@
 """The windows of a set, laid out for the word methods. Words are rows of codes."""
 
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -27,6 +28,9 @@ _LETTERS_PER_PARAMETER = 50
 _MAX_PARAMETERS = 64
 _MAX_ORDER = 2
 _MAX_PERIOD = 3
+
+# A set's null model, by whether both strands are searched. It is the same at every width, and searches try many.
+_NULLS: WeakKeyDictionary[SequenceSet, dict[bool, tuple[Background, Tracts | None]]] = WeakKeyDictionary()
 
 
 def reverse_words(words: Words) -> Words:
@@ -84,6 +88,14 @@ def _markov_order(sequences: SequenceSet) -> int:
     return order
 
 
+def _fit_null(sequences: SequenceSet, both_strands: bool) -> tuple[Background, Tracts | None]:
+    fitted = _NULLS.setdefault(sequences, {})
+    if both_strands not in fitted:
+        background = estimate_background(sequences, _markov_order(sequences), both_strands)
+        fitted[both_strands] = background, fit_tracts(sequences, background)
+    return fitted[both_strands]
+
+
 class WordWindows:
     """Every window of one width (at most 127) that covers no unknown letter. Safe to share among threads."""
 
@@ -107,14 +119,13 @@ class WordWindows:
         independent = independent_sequences(self.sequences)[1]
         return None if independent is self.sequences else WordWindows(independent, self.width, self.both_strands)
 
-    @cached_property
+    @property
     def tracts(self) -> Tracts | None:
-        return fit_tracts(self.sequences, self.background)
+        return _fit_null(self.sequences, self.both_strands)[1]
 
-    @cached_property
+    @property
     def background(self) -> Background:
-        """Fitted to the set once, for all the scorers of these windows."""
-        return estimate_background(self.sequences, _markov_order(self.sequences), self.both_strands)
+        return _fit_null(self.sequences, self.both_strands)[0]
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:

@@ -1,6 +1,7 @@
 """The priors over a motif's width and columns, and over the number and positions of its sites."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +10,9 @@ from motiftui.algorithms.discover.bayesian.null_model import Floats, LocalNullMo
 from motiftui.algorithms.discover.bayesian.settings import SETTINGS, CountPrior
 from motiftui.algorithms.discover.positions import list_regions
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.masks import known_runs
+from motiftui.scanning.masks import WindowCounter
+
+_MAX_CACHED_SEQUENCES = 5000  # Budget: a placement takes 32 bytes a sequence, for each width and region
 
 
 class Priors:
@@ -31,17 +34,14 @@ class Priors:
         self.alphas, weights = _dirichlet_mixture(self.background)
         lgamma = np.vectorize(math.lgamma)
         self.log_constants = np.log(weights) + lgamma(self.alphas.sum(axis=1)) - lgamma(self.alphas).sum(axis=1)
-        run_starts, run_ends = known_runs(sequences)
-        self._run_lengths = run_ends - run_starts
-        self._run_owners = np.searchsorted(sequences.offsets[:-1], run_starts, side="right") - 1
-
-    def count_windows(self, width: int) -> Floats:
-        """The windows of known letters in each sequence. One that has none says nothing about a motif."""
-        in_runs = np.maximum(self._run_lengths - width + 1, 0)
-        return np.bincount(self._run_owners, in_runs, len(self.sequences)).astype(np.float64)
+        # A function of the width. A sequence that has no window says nothing about a motif.
+        self.count_windows = lru_cache(maxsize=8)(WindowCounter(sequences).count)
+        self._placements: dict[tuple[int, int], Placement] = {}
 
     def place_sites(self, width: int, region: int) -> Placement:
         """A window is in the region if its centre is."""
+        if (width, region) in self._placements:
+            return self._placements[width, region]
         starts, lengths = self.regions[region].bounds(self.sequences.lengths)
         starts = self.sequences.offsets[:-1] + starts - width // 2
         anywhere = 1 / np.maximum(self.count_windows(width), 1)
@@ -49,7 +49,10 @@ class Priors:
         outside = (1 - share) * anywhere
         inside = outside + share * np.maximum(1 / np.maximum(lengths, 1), anywhere)
         log_priors = np.log(np.column_stack([outside, inside]) / self.strands)
-        return Placement(np.column_stack([starts, starts + lengths]), log_priors)
+        placement = Placement(np.column_stack([starts, starts + lengths]), log_priors)
+        if len(self.sequences) <= _MAX_CACHED_SEQUENCES:
+            self._placements[width, region] = placement
+        return placement
 
 
 def _width_log_priors(widths: range) -> Floats:

@@ -102,13 +102,13 @@ def _find_long_word_starts(priors: Priors) -> list[Posterior]:
 
 def _find_mismatch_starts(priors: Priors, seed: int, context: Context) -> list[Posterior]:
     """The set's own words that most sequences contain with a few mismatches, as in the sample-driven method."""
-    regions, count = _crop_regions(priors), scale_to_set(SETTINGS.mismatch_seeds, priors.sequences)
-    share = SETTINGS.mismatch_letter_share
+    regions = _crop_regions(priors)
+    samples = {region: sample_sequences(each, SETTINGS.sample_letters, seed) for region, each in regions.items()}
+    count, share = scale_to_set(SETTINGS.mismatch_seeds, priors.sequences), SETTINGS.mismatch_letter_share
 
     def find_best_words(job: tuple[int, tuple[int, int]]) -> list[Posterior]:
         region, (width, mismatches) = job
-        sequences = sample_sequences(regions[region], SETTINGS.sample_letters, seed)
-        windows = WordWindows(sequences, width, priors.both_strands)
+        windows = WordWindows(samples[region], width, priors.both_strands)
         if len(windows.starts) == 0:
             return []
         max_words = SETTINGS.mismatch_comparisons // len(windows.codes)

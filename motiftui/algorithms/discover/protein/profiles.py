@@ -20,7 +20,7 @@ from motiftui.model.alphabet import PROTEIN
 from motiftui.model.matrices import WeightMatrix
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.masks import known_runs
+from motiftui.scanning.masks import WindowCounter
 from motiftui.scanning.windows import drop_overlaps, find_windows
 
 _STEPS = 8
@@ -47,9 +47,7 @@ class ProfileSearch:
         assert sequences.groups is not None
         self._sequences, self._groups = sequences, sequences.groups
         self._prior, self._widths, self._context = prior, widths, context
-        starts, ends = known_runs(sequences)
-        self._run_lengths = (ends - starts)[ends > starts]
-        self._run_groups = self._groups_at(starts[ends > starts])
+        self._windows = WindowCounter(sequences)
 
     def grow(self, places: NDArray[np.int64], width: int) -> Profile | None:
         """By turns the best columns for the sites, and the best sites for the columns. None if too few are left."""
@@ -148,7 +146,7 @@ class ProfileSearch:
 
     def _count_places(self, width: int) -> Floats:
         """The windows of known letters in each group."""
-        return np.bincount(self._run_groups, np.maximum(self._run_lengths - width + 1, 0)).astype(np.float64)
+        return np.bincount(self._groups, self._windows.count(width)).astype(np.float64)
 
     def _cut(self, places: NDArray[np.int64], offset: int, width: int) -> NDArray[np.uint8]:
         return cut_around(self._sequences, places, offset, width)
