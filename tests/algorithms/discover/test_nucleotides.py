@@ -163,3 +163,10 @@ def test_controls_that_cannot_pay_for_the_search_confirm_what_the_background_sho
     result = discover(texts, nulls.clean(rng, 60, 100), motifs=1)
     assert [holds(motif, word[2:-2]) for motif in significant(result)] == [True]
     assert "the greater of its E-values" in Parameters.describe_search(result.details, {})
+
+
+def test_sites_in_very_at_rich_dna_are_not_taken_for_copies_of_a_repeat(rng):
+    texts = plant(rng, [nulls.random_dna(rng, 200, 0.12) for _ in range(150)], WORD, 60)
+    (motif,) = discover(texts, motifs=1).motifs
+    assert holds(motif, WORD)
+    assert is_significant(motif.log10_evalue)

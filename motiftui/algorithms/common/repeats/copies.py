@@ -7,7 +7,7 @@ from motiftui.algorithms.common.repeats.kernels import NEUTRAL, score_extensions
 
 _FLANK = 70  # Chosen: letters aligned on each side of a site
 _PARTNERS = 16  # Budget: other sites that each is aligned with
-_MIN_SCORE = 14  # Chosen: of both flanks together; chance gives this to about one site in a hundred
+_MIN_SCORE = 14  # Chosen: of both flanks together, at even composition; chance seldom gives it
 _SIMPLE_RUN = 7  # Chosen: letters in a row that repeat those a short period before them
 _OVERLAP_IDENTITY, _MIN_OVERLAP = 0.88, 0.6  # Chosen: rows so alike, over so much of their length, show one locus
 
@@ -19,12 +19,13 @@ def find_copies(rows: NDArray[np.uint8], margin: int) -> NDArray[np.bool_]:
         return np.zeros(count, bool)
     partners = (np.arange(count)[:, None] + np.arange(1, min(_PARTNERS, count - 1) + 1)) % count
     totals = np.zeros(partners.shape, np.int16)
-    for flanks in (rows[:, margin - 1 :: -1], rows[:, -margin:]):
-        columns = _mute_simple_repeats(flanks[:, :_FLANK]).T
-        firsts, seconds = np.repeat(columns, partners.shape[1], axis=1), columns.take(partners.ravel(), axis=1)
+    sides = [_mute_simple_repeats(flanks[:, :_FLANK]) for flanks in (rows[:, margin - 1 :: -1], rows[:, -margin:])]
+    for flanks in sides:
+        firsts, seconds = np.repeat(flanks.T, partners.shape[1], axis=1), flanks.T.take(partners.ravel(), axis=1)
         totals += score_extensions(firsts, seconds).reshape(partners.shape)
-    is_copy = totals.max(axis=1) >= _MIN_SCORE
-    is_copy[partners[totals >= _MIN_SCORE]] = True
+    are_alike = totals >= _choose_min_scores(np.hstack(sides), partners)
+    is_copy = are_alike.sum(axis=1) > 0
+    is_copy[partners[are_alike]] = True
     return is_copy
 
 
@@ -36,6 +37,18 @@ def find_distinct_loci(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
     is_same = one_hot @ one_hot.T >= _OVERLAP_IDENTITY * overlaps
     is_same &= overlaps >= _MIN_OVERLAP * known.sum(axis=1)[:, None]
     return np.count_nonzero(np.tril(is_same, -1), axis=1) == 0
+
+
+def _choose_min_scores(flanks: NDArray[np.uint8], partners: NDArray[np.int64]) -> NDArray[np.float64]:
+    """For each pair. In AT-rich or GC-rich DNA, letters match more often by chance, so more is asked.
+
+    Where they match with probability p, chance scores have a tail of exp(-lambda S), with lambda = ln((1 - p) / p)
+    (Karlin and Altschul 1990).
+    """
+    counts = (flanks[:, :, None] == np.arange(4)).sum(axis=1) + 1
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    chances = (shares[:, None] * shares[partners]).sum(axis=2).clip(0.25, 0.49)
+    return np.floor(_MIN_SCORE * np.log(3) / np.log((1 - chances) / chances) + 1e-9)
 
 
 def _mute_simple_repeats(flanks: NDArray[np.uint8]) -> NDArray[np.uint8]:
