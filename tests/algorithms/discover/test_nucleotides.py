@@ -167,6 +167,7 @@ def test_controls_that_cannot_pay_for_the_search_confirm_what_the_background_sho
 
 def test_sites_in_very_at_rich_dna_are_not_taken_for_copies_of_a_repeat(rng):
     texts = plant(rng, [nulls.random_dna(rng, 200, 0.12) for _ in range(150)], WORD, 60)
-    (motif,) = discover(texts, motifs=1).motifs
-    assert holds(motif, WORD)
-    assert is_significant(motif.log10_evalue)
+    result = discover(texts, motifs=2)
+    assert holds(result.motifs[0], WORD)
+    assert is_significant(result.motifs[0].log10_evalue)
+    assert not any("repeat" in note for note in result.notes)

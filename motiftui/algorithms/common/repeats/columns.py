@@ -16,7 +16,8 @@ def agree_in_flanks(rows: NDArray[np.uint8], is_suspect: bool) -> bool:
     """Whether sites, with FLANK letters on each side, agree outside the best stretch that one site could fill."""
     width, counts = rows.shape[1] - 2 * FLANK, count_letters(rows, 4)
     known = counts.sum(axis=1)
-    chance = ((counts.sum(axis=0) / max(known.sum(), 1)) ** 2).sum()
+    beside = counts[:FLANK].sum(axis=0) + counts[-FLANK:].sum(axis=0)  # a site's own letters may be unlike its set's
+    chance = ((beside / max(beside.sum(), 1)) ** 2).sum()
     pairs = known * (known - 1) / 2
     excess = (counts * (counts - 1) / 2).sum(axis=1) - chance * pairs
 
