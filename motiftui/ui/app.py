@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from contextlib import ExitStack
 from typing import ClassVar
 
 from textual import events
@@ -85,6 +86,17 @@ class MotifApp(ProjectApp):
         """The styles never change once a screen is up, yet Textual would parse them twice more for each new one."""
         if not self._keyboard_task:
             super().refresh_css(animate)
+
+    def delay_update(self, delay: float = 0.05) -> None:
+        """Textual ends this pause with a timer that it skips if the process stalls. Drawing and keys would then stop."""
+        (pause := ExitStack()).enter_context(self.batch_update())
+
+        def resume() -> None:
+            pause.close()
+            if self.is_running:
+                self.screen.refresh()
+
+        asyncio.get_running_loop().call_later(delay, resume)
 
     def get_line_filters(self) -> list[LineFilter]:
         """Textual's own answer to NO_COLOR is to paint in greys."""

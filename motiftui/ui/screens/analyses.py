@@ -139,8 +139,9 @@ class ResultScreen(ResultActions, SheetScreen):
         if self._result is None:
             self._kept = self.project.results.get(self._kept.id)
             if self._kept.status == "done":
-                self._result = self.project.results.load(self._kept)
-                self.set_tabs(list_tabs(self._kept.kind, self._result, self.project))
+                result = self.project.results.load(self._kept)
+                self.set_tabs(list_tabs(self._kept.kind, result, self.project))
+                self._result = result
                 self.set_focus(None)
                 self.call_after_refresh(self.run_worker, self._read_ahead)
         super().load()

@@ -52,8 +52,9 @@ class MotifScreen(Page):
         self._fetch(key)
 
     def _fetch(self, key: Key) -> None:
-        run = self.project.runs.get(key[0])
-        self._run, self._info, self._stored = run, self.project.sets.get(run.set_id), self.project.motifs.one(key)
+        run, stored = self.project.runs.get(key[0]), self.project.motifs.one(key)
+        info, report = self.project.sets.get(run.set_id), self.project.runs.report(run)
+        self._run, self._info, self._stored, self._account = run, info, stored, Account.from_details(report.details)
         self._sites: SitesInSet | None = None
         self._reverse &= self._stored.motif.alphabet.has_complement
 
@@ -98,7 +99,7 @@ class MotifScreen(Page):
                 ),
                 *wrap_text(credit, canvas.width, QUIET),
             ]
-        if account := Account.from_details(self.project.runs.report(self._run).details):
+        if account := self._account:
             views["Accuracy"] = lambda canvas: render_account(account, canvas) + render_predictions(account, canvas)
         if method_tab := spec_of(self._run.algorithm).view:
             views[method_tab] = lambda canvas: method_lines(self.project, self._run, stored.rank)
