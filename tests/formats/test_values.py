@@ -7,8 +7,8 @@ import pytest
 from numpy.typing import NDArray
 
 from motiftui.formats.motifs.jaspar import jaspar_core
+from motiftui.formats.storage import values
 from motiftui.formats.storage.values import pack_values, unpack_values
-from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif
 from motiftui.model.sites import make_sites
 
@@ -65,10 +65,22 @@ def test_a_sequence_of_any_length_comes_back_whole_and_can_be_packed_again(count
     assert all(np.array_equal(a.matrix, b.matrix) for a, b in zip(back[-2:], given[-2:], strict=True))
 
 
-def test_an_item_of_a_long_sequence_is_read_once_and_only_when_it_is_asked_for():
+def test_an_item_of_a_long_sequence_is_read_once_and_only_when_it_is_asked_for(monkeypatch):
+    packed, read = pack_values(Library(jaspar_core()[:600])), []
+    monkeypatch.setattr(values, "unpack_values", lambda *given: read.append(given) or unpack_values(*given))
+    back = unpack_values(packed, Library).motifs
+    assert back[-1] is back[-1]
+    assert len(read) == 2  # with the first
+
+
+def test_a_long_sequence_with_a_damaged_item_or_of_another_type_is_refused_at_once():
+    @dataclass
+    class Other:
+        motifs: Sequence[Sample]
+
     given = jaspar_core()[:600]
-    last = b'"id":"%s"' % given[-1].id.encode()
-    back = unpack_values(pack_values(Library(given)).replace(last, b"?" * len(last)), Library).motifs
-    assert back[0] is back[0]
-    with pytest.raises(InputError, match="cannot be read"):
-        back[-1]
+    packed, last = pack_values(Library(given)), b'"id":"%s"' % given[-1].id.encode()
+    with pytest.raises(ValueError, match="damaged"):
+        unpack_values(packed.replace(last, last.lower()), Library)
+    with pytest.raises(ValueError, match="not laid out"):
+        unpack_values(packed, Other)

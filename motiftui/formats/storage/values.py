@@ -6,15 +6,16 @@ The items of a long `Sequence` are packed one by one and read on demand, so that
 import json
 import math
 import typing
+import zlib
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import accumulate
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motiftui.model.alphabet import Alphabet, parse_alphabet
-from motiftui.model.errors import InputError
 from motiftui.model.mapped import Mapped
 
 Value = TypeVar("Value")
@@ -112,7 +113,8 @@ def _pack_items(items: Sequence[Any], kind: Any) -> Any:
         return [_converter().unstructure(item, item_kind) for item in items]
     packed = [pack_values(item, item_kind) for item in items]
     offsets = np.array([0, *accumulate(map(len, packed))], "<i8")
-    return {"items": np.frombuffer(b"".join(packed), np.uint8), "offsets": offsets}
+    joined = np.frombuffer(b"".join(packed), np.uint8)
+    return {"items": joined, "offsets": offsets, "checksum": _checksum(joined, offsets)}
 
 
 def _unpack_items(stored: Any, kind: Any) -> Sequence[Any]:
@@ -120,15 +122,19 @@ def _unpack_items(stored: Any, kind: Any) -> Sequence[Any]:
     if isinstance(stored, list):
         return [_structure(item, item_kind) for item in stored]
     packed, offsets = stored["items"], stored["offsets"].tolist()
+    if stored["checksum"] != _checksum(packed, stored["offsets"]):
+        raise ValueError("it is damaged")
 
     @cache
     def unpack(index: int) -> Any:
-        try:
-            return unpack_values(packed[offsets[index] : offsets[index + 1]].tobytes(), item_kind)
-        except ValueError as error:
-            raise InputError(f"Part of this result cannot be read: {error}. Rerun it.") from error
+        return unpack_values(packed[offsets[index] : offsets[index + 1]].tobytes(), item_kind)
 
+    unpack(0)  # items of another type, like damage, are refused now, and not in the midst of drawing or writing
     return Mapped(unpack, range(len(offsets) - 1))
+
+
+def _checksum(packed: NDArray[np.uint8], offsets: NDArray[np.int64]) -> int:
+    return zlib.crc32(packed.data, zlib.crc32(offsets.data))
 
 
 def _is_array(kind: Any) -> bool:

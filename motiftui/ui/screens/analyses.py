@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, ClassVar
@@ -149,9 +148,8 @@ class ResultScreen(ResultActions, SheetScreen):
     async def _read_ahead(self) -> None:
         """A long result's rows are read on demand. Read the rest between keys, before a sort or a filter needs them."""
         unread = chain.from_iterable([each for each in vars(self._result).values() if isinstance(each, Mapped)])
-        with suppress(InputError):  # the row says so when it is shown
-            while list(islice(unread, _READ_BETWEEN_KEYS)):
-                await app_of(self).keyboard.wait_until_idle()
+        while list(islice(unread, _READ_BETWEEN_KEYS)):
+            await app_of(self).keyboard.wait_until_idle()
 
     def tick(self) -> None:
         if self._kept.active:
