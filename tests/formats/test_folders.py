@@ -1,5 +1,7 @@
 """A report's folder holds one report, and loses nothing of the user's."""
 
+import hashlib
+
 import pytest
 
 from motiftui.formats.writing.folders import MANIFEST, write_folder
@@ -34,3 +36,32 @@ def test_an_interrupted_report_is_cleared_away_too(tmp_path):
         write_folder(tmp_path, {"a.tsv": ["old"], "b.tsv": interrupt()})
     write_folder(tmp_path, {"c.tsv": ["new"]})
     assert read(tmp_path) == {"c.tsv": "new"}
+
+
+def test_a_list_from_elsewhere_claims_none_of_the_users_files(tmp_path):
+    theirs, mine = tmp_path / "theirs", tmp_path / "mine"
+    write_folder(theirs, {"genome.fa": ["known"], "sites.bed": ["known"]})
+    by_content = f"{hashlib.sha256(b'known').hexdigest()}  peaks.bed\n"
+    mine.mkdir()
+    (mine / MANIFEST).write_text((theirs / MANIFEST).read_text().replace("genome", "../theirs/genome") + by_content)
+    for name in ("peaks.bed", "sites.bed"):
+        (mine / name).write_text("known")
+    write_folder(mine, {"sites.bed": ["ours"]})
+    assert read(mine) == {"peaks.bed": "known", "sites.backup1.bed": "known", "sites.bed": "ours"}
+    assert read(theirs) == {"genome.fa": "known", "sites.bed": "known"}
+
+
+def test_no_link_is_written_through_or_replaced(tmp_path):
+    folder, archive = tmp_path / "study", tmp_path / "archive"
+    write_folder(folder, {"moved.tsv": ["old"]})
+    archive.mkdir()
+    (folder / "moved.tsv").rename(archive / "moved.tsv")
+    (folder / MANIFEST).rename(archive / "list")
+    links = {"moved.tsv": "moved.tsv", MANIFEST: "list", "dangling.tsv": "absent", "dangling.backup1.tsv": "gone"}
+    for name, target in links.items():
+        (folder / name).symlink_to(archive / target)
+    before = read(archive)
+    write_folder(folder, {"moved.tsv": ["new"], "dangling.tsv": ["new"]})
+    assert read(archive) == before
+    assert {path.readlink().name for path in folder.iterdir() if path.is_symlink()} == set(links.values())
+    assert (folder / "moved.tsv").read_text() == (folder / "dangling.tsv").read_text() == "new"
