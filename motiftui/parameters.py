@@ -104,13 +104,16 @@ class Form:
     def values(self) -> dict[str, Any]:
         return {parameter.name: getattr(self, parameter.name) for parameter in self.parameters()}
 
+    def changed_values(self) -> dict[str, Any]:
+        """Those that are not defaults."""
+        return {each.name: value for each in self.parameters() if (value := getattr(self, each.name)) != each.default}
+
     def flags(self, but: Container[str] = ()) -> list[str]:
         """The words of a command line that give the values which are not defaults."""
         words = []
-        for parameter in self.parameters():
-            value = getattr(self, parameter.name)
-            if parameter.name not in but and value != parameter.default:
-                words += spell_flag(parameter.name, shlex.join(value) if parameter.many else value)
+        for name, value in self.changed_values().items():
+            if name not in but:
+                words += spell_flag(name, shlex.join(value) if isinstance(value, tuple) else value)
         return words
 
 

@@ -182,3 +182,11 @@ def test_a_search_of_peaks_gives_what_a_run_does_with_names_and_genome_coordinat
 def test_a_missing_sequence_is_not_read_as_letters(missing):
     with pytest.raises(InputError, match=r"Sequence 2 is (None|nan)"):
         find_motifs(["ACGTACGT", missing])
+
+
+def test_a_kept_result_is_not_saved_over_its_file_of_motifs(sample, tmp_path):
+    cli = Cli(sample)
+    cli("export", 1, "-o", motifs := tmp_path / "run.meme")
+    cli("scan", motifs, "crp")
+    with pytest.raises(InputError, match="is an input"):
+        api.read_result("a1", sample.path).save(motifs, "tsv")

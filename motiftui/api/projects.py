@@ -39,7 +39,7 @@ def read_result(result: int | str, project: str | PathLike[str] | None = None) -
     """By its id or its name."""
     results = _open_existing(project).results
     kept = results.get(result)
-    return Answer(kept.kind, results.load(kept), tuple(results.references(kept).files()))
+    return Answer(kept.kind, results.load(kept), tuple(results.list_inputs(kept)))
 
 
 def _open_existing(path: str | PathLike[str] | None) -> Project:

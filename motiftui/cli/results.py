@@ -12,7 +12,7 @@ from rich.text import Text
 
 from motiftui.analyses.exports import FOLDER, export_result, list_files, list_formats
 from motiftui.analyses.inputs import Output
-from motiftui.analyses.registry import options_of, part_of
+from motiftui.analyses.registry import part_of
 from motiftui.cli.following import exit_unless_done, wait_for
 from motiftui.cli.output import Session, page_width
 from motiftui.cli.saving import choose_format
@@ -121,15 +121,15 @@ def show_result(session: Session, kept: KeptResult) -> None:
 def export_kept(session: Session, kept: KeptResult, format: str | None, output: str | None) -> None:
     format = _choose_result_format(kept.kind, format, output, "json" if session.json else "tsv")
     results = session.project.results
-    request = AnalysisRequest(kept.kind, options_of(kept.kind).parse(kept.parameters), results.references(kept))
+    inputs = results.list_inputs(kept)
     if format == FOLDER and output:
-        protected = protected_files(session.project, request.files())
+        protected = protected_files(session.project, inputs)
         folder = check_destination(output, protected, is_folder=True)
         write_folder(folder, list_files(kept.kind, results.load(kept)), protected)
         session.say_saved(format, output)
         return
     pieces = export_result(kept.kind, results.load(kept), format)
-    replace(session, inputs=tuple(request.files())).write_as(format, pieces, output)
+    replace(session, inputs=tuple(inputs)).write_as(format, pieces, output)
 
 
 def _choose_result_format(kind: str, format: str | None, output: str | None, default: str) -> str:

@@ -9,6 +9,8 @@ from motiftui.formats.writing.columns import (
     join_columns,
 )
 from motiftui.formats.writing.numbers import format_scientific
+from motiftui.formats.writing.tables import write_table
+from motiftui.model.results.table import Table, TableColumn
 
 RANDOM = np.random.default_rng(1)
 
@@ -47,3 +49,8 @@ def test_columns_of_any_script_and_of_no_rows():
 
 def test_an_empty_cell_stays_empty_beside_one_that_needs_escaping():
     assert lines(format_texts(["=a", "", "b"]), 3) == ["'=a", "", "b"]
+
+
+def test_a_heading_made_from_a_users_name_stays_one_cell_of_text():
+    table = Table([TableColumn(key, "", "count", [1]) for key in ("=1+1_count", "fold_in_a\tb")])
+    assert "".join(write_table(table)) == "'=1+1_count\tfold_in_a b\n1\t1\n"

@@ -9,8 +9,8 @@ from textual import timer
 
 from motiftui.model.errors import InputError
 from motiftui.ui.screens import analyses
-from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.motif import MotifScreen
+from motiftui.ui.screens.motifs import MotifsScreen
 from tests.ui.driving import using
 from tests.ui.test_long_results import keep_long_result
 

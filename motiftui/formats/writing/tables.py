@@ -10,7 +10,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", '"')
 
 
 def write_table(table: Table) -> Iterator[str]:
-    yield "\t".join(column.key for column in table.columns) + "\n"
+    yield "\t".join(_format_cell(column.key) for column in table.columns) + "\n"
     for row in zip(*(column.values for column in table.columns), strict=True):
         yield "\t".join(map(_format_cell, row)) + "\n"
 

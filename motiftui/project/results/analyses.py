@@ -45,7 +45,7 @@ def request_analysis(
     options = _with_run_library(project, options_of(kind).parse(values), values)
     options = _with_project_genome(project, options)
     earlier = project.results.references(like) if like else References()
-    earlier_values = options_of(kind).parse(like.parameters).values() if like else {}
+    earlier_values = like.options.values() if like else {}
     references, memory = References(), memory or InMemory()
     for source in ("set", "run", "path", "motifs"):
         for name, words in _named_inputs(options, source).items():

@@ -42,9 +42,13 @@ class KeptResult(StoredJob):
         return f"Result {self.label}: {self.name or f'{self.kind} {self.subject}'}"
 
     @property
+    def options(self) -> AnalysisSpec:
+        return options_of(self.kind).parse(self.parameters)
+
+    @property
     def command(self) -> str:
         """The command line that repeats it."""
-        return options_of(self.kind).parse(self.parameters).command(self.kind)
+        return self.options.command(self.kind)
 
     def check_done(self) -> None:
         if self.status != "done":
@@ -99,6 +103,10 @@ class Results(StoredJobs[KeptResult]):
             return unpack_values(packed, References)
         except ValueError as error:
             raise InputError(f"The inputs of result {kept.label} cannot be read: {error}.") from error
+
+    def list_inputs(self, kept: KeptResult) -> list[str]:
+        """The files that it read, which no export of it may replace."""
+        return AnalysisRequest(kept.kind, kept.options, self.references(kept)).files()
 
     def log(self, kept: KeptResult) -> str:
         if directory := self._jobs.directory(kept.id, "result"):

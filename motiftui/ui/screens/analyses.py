@@ -83,9 +83,7 @@ class ResultActions(Page):
 
     def action_rerun(self) -> None:
         kept = self.kept
-        defaults = {each.name: each.default for each in options_of(kept.kind).parameters()}
-        values = options_of(kept.kind).parse(kept.parameters).values()
-        _open_form(self, kept.kind, {name: value for name, value in values.items() if value != defaults[name]}, kept)
+        _open_form(self, kept.kind, kept.options.changed_values(), kept)
 
     def action_cancel(self) -> None:
         if not (kept := self.kept).active:

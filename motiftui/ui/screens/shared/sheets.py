@@ -164,7 +164,7 @@ class SheetScreen(ListPage):
 
     def action_save_rows(self) -> None:
         sheet = self.rows.sheet
-        inputs = self.project.results.references(self._source).files() if self._source else []
+        inputs = self.project.results.list_inputs(self._source) if self._source else []
         self.app.push_screen(SaveRows(sheet.title, sheet.table.take(self.table.keys), inputs))
 
     def _show_panel(self, panel: Panel) -> None:
