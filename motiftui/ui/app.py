@@ -88,7 +88,7 @@ class MotifApp(ProjectApp):
             super().refresh_css(animate)
 
     def delay_update(self, delay: float = 0.05) -> None:
-        """Textual ends this pause with a timer that it skips if the process stalls. Drawing and keys would then stop."""
+        """Textual would end this pause with a timer that it skips if the process stalls, and so freeze the app."""
         (pause := ExitStack()).enter_context(self.batch_update())
 
         def resume() -> None:
