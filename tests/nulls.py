@@ -37,6 +37,15 @@ def clean(rng, count, length, word="", share=0.3):
     return plant(rng, [random_dna(rng, length) for _ in range(count)], word, share)
 
 
+def paired(rng, first, second, together, alone):
+    """600 sequences. 360 have `first` near the centre, a share of them with `second` 4 letters after it."""
+    texts = clean(rng, 600, 120, second, alone)
+    for index in rng.permutation(600)[:360].tolist():
+        word = first + (random_dna(rng, 4) + second if rng.random() < together else "")
+        texts[index] = overwrite(rng, texts[index], word, rng.integers(50, 60))
+    return texts
+
+
 def copies(rng, count, length, word="", share=0.3):
     return [text for text in clean(rng, count, length, word, share) for _ in range(rng.choice([1, 2, 3, 8]))]
 

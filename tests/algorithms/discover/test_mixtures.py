@@ -11,7 +11,7 @@ from motiftui.algorithms.search import search
 from motiftui.model.alphabet import DNA, PROTEIN
 from motiftui.model.sequences import SequenceSet
 from tests.naive import proteins as naive
-from tests.nulls import mutate, random_dna, random_letters
+from tests.nulls import mutate, paired, random_dna, random_letters
 from tests.protein_sets import FREQUENCIES, put
 
 
@@ -82,3 +82,12 @@ def test_ap1_stands_beside_its_composite(flank, share):
     planted = [row for row, word in enumerate(words) if len(word) > 7]
     assert np.isin(planted, composite.sites["sequence"]).mean() > 0.9
     assert np.isin(composite.sites["sequence"], planted).mean() > 0.7
+
+
+@pytest.mark.parametrize(("seed", "alone"), [(1, 0.25), (2, 0.25), (2, 0.1)])
+def test_both_halves_of_a_composite_are_listed_whole(seed, alone):
+    halves = "TGACGTCATC", "CCTAGGATTG"
+    texts = paired(np.random.default_rng(seed), *halves, 0.4, alone)
+    found = [motif.consensus for motif in search("discover", SequenceSet.from_strings(texts), known=False).motifs]
+    assert all(half in found or DNA.reverse_complement(half) in found for half in halves)
+    assert max(map(len, found)) == 24

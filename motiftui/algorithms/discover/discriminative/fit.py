@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import find_best_segment
 from motiftui.algorithms.common.seeds import select_distinct
 from motiftui.algorithms.discover.discriminative.auroc import raise_auroc
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
@@ -13,7 +14,7 @@ from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.algorithms.discover.discriminative.spacers import try_spacer
 from motiftui.algorithms.discover.symmetry import make_palindrome
 from motiftui.model.consensus import spell_consensus
-from motiftui.model.matrices import ProbabilityMatrix, log_odds
+from motiftui.model.matrices import ProbabilityMatrix, column_entropies, log_odds
 from motiftui.model.motif import Motif, Rule
 from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.stats.enrichment import optimize_thresholds
@@ -38,7 +39,17 @@ def refine_seeds(contrast: Contrast, matrices: list[ProbabilityMatrix]) -> list[
     good_enough = max(leader.objective for leader in leaders) - SETTINGS.objective_tolerance
     finalists = [[leader for leader in leaders if leader.objective >= good_enough][-1], *candidates, *leaders[::-1]]
     distinct = select_distinct([each.matrix for each in finalists], contrast.both_strands, SETTINGS.same_similarity)
-    return [finalists[index] for index in distinct]
+    best, *others = (finalists[index] for index in distinct)
+    return [_complete(contrast, best), *others]
+
+
+def _complete(contrast: Contrast, candidate: Candidate) -> Candidate:
+    """With the conserved columns beside it. A part of a strong motif separates the sets as well as the whole does."""
+    gains = column_entropies(candidate.next_matrix, contrast.background) - SETTINGS.conserved_column_bits
+    if np.count_nonzero(gains > 0) <= len(candidate.matrix):
+        return candidate
+    whole = ProbabilityMatrix(candidate.next_matrix[find_best_segment(gains, contrast.widths)])
+    return contrast.refine([whole])[0] if len(whole) > len(candidate.matrix) else candidate
 
 
 def choose_shape(contrast: Contrast, candidate: Candidate) -> Candidate:

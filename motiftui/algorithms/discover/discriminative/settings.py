@@ -21,6 +21,7 @@ class Settings:
     flank_pseudocounts: float = 100  # Chosen: pulls the flanks' letter frequencies towards the set's
     pseudocounts_per_root_site: float = 0.25  # Chosen: a column of n sites gets 1 + this * sqrt(n)
     min_column_bits: float = 0.035  # Chosen: with thousands of sites, weaker flanks are significant but of no interest
+    conserved_column_bits: float = 1.0  # Chosen: such a column is kept, whatever it adds to the objective
 
     # The grid of site models, each as (first, limit, count or step)
     score_bins: tuple[float, float, float] = (-12, 40, 0.5)  # Chosen: bits
