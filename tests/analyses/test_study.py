@@ -20,7 +20,7 @@ from motiftui.model.sets.records import Origin
 from motiftui.views.analyses.study import render
 from motiftui.views.parts.text import Canvas
 from tests.data import SAMPLES
-from tests.nulls import clean, homologues, overwrite, plant, random_dna
+from tests.nulls import clean, homologues, overwrite, paired, plant, random_dna
 
 TOY = SAMPLES / "toy"
 CENTRAL, SCATTERED = "TGACGTCATC", "CCTAGGATTG"
@@ -54,6 +54,15 @@ def test_a_central_motif_is_direct_a_scattered_one_a_cofactor_and_a_repeat_an_ar
     for family in found.findings:
         assert 0.3 < len(set(family.motif.sites["sequence"])) / 300 == family.target_share < 0.6
         assert family.control_share < 0.1
+
+
+def test_a_motif_that_joins_the_lead_to_a_cofactor_is_a_composite(study):
+    texts = paired(np.random.default_rng(1), CENTRAL, SCATTERED, 0.4, 0.1)
+    [found] = study(texts, library="jaspar:CTCF").result.sets
+    lead, composite, cofactor = found.findings
+    assert [family.verdict for family in found.findings] == ["direct", "composite", "cofactor"]
+    assert by_word([lead], CENTRAL) and by_word([cofactor], SCATTERED)
+    assert lead.motif.consensus in composite.reason and cofactor.motif.consensus in composite.reason
 
 
 def test_nothing_is_called_direct_without_a_central_motif(study):

@@ -37,7 +37,9 @@ def headline(result: Result) -> str:
     if len(result.sets) > 1:
         count = sum(bool(study.findings) for study in result.sets)
         return f"{format_count(len(found), 'motif')} in {count} of {len(result.sets)} sets"
-    return f"{found[0].name}, {VERDICTS[found[0].verdict]}" + (f"; {len(found) - 1} more" if found[1:] else "")
+    return f"{found[0].name}, {VERDICTS[found[0].verdict]}" + (
+        f"; {format_count(len(found) - 1, 'more motif')}" if found[1:] else ""
+    )
 
 
 def list_motifs(result: Result) -> dict[int, LabelledMotif]:

@@ -87,7 +87,7 @@ def _add_partners(
     findings: list[Family], dependents: list[Family], independent: SequenceSet, trial: Trial, first_number: int
 ) -> tuple[list[Family], list[Pair]]:
     """A dependent that keeps a fixed distance from the lead becomes a finding."""
-    others = [family for family in findings[1:] if family.verdict != "variant"]
+    others = [family for family in findings[1:] if not family.repeats_lead]
     dependents = [family for family in dependents if not shares_sites(family.motif, others)]
     candidates = _number_families([*findings, *dependents], first_number)
     findings, dependents = candidates[: len(findings)], candidates[len(findings) :]

@@ -32,7 +32,7 @@ def find_partners(
     """
     core = replace(lead, motif=_trim_to_core(lead.motif))
     # A wider variant holds the lead, and so lies beside it only as an echo of the lead's other partners.
-    families = [each for each in families if each.verdict != "variant" or each.motif.width <= lead.motif.width]
+    families = [each for each in families if not each.repeats_lead or each.motif.width <= lead.motif.width]
     candidates = [*(core if each is lead else each for each in families), *dependents]
     pairs = []
     for partner in screen_spacing(core.motif, [each.motif for each in candidates], independent, context=trial.context):

@@ -16,12 +16,22 @@ from motiftui.model.sequences import SetKind
 from motiftui.model.sets.records import Origin
 
 Verdict = Literal[
-    "direct", "variant", "cofactor", "enriched", "differential", "predictive", "weak", "artefact", "not significant"
+    "direct",
+    "variant",
+    "composite",
+    "cofactor",
+    "enriched",
+    "differential",
+    "predictive",
+    "weak",
+    "artefact",
+    "not significant",
 ]
 
 VERDICTS: dict[Verdict, str] = {
     "direct": "likely bound directly",
     "variant": "variant of the lead",
+    "composite": "composite",
     "cofactor": "possible cofactor",
     "enriched": "enriched",
     "differential": "differential",
@@ -57,6 +67,10 @@ class Family:
     @property
     def is_finding(self) -> bool:
         return self.verdict not in ("weak", "artefact", "not significant")
+
+    @property
+    def repeats_lead(self) -> bool:
+        return self.verdict in ("variant", "composite")
 
     @property
     def labelled(self) -> LabelledMotif:

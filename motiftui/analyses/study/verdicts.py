@@ -7,6 +7,7 @@ import numpy as np
 
 from motiftui.analyses.central.result import Centrality
 from motiftui.analyses.study.result import VERDICTS, Family, Pair, Verdict
+from motiftui.reports.findings import name_briefly
 from motiftui.stats.artefacts import COMPOSITION, LONG_REPEAT, REPEAT, SHARED_DOMAIN, shape_flags
 from motiftui.stats.comparison.similarity import align, site_overlap
 from motiftui.units import format_probability
@@ -45,6 +46,8 @@ def judge_families(families: Sequence[Family], count: int, real_control: bool, l
     for family, doubt in zip(families, doubts, strict=True):
         verdict, reason = doubt or _judge_finding(family, lead, log10_cutoff)
         judged.append(replace(family, verdict=verdict, reason=reason))
+    if lead:
+        judged = [_judge_composite(family, lead, judged) for family in judged]
     order = {verdict: place for place, verdict in enumerate(VERDICTS)}
     return sorted(
         judged, key=lambda family: (order[family.verdict], bool(lead) and not is_central(family, log10_cutoff))
@@ -124,6 +127,22 @@ def _judge_finding(family: Family, lead: Family | None, log10_cutoff: float) -> 
         f"It is central, but less significantly than the lead: {_describe_centre(test)}. "
         f"{alone:.0%} of the sequences that have it lack the lead.{caution}"
     )
+
+
+def _judge_composite(family: Family, lead: Family, judged: Sequence[Family]) -> Family:
+    """A variant of the lead that also spans a cofactor is the two side by side."""
+    if family.verdict != "variant" or not _spans(family, lead):
+        return family
+    for other in judged:
+        if other.verdict == "cofactor" and _spans(family, other):
+            parts = f"{name_briefly(lead.motif)} and {name_briefly(other.motif)}"
+            return replace(family, verdict="composite", reason=f"Most of its sites hold both {parts}.")
+    return family
+
+
+def _spans(whole: Family, part: Family) -> bool:
+    overlap = site_overlap(whole.motif, part.motif)
+    return whole.motif.width > part.motif.width and 2 * overlap.shared_a > overlap.sites_a
 
 
 def _describe_kinship(family: Family, lead: Family) -> str | None:
