@@ -1,6 +1,7 @@
-"""Numbers as people read them, on the screens, on the command line and in reports."""
+"""Numbers and names as people read them, on the screens, on the command line and in reports."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 
 _TIME_UNITS = (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60))  # each in seconds
@@ -53,6 +54,12 @@ def format_probability(log10: float | None) -> str:
     return f"1.0e{exponent + 1}" if mantissa == 10 else f"{mantissa:.1f}e{exponent}"
 
 
+def parse_log10(number: str) -> float | None:
+    """The logarithm of a number that may be too small for a float, such as 1e-400. None unless it is above 0."""
+    parts = re.fullmatch(r"(\d{1,30}(?:\.\d*)?|\.\d+)(?:e([-+]?\d{1,9}))?", number.lower())
+    return math.log10(float(parts[1])) + int(parts[2] or 0) if parts and float(parts[1]) else None
+
+
 def format_count(number: int, noun: str) -> str:
     """Such as "1 site" or "1,200 sites"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -74,3 +81,8 @@ def list_some(names: Sequence[str], most: int = 3) -> str:
     """Such as "a, b, c and 12 more". A very long name is cut short."""
     shown = ", ".join(name[:60] for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def blank_controls(text: str) -> str:
+    """Replace control characters, which a terminal would obey, with spaces."""
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)

@@ -89,7 +89,7 @@ def find_motifs(
             raise ParameterError(name, "must be what find_motifs or read_run gave")
     result = run_method(algorithm, targets, parameters, context)
     library = load_library(parameters.library) if parameters.library else None
-    group = guess_group(Path(genome or "").name, {origin.chromosome for origin in records.origins or ()})
+    group = guess_group(genome, records.origins)
     motifs, _ = annotate_motifs(result.motifs, targets, context, parameters, library, group)
     return Found(motifs, records.names, result.notes, result.details, result.model, targets.lengths, records.origins)
 

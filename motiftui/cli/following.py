@@ -16,10 +16,11 @@ from motiftui.project.results.kept import KeptResult, describe_ending
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.project.saving import save
+from motiftui.units import blank_controls
 from motiftui.views.methods.lookup import method_lines
 from motiftui.views.motifs import MOTIF_COLUMNS, format_motif_row, render_logo_page, render_matrix_page
 from motiftui.views.parts.charts import render_bar
-from motiftui.views.parts.text import QUIET, Canvas, blank_controls, render_heading, render_table
+from motiftui.views.parts.text import QUIET, Canvas, render_heading, render_table
 from motiftui.views.runs import render_progress, render_progress_bar, render_result, render_status
 from motiftui.views.sites import SitesInSet, render_sites
 from motiftui.views.sweeps import choose_sweep_run_columns, format_sweep_run_row, render_heat_map

@@ -16,9 +16,10 @@ from motiftui.formats.writing.documents import dumps
 from motiftui.model.errors import InputError
 from motiftui.project.project import Project
 from motiftui.project.saving import save
+from motiftui.units import blank_controls
 from motiftui.views.parts.charts import render_bar
 from motiftui.views.parts.terminal import needs_ascii, to_ascii
-from motiftui.views.parts.text import Canvas, Cell, Column, as_text, blank_controls, fit_cell, render_table
+from motiftui.views.parts.text import Canvas, Cell, Column, as_text, fit_cell, render_table
 
 _PIPED_WIDTH = 160
 _WIDEST_PAGE = 120

@@ -23,8 +23,9 @@ from motiftui.project.results.analyses import analyse_here, is_pipe, keep_result
 from motiftui.project.results.kept import AnalysisRequest, KeptResult
 from motiftui.project.saving import check_destination, protected_files
 from motiftui.runtime.context import Reporter
+from motiftui.units import blank_controls
 from motiftui.views.analyses import render_result
-from motiftui.views.parts.text import Canvas, blank_controls
+from motiftui.views.parts.text import Canvas
 from motiftui.views.results import render_state
 from motiftui.views.runs import render_status
 from motiftui.workers.analysis import Destination

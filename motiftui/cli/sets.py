@@ -16,7 +16,7 @@ from motiftui.project.sets.deriving import derive_set
 from motiftui.project.sets.exporting import export_set
 from motiftui.project.sets.importing import expand_patterns, find_or_import_set, import_files, import_text
 from motiftui.project.sets.info import SetInfo
-from motiftui.views.parts.text import blank_controls
+from motiftui.units import blank_controls
 from motiftui.views.sets import SET_COLUMNS, format_set_row, render_set
 
 commands = click.Group()

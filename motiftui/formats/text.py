@@ -1,6 +1,7 @@
 """The one place where a user's file becomes text."""
 
 import io
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -84,6 +85,12 @@ def normalise_text(text: str, source: str) -> str:
     if "\x1b" in text:
         text = re.sub(r"\x1b(\[[\d;]*[A-Za-z])?", "", text)
     return text.replace("\ufeff", "").replace("\xa0", " ")
+
+
+def names_file(word: str) -> bool:
+    """Or a pipe: anything but a folder."""
+    path = os.path.expanduser(word)
+    return os.path.exists(path) and not os.path.isdir(path)
 
 
 def name_after_file(path: Path) -> str:

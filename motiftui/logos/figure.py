@@ -16,12 +16,14 @@ from matplotlib.transforms import Affine2D, Transform
 
 from motiftui.logos.fonts import find_font
 from motiftui.logos.geometry import (
+    GAP_SLOTS,
     LETTER_SHARE,
     Layout,
     choose_ticks,
     lay_out,
     letter_colours,
     max_information,
+    place_letters,
     place_words,
 )
 from motiftui.model.alphabet import Alphabet
@@ -37,7 +39,7 @@ _PITCH, _MIN_PITCH, _MAX_WIDTH = 18.0, 6.0, 468.0
 _LEFT, _RIGHT, _BELOW, _STACK, _ABOVE, _TITLE = 32.0, 8.0, 22.0, 66.0, 6.0, 16.0
 _FONT_SIZE, _DIGIT_WIDTH, _WORD_LINE = 8, 5.1, 12.0
 _AXIS_COLOUR, _GAP_COLOUR = "#222222", "#a8a8a8"
-_GAP_SLOTS, _GAP_BARS = 4, 0.55  # the tallest bar, as a share of the axis
+_GAP_BARS = 0.55  # the tallest bar, as a share of the axis
 _PNG_DPI, _MAX_PIXELS = 300, 30_000
 _METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}  # the same run gives the same bytes
 _STYLE = {"svg.hashsalt": "motiftui", "pdf.fonttype": 42, "font.size": _FONT_SIZE, "text.color": _AXIS_COLOUR}
@@ -53,7 +55,7 @@ class Panel(NamedTuple):
 
     @property
     def layout(self) -> Layout:
-        return lay_out(self.matrix, self.alphabet, self.gap, _GAP_SLOTS)
+        return lay_out(self.matrix, self.alphabet, self.gap, GAP_SLOTS)
 
 
 def draw_motifs(motifs: Sequence[Motif], format: str) -> bytes:
@@ -115,21 +117,12 @@ def add_axes(figure: Figure, left: float, base: float, width: float, height: flo
 
 def draw_letters(figure: Figure, panel: Panel, left: float, base: float, pitch: float, height: float) -> None:
     """A logo without its axes. All lengths are in points."""
-    palette, top = letter_colours(panel.alphabet), max_information(panel.alphabet)
+    palette = letter_colours(panel.alphabet)
     shapes: dict[str, list[Path]] = {}
-    for position, stack in enumerate(panel.layout.stacks):
-        bottom = base
-        for letter, bits in stack:
-            size = bits / top * height
-            if size > 0.05:
-                gap = min(0.4, size / 4)
-                place = (
-                    Affine2D()
-                    .scale(LETTER_SHARE * pitch, size - gap)
-                    .translate(left + (position + 0.03) * pitch, bottom)
-                )
-                shapes.setdefault(palette[letter], []).append(_outline_letter(letter).transformed(place))
-            bottom += size
+    for letter, x, foot, size in place_letters(panel.layout, panel.alphabet, pitch, height):
+        if size > 0.05:
+            place = Affine2D().scale(LETTER_SHARE * pitch, size - min(0.4, size / 4)).translate(left + x, base + foot)
+            shapes.setdefault(palette[letter], []).append(_outline_letter(letter).transformed(place))
     for colour, paths in shapes.items():
         _fill(figure, paths, colour)
 
@@ -150,7 +143,7 @@ def _draw_panel(figure: Figure, panel: Panel, pitch: float, base: float) -> None
     layout = panel.layout
     draw_letters(figure, panel, left, base, pitch, _STACK)
     if panel.gap:
-        gap_left, gap_width = left + (layout.gap_slots.start + 0.25) * pitch, (_GAP_SLOTS - 0.5) * pitch
+        gap_left, gap_width = left + (layout.gap_slots.start + 0.25) * pitch, (GAP_SLOTS - 0.5) * pitch
         _fill(figure, _outline_gap_lengths(panel.gap, gap_left, base, gap_width), _GAP_COLOUR)
         write(gap_left + gap_width / 2, base + _GAP_BARS * _STACK + 8, panel.gap.label(panel.alphabet.wildcard))
 

@@ -1,7 +1,7 @@
 """What every logo shares: the height and order of its letters, and their colours."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _MODIFIED = (TEAL, ORANGE, PURPLE)
 _CYCLE = (GREEN, BLUE, AMBER, RED, PURPLE, TEAL)
 
 LETTER_SHARE = 0.94  # of a position's width, in a figure or an image
+GAP_SLOTS = 4  # that a gap of any length takes in a figure
 
 
 class Letter(NamedTuple):
@@ -76,6 +77,18 @@ def lay_out(matrix: ProbabilityMatrix, alphabet: Alphabet, gap: Gap | None = Non
         positions[gap.start : gap.end] = [None] * gap_width
     slots = {position: slot for slot, position in enumerate(positions) if position}
     return Layout(stacks, slots, range(gap.start, gap.start + gap_width) if gap else range(0))
+
+
+def place_letters(
+    layout: Layout, alphabet: Alphabet, pitch: float, height: float
+) -> Iterator[tuple[str, float, float, float]]:
+    """For a figure of this height: each letter, with its left edge, the height of its foot, and its own height."""
+    scale = height / max_information(alphabet)
+    for slot, stack in enumerate(layout.stacks):
+        foot = 0.0
+        for letter, bits in stack:
+            yield letter, (slot + (1 - LETTER_SHARE) / 2) * pitch, foot, bits * scale
+            foot += bits * scale
 
 
 def place_words(layout: Layout, words: Sequence[tuple[str, str]]) -> list[dict[int, tuple[str, bool]]]:

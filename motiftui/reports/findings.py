@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from motiftui.algorithms.affinity.account import Account
 from motiftui.model.motif import Motif
 from motiftui.model.results.report import Member, RunReport
+from motiftui.stats.comparison.naming import may_be_chance
 from motiftui.stats.significance import is_significant
 from motiftui.units import format_count
 
@@ -13,9 +14,7 @@ _MOST_NAMED = 3
 
 def is_doubtful(motif: Motif) -> bool:
     """Whether it failed its test, or may be an artefact."""
-    if motif.score and motif.score.flag:
-        return True
-    return motif.log10_evalue is not None and not is_significant(motif.log10_evalue)
+    return may_be_chance(motif) or bool(motif.score and motif.score.flag)
 
 
 def describe_run(report: RunReport) -> list[str]:

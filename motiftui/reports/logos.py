@@ -6,7 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from motiftui.logos.fonts import find_font
-from motiftui.logos.geometry import Layout, choose_ticks, lay_out, letter_colours, max_information
+from motiftui.logos.geometry import (
+    GAP_SLOTS,
+    LETTER_SHARE,
+    Layout,
+    choose_ticks,
+    lay_out,
+    letter_colours,
+    max_information,
+    place_letters,
+)
 from motiftui.model.matrices import reverse_complement
 from motiftui.model.motif import Motif
 from motiftui.reports.svg import GREY, LETTER_WIDTH, Drawing, draw_line, draw_text
@@ -14,13 +23,12 @@ from motiftui.reports.svg import GREY, LETTER_WIDTH, Drawing, draw_line, draw_te
 _PITCH, _NARROWEST_PITCH, _WIDEST, _HEIGHT = 20.0, 7.0, 460.0, 84.0
 _SMALL_PITCH, _SMALL_WIDEST, _SMALL_HEIGHT = 11.0, 230.0, 36.0
 _LEFT, _ABOVE, _BELOW = 38.0, 8.0, 24.0
-_GAP_SLOTS = 4
 
 
 def draw_logo(motif: Motif, strand: int = 1, offset: int = 0, span: int = 0) -> Drawing:
     """With axes. Logos that are lined up start at an `offset` in a frame of `span` positions, and keep every column."""
     matrix = motif.matrix if strand > 0 else reverse_complement(motif.matrix)
-    layout = lay_out(matrix, motif.alphabet, None if span else motif.oriented_gap(strand < 0), _GAP_SLOTS)
+    layout = lay_out(matrix, motif.alphabet, None if span else motif.oriented_gap(strand < 0), GAP_SLOTS)
     span = max(span, offset + len(layout.stacks))
     pitch, top = max(min(_PITCH, _WIDEST / span), _NARROWEST_PITCH), max_information(motif.alphabet)
     left, base, axis = _LEFT + offset * pitch, _ABOVE + _HEIGHT, _LEFT - 3
@@ -40,24 +48,21 @@ def draw_logo(motif: Motif, strand: int = 1, offset: int = 0, span: int = 0) -> 
 
 def draw_small_logo(motif: Motif) -> Drawing:
     """For a row of a table."""
-    layout = lay_out(motif.matrix, motif.alphabet, motif.gap, _GAP_SLOTS)
+    layout = lay_out(motif.matrix, motif.alphabet, motif.gap, GAP_SLOTS)
     pitch = min(_SMALL_PITCH, _SMALL_WIDEST / len(layout.stacks))
     letters = _draw_letters(motif, layout, 0, _SMALL_HEIGHT, pitch, _SMALL_HEIGHT)
     return Drawing(pitch * len(layout.stacks), _SMALL_HEIGHT, letters)
 
 
 def _draw_letters(motif: Motif, layout: Layout, left: float, base: float, pitch: float, height: float) -> str:
-    palette, scale, parts = letter_colours(motif.alphabet), height / max_information(motif.alphabet), []
-    for slot, stack in enumerate(layout.stacks):
-        bottom = base
-        for letter, bits in stack:
-            if (size := bits * scale) > 0.3:
-                x, tall = left + (slot + 0.03) * pitch, size - min(0.5, size / 4)
-                place = f"matrix({0.0094 * pitch:.4f} 0 0 {-tall / 100:.4f} {x:.1f} {bottom:.1f})"
-                parts.append(f'<path transform="{place}" fill="{palette[letter]}" d="{_outline_letter(letter)}"/>')
-            bottom -= size
+    palette, parts = letter_colours(motif.alphabet), []
+    for letter, x, foot, size in place_letters(layout, motif.alphabet, pitch, height):
+        if size > 0.3:
+            across, up = LETTER_SHARE * pitch / 100, (size - min(0.5, size / 4)) / 100
+            place = f"matrix({across:.4f} 0 0 {-up:.4f} {left + x:.1f} {base - foot:.1f})"
+            parts.append(f'<path transform="{place}" fill="{palette[letter]}" d="{_outline_letter(letter)}"/>')
     if motif.gap and layout.gap_slots:
-        middle = left + (layout.gap_slots.start + _GAP_SLOTS / 2) * pitch
+        middle = left + (layout.gap_slots.start + GAP_SLOTS / 2) * pitch
         parts.append(draw_text(middle, base - 4, motif.gap.label(motif.alphabet.wildcard), colour=GREY))
     return "".join(parts)
 

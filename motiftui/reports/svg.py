@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
+from motiftui.units import blank_controls
+
 INK, GREY = "#1f2328", "#6e7781"
 FONT_SIZE, LETTER_WIDTH = 12, 7.0  # the second is a generous mean
 
@@ -32,7 +34,7 @@ def embed_svg(document: str) -> str:
 
 def draw_text(x: float, y: float, text: str, anchor: str = "middle", colour: str = INK, upright: bool = False) -> str:
     """`upright` text reads from the bottom to the top."""
-    printable = "".join(each if each.isprintable() else " " for each in text)  # XML allows no control characters
+    printable = blank_controls(text)  # XML allows no control characters
     turn = f' transform="rotate(-90 {x:.1f} {y:.1f})"' if upright else ""
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" fill="{colour}"{turn}>{escape(printable)}</text>'
 

@@ -11,7 +11,7 @@ from motiftui.logos.terminal import colour_letters
 from motiftui.model.run_labels import label_runs
 from motiftui.project.results.compare import Comparison, Family
 from motiftui.project.results.runs import Run
-from motiftui.units import format_count, format_duration, format_probability, format_value
+from motiftui.units import blank_controls, format_count, format_duration, format_probability, format_value
 from motiftui.views.motifs import format_auroc, orient_matrix, render_aligned_logos, render_factor
 from motiftui.views.parts.text import (
     QUIET,
@@ -19,7 +19,6 @@ from motiftui.views.parts.text import (
     Canvas,
     Cell,
     Column,
-    blank_controls,
     flow_cells,
     format_decimal,
     label_value,

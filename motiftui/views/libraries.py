@@ -8,15 +8,13 @@ from motiftui.formats.motifs.libraries import Library
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.motif import Motif
 from motiftui.model.names.factors import factor_name, family_name
+from motiftui.units import blank_controls
+from motiftui.views.parts.blocks import render_long_table
 from motiftui.views.parts.text import (
     Cell,
     Column,
     LazyLines,
-    blank_controls,
-    fit_columns,
     render_facts,
-    render_table_heading,
-    render_table_row,
 )
 
 LIBRARY_COLUMNS = (
@@ -47,14 +45,8 @@ def describe_library(library: Library, width: int) -> list[Text]:
 
 
 def render_library(library: Library, width: int) -> LazyLines:
-    motifs = library.motifs
-    widths = fit_columns(_MOTIF_COLUMNS, list(map(_format_motif_row, motifs[:: len(motifs) // 100 + 1])), width)
-    head = [*describe_library(library, width), Text(), render_table_heading(_MOTIF_COLUMNS, widths)]
-    return LazyLines(
-        len(motifs),
-        lambda page: [render_table_row(_format_motif_row(motifs[row]), _MOTIF_COLUMNS, widths) for row in page],
-        head,
-    )
+    head, motifs = [*describe_library(library, width), Text()], library.motifs
+    return render_long_table(head, _MOTIF_COLUMNS, len(motifs), lambda row: _format_motif_row(motifs[row]), width)
 
 
 def _format_motif_row(motif: Motif) -> list[Cell]:

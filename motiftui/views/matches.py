@@ -6,20 +6,19 @@ from rich.text import Text
 
 from motiftui.analyses.cluster.result import Member
 from motiftui.analyses.similar.result import PastMatch
+from motiftui.formats.writing.documents import strand_sign
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.names.matches import Match, Naming
 from motiftui.model.results.table import Table
-from motiftui.units import format_probability
-from motiftui.views.motifs import render_aligned_logos
+from motiftui.units import blank_controls, format_probability
+from motiftui.views.motifs import render_aligned_logos, render_naming
 from motiftui.views.parts.text import (
-    GOOD,
     QUIET,
     Canvas,
     Cell,
     Column,
-    blank_controls,
     flow_cells,
     format_decimal,
     label_value,
@@ -45,7 +44,7 @@ _COLUMNS = (
 
 
 def _row(match: AnyMatch) -> list[Cell]:
-    alignment = [format_decimal(match.similarity, 2), str(match.offset), "+" if match.strand > 0 else "-"]
+    alignment = [format_decimal(match.similarity, 2), str(match.offset), strand_sign(match.strand)]
     if isinstance(match, PastMatch):
         return [match.id, match.name, "", "", *alignment, ""]
     note: Cell = ""
@@ -54,12 +53,6 @@ def _row(match: AnyMatch) -> list[Cell]:
     elif match.near_tie:
         note = "near tie"
     return [match.id, match.name, match.family, format_probability(match.log10_pvalue), *alignment, note]
-
-
-def render_naming(naming: Naming | None, seeded: bool = False) -> Text:
-    if not naming:
-        return Text("no convincing match", QUIET)
-    return Text.assemble(("seeded from " if seeded else "like ", QUIET), (blank_controls(naming.label), f"bold {GOOD}"))
 
 
 def matches_page(

@@ -9,10 +9,11 @@ from motiftui.model.alphabet import Alphabet
 from motiftui.model.gaps import Gap
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, reverse_complement
 from motiftui.model.motif import Motif, Score
+from motiftui.model.names.matches import Naming
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.stats.comparison.naming import may_be_chance
-from motiftui.stats.significance import LOG10_SIGNIFICANT
-from motiftui.units import format_count, format_probability, format_scalars
+from motiftui.stats.significance import is_significant
+from motiftui.units import blank_controls, format_count, format_probability, format_scalars
 from motiftui.views.parts.charts import render_distribution
 from motiftui.views.parts.text import (
     GOOD,
@@ -21,7 +22,6 @@ from motiftui.views.parts.text import (
     Canvas,
     Cell,
     Column,
-    blank_controls,
     flow_cells,
     format_decimal,
     join_side_by_side,
@@ -68,6 +68,12 @@ def render_factor(motif: Motif) -> Text:
     )
 
 
+def render_naming(naming: Naming | None, seeded: bool = False) -> Text:
+    if not naming:
+        return Text("no convincing match", QUIET)
+    return Text.assemble(("seeded from " if seeded else "like ", QUIET), (blank_controls(naming.label), f"bold {GOOD}"))
+
+
 def format_auroc(auroc: float, held_out: bool | None) -> str:
     """A fitted AUROC, from version 0.1.0, cannot be compared with the others in a list."""
     return f"{auroc:.3f}" if held_out else "-"
@@ -75,9 +81,7 @@ def format_auroc(auroc: float, held_out: bool | None) -> str:
 
 def render_evalue(log10_evalue: float | None) -> Text:
     """Greyed out if it is not significant."""
-    return Text(
-        format_probability(log10_evalue), QUIET if log10_evalue is None or log10_evalue > LOG10_SIGNIFICANT else ""
-    )
+    return Text(format_probability(log10_evalue), "" if is_significant(log10_evalue) else QUIET)
 
 
 def fit_logo(
@@ -107,7 +111,7 @@ def render_headline(stored: StoredMotif, width: int) -> list[Text]:
     motif, score = stored.motif, stored.motif.score
     parts: list[Cell] = [
         Text.assemble((f"{stored.label} ", "bold"), colour_letters(blank_controls(motif.consensus), motif.alphabet)),
-        Text.assemble(("" if motif.seeded else "like ", QUIET), render_factor(motif)) if motif.naming else "",
+        render_naming(motif.naming, motif.seeded) if motif.naming else "",
         format_count(stored.site_count, "site"),
         label_value("effect", format_effect(motif.details["effect"])) if "effect" in motif.details else "",
         "" if motif.log10_evalue is None else Text.assemble(("E ", QUIET), render_evalue(motif.log10_evalue)),

@@ -18,9 +18,10 @@ from motiftui.project.results.kept import KeptResult, describe_ending
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
 from motiftui.stats.comparison.accuracy import Accuracy
-from motiftui.units import format_count, format_duration, format_scalars, format_value
+from motiftui.units import blank_controls, format_count, format_duration, format_scalars, format_value
 from motiftui.views.methods.affinity import render_account, render_predictions
 from motiftui.views.motifs import fit_logo, format_auroc, render_evalue, render_motif_card
+from motiftui.views.parts.blocks import render_notes
 from motiftui.views.parts.charts import render_bar, render_plot
 from motiftui.views.parts.text import (
     BAD,
@@ -30,7 +31,6 @@ from motiftui.views.parts.text import (
     Canvas,
     Cell,
     Column,
-    blank_controls,
     flow_cells,
     format_decimal,
     join_side_by_side,
@@ -153,7 +153,7 @@ def render_run_notes(run: Run, report: Report, width: int) -> list[Text]:
         )
     if run.note:
         lines += wrap_text(f"Note: {run.note}", width, "italic")
-    return lines + [line for note in report.notes for line in wrap_text(note, width, WARNING)]
+    return lines + render_notes(report.notes, width, WARNING)
 
 
 def render_accuracy(accuracy: Accuracy | None, width: int) -> list[Text]:

@@ -6,11 +6,8 @@ from rich.text import Text
 from motiftui.logos.geometry import letter_colours
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sequences import offsets_of
-from motiftui.views.parts.text import (
-    QUIET,
-    LazyLines,
-    blank_controls,
-)
+from motiftui.units import blank_controls
+from motiftui.views.parts.text import QUIET, LazyLines
 from motiftui.views.sets import format_score
 from motiftui.views.sites import SitesInSet
 

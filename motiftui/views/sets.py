@@ -6,7 +6,8 @@ from rich.text import Text
 
 from motiftui.project.sets.info import SetInfo
 from motiftui.units import format_count, format_probability, format_value
-from motiftui.views.parts.text import WARNING, Cell, Column, render_facts, wrap_text
+from motiftui.views.parts.blocks import render_notes
+from motiftui.views.parts.text import WARNING, Cell, Column, render_facts
 
 SET_COLUMNS = (
     Column("Name", max_width=40),
@@ -70,4 +71,4 @@ def render_set(info: SetInfo, width: int) -> list[Text]:
     if info.genome:
         facts["Genome"] = info.genome
     lines = render_facts(facts, width)
-    return lines + [line for note in info.summary.notes for line in wrap_text(note, width, WARNING)]
+    return lines + render_notes(info.summary.notes, width, WARNING)

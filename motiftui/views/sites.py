@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 from rich.text import Text
 
+from motiftui.formats.writing.documents import strand_sign
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.sets.records import Origin
 from motiftui.model.sites import Sites
@@ -85,7 +86,7 @@ def render_sites(in_set: SitesInSet, width: int, reverse: bool = False) -> LazyL
                 place, strand = place_in_genome(origin, in_set.lengths[index], start, end), strand * origin.strand
             sign = ""
             if alphabet.has_complement:
-                sign = "+" if (strand > 0) != reverse else "-"
+                sign = strand_sign(-strand if reverse else strand)
             found.append([name, place, sign, format_probability(log10_pvalue).strip("-")])
         return found
 

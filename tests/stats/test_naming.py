@@ -8,6 +8,7 @@ from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.motifs.libraries import load_library
 from motiftui.model.names.factors import factor_name, family_name
 from motiftui.model.names.matches import Match
+from motiftui.model.sets.records import Origin
 from motiftui.stats.comparison.naming import guess_group, name_matches, name_run_motifs
 from tests.naive.scan import random_motif, word_motif
 from tests.null_motifs import NULL_MOTIFS, null_motifs
@@ -84,7 +85,7 @@ def test_a_motif_that_may_be_chance_gets_no_name():
     ],
 )
 def test_a_genome_points_to_a_group(file, chromosomes, group):
-    assert guess_group(file, chromosomes) == group
+    assert guess_group(f"/data/mm10/{file}", [Origin(name, 0, 1) for name in chromosomes]) == group
 
 
 def test_names_are_as_people_say_them():

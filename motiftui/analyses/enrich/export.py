@@ -74,9 +74,13 @@ def table(result: Result) -> Table:
     )
 
 
+def count_enriched(result: Result) -> str:
+    enriched = {row.index for row in result.significant_rows}
+    return f"{len(enriched):,} of {format_count(len(result.motifs), 'motif')} enriched"
+
+
 def headline(result: Result) -> str:
-    found = result.significant_rows
-    summary = f"{len({row.index for row in found}):,} of {format_count(len(result.motifs), 'motif')} enriched"
+    found, summary = result.significant_rows, count_enriched(result)
     if len(result.comparisons) > 1:
         summary += f" in {len({row.set for row in found})} of {len(result.comparisons)} sets"
     return f"{summary}, led by {found[0].name or found[0].id}" if found else summary

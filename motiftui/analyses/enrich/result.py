@@ -93,9 +93,13 @@ class Result:
     def significant_rows(self) -> list[Enrichment]:
         return take_significant(self.rows)
 
+    def group_rows(self) -> list[list[int]]:
+        """The places of the significant rows, for each family in each set; the most significant first."""
+        groups: dict[tuple[int, int], list[int]] = {}
+        for place, row in enumerate(self.significant_rows):
+            groups.setdefault((row.set, self.family_of[row.index].members[0]), []).append(place)
+        return list(groups.values())
+
     def lead_families(self) -> list[Enrichment]:
         """In each set, the most significant row of each family that is enriched there."""
-        leads: dict[tuple[int, int], Enrichment] = {}
-        for row in self.significant_rows:
-            leads.setdefault((row.set, self.family_of[row.index].members[0]), row)
-        return list(leads.values())
+        return [self.significant_rows[places[0]] for places in self.group_rows()]

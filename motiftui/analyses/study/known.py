@@ -29,8 +29,7 @@ def open_library(options: Options, inputs: Inputs, alphabet: Alphabet) -> Librar
 
 
 def guess_genome_group(target: StudySet) -> str | None:
-    genome = Path(find_last_value(target.history, "genome") or "").name
-    return guess_group(genome, {origin.chromosome for origin in target.origins or ()})
+    return guess_group(find_last_value(target.history, "genome"), target.origins)
 
 
 def list_naming_groups(motifs: Sequence[Motif], matches: Sequence[Sequence[Match]]) -> list[str]:

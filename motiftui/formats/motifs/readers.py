@@ -5,7 +5,6 @@ stop at small departures of layout.
 """
 
 import math
-import re
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -21,6 +20,7 @@ from motiftui.model.errors import InputError
 from motiftui.model.matrices import ProbabilityMatrix
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.names.factors import are_rna_binding
+from motiftui.units import parse_log10
 
 LARGEST_FILE = 100_000_000
 MOST_MOTIFS = 100_000
@@ -90,7 +90,7 @@ def _build_motif(entry: MotifEntry) -> Motif:
         alphabet,
         matrix,
         _build_background(entry.background, alphabet),
-        log10_evalue=_parse_log10(entry.evalue or ""),
+        log10_evalue=parse_log10(entry.evalue or ""),  # files give 0 where they have none
         name=" ".join((entry.name or entry.id or consensus).split()),
         id=entry.id or consensus,
         rule=Rule("pattern") if entry.pattern else None,
@@ -103,9 +103,3 @@ def _build_motif(entry: MotifEntry) -> Motif:
 def _build_background(shares: dict[str, float], alphabet: Alphabet) -> np.ndarray:
     given = np.array([shares.get(letter, math.nan) for letter in alphabet.letters]).clip(1e-6)
     return given / given.sum() if np.isfinite(given).all() else np.full(alphabet.size, 1 / alphabet.size)
-
-
-def _parse_log10(number: str) -> float | None:
-    """Of a number that may be too small for a float. Files give 0 for an E-value that they lack."""
-    parts = re.fullmatch(r"(\d{1,30}(?:\.\d*)?)(?:e([-+]?\d{1,9}))?", number.lower())
-    return math.log10(float(parts[1])) + int(parts[2] or 0) if parts and float(parts[1]) else None

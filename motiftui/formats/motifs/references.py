@@ -1,19 +1,15 @@
 """The parts of a MOTIFS argument that need no project: files and libraries."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
 from motiftui.formats.motifs.libraries import is_library, library_names, load_library
 from motiftui.formats.motifs.readers import read_motifs
+from motiftui.formats.text import names_file
 from motiftui.model.errors import InputError
 from motiftui.model.names.labelled import LabelledMotif
 
 _SMALLEST_COLLECTION = 50  # a file of fewer motifs is the user's own finding, to be tried on whatever they choose
-
-
-def names_file(reference: str) -> bool:
-    return os.path.exists(os.path.expanduser(reference)) and not os.path.isdir(os.path.expanduser(reference))
 
 
 def load_motifs(reference: str, copy: Path | None = None) -> list[LabelledMotif]:

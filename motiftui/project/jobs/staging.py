@@ -83,5 +83,4 @@ def _hash(*parts: object) -> str:
 def _guess_group(sets: Sets, info: SetInfo) -> str | None:
     """The taxonomic group of its genome."""
     count = info.summary.sequences
-    origins = sets.origins(info, list(range(0, count, count // _PEAKS_SAMPLED + 1))) or []
-    return guess_group(Path(info.genome or "").name, {origin.chromosome for origin in origins})
+    return guess_group(info.genome, sets.origins(info, list(range(0, count, count // _PEAKS_SAMPLED + 1))))

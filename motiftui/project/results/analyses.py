@@ -12,7 +12,8 @@ from motiftui.analyses.registry import options_of, part_of
 from motiftui.analyses.running import pack_result, run_analysis
 from motiftui.analyses.spec import AnalysisSpec
 from motiftui.formats.motifs.libraries import is_library
-from motiftui.formats.motifs.references import load_motifs, names_file
+from motiftui.formats.motifs.references import load_motifs
+from motiftui.formats.text import names_file
 from motiftui.model.errors import ParameterError
 from motiftui.project.project import Project
 from motiftui.project.results.kept import AnalysisRequest, KeptResult

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from motiftui.analyses.registry import part_of
 from motiftui.formats.motifs.libraries import is_library
-from motiftui.formats.motifs.references import load_motifs, names_file
+from motiftui.formats.motifs.references import load_motifs
+from motiftui.formats.text import names_file
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sites import make_sites

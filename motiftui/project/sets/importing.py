@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from motiftui.datasets.reading import ReadOptions, parse_set, read_set
-from motiftui.formats.text import name_after_file
+from motiftui.formats.text import name_after_file, names_file
 from motiftui.model.errors import InputError, ParameterError
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sets.history import find_last_value
@@ -87,7 +87,7 @@ def options_for_file(sets: Sets, like: SetInfo | None = None) -> ReadOptions:
 def locate(sets: Sets, reference: str) -> SetInfo | Path:
     """A set of that name comes first, unless it was read from that very file, which may have changed."""
     info, path = sets.find(_make_printable(reference)), Path(os.path.expanduser(reference))
-    is_file = os.path.exists(path) and not path.is_dir()
+    is_file = names_file(reference)
     if info and not (is_file and info.source == _describe_source(path)):
         return info
     if not is_file:

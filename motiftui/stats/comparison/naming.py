@@ -1,13 +1,16 @@
 """From matches to names. This needs no kernels, so that stored matches can be named again."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import Protocol
 
 from motiftui.model.motif import Motif
 from motiftui.model.names.factors import factor_name, merge_namings, name_known_motif
 from motiftui.model.names.matches import MIN_SIMILARITY, Match, Naming
+from motiftui.model.sets.records import Origin
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 _TIED_SHARE = 0.75  # of the best match's log p-value
@@ -48,10 +51,11 @@ def is_near_tie(match: _Scored, best: _Scored) -> bool:
     return match.log10_pvalue < _TIED_SHARE * best.log10_pvalue or match.similarity > best.similarity - _TIED_SIMILARITY
 
 
-def guess_group(genome: str, chromosomes: Collection[str] = ()) -> str | None:
+def guess_group(genome: str | PathLike[str] | None, origins: Iterable[Origin] | None) -> str | None:
     """JASPAR's taxonomic group for a genome, by the name of its file or else by its chromosomes."""
+    name, chromosomes = Path(genome or "").name.lower(), {origin.chromosome for origin in origins or ()}
     for group, pattern in _GENOME_NAMES.items():
-        if genome and re.search(rf"(?<![a-z0-9])({pattern})(?![a-z0-9])", genome.lower()):
+        if re.search(rf"(?<![a-z0-9])({pattern})(?![a-z0-9])", name):
             return group
     for group, pattern in _CHROMOSOMES.items():
         if any(re.fullmatch(pattern, chromosome.lower()) for chromosome in chromosomes):

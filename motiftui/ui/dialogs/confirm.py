@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from motiftui.ui.dialogs.base import Dialog
-from motiftui.views.parts.text import blank_controls
+from motiftui.units import blank_controls
 
 
 class Confirm(Dialog[None]):

@@ -14,8 +14,8 @@ from textual.widgets import Input
 
 from motiftui.parameters import Parameter
 from motiftui.ui.dialogs.picker import Picker
-from motiftui.units import format_value
-from motiftui.views.parts.text import ACCENT, BAD, QUIET, blank_controls, fit_cell, wrap_text
+from motiftui.units import blank_controls, format_value
+from motiftui.views.parts.text import ACCENT, BAD, QUIET, fit_cell, wrap_text
 
 AUTOMATIC = "auto"
 _LABEL_WIDTH = 19  # cells, as in the style sheet

@@ -11,7 +11,8 @@ from textual.content import Content
 
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.widgets.table import Table
-from motiftui.views.parts.text import QUIET, Column, blank_controls
+from motiftui.units import blank_controls
+from motiftui.views.parts.text import QUIET, Column
 
 _MAX_ROWS = 20
 

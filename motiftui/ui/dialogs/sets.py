@@ -18,7 +18,8 @@ from motiftui.project.sets.truth import log10_chance
 from motiftui.ui.dialogs.base import Dialog
 from motiftui.ui.dialogs.busy import Busy
 from motiftui.ui.dialogs.form import FormDialog, Values, text_parameter
-from motiftui.views.parts.text import WARNING, blank_controls
+from motiftui.units import blank_controls
+from motiftui.views.parts.text import WARNING
 from motiftui.views.sets import describe_chance_motifs
 
 _FILE = text_parameter(

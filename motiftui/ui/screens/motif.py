@@ -20,10 +20,10 @@ from motiftui.ui.screens.shared.sequences import SequencesScreen
 from motiftui.ui.screens.shared.sheets import SheetScreen
 from motiftui.ui.widgets.bars import render_tabs
 from motiftui.ui.widgets.lines import Lines, View
-from motiftui.views.matches import matches_page, render_naming
+from motiftui.views.matches import matches_page
 from motiftui.views.methods.affinity import render_account, render_predictions
 from motiftui.views.methods.lookup import method_lines
-from motiftui.views.motifs import render_logo_page, render_matrix_page
+from motiftui.views.motifs import render_logo_page, render_matrix_page, render_naming
 from motiftui.views.parts.text import QUIET, wrap_text
 from motiftui.views.sheets.sites import build_scan_sheet
 from motiftui.views.site_map import render_site_map

@@ -8,7 +8,8 @@ from textual.widgets import Input
 
 from motiftui.ui.bindings import list_active_keys
 from motiftui.ui.context import app_of
-from motiftui.views.parts.text import ACCENT, QUIET, blank_controls, fit_cell, flow_cells
+from motiftui.units import blank_controls
+from motiftui.views.parts.text import ACCENT, QUIET, fit_cell, flow_cells
 
 TABS = ("Sets", "Runs", "Motifs", "Compare", "Jobs", "Results")
 

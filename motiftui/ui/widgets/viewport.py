@@ -6,7 +6,8 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from motiftui.views.parts.text import ACCENT, QUIET, blank_controls, fit_cell
+from motiftui.units import blank_controls
+from motiftui.views.parts.text import ACCENT, QUIET, fit_cell
 
 
 class Viewport(Widget, can_focus=True):

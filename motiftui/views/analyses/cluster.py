@@ -11,17 +11,10 @@ from motiftui.formats.writing.documents import strand_sign
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.results.table import tabulate
 from motiftui.project.project import Project
-from motiftui.units import format_count
+from motiftui.units import blank_controls, format_count
 from motiftui.views.matches import align_match
 from motiftui.views.motifs import render_aligned_logos, render_factor
-from motiftui.views.parts.text import (
-    Canvas,
-    Cell,
-    Column,
-    blank_controls,
-    render_heading,
-    render_table,
-)
+from motiftui.views.parts.text import Canvas, Cell, Column, render_heading, render_table
 from motiftui.views.sheets.sheet import Sheet, Tab
 
 _FAMILIES_DRAWN, _MEMBERS_DRAWN = 3, 2

@@ -14,7 +14,6 @@ from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.table import TableColumn
 from motiftui.project.project import Project
 from motiftui.project.results.marking import SiteQuery
-from motiftui.units import format_count
 from motiftui.views.analyses.heat_map import build_heat_map_sheet, render_heat_map
 from motiftui.views.motifs import render_evalue
 from motiftui.views.parts.blocks import render_notes
@@ -42,7 +41,7 @@ _LEAST_SHARE = 1e-4  # of a letter, so that no score is infinite
 def render(result: Result, canvas: Canvas) -> Sequence[Text]:
     head, significant = render_notes(result.notes, canvas.width), result.significant_rows
     several = len(result.comparisons) > 1
-    summary = f"{len({row.index for row in significant}):,} of {format_count(len(result.motifs), 'motif')} enriched"
+    summary = export.count_enriched(result)
     rows = result.rows
     if result.folded and (several or len(rows) > _FEWEST_ROWS):
         rows = result.lead_families()
@@ -130,10 +129,7 @@ def _build_sheet(result: Result, leads: list[Enrichment], rows: Sequence[Enrichm
 
 def _fold_families(result: Result, every: Sheet) -> Sheet:
     """A row for each family's best motif in each set."""
-    members: dict[tuple[int, int], list[int]] = {}  # their rows, by set and the family's first motif
-    for index, row in enumerate(result.significant_rows):
-        members.setdefault((row.set, result.family_of[row.index].members[0]), []).append(index)
-    by_lead = {rows[0]: rows for rows in members.values()}
+    by_lead = {rows[0]: rows for rows in result.group_rows()}
 
     def open_members(index: int) -> Deeper | None:
         if len(by_lead[index]) == 1:

@@ -8,6 +8,7 @@ from rich.text import Text
 from motiftui.analyses.predict.export import headline, table
 from motiftui.analyses.predict.result import Result
 from motiftui.project.project import Project
+from motiftui.units import blank_controls
 from motiftui.views.contributions import render_contributions
 from motiftui.views.parts.blocks import render_long_table, render_notes
 from motiftui.views.parts.scatter import render_scatter
@@ -18,7 +19,6 @@ from motiftui.views.parts.text import (
     Cell,
     Column,
     LazyLines,
-    blank_controls,
     flow_cells,
     label_value,
     wrap_text,

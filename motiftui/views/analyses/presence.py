@@ -8,18 +8,12 @@ from rich.text import Text
 from motiftui.analyses.presence import export
 from motiftui.analyses.presence.export import headline
 from motiftui.analyses.presence.result import Result
+from motiftui.formats.writing.documents import strand_sign
 from motiftui.model.results.table import Table, TableColumn
 from motiftui.project.project import Project
+from motiftui.units import blank_controls
 from motiftui.views.parts.blocks import render_long_table
-from motiftui.views.parts.text import (
-    QUIET,
-    Canvas,
-    Cell,
-    Column,
-    LazyLines,
-    blank_controls,
-    wrap_text,
-)
+from motiftui.views.parts.text import QUIET, Canvas, Cell, Column, LazyLines, wrap_text
 from motiftui.views.sheets.marks import Marks
 from motiftui.views.sheets.sheet import Tab, list_notes
 from motiftui.views.sheets.sites import build_sequence_sheet, build_site_sheet, name_motif
@@ -42,7 +36,7 @@ def render(result: Result, canvas: Canvas) -> LazyLines:
         if cell < 0:
             return Text(".", QUIET)
         score = f" {cells.scores[cell]:4.1f}" if np.isfinite(cells.scores[cell]) else ""
-        place = f" @{cells.best['start'][cell] + 1}{'+' if cells.best['strand'][cell] > 0 else '-'}"
+        place = f" @{cells.best['start'][cell] + 1}{strand_sign(cells.best['strand'][cell])}"
         return Text.assemble((f"{cells.counts[cell]}x", "bold"), score, (place, QUIET))
 
     summary: list[list[Cell]] = [["", *(result.motifs[index].name for index in shown)]] if result.motifs else []

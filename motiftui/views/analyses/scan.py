@@ -9,6 +9,7 @@ from rich.text import Text
 
 from motiftui.analyses.scan import export
 from motiftui.analyses.scan.result import Result
+from motiftui.formats.writing.documents import strand_sign
 from motiftui.model.results.table import tabulate
 from motiftui.model.sequences import offsets_of
 from motiftui.project.project import Project
@@ -49,8 +50,7 @@ def render(scan: Result, canvas: Canvas) -> Sequence[Text]:
         found, row = scan.found[which], line - firsts[which]
         index, start, end, strand, pvalue = found.sites[row].tolist()
         score, qvalue = float(found.scores[row]), float(found.log10_qvalues[row])
-        sign = "+" if strand > 0 else "-"
-        place = [scan.names[index], f"{start + 1:,}", f"{end:,}", sign if scan.nucleic else ""]
+        place = [scan.names[index], f"{start + 1:,}", f"{end:,}", strand_sign(strand) if scan.nucleic else ""]
         chances = [format_probability(each).strip("-") for each in (pvalue, qvalue)]
         title = (
             f"{found.label} {found.factor}" if found.factor and found.motif and not found.motif.run_id else found.label

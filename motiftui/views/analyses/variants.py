@@ -8,9 +8,10 @@ from rich.text import Text
 from motiftui.analyses.variants import export
 from motiftui.analyses.variants.export import headline
 from motiftui.analyses.variants.result import Result
+from motiftui.formats.writing.documents import strand_sign
 from motiftui.logos.terminal import render_logo
 from motiftui.project.project import Project
-from motiftui.units import format_probability
+from motiftui.units import blank_controls, format_probability
 from motiftui.views.parts.blocks import render_long_table
 from motiftui.views.parts.text import (
     QUIET,
@@ -19,7 +20,6 @@ from motiftui.views.parts.text import (
     Cell,
     Column,
     LazyLines,
-    blank_controls,
     flow_cells,
     label_value,
     wrap_text,
@@ -76,7 +76,7 @@ def render_row(result: Result, row: int, canvas: Canvas, height: int) -> list[Te
     caption: list[Cell] = [
         Text(blank_controls(changes.ids[row]), "bold"),
         blank_controls(labelled.title),
-        label_value("strand", "+" if changes.strands[row] > 0 else "-"),
+        label_value("strand", strand_sign(changes.strands[row])),
         label_value("REF", f"{ref:.1f} {result.unit}".strip()),
         label_value("ALT", f"{alt:.1f} {result.unit}".strip()),
     ]

@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from motiftui.formats.motifs.patterns import Element, parse_pattern
+from motiftui.formats.writing.documents import strand_sign
 from motiftui.model.motif import Motif
 from motiftui.model.results.report import site_texts
 from motiftui.model.sequences import SequenceSet
@@ -38,7 +39,7 @@ def render_matches(motif: Motif, sequences: SequenceSet) -> list[Text]:
     lines = [Text(motif.consensus, "bold"), Text(), Text(f"{'Sequence':{NAME_WIDTH}} {'Start':>8}    Match", "dim")]
     sites = motif.sites[:MOST_ROWS]
     for (sequence, start, _, strand, _), letters in zip(sites.tolist(), site_texts(sequences, sites), strict=True):
-        line = Text(f"{fit_name(sequences.names[sequence])} {start + 1:>8} {'+' if strand > 0 else '-'}  ")
+        line = Text(f"{fit_name(sequences.names[sequence])} {start + 1:>8} {strand_sign(strand)}  ")
         lengths = split_match(elements, letters.encode().translate(alphabet.encoding())) or []
         for element, length in zip(elements, lengths, strict=False):
             piece, letters = letters[:length], letters[length:]

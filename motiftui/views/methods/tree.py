@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from motiftui.algorithms.common.trees.details import SiteAlignment
+from motiftui.formats.writing.documents import strand_sign
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sets.tree import Tree
@@ -46,7 +47,7 @@ def render_beside_tree(
             line = Text.assemble((branch, "dim"), f" {fit_name(sequences.names[record], width)}")
             if record in sites:
                 start, strand, row = sites[record]
-                line.append(f" {start + 1:>6} {'+' if strand > 0 else '-'} ")
+                line.append(f" {start + 1:>6} {strand_sign(strand)} ")
                 for letter, consensus_letter in zip(row[first : first + step], part, strict=True):
                     if letter == consensus_letter:
                         line.append(letter)

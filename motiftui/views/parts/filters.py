@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from motiftui.views.parts.text import Cell, Column, blank_controls
+from motiftui.units import blank_controls
+from motiftui.views.parts.text import Cell, Column
 
 MATCHED = Column("Matched", max_width=44, min_width=22)
 

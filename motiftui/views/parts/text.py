@@ -10,6 +10,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.text import Span, Text
 
 from motiftui.logos.geometry import AMBER, BLUE, GREEN, RED, TEAL
+from motiftui.units import blank_controls
 
 QUIET, ACCENT, GOOD, WARNING, BAD = "#8f98a3", TEAL, GREEN, AMBER, RED
 STATUS_STYLES = {
@@ -74,11 +75,6 @@ class LazyLines(Sequence[Text]):
             self._pages = dict(list(self._pages.items())[-3:])
             self._pages[page] = self._make(range(self._count)[page * _PAGE_LINES : (page + 1) * _PAGE_LINES])
         return self._pages[page][line]
-
-
-def blank_controls(text: str) -> str:
-    """Replace control characters, which a terminal would obey, with spaces."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
 
 
 def as_text(cell: Cell) -> Text:

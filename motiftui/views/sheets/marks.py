@@ -11,8 +11,8 @@ from rich.text import Text
 from motiftui.logos.geometry import AMBER, BLUE, GREEN, RED, TEAL
 from motiftui.model.sites import Sites
 from motiftui.project.results.viewing import ViewedSequence
-from motiftui.units import format_count
-from motiftui.views.parts.text import QUIET, Canvas, LazyLines, blank_controls, fit_cell, flow_cells
+from motiftui.units import blank_controls, format_count
+from motiftui.views.parts.text import QUIET, Canvas, LazyLines, fit_cell, flow_cells
 
 _COLOURS = (TEAL, AMBER, "#c792ea", GREEN, RED, BLUE, "#ff9ecb", "#c9b27c")
 _MOST_LANES = 6

@@ -12,17 +12,9 @@ from rich.text import Text
 
 from motiftui.logos.terminal import colour_letters
 from motiftui.model.results.table import TableColumn
+from motiftui.units import blank_controls, parse_log10
 from motiftui.views.motifs import fit_motif_logo, render_evalue
-from motiftui.views.parts.text import (
-    BAD,
-    GOOD,
-    Canvas,
-    Cell,
-    Column,
-    blank_controls,
-    flow_cells,
-    label_value,
-)
+from motiftui.views.parts.text import BAD, GOOD, Canvas, Cell, Column, flow_cells, label_value
 from motiftui.views.sheets.sheet import Sheet
 
 _BOUND = re.compile(r"([^<>]+)([<>])(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,5})?)%?")  # such as fold>2
@@ -128,8 +120,7 @@ class SheetRows:
         column = min(named, key=lambda each: each.key not in self._shown)
         values, bound = np.asarray(column.values, float), float(number)
         if column.kind == "log10":
-            mantissa, _, exponent = number.partition("e")  # 1e-400 is beyond a float
-            bound = math.log10(float(mantissa)) + int(exponent or 0) if float(mantissa) > 0 else -math.inf
+            bound = -math.inf if (log10 := parse_log10(number)) is None else log10
         elif column.kind == "share":
             bound /= 100
         elif column.kind == "position":

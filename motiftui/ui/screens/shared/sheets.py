@@ -27,7 +27,8 @@ from motiftui.ui.dialogs.saving import SaveRows
 from motiftui.ui.screens.shared.base import ListPage, centre_text
 from motiftui.ui.screens.shared.text import TextScreen
 from motiftui.ui.widgets.bars import render_tabs
-from motiftui.views.parts.text import Canvas, Cell, Column, blank_controls
+from motiftui.units import blank_controls
+from motiftui.views.parts.text import Canvas, Cell, Column
 from motiftui.views.sheets.rows import SheetRows
 from motiftui.views.sheets.sheet import Panel, SequenceOf, Sheet, SitesOf, Tab
 from motiftui.views.sheets.sites import build_scan_sheet
