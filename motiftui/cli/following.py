@@ -12,7 +12,7 @@ from motiftui.cli.saving import Saving
 from motiftui.model.errors import InputError
 from motiftui.project.documents.runs import run_document, run_motif_document, sweep_document
 from motiftui.project.results.exporting import export_run
-from motiftui.project.results.kept import KeptResult, describe_ending
+from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.runs import Run
 from motiftui.project.results.sweeps import Sweep
 from motiftui.project.saving import save
@@ -100,7 +100,7 @@ def wait_for(session: Session, job: Job, cancel_on_interrupt: bool = False) -> N
         if progress := jobs.progress(job.id, kind):
             return Text.assemble(render_progress_bar(progress, min(width - 25, 60)), f"  {progress.stage}")
         slurm_job = f", as SLURM job {left[0].job}" if left[0].job else ""
-        return Text(f"{_name_job(job)} is {left[0].status}{slurm_job}")
+        return Text(f"{job.mention.capitalize()} is {left[0].status}{slurm_job}")
 
     try:
         with session.status() as show:
@@ -135,9 +135,5 @@ def follow(session: Session, job: Run | Sweep, saving: Saving | None = None, can
 
 def exit_unless_done(job: Run | KeptResult) -> None:
     if job.status != "done":
-        print_error(f"{_name_job(job)} {describe_ending(job.status)}. {job.error or ''}")
+        print_error(job.describe_status())
         sys.exit(1)
-
-
-def _name_job(job: Run | KeptResult) -> str:
-    return f"Run {job.id}" if isinstance(job, Run) else f"Analysis {job.label}"

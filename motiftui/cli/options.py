@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from motiftui.cli.output import Session
+from motiftui.formats.text import list_possible_files
 from motiftui.model.errors import ParameterError
 from motiftui.parameters import Form, Parameter
 from motiftui.project.project import Project
@@ -66,8 +67,7 @@ def command(group: click.Group, name: str, **settings: Any) -> Decorator:
 
 def _possible_inputs(arguments: Mapping[str, Any]) -> tuple[str, ...]:
     values = [value for name, value in arguments.items() if name not in ("output", "format", "name")]
-    words = [word for value in values for word in (value if isinstance(value, tuple) else [value])]
-    return tuple(part for word in words if isinstance(word, str) for part in {word, *word.split(",")})
+    return tuple(list_possible_files(values))
 
 
 def flag(parameter: Parameter, hidden: bool = False) -> click.Option:

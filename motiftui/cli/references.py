@@ -20,7 +20,7 @@ def resolve_job(session: Session, key: str, sweep: bool = False) -> Job:
         return project.results.get(key.removeprefix("result:"))
     if not sweep and (key.strip().isdecimal() or project.runs.named(key)):
         return project.runs.get(key)
-    if sweep or any(each.name == key for each in project.sweeps.all()):
+    if sweep or project.sweeps.is_name(key):
         return project.sweeps.get(key)
     if re.fullmatch(r"a\d+", key):
         return project.results.get(key)

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -91,6 +91,12 @@ def names_file(word: str) -> bool:
     """Or a pipe: anything but a folder."""
     path = os.path.expanduser(word)
     return os.path.exists(path) and not os.path.isdir(path)
+
+
+def list_possible_files(values: Iterable[Any]) -> list[str]:
+    """Every word of these options that may name a file: each whole, and its parts between commas."""
+    words = [word for value in values for word in (value if isinstance(value, tuple) else [value])]
+    return [part for word in words if isinstance(word, str) for part in dict.fromkeys([word, *word.split(",")]) if part]
 
 
 def name_after_file(path: Path) -> str:

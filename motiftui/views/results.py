@@ -4,8 +4,9 @@ import re
 
 from rich.text import Text
 
+from motiftui.project.jobs.stored_job import describe_ending
 from motiftui.project.project import Project
-from motiftui.project.results.kept import KeptResult, describe_ending
+from motiftui.project.results.kept import KeptResult
 from motiftui.views.parts.text import BAD, WARNING, Cell, Column, wrap_text
 from motiftui.views.runs import (
     format_date,

@@ -14,7 +14,8 @@ from motiftui.algorithms.affinity.account import Account
 from motiftui.algorithms.registry import NAMES, spec_of
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import ProbabilityMatrix
-from motiftui.project.results.kept import KeptResult, describe_ending
+from motiftui.project.jobs.stored_job import describe_ending
+from motiftui.project.results.kept import KeptResult
 from motiftui.project.results.motifs import StoredMotif
 from motiftui.project.results.runs import Report, Run
 from motiftui.stats.comparison.accuracy import Accuracy

@@ -69,12 +69,12 @@ class ProjectJobQueue:
 
     def finish(self, ended: Ended) -> None:
         # These have nothing to store, and may be a whole sweep.
-        unstarted = [entry for entry, _ in ended if entry.cancelling and not entry.dispatched]
+        unstarted = [entry for entry, _ in ended if entry.withdrawn]
         for kind in {entry.kind for entry in unstarted}:
             attempts = [(entry.id, entry.token) for entry in unstarted if entry.kind == kind]
             job_queries.cancel_unstarted(self._store, kind, attempts, time())
         self._withdraw_permits(unstarted)
-        ended = [(entry, outcome) for entry, outcome in ended if entry.dispatched or not entry.cancelling]
+        ended = [(entry, outcome) for entry, outcome in ended if not entry.withdrawn]
         for first in range(0, len(ended), _JOBS_IN_A_TRANSACTION):
             part = ended[first : first + _JOBS_IN_A_TRANSACTION]
             with self._store.writing():

@@ -19,7 +19,7 @@ _MOST_DIGITS = 18  # that SQLite takes for an integer
 
 
 @dataclass(frozen=True)
-class StoredJob:
+class StoredJob(ABC):
     id: int
     name: str
     note: str
@@ -39,6 +39,24 @@ class StoredJob:
     @property
     def active(self) -> bool:
         return self.status in ACTIVE_STATUSES
+
+    @property
+    @abstractmethod
+    def mention(self) -> str:
+        """As a sentence has it: "run 3" or "analysis a2"."""
+
+    def describe_status(self) -> str:
+        """A sentence on why it has no whole result."""
+        state = f"is still {self.status}" if self.active else describe_ending(self.status)
+        return f"{self.mention.capitalize()} {state}. {self.error or ''}".strip()
+
+    def check_ended(self, advice: str = "") -> None:
+        if self.active:
+            raise InputError(f"{self.describe_status()} {advice}".strip())
+
+    def check_active(self) -> None:
+        if not self.active:
+            raise InputError(f"{self.mention.capitalize()} has already ended.")
 
 
 Job = TypeVar("Job", bound=StoredJob)
@@ -87,6 +105,10 @@ class StoredJobs(ABC, Generic[Job]):
 
     def set_note(self, job: Job, note: str) -> None:
         job_queries.change(self._store, self.kind, job.id, {"note": validate_note(note)})
+
+
+def describe_ending(status: str) -> str:
+    return "failed" if status == "failed" else f"was {status}"
 
 
 def job_from_row(kind: type[Job], row: Row, **converted: Any) -> Job:

@@ -11,6 +11,7 @@ from motiftui.analyses.registry import options_of
 from motiftui.analyses.running import unpack_result
 from motiftui.analyses.spec import AnalysisSpec
 from motiftui.formats.storage.values import pack_values, unpack_values
+from motiftui.formats.text import list_possible_files
 from motiftui.model.errors import InputError
 from motiftui.project.jobs.jobs import Jobs
 from motiftui.project.jobs.outcomes import store_result
@@ -38,6 +39,10 @@ class KeptResult(StoredJob):
         return f"a{self.id}"
 
     @property
+    def mention(self) -> str:
+        return f"analysis {self.label}"
+
+    @property
     def title(self) -> str:
         return f"Result {self.label}: {self.name or f'{self.kind} {self.subject}'}"
 
@@ -52,8 +57,7 @@ class KeptResult(StoredJob):
 
     def check_done(self) -> None:
         if self.status != "done":
-            state = f"is still {self.status}" if self.active else describe_ending(self.status)
-            raise InputError(f"Analysis {self.label} {state}. {self.error or ''}".strip())
+            raise InputError(self.describe_status())
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +71,7 @@ class AnalysisRequest:
     def files(self) -> list[str]:
         """Every word that may name a file that it reads."""
         values = [getattr(self.options, each.name) for each in self.options.parameters() if each.option.source]
-        words = [word for value in values if value for word in (value if isinstance(value, tuple) else [value])]
-        return [*self.references.files(), *words, *(part for word in words for part in word.split(","))]
+        return [*self.references.files(), *list_possible_files(values)]
 
 
 class Results(StoredJobs[KeptResult]):
@@ -150,8 +153,7 @@ class Results(StoredJobs[KeptResult]):
 
     def delete(self, kept: KeptResult) -> None:
         with self._store.deleting():
-            if (now := self.get(kept.id)).active:
-                raise InputError(f"Analysis {now.label} is {now.status}. Cancel it first.")
+            self.get(kept.id).check_ended("Cancel it first.")
             result_queries.delete(self._store, kept.id)
 
     def _add(self, request: AnalysisRequest, inputs: bytes, name: str | None, columns: Row) -> int:
@@ -165,10 +167,6 @@ class Results(StoredJobs[KeptResult]):
         id = result_queries.add(self._store, row | columns)
         result_queries.add_part(self._store, id, "inputs", inputs)
         return id
-
-
-def describe_ending(status: str) -> str:
-    return "failed" if status == "failed" else f"was {status}"
 
 
 def _describe_subject(options: AnalysisSpec) -> str:

@@ -59,7 +59,7 @@ def find_run_model(project: Project, words: tuple[str, ...]) -> dict[str, NDArra
 
 def is_file_or_library(project: Project, word: str) -> bool:
     """A run's id, and the name of a run or a sweep, come first."""
-    if word.isdecimal() or project.runs.named(word) or any(sweep.name == word for sweep in project.sweeps.all()):
+    if word.isdecimal() or project.runs.named(word) or project.sweeps.is_name(word):
         return False
     return names_file(word) or is_library(word)
 

@@ -61,6 +61,10 @@ class Run(StoredJob):
         return self.name or f"{self.algorithm} on {self.set_name}"
 
     @property
+    def mention(self) -> str:
+        return f"run {self.id}"
+
+    @property
     def title(self) -> str:
         return f"Run {self.id}: {self.description}"
 
@@ -74,10 +78,6 @@ class Run(StoredJob):
     def label_motif(self, stored: StoredMotif) -> LabelledMotif:
         """One of its own, as an analysis takes it."""
         return LabelledMotif(stored.label, stored.motif, self.id, self.checksum)
-
-    def check_ended(self) -> None:
-        if self.active:
-            raise InputError(f"Run {self.id} is still {self.status}.")
 
     def chosen_parameters(self) -> dict[str, Any]:
         """The parameters that differ from the defaults."""
@@ -202,8 +202,8 @@ class Runs(StoredJobs[Run]):
 
     def delete(self, ids: Sequence[int]) -> None:
         with self._store.deleting():
-            if active := [run for run in self.many(ids) if run.active]:
-                raise InputError(f"Run {active[0].id} is {active[0].status}. Cancel it first.")
+            for run in self.many(ids):
+                run.check_ended("Cancel it first.")
             run_queries.delete(self._store, ids)
 
     def _inputs(self, request: Request, read: Callable[[str, str, SetInfo], Row]) -> Iterator[Row]:

@@ -136,6 +136,9 @@ class Sweeps:
     def all(self) -> list[Sweep]:
         return [from_row(Sweep, row) for row in run_queries.sweeps(self._store)]
 
+    def is_name(self, word: str) -> bool:
+        return any(sweep.name == word for sweep in self.all())
+
     def get(self, key: int | str) -> Sweep:
         """By name, or by id."""
         sweeps = self.all()

@@ -13,7 +13,6 @@ from motiftui.analyses.exports import list_formats
 from motiftui.analyses.references import SetReference
 from motiftui.analyses.registry import NAMES, options_of
 from motiftui.analyses.spec import Subject
-from motiftui.model.errors import InputError
 from motiftui.model.mapped import Mapped
 from motiftui.model.names.labelled import LabelledMotif
 from motiftui.project.results.kept import KeptResult
@@ -86,8 +85,7 @@ class ResultActions(Page):
         _open_form(self, kept.kind, kept.options.changed_values(), kept)
 
     def action_cancel(self) -> None:
-        if not (kept := self.kept).active:
-            raise InputError(f"Analysis {kept.label} has already ended.")
+        (kept := self.kept).check_active()
         self.project.jobs.cancel([kept.id], "result")
 
     def action_log(self) -> None:

@@ -11,7 +11,7 @@ from motiftui.analyses.spec import Subject
 from motiftui.project.results.kept import ORDERS, KeptResult
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
-from motiftui.ui.dialogs.form import ask
+from motiftui.ui.dialogs.jobs import ask_name, ask_note
 from motiftui.ui.screens.analyses import RESULT_BINDINGS, ResultActions, ResultScreen, offer_analyses
 from motiftui.ui.screens.shared.base import ListPage
 from motiftui.views.parts.text import Canvas, Cell, Column
@@ -71,16 +71,10 @@ class ResultsScreen(ResultActions, ListPage):
         offer_analyses(self, Subject())
 
     def action_rename(self) -> None:
-        kept = self.kept
-        rename = partial(self.project.results.rename, kept)
-        self.app.push_screen(
-            ask(f"Name {kept.label}", "name", "Commands take it in place of the id.", kept.name, rename)
-        )
+        self.app.push_screen(ask_name(self.project.results, self.kept))
 
     def action_note(self) -> None:
-        kept = self.kept
-        write = partial(self.project.results.set_note, kept)
-        self.app.push_screen(ask(f"A note on {kept.label}", "note", "The filter searches notes too.", kept.note, write))
+        self.app.push_screen(ask_note(self.project.results, self.kept))
 
     def action_delete(self) -> None:
         kept = self.kept

@@ -76,8 +76,7 @@ class RunPage(ListPage):
         app_of(self).action_new_run(like=self.run)
 
     def action_cancel(self) -> None:
-        if not (run := self.run).active:
-            raise InputError(f"Run {run.id} has already ended.")
+        (run := self.run).check_active()
         self.project.jobs.cancel([run.id])
 
     def action_log(self) -> None:

@@ -1,7 +1,6 @@
 """Runs: browse, mark, rename, annotate and delete them."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -10,7 +9,7 @@ from textual.binding import Binding, BindingType
 from motiftui.project.results.runs import ORDERS
 from motiftui.ui.context import app_of
 from motiftui.ui.dialogs.confirm import Confirm
-from motiftui.ui.dialogs.form import ask
+from motiftui.ui.dialogs.jobs import ask_name, ask_note
 from motiftui.ui.screens.motifs import MotifsScreen
 from motiftui.ui.screens.run_actions import RunPage
 from motiftui.views.parts.text import Canvas, Cell, Column
@@ -79,16 +78,10 @@ class RunsScreen(RunPage):
         self.compare_runs(marked or self.table.keys)
 
     def action_rename(self) -> None:
-        rename = partial(self.project.runs.rename, self.run)
-        self.app.push_screen(
-            ask(f"Name run {self.run.id}", "name", "Commands take it in place of the id.", self.run.name, rename)
-        )
+        self.app.push_screen(ask_name(self.project.runs, self.run))
 
     def action_note(self) -> None:
-        write = partial(self.project.runs.set_note, self.run)
-        self.app.push_screen(
-            ask(f"A note on run {self.run.id}", "note", "The filter searches notes too.", self.run.note, write)
-        )
+        self.app.push_screen(ask_note(self.project.runs, self.run))
 
     def action_delete(self) -> None:
         run, marked = self._ended_run(), app_of(self).marked

@@ -82,7 +82,7 @@ class SlurmJobs:
 
     def _unbatched_ending(self, entry: QueueEntry) -> Outcome | None:
         directory = entry.directory(self._home)
-        if entry.cancelling and not entry.dispatched:
+        if entry.withdrawn:
             return Outcome("cancelled")
         if directory.worker_alive() and not entry.cancelling:
             return None

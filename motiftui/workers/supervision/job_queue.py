@@ -36,6 +36,11 @@ class QueueEntry:
         """Whether a worker or the scheduler may have it."""
         return self.status == "running" or self.job is not None
 
+    @property
+    def withdrawn(self) -> bool:
+        """Whether it was cancelled before it was dispatched."""
+        return self.cancelling and not self.dispatched
+
     def directory(self, home: Path) -> JobDirectory:
         return JobDirectory(home / self.name)
 

@@ -75,7 +75,7 @@ class LocalJobs:
 
     def _ending(self, entry: QueueEntry) -> Outcome | None:
         home = self._queue.home
-        if entry.cancelling and not entry.dispatched:
+        if entry.withdrawn:
             return Outcome("cancelled")
         directory = entry.directory(home)
         overdue = entry.cancelling and self._cancel(entry, directory)
