@@ -35,15 +35,11 @@ def run_html(report: RunReport) -> str:
     return render_page("run.html", _read_effect, _count_sequences, run=report, findings=findings, account=account)
 
 
-def comparison_html(reports: Sequence[RunReport], families: Sequence[Sequence[Member]]) -> str:
+def comparison_html(
+    reports: Sequence[RunReport], families: Sequence[Sequence[Member]], differing: Sequence[str]
+) -> str:
+    """`differing` are the parameters to list for each run."""
     runs = {report.id: report for report in reports}
-    names = dict.fromkeys(name for report in reports for name in report.parameters)
-    differing = [
-        name
-        for name in names
-        if name != "threads"
-        and len({format_value(report.parameters[name]) for report in reports if name in report.parameters}) > 1
-    ]
     labels = label_runs(reports)
     return render_page(
         "comparison.html",

@@ -8,7 +8,9 @@ import pytest
 
 from motiftui.algorithms.registry import NAMES
 from motiftui.project.results.exporting import FORMATS
+from tests.cli.running import Cli
 from tests.data import PUBLIC, SAMPLES, public_path
+from tests.projects import finished_run
 
 CRP = SAMPLES / "crp.fa"
 
@@ -123,6 +125,11 @@ def test_compare_aligns_motifs_and_names_what_differs(on_sample):
     assert comparison["differing_parameters"]["width"] == [22, 16]
     _, second = comparison["families"][0]["members"]
     assert (abs(second["offset"]), second["strand"], second["site_overlap"]) == (3, "-", 1)
+
+
+def test_a_comparisons_page_lists_a_setting_that_was_chosen_for_one_algorithm_alone(sample):
+    run = finished_run(sample, sample.sets.get("crp"), [], "weeder", mismatches=1)
+    assert "mismatches = 1" in Cli(sample).json("export", 1, run.id, "--format", "html")["text"]
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -134,7 +134,10 @@ def test_reports_are_self_contained_and_keep_names_as_text(report):
     )
     first = replace(first, matches=[[Named(odd, odd, -5)], []])
     family = [Member(1, 0), Member(2, 1, -2, -1, 0.9, 0.5)]
-    for html, pictures in [(text(first, "html"), 8), (comparison_html([first, replace(report, id=2)], [family]), 3)]:
+    for html, pictures in [
+        (text(first, "html"), 8),
+        (comparison_html([first, replace(report, id=2)], [family], ["tree"]), 3),
+    ]:
         page = Page(html)
         assert page.tags.count("img") == pictures and not {"blink", "script"} & set(page.tags)
         assert all(link.startswith(("#", "data:")) for link in page.links)
@@ -151,6 +154,6 @@ def test_light_modules_stay_light():
 
 def test_a_comparison_names_its_searches_and_files_and_says_what_they_share(report):
     file = RunReport(-2, "mine.meme", "", "", {}, "", "", "", None, report.result, (), None, lengths=())
-    page = Page(comparison_html([report, file], [[Member(report.id, 0), Member(-2, 0)]]))
+    page = Page(comparison_html([report, file], [[Member(report.id, 0), Member(-2, 0)]], []))
     assert "mine.meme compared" in page.text and "Run -2" not in page.text
     assert re.search("(F|f)ound by both", page.text)

@@ -72,4 +72,5 @@ def export_comparison(
         motifs = Result([each.motif for each in comparison.motifs[source]])
         id = comparison.source_id(source)
         reports.append(RunReport(id, Path(file).name, "", "", {}, "", "", "", None, motifs, (), None, lengths=()))
-    return iter([comparison_html(reports, list_families(comparison)).encode()])
+    differing = [name for name in comparison.differing_parameters() if name != "threads"]  # which changes no result
+    return iter([comparison_html(reports, list_families(comparison), differing).encode()])
