@@ -1,4 +1,5 @@
 from tests.data import SAMPLES
+from tests.formats.test_folders import read
 
 
 def test_a_study_is_one_result_whose_report_and_motifs_can_be_had_again(cli, tmp_path):
@@ -7,9 +8,7 @@ def test_a_study_is_one_result_whose_report_and_motifs_can_be_had_again(cli, tmp
     cli("rename", "result", "a1", "assay")
     assert [(each["id"], each["kind"]) for each in cli.json("results")] == [("a1", "study")] and not cli.json("runs")
     cli("export", "a1", "--output", second)
-    assert {path.name: path.read_bytes() for path in first.iterdir()} == {
-        path.name: path.read_bytes() for path in second.iterdir()
-    }
+    assert read(first) == read(second)
     assert study["findings"][0] in (first / "report.html").read_text()
 
     assert {site["motif"] for site in cli.json("scan", "a1.2", reporter)["sites"]} == {"a1.2"}
