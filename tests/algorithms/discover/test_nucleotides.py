@@ -78,6 +78,15 @@ def test_two_motifs_at_any_distance_are_neither_a_gapped_motif_nor_a_repeat(rng)
     assert [(motif.gap, motif.score.flag) for motif in discover(texts, motifs=2).motifs] == [(None, None)] * 2
 
 
+def test_two_long_motifs_that_share_short_sequences_are_no_repeat(rng):
+    words = nulls.random_dna(rng, 20), nulls.random_dna(rng, 20)
+    texts = nulls.clean(rng, 300, 100)
+    for word, starts in zip(words, (range(10, 30), range(50, 70)), strict=True):
+        texts = [nulls.overwrite(rng, text, nulls.mutate(rng, word, 0.05), rng.choice(starts)) for text in texts]
+    motifs = significant(discover(texts, motifs=2))
+    assert {(best_letters(motif.matrix, DNA), motif.score.flag) for motif in motifs} == {(word, None) for word in words}
+
+
 def test_sites_on_one_strand_make_the_set_stranded_unless_both_were_asked_for(rng):
     texts = nulls.clean(rng, 400, 60, WORD, 0.4)
     result = discover(texts, motifs=1)

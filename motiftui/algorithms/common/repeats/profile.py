@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from motiftui.algorithms.common.columns import count_letters
-from motiftui.algorithms.common.repeats.columns import FLANK, agree_in_flanks
+from motiftui.algorithms.common.repeats.columns import FLANK, measure_agreement
 from motiftui.algorithms.common.repeats.copies import find_copies, find_distinct_loci
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, log_odds, to_probabilities
 from motiftui.model.motif import Motif
@@ -66,10 +66,12 @@ def trace_repeat(intact: SequenceSet, sites: Sites, width: int, log10_evalue: fl
     is_distinct = find_distinct_loci(rows)
     rows, sites = rows[is_distinct], sites[is_distinct]
     is_copy = find_copies(rows, _REACH - max(_CORE - width, 0) // 2)
-    if is_copy.sum() < max(_MIN_COPY_SHARE * len(rows), 2):
+    near = rows[:, _REACH - FLANK : FLANK - _REACH]
+    # Flanks also align in pairs where another common motif lies nearby, but then at a different distance in each pair.
+    if is_copy.sum() < max(_MIN_COPY_SHARE * len(rows), 2) or not measure_agreement(near[is_copy]).is_substantial:
         is_barely_significant = is_significant(log10_evalue) and (log10_evalue or 0) > _SUSPECT_LOG10_EVALUE
         is_suspect = width >= _SUSPECT_WIDTH and is_barely_significant
-        if not agree_in_flanks(rows[:, _REACH - FLANK : FLANK - _REACH], is_suspect):
+        if not measure_agreement(near).shows_repeat(is_suspect):
             return None
         is_copy[:] = True
     counts = count_letters(rows[is_copy], 4)
