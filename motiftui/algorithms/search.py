@@ -16,6 +16,7 @@ from motiftui.algorithms.common.repeats.profile import MIN_FAMILY, Repeat, trace
 from motiftui.algorithms.common.scoring.score import score_motifs
 from motiftui.algorithms.registry import module_of, spec_of
 from motiftui.algorithms.spec import Spec
+from motiftui.datasets.groups.adapters import mask_adapters
 from motiftui.datasets.groups.find import with_groups
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import ProbabilityMatrix
@@ -70,7 +71,7 @@ def _search_representatives(run: Run, sequences: SequenceSet, parameters: Spec, 
         if independent is not sequences:
             scaled = parameters.for_subset(len(sequences)).prepared(independent.shape)
         subset_context = replace(context, report=_SubsetReporter(context.report, indices))
-        intact = sequences if independent is sequences else sequences.subset(indices)
+        intact = sequences if independent is sequences else mask_adapters(sequences.subset(indices))
         result, searched = _search_past_repeats(run, independent, intact, scaled, subset_context)
     except InputError:  # such as fewer groups than --min-sites; the search of the whole set names any other cause
         if independent is sequences:
@@ -94,7 +95,7 @@ def _search_past_repeats(
 ) -> tuple[Result, SequenceSet]:
     """Where a motif leads to a long repeat, mask that and search again. Also returns the set last searched.
 
-    `intact` has the same sequences with the stretches that they share.
+    `intact` has the same sequences with the stretches that they share, but for adapters, which would pass for a repeat.
     """
     masked = sequences
     for searches in range(1, _MAX_SEARCHES + 1):

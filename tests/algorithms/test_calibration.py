@@ -159,3 +159,21 @@ def test_a_wide_patterns_matrix_is_stored_small_and_whole():
     packed = PackedMotif.of(motif)
     assert len(packed.matrix) < motif.matrix.nbytes / 10
     assert np.array_equal(packed.unpack().matrix, motif.matrix)
+
+
+@pytest.mark.parametrize("algorithm", ["meme", "gibbs"])
+def test_the_adapters_of_reads_are_not_taken_for_a_repeat(algorithm):
+    rng = np.random.default_rng(1)
+    head, tail = nulls.clean(rng, 2, 24)
+    reads = [head + insert + tail for insert in nulls.clean(rng, 120, 24, WORD, 0.4)]
+    (motif,) = significant_motifs(algorithm, SequenceSet.from_strings(reads), motifs=1, max_width=14)
+    assert holds_word(motif, WORD)
+
+
+@pytest.mark.parametrize("algorithm", ["meme", "discover"])
+def test_two_motifs_a_fixed_distance_apart_are_not_taken_for_a_repeat(algorithm):
+    rng, words = np.random.default_rng(1), ("TGACTCAGC", "AGATAAGG")
+    texts = nulls.clean(rng, 150, 100)
+    texts[:60] = [nulls.overwrite(rng, text, nulls.random_dna(rng, 26).join(words)) for text in texts[:60]]
+    motifs = significant_motifs(algorithm, SequenceSet.from_strings(texts), motifs=2)
+    assert all(any(holds_word(motif, word) for motif in motifs) for word in words)

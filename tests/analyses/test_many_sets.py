@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from motiftui.algorithms.search import search
 from motiftui.analyses.central.result import Result as CentralResult
 from motiftui.analyses.enrich import comparisons, export
 from motiftui.analyses.enrich.heat_map import lay_out_heat_map
@@ -19,11 +20,12 @@ from motiftui.analyses.spacing.run import screen_spacing
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.model.errors import ParameterError
 from motiftui.model.names.labelled import LabelledMotif
-from motiftui.model.sequences import join_sets
+from motiftui.model.sequences import SequenceSet, join_sets
 from motiftui.runtime.context import Context
 from motiftui.views.analyses import central, enrich, spacing
 from motiftui.views.parts.charts import CURVE
 from motiftui.views.parts.text import Canvas
+from tests import nulls
 from tests.analyses.awkward import PARTNER, WORD, draw, markov
 from tests.analyses.direct import input_set, measure_centrality
 from tests.data import public_set
@@ -161,3 +163,17 @@ def test_a_motif_that_two_sets_share_does_not_favour_the_one_that_it_was_fitted_
         for fitted in ((), everywhere)
     )
     assert plain < -1.3 < corrected
+
+
+def test_a_discovered_motif_is_enriched_over_only_a_set_that_lacks_it():
+    def draw_sites(rng, count):
+        texts = nulls.clean(rng, count, 80)
+        texts[::2] = [nulls.overwrite(rng, text, nulls.mutate(rng, WORD, 0.15)) for text in texts[::2]]
+        return SequenceSet.from_strings(texts)
+
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        own, controls = draw_sites(rng, 150), (draw_sites(rng, 600), nulls.null_set(nulls.clean, seed + 9, 600, 80))
+        motifs, targets = search("discover", own, motifs=1, known=False).motifs, choose_targets({"own": own}, 1)
+        shared, lacked = (EnrichmentTest(motifs, targets, each, 1, {(0, 0)}).run(None, Context()) for each in controls)
+        assert not shared[0].significant and lacked[0].log10_pvalue < -10

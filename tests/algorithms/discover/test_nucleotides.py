@@ -180,3 +180,10 @@ def test_sites_in_very_at_rich_dna_are_not_taken_for_copies_of_a_repeat(rng):
     assert holds(result.motifs[0], WORD)
     assert is_significant(result.motifs[0].log10_evalue)
     assert not any("repeat" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("generator", [nulls.clean, nulls.mixed_gc, nulls.unequal_lengths])
+def test_controls_that_share_a_motif_do_not_confirm_it(generator, rng):
+    for controls in (20, 120):
+        sets = (generator(rng, count, 80, "TGTGATCTAGTCACA", 0.4) for count in (50, controls))
+        assert not significant(discover(*sets, motifs=1))
