@@ -42,6 +42,10 @@ class InputSet:
     def sequences(self) -> SequenceSet:
         return self.contents.sequences
 
+    def gave(self, motif: LabelledMotif) -> bool:
+        """Whether a run found the motif in these very sequences."""
+        return bool(motif.searched) and motif.searched == self.contents.checksum
+
     @property
     def origins(self) -> list[Origin] | None:
         return self.contents.origins

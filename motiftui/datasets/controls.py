@@ -62,8 +62,15 @@ def sample_sequences(sequences: SequenceSet, letters: int, seed: int) -> Sequenc
     """The set if it has no more than so many letters; else random sequences that have about as many."""
     if len(sequences.codes) <= letters:
         return sequences
-    count = max(len(sequences) * letters // len(sequences.codes), 1)
-    return sequences.subset(np.sort(np.random.default_rng(seed).choice(len(sequences), count, replace=False)))
+    return sequences.subset(sample_indices(sequences.lengths, letters, seed))
+
+
+def sample_indices(lengths: NDArray[np.int64], letters: int, seed: int) -> NDArray[np.int64]:
+    """Those that `sample_sequences` keeps of sequences with these lengths, in order."""
+    if (total := int(lengths.sum())) <= letters:
+        return np.arange(len(lengths))
+    count = max(len(lengths) * letters // total, 1)
+    return np.sort(np.random.default_rng(seed).choice(len(lengths), count, replace=False))
 
 
 def match_lengths(controls: SequenceSet, targets: SequenceSet) -> SequenceSet:

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from motiftui.model.alphabet import DNA, Alphabet
 from motiftui.model.errors import ParameterError
+from motiftui.model.known_runs import known_runs
 from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, to_probabilities
 from motiftui.model.motif import best_letters
 from motiftui.model.sequences import SequenceSet, complement
 from motiftui.model.sets.quorum import quorum_count
 from motiftui.model.sets.records import Records
 from motiftui.model.sites import Sites, make_sites
-from motiftui.scanning.masks import known_runs
 
 WIDEST = 300
 MOST_SEQUENCES = 1_000_000

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +64,11 @@ class Gap:
     def spell(self, letters: Sequence[str], wildcard: str) -> str:
         """A consensus such as GTCATG-N(4-7)-TTGCAC, from one symbol for each column of the matrix."""
         return "-".join(["".join(letters[: self.start]), self.label(wildcard), "".join(letters[self.end :])])
+
+
+def insert_spacer(blocks: NDArray[np.float64], gap: Gap | None, column: NDArray[np.float64] | float) -> Any:
+    """The two blocks with this column between them, as often as the gap's commonest length."""
+    return blocks if gap is None else np.insert(blocks, [gap.start] * gap.commonest, column, axis=0)
 
 
 def expand_gap(weights: WeightMatrix, gap: Gap | None) -> list[WeightMatrix]:

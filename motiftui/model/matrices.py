@@ -30,6 +30,15 @@ def log_odds(
     return WeightMatrix(np.log2((1 - pseudocount_share) * matrix / background + pseudocount_share))
 
 
+def score_words(weights: NDArray[np.float64], words: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """The sum over positions i of weights[i, the word's letter at i]; minus infinity where a letter is unknown.
+
+    From words of shape (words, width) to shape (words,).
+    """
+    padded = np.column_stack([weights, np.full(len(weights), -np.inf)])
+    return sum((row[letters] for row, letters in zip(padded, words.T, strict=True)), np.zeros(len(words)))
+
+
 def column_entropies(matrix: ProbabilityMatrix, background: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each position's relative entropy in bits, sum over a of p[i, a] log2(p[i, a] / b[a]); shape (width,)."""
     return (matrix * np.log2(np.where(matrix > 0, matrix / background, 1.0))).sum(axis=-1)

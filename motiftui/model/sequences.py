@@ -107,6 +107,12 @@ class SequenceSet:
         """The same records with other letters, as after masking or shuffling."""
         return replace(self, codes=codes, aligned=None)
 
+    def mask(self, letters: NDArray[np.bool_] | NDArray[np.int64]) -> "SequenceSet":
+        """A copy in which these letters of `codes`, given by flags or by indices, are unknown."""
+        codes = self.codes.copy()
+        codes[letters] = self.alphabet.unknown
+        return self.with_codes(codes)
+
     def other_strand(self) -> "SequenceSet":
         """The reverse complement of `codes` as a whole, so the last sequence comes first. It has no names."""
         offsets = len(self.codes) - self.offsets[::-1]

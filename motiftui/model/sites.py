@@ -53,15 +53,6 @@ def site_codes(sequences: SequenceSet, sites: Sites, width: int) -> NDArray[np.u
     return rows
 
 
-def flanked_site_codes(sequences: SequenceSet, sites: Sites, width: int, flank: int) -> NDArray[np.uint8]:
-    """Each site's first `width` letters as the motif reads them, with `flank` more on each side."""
-    reverse = sites["strand"] < 0
-    starts = np.where(reverse, sites["end"] - width, sites["start"]) - flank
-    rows = cut_windows(sequences, sites["sequence"], starts, width + 2 * flank)
-    rows[reverse] = complement(rows[reverse, ::-1], sequences.alphabet.size)
-    return rows
-
-
 def cut_windows(
     sequences: SequenceSet, indices: NDArray[np.integer], starts: NDArray[np.integer], width: int
 ) -> NDArray[np.uint8]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.gaps import Gap, expand_gap
-from motiftui.model.matrices import WeightMatrix
+from motiftui.model.matrices import WeightMatrix, score_words
 from motiftui.model.motif import Anchor, Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
@@ -27,10 +27,7 @@ def score_anchored_windows(
         room = sequences.lengths - width - (anchor.before or 0) - (anchor.after or 0)
         fits = room >= 0 if None in (anchor.before, anchor.after) else room == 0
         starts = (sequences.offsets[:-1] + (room if anchor.before is None else anchor.before))[fits]
-        padded = np.pad(columns, ((0, 0), (0, 1)), constant_values=-np.inf)
-        scores = sum(
-            (row[sequences.codes[starts + column]] for column, row in enumerate(padded)), np.zeros(len(starts))
-        )
+        scores = score_words(columns, sequences.codes[starts[:, None] + np.arange(width)])
         parts.append(Windows(starts, starts + width, np.ones(len(starts), np.int8), scores).take(np.isfinite(scores)))
     found = concatenate_windows(parts)
     return found.take(np.argsort(found.start))

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.errors import InputError
+from motiftui.model.known_runs import known_runs
 from motiftui.model.results.hits import Hits
 from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import SITE
-from motiftui.scanning.masks import known_runs
 from motiftui.scanning.patterns.kernels import copy_letters
 from motiftui.scanning.windows import Windows
 

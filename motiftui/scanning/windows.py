@@ -130,9 +130,9 @@ def select_best_gaps(windows: Windows) -> NDArray[np.int64]:
     return best[np.lexsort((-windows.strand[best], windows.end[best], windows.start[best]))]
 
 
-def reaches_threshold(best: Windows, weights: WeightMatrix, threshold: float) -> NDArray[np.bool_]:
-    """Which windows reach the threshold. Where no word can, the matrix's highest score is the threshold."""
-    return best.score >= min(threshold, weights.max(axis=1).sum()) - TOLERANCE
+def cap_threshold(threshold: float, weights: WeightMatrix) -> float:
+    """Where no word can reach the threshold, the best word's score takes its place."""
+    return min(threshold, float(weights.max(axis=1).sum()))
 
 
 def drop_overlaps(windows: Windows) -> Windows:

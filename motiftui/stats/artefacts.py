@@ -19,6 +19,10 @@ _SKEWED_SHARE = 0.8  # of a motif's bits, that its mean column explains
 _WIDE, _WIDE_SKEWED_SHARE = 16, 0.4
 
 
+def shape_flag(matrix: NDArray[np.float64]) -> str | None:
+    return shape_flags(matrix[None])[0]
+
+
 def shape_flags(matrices: NDArray[np.float64]) -> list[str | None]:
     """For probabilities of shape (motifs, width, letters): REPEAT, COMPOSITION or None.
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
+from motiftui.model.known_runs import WindowCounter
 from motiftui.model.sequences import SequenceSet
 
 CPG = 6  # its column among the dinucleotides
@@ -40,10 +41,8 @@ def measure_covariates(sequences: SequenceSet) -> Covariates:
 
 def count_windows(sequences: SequenceSet) -> NDArray[np.int32]:
     """The windows of known letters that each sequence has, for a narrow motif and a wide one; shape (sequences, 2)."""
-    counts = np.zeros((len(_WIDTHS), len(sequences)), np.int32)
-    for width, row in zip(_WIDTHS, counts, strict=True):
-        _count_windows(sequences.codes, sequences.offsets, sequences.alphabet.unknown, width, row)
-    return counts.T
+    windows = WindowCounter(sequences)
+    return np.array([windows.count(width) for width in _WIDTHS], np.int32).T
 
 
 def count_words(sequences: SequenceSet, k: int, pooled: bool = False) -> NDArray[np.int32]:
@@ -145,18 +144,6 @@ def _fit_logistic(
         if gain < 0.05:
             break
     return coefficients, float(deviance)
-
-
-@kernel
-def _count_windows(
-    codes: NDArray[np.uint8], offsets: NDArray[np.int64], unknown: int, width: int, counts: NDArray[np.int32]
-) -> None:
-    for sequence in range(len(offsets) - 1):
-        run = count = 0
-        for position in range(offsets[sequence], offsets[sequence + 1]):
-            run = run + 1 if codes[position] < unknown else 0
-            count += run >= width
-        counts[sequence] = count
 
 
 @kernel

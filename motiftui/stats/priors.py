@@ -22,7 +22,7 @@ class Prior:
         self.strength = strength or (_PROTEIN_PSEUDOCOUNTS if protein else _PLAIN_PSEUDOCOUNTS)
         # Row a of `seed_columns` is the column that a substring's letter a starts as.
         if protein:
-            related = background * _blosum_odds()
+            related = background * 2 ** (load_blosum62() / 2)
             self._substitutions = self.seed_columns = related / related.sum(axis=1, keepdims=True)
         else:
             own = max(_SEED_SHARE, 1.5 / size)
@@ -42,8 +42,9 @@ class Prior:
 
 
 @cache
-def _blosum_odds() -> NDArray[np.float64]:
+@cache
+def load_blosum62() -> NDArray[np.float64]:
+    """In half bits, in the order of the protein alphabet; shape (letters, letters)."""
     from Bio.Align import substitution_matrices  # slow to import, and DNA does without it
 
-    half_bits = substitution_matrices.load("BLOSUM62")
-    return 2 ** (np.array([[half_bits[a][b] for b in PROTEIN.letters] for a in PROTEIN.letters]) / 2)
+    return np.array(substitution_matrices.load("BLOSUM62").select(PROTEIN.letters))

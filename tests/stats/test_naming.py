@@ -6,7 +6,7 @@ import pytest
 from motiftui.analyses.identify.run import identify
 from motiftui.formats.motifs.jaspar import jaspar_core
 from motiftui.formats.motifs.libraries import load_library
-from motiftui.model.names.factors import factor_name, family_name
+from motiftui.model.names.factors import factor_name, family_name, is_serial_name
 from motiftui.model.names.matches import Match
 from motiftui.model.sets.records import Origin
 from motiftui.stats.comparison.naming import guess_group, name_matches, name_run_motifs
@@ -124,3 +124,8 @@ def test_a_short_match_of_another_group_gives_a_name_only_where_nothing_speaks_a
 def test_a_familys_core_is_named(word, library, family):
     [found] = identify([word_motif(word)], load_library(library).motifs)
     assert found.naming.family == family
+
+
+def test_the_number_that_a_search_gave_a_motif_is_no_factor():
+    assert all(map(is_serial_name, ["", "1", "MEME-2", "motif_1", "1-TGACTCAT", "1-TGACTCAT,BestGuess:AP-1"]))
+    assert not any(map(is_serial_name, ["CTCF", "E2F1", "NKX2-5", "MA0139.1"]))

@@ -30,7 +30,7 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.matrices.best_sites import best_sites
 from motiftui.scanning.scan import find_sites
-from motiftui.stats.artefacts import shape_flags
+from motiftui.stats.artefacts import shape_flag
 from motiftui.stats.enrichment import apply_thresholds, optimize_thresholds
 
 _MIN_WIDTH = 5
@@ -143,7 +143,7 @@ def _score_profile(
     ]
     targets, controls = sides
     result = apply_thresholds(np.array([profile.threshold]), targets, controls, optimize_thresholds(*sides).auroc)
-    return replace(summarise_test(result, targets.size, controls.size), flag=shape_flags(profile.matrix[None])[0])
+    return replace(summarise_test(result, targets.size, controls.size), flag=shape_flag(profile.matrix))
 
 
 def _list_sequences(examples: Examples) -> SequenceSet:

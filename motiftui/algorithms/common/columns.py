@@ -23,6 +23,20 @@ def site_counts(sequences: SequenceSet, sites: Sites, width: int) -> CountMatrix
     return count_letters(site_codes(sequences, sites, width), sequences.alphabet.size)
 
 
+def read_windows(
+    sequences: SequenceSet,
+    indices: NDArray[np.integer],
+    starts: NDArray[np.integer],
+    reverse: NDArray[np.bool_],
+    width: int,
+) -> NDArray[np.uint8]:
+    """As `cut_windows`, but reverse-complemented where `reverse`, and quick enough for every step of a fit."""
+    rows = np.empty((len(indices), width), np.uint8)
+    places = indices.astype(np.int64), starts.astype(np.int64), reverse
+    _read_windows(sequences.codes, sequences.offsets, sequences.alphabet.unknown, *places, rows)
+    return rows
+
+
 def find_best_segment(gains: Floats, widths: range, width_gains: Floats | float = 0, *, centred: bool = False) -> slice:
     """The run of columns, of one of these widths, with the highest sum of gains plus the gain of its width.
 
@@ -43,3 +57,22 @@ def _add_letters(rows: NDArray[np.uint8], weights: Floats, counts: Floats) -> No
     for row in range(len(rows)):
         for column in range(rows.shape[1]):
             counts[column, rows[row, column]] += weights[row]
+
+
+@kernel
+def _read_windows(
+    codes: NDArray[np.uint8],
+    offsets: NDArray[np.int64],
+    unknown: int,
+    indices: NDArray[np.int64],
+    starts: NDArray[np.int64],
+    reverse: NDArray[np.bool_],
+    rows: NDArray[np.uint8],
+) -> None:
+    width = rows.shape[1]
+    for row, sequence in enumerate(indices):
+        letters = codes[offsets[sequence] : offsets[sequence + 1]]
+        for column in range(width):
+            position = starts[row] + (width - 1 - column if reverse[row] else column)
+            letter = letters[position] if 0 <= position < len(letters) else unknown
+            rows[row, column] = unknown - 1 - letter if reverse[row] and letter != unknown else letter

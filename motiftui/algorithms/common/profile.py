@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.columns import site_counts
 from motiftui.model.consensus import informative_span, spell_consensus
 from motiftui.model.gaps import expand_gap
-from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, log_odds
+from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, log_odds, score_words
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, make_sites, site_codes
@@ -96,9 +96,7 @@ def with_sites(motif: Motif, sites: Sites) -> Motif:
 
 
 def site_scores(sequences: SequenceSet, sites: Sites, weights: WeightMatrix) -> NDArray[np.float64]:
-    """The sum over positions i of weights[i, the site's letter at i]; shape (sites,)."""
-    columns = site_codes(sequences, sites, len(weights)).T
-    return sum((row[letters] for row, letters in zip(weights, columns, strict=True)), np.zeros(len(sites)))
+    return score_words(weights, site_codes(sequences, sites, len(weights)))
 
 
 def _motif_scores(motif: Motif, sequences: SequenceSet, sites: Sites) -> NDArray[np.float64]:

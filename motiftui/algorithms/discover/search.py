@@ -27,7 +27,7 @@ from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
-from motiftui.stats.artefacts import LONG_REPEAT, shape_flags
+from motiftui.stats.artefacts import LONG_REPEAT, shape_flag
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 
 _SEARCH_COST = 40  # nats, roughly, of a motif that is tested against controls
@@ -111,7 +111,7 @@ class _Search:
         assert motif.rule is not None and motif.log10_evalue is not None
         self.context.report.log(f"{motif.consensus} has log10 E = {motif.log10_evalue:.1f}.")
         repeat = None
-        if self.sequences.alphabet.nucleic and not _flag_shape(motif):
+        if self.sequences.alphabet.nucleic and not shape_flag(motif.matrix):
             sites = find_sites(motif, self.sets.targets, self.context)
             repeat = trace_repeat(self.sets.intact, sites, motif.width, motif.log10_evalue)
         if repeat:
@@ -168,7 +168,7 @@ class _Search:
 
     def _counts(self, motif: Motif) -> bool:
         """Whether it is one of the motifs that were asked for. A simple one is, if it beat real controls."""
-        return is_significant(motif) and (self.sets.controls is not None or not _flag_shape(motif))
+        return is_significant(motif) and (self.sets.controls is not None or not shape_flag(motif.matrix))
 
     def _rank(self) -> list[Motif]:
         """Against real controls, by evidence. A Bayes factor favours long, rare motifs, so otherwise by separation."""
@@ -194,7 +194,7 @@ class _Search:
             if motif is self.repeat:
                 score = replace(score, log10_pvalue=None, held_out=False, flag=LONG_REPEAT)
             elif motif.score is None:  # the E-value has allowed for composition, so only its shape can flag it
-                score = replace(score, flag=_flag_shape(motif))
+                score = replace(score, flag=shape_flag(motif.matrix))
             motifs.append(self._with_sites(motif, replace(scored, score=score)))
         details = SearchDetails(
             sequences_searched=len(targets),
@@ -232,7 +232,3 @@ class _Search:
                 "pieces."
             )
         return notes
-
-
-def _flag_shape(motif: Motif) -> str | None:
-    return shape_flags(motif.matrix[None])[0]

@@ -8,7 +8,7 @@ import numpy as np
 from motiftui.algorithms.common.seeds import Weights
 from motiftui.algorithms.discover.pieces import cut_into_pieces
 from motiftui.algorithms.discover.settings import SHARED
-from motiftui.datasets.controls import build_controls, sample_sequences
+from motiftui.datasets.controls import build_controls, sample_indices, sample_sequences
 from motiftui.datasets.groups.find import mask_shared_stretches
 from motiftui.datasets.groups.sampling import representative_indices
 from motiftui.model.matrices import log_odds
@@ -37,9 +37,7 @@ class SearchSets:
 
         def mask_windows(sequences: SequenceSet) -> SequenceSet:
             windows = find_windows(weights, rule.threshold, sequences, rule.both_strands, context, gap=motif.gap)
-            codes = sequences.codes.copy()
-            codes[ranges(windows.start, windows.end - windows.start)] = sequences.alphabet.unknown
-            return sequences.with_codes(codes)
+            return sequences.mask(ranges(windows.start, windows.end - windows.start))
 
         return self.mask(mask_windows)
 
@@ -48,9 +46,7 @@ def prepare_sets(sequences: SequenceSet, controls: SequenceSet | None, seed: int
     """From a set with its groups."""
     assert sequences.groups is not None
     indices = representative_indices(sequences)
-    if (letters := sequences.lengths[indices].sum()) > SHARED.max_searched_letters:
-        count = max(len(indices) * SHARED.max_searched_letters // letters, 1)
-        indices = np.sort(np.random.default_rng(seed).choice(indices, count, replace=False))
+    indices = indices[sample_indices(sequences.lengths[indices], SHARED.max_searched_letters, seed)]
     chosen = sequences if len(indices) == len(sequences) else sequences.subset(indices)
     # A read that selection multiplied is better evidence, but its copies grow exponentially with its affinity.
     copies = np.bincount(sequences.groups)[sequences.groups[indices]]

@@ -12,8 +12,8 @@ from motiftui.algorithms.common.em.zoops import log10_discount
 from motiftui.algorithms.common.profile import calibrate_rule
 from motiftui.algorithms.em.model import Estimates, OopsModel
 from motiftui.model.consensus import any_letter, consensus_columns
-from motiftui.model.gaps import Gap
-from motiftui.model.matrices import ProbabilityMatrix, log_odds
+from motiftui.model.gaps import Gap, insert_spacer
+from motiftui.model.matrices import ProbabilityMatrix, log_odds, score_words
 from motiftui.model.motif import Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites, site_codes
@@ -42,9 +42,7 @@ def build_motif(
         )
     choices = [np.arange(len(sites))]
     if prune:
-        order = np.argsort(
-            -log_odds(estimates.matrix, background)[np.arange(width), letters].sum(axis=1), kind="stable"
-        )
+        order = np.argsort(-score_words(log_odds(estimates.matrix, background), letters), kind="stable")
         sizes = np.unique(np.geomspace(2, len(sites), _SITE_COUNTS_TRIED).round().astype(int))
         choices = [np.sort(order[:size]) for size in sizes]
     evalues = [_log10_evalue(model, letters[kept], sites[kept], int(gaps.min())) for kept in choices]
@@ -91,6 +89,4 @@ def _log10_evalue(model: OopsModel, letters: NDArray[np.uint8], sites: Sites, sh
 
 
 def insert_gap(model: OopsModel, matrix: ProbabilityMatrix, gap: int) -> ProbabilityMatrix:
-    first = model.blocks[0]
-    spacer = np.tile(model.windows.background, (gap, 1))
-    return ProbabilityMatrix(np.concatenate([matrix[:first], spacer, matrix[first:]]))
+    return insert_spacer(matrix, Gap(model.blocks[0], gap, (1.0,)), model.windows.background)

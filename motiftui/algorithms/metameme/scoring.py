@@ -53,8 +53,8 @@ class LinearHmm:
         count, rows = len(sequences), offsets_of(self.widths)
         paths = ViterbiPaths(np.empty(count), np.ones(count, np.int8), np.empty((count, len(self.widths)), np.int64))
 
-        def align(chunk: NDArray[np.int64]) -> None:
-            buffer_length = int(sequences.lengths[chunk].max()) + 1
+        def align(block: tuple[int, int]) -> None:
+            buffer_length = int(sequences.lengths[slice(*block)].max()) + 1
             model = (
                 self.weights,
                 rows,
@@ -63,7 +63,7 @@ class LinearHmm:
                 np.empty((len(rows) - 1, buffer_length), np.int8),
             )
             reverse_starts = np.empty(len(self.widths), np.int64)
-            for index in chunk.tolist():
+            for index in range(*block):
                 codes = sequences[index]
                 paths.scores[index] = viterbi(codes, *model, paths.starts[index])
                 if self.both_strands:
@@ -74,7 +74,7 @@ class LinearHmm:
                             reverse_starts < 0, -1, len(codes) - reverse_starts - self.widths
                         )
 
-        chunks = np.split(np.arange(count), np.flatnonzero(np.diff(sequences.offsets[:-1] // _CHUNK_LETTERS)) + 1)
+        chunks = sequences.list_blocks(_CHUNK_LETTERS)
         for done, _ in enumerate(context.map(align, chunks), 1):
             report_progress(done / len(chunks))
         return paths

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.simd.lanes import popcount
+from motiftui.kernels.simd.lanes import lowest_bit, popcount
 
 Array = NDArray[Any]
 
@@ -52,11 +52,6 @@ def link(columns: Array, parts: Array, part: int, block: int, limit: int, alive:
 
 
 @kernel
-def _lowest_bit(bits: np.uint64) -> int:
-    return _count_bits((bits - _ONE) & ~bits)
-
-
-@kernel
 def _is_extendable(common: Array, edges: Array, vertex: int, parts: Array, may_miss: int) -> bool:
     """Whether `vertex` has a neighbour among `common` in all parts but `may_miss`."""
     block = np.uint64(0)
@@ -80,7 +75,7 @@ def _in_enough_triangles(common: Array, edges: Array, parts: Array, max_missing:
         for block in range(parts[part], parts[part + 1]):
             bits = common[block]
             while bits and not found:
-                found = _is_extendable(common, edges, 64 * block + _lowest_bit(bits), parts, max_missing + 3)
+                found = _is_extendable(common, edges, 64 * block + lowest_bit(bits), parts, max_missing + 3)
                 bits &= bits - _ONE
         may_miss -= not found
         if may_miss < 0:
@@ -100,7 +95,7 @@ def _prune_edges(row: Array, edges: Array, parts: Array, max_missing: int, level
             for block in range(parts[part], parts[part + 1]):
                 bits = row[block]
                 while bits:
-                    other = 64 * block + _lowest_bit(bits)
+                    other = 64 * block + lowest_bit(bits)
                     keep = _is_extendable(row, edges, other, parts, max_missing + 2)
                     if keep and level > 2:
                         for index in range(len(row)):
@@ -131,7 +126,7 @@ def _prune_locally(row: Array, edges: Array, parts: Array, max_missing: int, lev
         for block in range(parts[part], parts[part + 1]):
             bits = row[block]
             while bits:
-                members[count] = 64 * block + _lowest_bit(bits)
+                members[count] = 64 * block + lowest_bit(bits)
                 places[members[count]] = place
                 count, place, bits = count + 1, place + 1, bits & (bits - _ONE)
         local_parts[part + 1] = (place + 63) >> 6
@@ -142,7 +137,7 @@ def _prune_locally(row: Array, edges: Array, parts: Array, max_missing: int, lev
         for block in range(len(row)):
             bits = row[block] & edges[member, block]
             while bits:
-                place = places[64 * block + _lowest_bit(bits)]
+                place = places[64 * block + lowest_bit(bits)]
                 local_edges[places[member], place >> 6] |= _ONE << np.uint64(place & 63)
                 bits &= bits - _ONE
     outcome = _prune_edges(local_row, local_edges, local_parts, max_missing, level, np.int64(_UNLIMITED))
@@ -173,7 +168,7 @@ def winnow(edges: Array, alive: Array, parts: Array, max_missing: int, level: in
                 row[block] &= alive[block]
                 bits = row[block]
                 while bits:
-                    if not edges[64 * block + _lowest_bit(bits), vertex >> 6] & own:  # removed from its other end
+                    if not edges[64 * block + lowest_bit(bits), vertex >> 6] & own:  # removed from its other end
                         row[block] ^= bits & ~(bits - _ONE)
                     bits &= bits - _ONE
             outcome = _CONVERGED
@@ -217,7 +212,7 @@ def find_clique(
         for block in range(parts[part], parts[part + 1]):
             bits = candidates[part, block]
             if bits:
-                members[part] = 64 * block + _lowest_bit(bits)
+                members[part] = 64 * block + lowest_bit(bits)
                 candidates[part, block] = bits & (bits - _ONE)
                 break
         empty = may_miss[part] - (members[part] < 0)

@@ -18,6 +18,7 @@ from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.anchors import holds_in
+from motiftui.scanning.windows import cap_threshold
 from motiftui.stats.comparison.similarity import id_and_name
 from motiftui.stats.tails import log10_binomial_tails
 from motiftui.units import list_some
@@ -67,8 +68,7 @@ class CentralityTest:
     def measure(self, batch: Batch) -> list[Centrality]:
         found = []
         for row, (index, weights) in enumerate(zip(batch.indices, batch.weights, strict=True)):
-            # Where no word can reach the threshold, the best word is a site.
-            threshold = min(self._threshold, weights.max(axis=1).sum()) - _ROUNDING
+            threshold = cap_threshold(self._threshold, weights) - _ROUNDING
             scores = batch.sites.scores[row, : len(self._sequences)]
             is_tied = holds_in(self._motifs[index].anchor, self._sequences)  # and so judged by the motif's own rule
             holders = np.flatnonzero(np.where(is_tied, np.isfinite(scores), scores >= threshold))

@@ -49,7 +49,7 @@ def _find_fitted(inputs: Inputs) -> Fitted:
         (number, index)
         for number, target in enumerate(name_sets(inputs.sets["set"]).values())
         for index, each in enumerate(inputs.motifs["motifs"])
-        if each.searched and each.searched == target.contents.checksum
+        if target.gave(each)
     }
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from motiftui.algorithms.discover.protein.layout import choose_layout
+from motiftui.algorithms.discover.protein.layout import choose_layout, flag_columns
 from motiftui.datasets.local_shuffles import shuffle_locally
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.sequences import SequenceSet, offsets_of
@@ -19,7 +19,7 @@ def shuffle_targets(sequences: SequenceSet, seed: int, min_sequences: int, max_l
     columns = layout.find_fixed_columns(layout.align(sequences)) if layout else []
     if not columns:
         return shuffle_locally(sequences, seed, min_sequences, max_letters)
-    moves = ~np.isin(np.arange(len(sequences.codes)) - np.repeat(sequences.offsets[:-1], sequences.lengths), columns)
+    moves = ~flag_columns(sequences, columns)
     offsets = offsets_of(moves.astype(np.int64))[sequences.offsets]
     rest = SequenceSet(PROTEIN, sequences.codes[moves], offsets, sequences.names)
     shuffles = shuffle_locally(rest, seed, min_sequences, max_letters)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from motiftui.analyses.predict.result import Result, measure_contributions
+from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.columns import format_counts, format_decimals, format_names, join_columns
 from motiftui.formats.writing.documents import Document
 from motiftui.formats.writing.tables import escape_cell, write_table
@@ -16,7 +17,7 @@ _ROWS_AT_ONCE = 100_000
 
 
 def document(result: Result) -> Document:
-    scores = np.where(np.isnan(result.scores), None, result.scores).tolist()  # type: ignore[call-overload]
+    scores = to_json_values(result.scores)
     rows: list[Document] = [
         {"sequence": name, "score": score} for name, score in zip(result.names, scores, strict=True)
     ]

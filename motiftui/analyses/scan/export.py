@@ -1,6 +1,5 @@
 """The result of scan, for scripts, tables and the history."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -9,6 +8,7 @@ import numpy as np
 from motiftui.analyses.scan.genome_order import GenomeOrder
 from motiftui.analyses.scan.result import Result
 from motiftui.formats.intervals.site_writers import SITE_WRITERS
+from motiftui.formats.storage.motifs import to_json_values
 from motiftui.formats.writing.documents import Document, site_documents, stream_document
 from motiftui.formats.writing.writer import Writer
 from motiftui.model.errors import InputError
@@ -63,10 +63,7 @@ def _site_documents(table: SiteTable) -> list[Document]:
     assert table.factors is not None
     places = site_documents(table.sites, table.names, table.lengths, table.origins)
     texts = np.asarray(table.texts).astype(str).tolist()
-    scores, qvalues = (
-        [each if math.isfinite(each) else None for each in values.round(5).tolist()]
-        for values in table.figures.values()
-    )
+    scores, qvalues = (to_json_values(values.round(5)) for values in table.figures.values())
     rows = zip(table.motif_indices.tolist(), places, texts, scores, qvalues, strict=True)
     return [
         {

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from motiftui.analyses.inputs import Inputs, InputSet
+from motiftui.analyses.inputs import Inputs
 from motiftui.analyses.scan.genome_order import GenomeOrder
 from motiftui.analyses.scan.sources import choose_background, describe_background, estimate_letters, open_source
 from motiftui.analyses.scan.spec import SiteOptions
 from motiftui.analyses.spec import asks_both_strands
 from motiftui.model.alphabet import Alphabet
-from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.results.hits import Hits, join_hits
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sets.records import Origin
@@ -55,7 +54,7 @@ def plan_search(options: SiteOptions, inputs: Inputs, context: Context, loaded: 
         return search(pattern_scanner(options.pattern, alphabet, options.mismatches, options.edits, both_strands), [])
     motifs = inputs.plain_motifs()
     on_defaults = options.pvalue is None and both_strands is None and options.background.lower() == "motif"
-    if on_defaults and isinstance(source, SequenceSet) and _were_found_in(inputs.motifs["motifs"], target):
+    if on_defaults and isinstance(source, SequenceSet) and all(map(target.gave, inputs.motifs["motifs"])):
         hits = join_hits(scan_own_set(motifs, source, context)).sorted()
         return search(hits, ["Sites reach each motif's own threshold."])
     background = choose_background(options.background, inputs, alphabet)
@@ -73,10 +72,6 @@ def plan_search(options: SiteOptions, inputs: Inputs, context: Context, loaded: 
     if stranded and both_strands is None and alphabet.double_stranded:
         notes.append(f"Only the given strand was scanned for RNA or single-strand motifs: {list_some(stranded)}.")
     return search(scanner, notes)
-
-
-def _were_found_in(motifs: Sequence[LabelledMotif], target: InputSet) -> bool:
-    return all(each.searched and each.searched == target.contents.checksum for each in motifs)
 
 
 def _note_short_motifs(finder: MatrixFinder, pvalue: float) -> list[str]:

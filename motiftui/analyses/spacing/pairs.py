@@ -15,7 +15,7 @@ from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, complement
 from motiftui.runtime.context import Context
 from motiftui.scanning.anchors import find_tied_windows, holds_in
-from motiftui.scanning.windows import Windows, find_best_windows, reaches_threshold
+from motiftui.scanning.windows import TOLERANCE, Windows, cap_threshold, find_best_windows
 from motiftui.stats.composition import count_words
 from motiftui.stats.significance import LOG10_SIGNIFICANT
 from motiftui.stats.tails import log10_binomial_tails
@@ -98,7 +98,7 @@ class Anchors:
             holders, windows = find_tied_windows(weights, sequences, motif.anchor, motif.gap)
             best.score[holds_in(motif.anchor, sequences)] = -np.inf
             best.start[holders], best.end[holders], best.strand[holders], best.score[holders] = windows
-        holders = np.flatnonzero(reaches_threshold(best, weights, self._threshold))
+        holders = np.flatnonzero(best.score >= cap_threshold(self._threshold, weights) - TOLERANCE)
         return holders, best.take(holders)
 
     def _cut_flanks(self, flank: int) -> NDArray[np.uint8]:

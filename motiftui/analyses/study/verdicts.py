@@ -8,7 +8,7 @@ import numpy as np
 from motiftui.analyses.central.result import Centrality
 from motiftui.analyses.study.result import VERDICTS, Family, Pair, Verdict
 from motiftui.reports.findings import name_briefly
-from motiftui.stats.artefacts import COMPOSITION, LONG_REPEAT, REPEAT, SHARED_DOMAIN, shape_flags
+from motiftui.stats.artefacts import COMPOSITION, LONG_REPEAT, REPEAT, SHARED_DOMAIN, shape_flag
 from motiftui.stats.comparison.similarity import align, site_overlap
 from motiftui.units import format_probability
 
@@ -74,7 +74,7 @@ def is_central(family: Family, log10_cutoff: float) -> bool:
 
 def _flag(family: Family) -> str | None:
     motif = family.motif
-    return motif.score.flag if motif.score else shape_flags(motif.matrix[None])[0]
+    return motif.score.flag if motif.score else shape_flag(motif.matrix)
 
 
 def _doubt(family: Family, real_control: bool, log10_cutoff: float) -> tuple[Verdict, str] | None:

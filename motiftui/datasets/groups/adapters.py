@@ -30,8 +30,7 @@ def measure_adapters(sequences: SequenceSet) -> tuple[int, int]:
 def mask_adapters(sequences: SequenceSet) -> SequenceSet:
     if not any(adapters := measure_adapters(sequences)):
         return sequences
-    unknown = np.uint8(sequences.alphabet.unknown)
-    return sequences.with_codes(np.where(_select_inserts(sequences, *adapters), sequences.codes, unknown))
+    return sequences.mask(~_select_inserts(sequences, *adapters))
 
 
 def trim_adapters(sequences: SequenceSet) -> SequenceSet:

@@ -85,7 +85,7 @@ def mask_shared_stretches(sequences: SequenceSet) -> SequenceSet:
             _link_similar(sequences, _near_identity(sequences, 0.0), alone, shared)
     if not shared.any():
         return sequences
-    return sequences.with_codes(np.where(shared, np.uint8(sequences.alphabet.unknown), sequences.codes))
+    return sequences.mask(shared)
 
 
 def _homology(sequences: SequenceSet) -> Criteria:

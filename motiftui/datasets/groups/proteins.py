@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from motiftui.datasets.groups.protein_kernels import MOTIF_WIDTH, chain_words, find_segments
 from motiftui.datasets.groups.substitutions import substitution_bits
+from motiftui.kernels.packed import number_words
+from motiftui.model.known_runs import known_runs
 from motiftui.model.sequences import SequenceSet, ranges
-from motiftui.scanning.masks import known_runs
 
 Integers = NDArray[np.int64]
 
@@ -80,8 +81,9 @@ def find_overlapping_peptides(sequences: SequenceSet) -> Integers:
         return np.empty((0, 2), np.int64)
     places = ranges(starts, ends - starts - _MIN_OVERLAP + 1)
     runs = np.searchsorted(starts, places, side="right") - 1
-    digits = sequences.alphabet.size ** np.arange(_MIN_OVERLAP)
-    words = sliding_window_view(sequences.codes, _MIN_OVERLAP)[places] @ digits
+    words = number_words(
+        sliding_window_view(sequences.codes, _MIN_OVERLAP)[places], _MIN_OVERLAP, sequences.alphabet.size
+    )[:, 0]
     prefixes, firsts = np.unique(words[places == starts[runs]], return_index=True)
     slots = np.minimum(np.searchsorted(prefixes, words), len(prefixes) - 1)
     shared = (prefixes[slots] == words) & (firsts[slots] != runs)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.sequences import SequenceSet
+from motiftui.stats.priors import load_blosum62
 
 _IDENTITY = 0.8  # of diverged copies of a repeat, at which the scores are most sensitive
 _BLOSUM_BITS = 0.458  # for a unit of BLOSUM62: Karlin and Altschul's ungapped lambda, 0.3176, over ln 2
@@ -18,9 +19,7 @@ def substitution_bits(sequences: SequenceSet) -> NDArray[np.float64]:
     """
     alphabet = sequences.alphabet
     if alphabet == PROTEIN:
-        from Bio.Align import substitution_matrices
-
-        bits = _BLOSUM_BITS * np.array(substitution_matrices.load("BLOSUM62").select(alphabet.letters))
+        bits = _BLOSUM_BITS * load_blosum62()
     else:
         # A rare letter earns no more than an even one, or a GC-rich site in AT-rich sequence would be kinship.
         frequencies = np.maximum(sequences.frequencies(alphabet.nucleic), 1 / alphabet.size)

@@ -16,6 +16,7 @@ _RNA_BINDING = re.compile(
 )
 _MIN_COLLECTION, _MIN_RNA_SHARE = 5, 0.1
 
+_SERIAL_NAME = re.compile(r"(MEME|STREME|DREME|motif)[-_]?\d+(-.*)?|\d+-[A-Z]+(,BestGuess.*)?|\d*")
 # Each finds the factor in a motif's name.
 _FACTOR_PATTERNS = [
     r"([^()/]+)\([^/]*\)/.*",  # HOMER: GATA3(Zf)/iTreg-Gata3-ChIP-Seq/Homer
@@ -58,6 +59,11 @@ def factor_name(name: str) -> str:
         if found := re.fullmatch(pattern, name):
             return found[1]
     return name
+
+
+def is_serial_name(name: str) -> bool:
+    """Whether it is empty, or only the number that a search gave the motif, such as MEME-1 or HOMER's 1-TGACTCAT."""
+    return bool(_SERIAL_NAME.fullmatch(name))
 
 
 def are_rna_binding(names: Sequence[str]) -> bool:

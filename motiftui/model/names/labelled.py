@@ -1,11 +1,9 @@
 """A motif under the label by which the user knows it."""
 
-import re
 from dataclasses import dataclass
 
 from motiftui.model.motif import Motif
-
-_SERIAL = re.compile(r"((MEME|STREME|DREME)-)?\d*")  # where a file has a name, these programs put a number
+from motiftui.model.names.factors import is_serial_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +24,7 @@ class LabelledMotif:
         if self.motif.naming:
             return self.motif.naming.label
         is_named = self.run_id is None and self.motif.name not in (self.label, self.motif.consensus)
-        return self.motif.name if is_named and not _SERIAL.fullmatch(self.motif.name) else None
+        return self.motif.name if is_named and not is_serial_name(self.motif.name) else None
 
     @property
     def title(self) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.kernels.memory import allocate_aligned
 from motiftui.kernels.simd.matrix_lanes import FEW_LANES, MANY_LANES, NO_SITE
 from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import WeightMatrix
@@ -14,7 +15,6 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.matrices.best_site_kernels import PADDING, choose_strands, find_lowest_cost_windows, spell_words
 
-_CACHE_LINE = 64  # bytes
 _BLOCK = 1 << 17  # letters in one call of the kernel
 _BATCHES = 4  # of matrices, that share the spelling of a block's words
 
@@ -110,12 +110,6 @@ def _build_cost_tables(weights: Sequence[WeightMatrix], both_strands: bool, step
     if step == 3:
         sums = costs[0::3, :, None, None] + costs[1::3, None, :, None] + costs[2::3, None, None, :]
         costs = np.minimum(sums, NO_SITE).reshape(len(sums), -1, lanes)
-    return _CostTables(_align(costs), scales, min(widths))
-
-
-def _align(costs: NDArray[np.uint32]) -> NDArray[np.uint16]:
-    """A copy that starts on a cache line, so that no row of lanes straddles two."""
-    room = np.empty(costs.size + _CACHE_LINE // 2, np.uint16)
-    aligned = room[-room.ctypes.data % _CACHE_LINE // 2 :][: costs.size].reshape(costs.shape)
+    aligned = allocate_aligned(costs.size, np.uint16).reshape(costs.shape)
     aligned[...] = costs
-    return aligned
+    return _CostTables(aligned, scales, min(widths))

@@ -3,7 +3,6 @@
 This needs numpy alone, so the app can import it.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,15 +13,11 @@ from motiftui.model.consensus import spell_consensus
 from motiftui.model.errors import InputError
 from motiftui.model.matrices import ProbabilityMatrix, reverse_complement
 from motiftui.model.motif import Motif
-from motiftui.model.names.factors import merge_namings, name_known_motif
+from motiftui.model.names.factors import is_serial_name, merge_namings, name_known_motif
 from motiftui.model.names.matches import Naming
 from motiftui.stats.comparison.similarity import SAME_MOTIF_SIMILARITY, Alignment, Neighbour, align, similarity_matrix
 
 MOST_CLUSTERED = 15_000  # their similarities take 900 MB
-
-_SERIAL_NAME = re.compile(
-    r"(MEME|STREME|DREME|motif)[-_]?\d+(-.*)?|\d+-[A-Z]+(,BestGuess.*)?"
-)  # as searches number them
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +121,6 @@ def name_family(members: Sequence[Motif]) -> Naming | None:
     for member in sorted(members, key=lambda each: each.taxon not in ("", "vertebrates")):
         if member.naming:
             namings.append(member.naming)
-        elif member.name not in ("", member.consensus) and not _SERIAL_NAME.fullmatch(member.name):
+        elif member.name != member.consensus and not is_serial_name(member.name):
             namings.append(name_known_motif(member.name, member.family))
     return merge_namings(namings) if namings else None

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from motiftui.algorithms.affinity.model.kernels import BINS, Floats
 from motiftui.algorithms.affinity.model.text import SPELLINGS, Text
-from motiftui.algorithms.common.exhaustive.text import allocate_aligned
+from motiftui.kernels.memory import allocate_aligned
 from motiftui.kernels.simd.occupancy import LANES, PIECES, STRIDE, WORDS
 
 Doubles = NDArray[np.float64]

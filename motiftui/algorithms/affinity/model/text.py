@@ -20,7 +20,7 @@ from motiftui.algorithms.affinity.model.kernels import (
     Spans,
     Words,
 )
-from motiftui.algorithms.common.exhaustive.text import allocate_aligned
+from motiftui.kernels.memory import allocate_aligned
 from motiftui.kernels.simd.occupancy import BIN_BITS, LANES, WORDS
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context

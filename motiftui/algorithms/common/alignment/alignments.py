@@ -24,7 +24,7 @@ from motiftui.algorithms.common.alignment.chain_kernels import (
 from motiftui.algorithms.common.em.background import NullModel
 from motiftui.algorithms.common.strand_text import lay_out_strands
 from motiftui.kernels.simd.permute import BARRED, BLOCK, row_length
-from motiftui.model.matrices import CountMatrix, log_odds, to_probabilities
+from motiftui.model.matrices import CountMatrix, log_odds, score_words, to_probabilities
 from motiftui.model.sequences import SequenceSet, offsets_of
 from motiftui.model.sites import Sites, make_sites
 from motiftui.scanning.masks import longest_windows, valid_windows
@@ -174,7 +174,7 @@ class PaddedSequences:
         present, columns = np.flatnonzero(alignment.sites != ABSENT), np.arange(alignment.width)
         rows = self.layout.codes[alignment.sites[present, None] + columns]
         weights = log_odds(to_probabilities(self.count_matrix(alignment)), self.background)
-        order = np.argsort(-weights[columns, rows].sum(axis=1), kind="stable")
+        order = np.argsort(-score_words(weights, rows), kind="stable")
         sizes = np.unique(np.linspace(2, len(present), _SIZES_TRIED).round().astype(np.int64))
         cells = np.searchsorted(sizes, np.arange(len(present)), side="right")[:, None] * len(columns) + columns
         counts = np.bincount((cells * self.letters + rows[order]).ravel(), minlength=len(sizes) * weights.size)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from motiftui.algorithms.common.alignment.alignments import PaddedSequences
-from motiftui.algorithms.common.alignment.chain_kernels import Codes, Integers
+from motiftui.algorithms.common.alignment.chain_kernels import Integers
+from motiftui.kernels.packed import number_words
 
 _CANDIDATES = 100_000
 _COUNTED_POSITIONS = 1_000_000
@@ -28,13 +29,13 @@ def _group_by_enriched_word(padded: PaddedSequences, windows: Integers, width: i
     codes, base = padded.layout.codes[:_COUNTED_POSITIONS], padded.letters + 1
     length = min(max(int(math.log(len(codes) / _EXPECTED_OCCURRENCES, padded.letters)), 2), width)
     letters = padded.layout.codes[windows[:, None] + (width - length) // 2 + np.arange(length)]
-    words = _encode_words(letters, length, base)[:, 0]
+    words = number_words(letters, length, base)[:, 0]
     firsts = np.unique(words, return_index=True)[1]
 
     def count_occurrences(size: int) -> Integers:
         """In the set, of each part of this size of each word."""
-        counts = np.bincount(_encode_words(codes, size, base), minlength=base**size)
-        return counts[_encode_words(letters[firsts], size, base)] + 1
+        counts = np.bincount(number_words(codes, size, base), minlength=base**size)
+        return counts[number_words(letters[firsts], size, base)] + 1
 
     order = length // 3
     contexts = (
@@ -45,12 +46,3 @@ def _group_by_enriched_word(padded: PaddedSequences, windows: Integers, width: i
     expected = np.exp(np.log(count_occurrences(order + 1)).sum(axis=1) - np.log(contexts).sum(axis=1))
     ranked = firsts[np.argsort((expected - count_occurrences(length)[:, 0]) / np.sqrt(expected + 1), kind="stable")]
     return [windows[words == words[first]] for first in ranked[:limit]]
-
-
-def _encode_words(codes: Codes, size: int, base: int) -> Integers:
-    """Each run of so many letters along the last axis, as a number."""
-    count = codes.shape[-1] - size + 1
-    numbers = codes[..., :count].astype(np.int64)
-    for column in range(1, size):
-        numbers = numbers * base + codes[..., column : column + count]
-    return numbers

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.common.em.kernels import fill_table, window_ratios
 from motiftui.kernels.simd.products import STEP, TABLE_STRIDE, TABLE_WORDS
+from motiftui.model.known_runs import WindowCounter
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.masks import WindowCounter, longest_windows
+from motiftui.scanning.masks import longest_windows
 
 Floats = NDArray[np.float64]
 Floats32 = NDArray[np.float32]

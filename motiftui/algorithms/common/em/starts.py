@@ -1,12 +1,14 @@
 """Starting points: substrings of the input, screened by one EM iteration."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.common.em.ratios import WindowRatios
 from motiftui.algorithms.common.em.start_kernels import BATCH, SCORE_LIMIT, find_best_places, score_starts
+from motiftui.kernels.packed import number_words
 from motiftui.kernels.simd.substrings import BLOCK
 from motiftui.model.matrices import CountMatrix
 from motiftui.stats.priors import Prior
@@ -123,13 +125,8 @@ def enriched_centres(windows: WindowRatios, count: int, rng: np.random.Generator
     positions = np.flatnonzero(weights > 0)
     if len(positions) == 0:
         return positions
-    words = np.zeros(len(codes) - length + 1, np.int32)
-    probabilities = np.ones(1)
-    for index in range(length):
-        words *= size
-        words += codes[index : index + len(words)]
-        probabilities = np.outer(probabilities, windows.background).ravel()
-    words = words[positions]
+    words = number_words(codes, length, size)[positions]
+    probabilities = reduce(np.outer, [windows.background] * length).ravel()
     observed = np.bincount(words, minlength=len(probabilities)).astype(float)
     # A window's weight is how much less likely the Markov background makes it than its letters alone do.
     expected = (

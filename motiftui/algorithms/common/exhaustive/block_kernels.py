@@ -16,6 +16,7 @@ from motiftui.kernels.simd.lanes import (
     at_most,
     least_lane,
     load,
+    lowest_bit,
     minimum,
     popcount,
     splat,
@@ -173,7 +174,7 @@ def _list_survivors(alive: Plane, budgets: Plane, planes: int, letters: Integers
         for part in range(_STEP):
             bits = np.int64(alive[at + part])
             while bits:
-                bit = popcount((bits & -bits) - 1)
+                bit = lowest_bit(bits)
                 bits &= bits - 1
                 letters[count], left[count] = (at + part) * 64 + bit, 0
                 for plane in range(planes):

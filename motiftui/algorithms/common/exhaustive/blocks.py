@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.common.exhaustive.block_kernels import BLOCK, search_blocks
 from motiftui.algorithms.common.exhaustive.sizes import FREE
-from motiftui.algorithms.common.exhaustive.text import allocate_aligned, join_strands
+from motiftui.algorithms.common.exhaustive.text import join_strands
 from motiftui.algorithms.common.words.windows import Words, WordWindows, is_canonical
+from motiftui.kernels.memory import allocate_aligned
 from motiftui.kernels.packed import unpack
 
 

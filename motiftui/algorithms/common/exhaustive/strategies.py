@@ -12,10 +12,11 @@ import numpy as np
 from motiftui.algorithms.common.exhaustive.blocks import Blocks
 from motiftui.algorithms.common.exhaustive.sizes import ANCHORS
 from motiftui.algorithms.common.exhaustive.slack_kernels import PAIRED_LETTERS, PARTS
-from motiftui.algorithms.common.exhaustive.text import allocate_aligned, join_strands
+from motiftui.algorithms.common.exhaustive.text import join_strands
 from motiftui.algorithms.common.exhaustive.tuple_kernels import FIELDS, search_tuples
 from motiftui.algorithms.common.exhaustive.walk_kernels import FULL, GROUP, START, filter_by_prefix, walk
 from motiftui.algorithms.common.words.windows import Words, WordWindows, is_canonical
+from motiftui.kernels.memory import allocate_aligned
 from motiftui.kernels.simd.lanes import LANES
 from motiftui.runtime.context import Context
 

@@ -1,16 +1,11 @@
 """The sequences as the exact kernels read them."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from motiftui.algorithms.common.strand_text import lay_out_strands
 from motiftui.algorithms.common.words.windows import WordWindows
 from motiftui.kernels.simd.lanes import LANES
 from motiftui.model.sequences import SequenceSet, offsets_of
-
-_LINE = 64  # bytes in a cache line
 
 
 def join_strands(windows: WordWindows) -> WordWindows:
@@ -25,11 +20,3 @@ def join_strands(windows: WordWindows) -> WordWindows:
     offsets = offsets_of(-(-lengths // LANES) * LANES)
     codes = lay_out_strands(kept, windows.both_strands, offsets[:-1], int(offsets[-1]))
     return WordWindows(SequenceSet(kept.alphabet, codes, offsets, kept.names), windows.width, False)
-
-
-def allocate_aligned(count: int, kind: Any) -> NDArray[Any]:
-    """An empty array in which no register straddles two cache lines."""
-    size = count * np.dtype(kind).itemsize
-    raw = np.empty(size + _LINE, np.uint8)
-    start = -raw.ctypes.data % _LINE
-    return raw[start : start + size].view(kind)

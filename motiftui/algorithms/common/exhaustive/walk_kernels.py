@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.kernels.jit import kernel
-from motiftui.kernels.simd.lanes import ALL_LANES, LANES, at_most, load, popcount, store
+from motiftui.kernels.simd.lanes import ALL_LANES, LANES, at_most, load, lowest_bit, store
 
 GROUP = 40  # the shift of an entry's group
 START = 8
@@ -43,7 +43,7 @@ def _supported_letters(
         if entry & ERRORS_LEFT and letters >= 0:  # this group takes any letter, so its single votes are withdrawn
             for_all += 1
             while letters:
-                votes[np.uint64(popcount((letters & -letters) - 1))] -= 1
+                votes[np.uint64(lowest_bit(letters))] -= 1
                 letters &= letters - 1
             letters = -1
     supported = 0
@@ -92,7 +92,7 @@ def walk(
                 column -= 1
                 continue
             frames[column, 2] = letters & letters - 1
-            letter = word[column] = popcount((letters & -letters) - 1)
+            letter = word[column] = lowest_bit(letters)
             loss, slack = load(losses, (column * size + letter) * LANES), load(slacks, column * LANES)
             if at_most(loss, slack) != ALL_LANES:
                 continue

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motiftui.algorithms.common.columns import count_letters
+from motiftui.algorithms.common.columns import count_letters, read_windows
 from motiftui.algorithms.common.repeats.columns import FLANK, measure_agreement
 from motiftui.algorithms.common.repeats.copies import find_copies, find_distinct_loci
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, log_odds, to_probabilities
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
-from motiftui.model.sites import Sites, flanked_site_codes, locate_sites
+from motiftui.model.sites import Sites, locate_sites
 from motiftui.runtime.context import Context
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.windows import find_windows
@@ -62,7 +62,9 @@ def trace_repeat(intact: SequenceSet, sites: Sites, width: int, log10_evalue: fl
     agree by column, which shows shorter and more diverged copies. They are read from `intact`, where nothing is masked.
     """
     sites = sites[np.random.default_rng(0).permutation(len(sites))[:_MAX_SITES]]
-    rows = flanked_site_codes(intact, sites, width, _REACH)
+    reverse = sites["strand"] < 0
+    starts = np.where(reverse, sites["end"] - width, sites["start"])  # a gap's length varies, so by the first block
+    rows = read_windows(intact, sites["sequence"], starts - _REACH, reverse, width + 2 * _REACH)
     is_distinct = find_distinct_loci(rows)
     rows, sites = rows[is_distinct], sites[is_distinct]
     is_copy = find_copies(rows, _REACH - max(_CORE - width, 0) // 2)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.common.trees.details import SiteAlignment
 from motiftui.model.alphabet import Alphabet
 from motiftui.model.matrices import CountMatrix, to_probabilities
@@ -15,7 +16,7 @@ def build_ortholog_motif(
 ) -> tuple[Motif, SiteAlignment]:
     """From one aligned row for each site. The matrix has the columns that at least half the rows fill."""
     codes = np.frombuffer("".join(rows).encode().translate(alphabet.encoding()), np.uint8).reshape(len(rows), -1)
-    counts = (codes[..., None] == np.arange(alphabet.size)).sum(axis=0)
+    counts = count_letters(codes.copy(), alphabet.size)
     filled = 2 * counts.sum(axis=1) >= len(rows)
     matrix = to_probabilities(CountMatrix(counts[filled]))
     consensus = best_letters(matrix, alphabet)

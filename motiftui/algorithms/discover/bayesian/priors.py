@@ -9,8 +9,8 @@ from motiftui.algorithms.discover.bayesian.kernels import Placement, Text
 from motiftui.algorithms.discover.bayesian.null_model import Floats, LocalNullModel
 from motiftui.algorithms.discover.bayesian.settings import SETTINGS, CountPrior
 from motiftui.algorithms.discover.positions import list_regions
+from motiftui.model.known_runs import WindowCounter
 from motiftui.model.sequences import SequenceSet
-from motiftui.scanning.masks import WindowCounter
 
 _MAX_CACHED_SEQUENCES = 5000  # Budget: a placement takes 32 bytes a sequence, for each width and region
 

@@ -19,6 +19,7 @@ from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, reverse_com
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.scanning.matrices.best_sites import best_sites
+from motiftui.stats.deviances import poisson_deviances
 
 KNOWN = "JASPAR"  # begins the source of a start that is a known motif
 
@@ -92,7 +93,7 @@ def _find_long_word_starts(priors: Priors) -> list[Posterior]:
         positions, counts = find_shared_words(sequences, length, priors.both_strands)
         log_chain = priors.null.log_sums[positions + length] - priors.null.log_sums[positions]
         expected = windows * np.exp(log_chain) * priors.null.weigh_alternatives(positions, length)
-        surprises = np.where(counts > expected, counts * np.log(counts / expected) - counts + expected, 0)
+        surprises = poisson_deviances(counts, expected)
         for position in positions[np.argsort(-surprises, kind="stable")[: SETTINGS.long_word_seeds]]:
             word = np.eye(sequences.alphabet.size)[sequences.codes[position : position + length]]
             matrix = ProbabilityMatrix(share * word + (1 - share) * priors.background)

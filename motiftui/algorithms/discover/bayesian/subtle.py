@@ -13,7 +13,7 @@ from motiftui.algorithms.discover.bayesian.priors import Priors
 from motiftui.algorithms.discover.bayesian.settings import SETTINGS
 from motiftui.model.motif import Motif
 from motiftui.runtime.context import Context
-from motiftui.stats.artefacts import shape_flags
+from motiftui.stats.artefacts import shape_flag
 
 
 def find_subtle_word(priors: Priors, rng: np.random.Generator, context: Context) -> Motif | None:
@@ -29,7 +29,7 @@ def find_subtle_word(priors: Priors, rng: np.random.Generator, context: Context)
     motif = profile_motif(sequences, found.sites, len(found.word.letters), priors.both_strands, context=context)
     if len(motif.sites) < SETTINGS.subtle_min_share * len(sequences):
         return None
-    if shape_flags(motif.matrix[None])[0]:
+    if shape_flag(motif.matrix):
         return None  # unlike the Bayes factor, the word's E-value does not allow for repeats and skewed tracts
     details = {"started from": "annealed words", **found.details}
     log10_evalue = found.word.log10_evalue + SETTINGS.subtle_log10_penalty

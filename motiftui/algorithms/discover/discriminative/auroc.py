@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.discover.discriminative.contrast import Contrast
-from motiftui.algorithms.discover.discriminative.newton import insert_spacer
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.model.gaps import Gap
+from motiftui.model.gaps import Gap, insert_spacer
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix
 
 Floats = NDArray[np.float64]

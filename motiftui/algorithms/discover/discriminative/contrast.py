@@ -16,9 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.common.columns import count_letters, find_best_segment
+from motiftui.algorithms.common.columns import count_letters, find_best_segment, read_windows
 from motiftui.algorithms.common.seeds import Weights
-from motiftui.algorithms.discover.discriminative.kernels import read_sites
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
 from motiftui.model.gaps import Gap, expand_gap
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix, column_entropies, log_odds
@@ -160,10 +159,8 @@ def site_letters(
     sequences: SequenceSet, found: BestSites, row: int, chosen: NDArray[np.int64], width: int, margin: int
 ) -> NDArray[np.uint8]:
     """The best sites of matrix `row` in the chosen sequences; shape (chosen, width + 2 margin)."""
-    rows = np.empty((len(chosen), width + 2 * margin), np.uint8)
-    unknown = sequences.alphabet.unknown
-    read_sites(sequences.codes, sequences.offsets, unknown, chosen, found.starts[row], found.reverse[row], margin, rows)
-    return rows
+    starts, reverse = found.starts[row, chosen], found.reverse[row, chosen]
+    return read_windows(sequences, chosen, starts - margin, reverse, width + 2 * margin)
 
 
 def _bin_scores(scores: NDArray[np.float32], weights: Weights) -> NDArray[np.float32]:

@@ -4,15 +4,13 @@ The parameters are one vector: the weights in nats, row by row; then the log odd
 the log of the share of targets without a site.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.algorithms.common.seeds import Weights
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.model.gaps import Gap
+from motiftui.model.gaps import Gap, insert_spacer
 from motiftui.model.matrices import ProbabilityMatrix, WeightMatrix
 from motiftui.model.sequences import SequenceSet
 
@@ -50,11 +48,6 @@ def optimize_weights(
             break
     unnormalised = np.exp(parameters[:_INTERCEPT].reshape(matrix.shape) / min(model.slope, 1)) * background
     return insert_spacer(unnormalised / unnormalised.sum(axis=1, keepdims=True), gap, background)
-
-
-def insert_spacer(blocks: NDArray[np.float64], gap: Gap | None, column: NDArray[np.float64] | float) -> Any:
-    """The two blocks with this column between them, as often as the gap's commonest length."""
-    return blocks if gap is None else np.insert(blocks, [gap.start] * gap.commonest, column, axis=0)
 
 
 def _differentiate(

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from motiftui.algorithms.common.columns import count_letters, find_best_segment
 from motiftui.algorithms.common.seeds import DUPLICATE_SEED_SIMILARITY
 from motiftui.algorithms.discover.discriminative.contrast import Candidate, Contrast, site_letters
-from motiftui.algorithms.discover.discriminative.newton import insert_spacer
 from motiftui.algorithms.discover.discriminative.settings import SETTINGS
-from motiftui.model.gaps import Gap
+from motiftui.kernels.packed import number_words
+from motiftui.model.gaps import Gap, insert_spacer
 from motiftui.model.matrices import ProbabilityMatrix, column_entropies, to_probabilities
-from motiftui.stats.artefacts import shape_flags
+from motiftui.stats.artefacts import shape_flag
 from motiftui.stats.comparison.similarity import align
 from motiftui.stats.deviances import poisson_deviances
 from motiftui.stats.enrichment import optimize_thresholds
@@ -27,7 +27,7 @@ Floats = NDArray[np.float64]
 def try_spacer(contrast: Contrast, candidate: Candidate) -> Candidate | None:
     """The candidate as two blocks with a variable spacer, if its sites show one and it still tells the sets apart."""
     matrix = candidate.matrix
-    if not contrast.targets.alphabet.nucleic or len(contrast.widths) == 1 or shape_flags(matrix[None])[0]:
+    if not contrast.targets.alphabet.nucleic or len(contrast.widths) == 1 or shape_flag(matrix):
         return None
     bits = column_entropies(matrix, contrast.background)
     core = find_best_segment(bits - SETTINGS.min_core_bits, range(1, len(bits) + 1))
@@ -102,7 +102,7 @@ def _fit_blocks(rows: NDArray[np.uint8], width: int, background: Floats) -> tupl
     block, posteriors = _fit_distances(following, wide[second], shares + 1 / len(rows), background)
     distances = _keep_distances(posteriors)
     bits = [column_entropies(ProbabilityMatrix(each), background).sum() for each in (first[kept], block)]
-    if len(distances) < 2 or min(bits) < SETTINGS.min_block_bits or shape_flags(block[None])[0]:
+    if len(distances) < 2 or min(bits) < SETTINGS.min_block_bits or shape_flag(block):
         return None
     counts = posteriors[:, distances].sum(axis=0)
     if counts.sum() < SETTINGS.min_paired_share * len(rows) or counts.max() > SETTINGS.max_one_length * counts.sum():
@@ -127,8 +127,7 @@ def _fit_blocks(rows: NDArray[np.uint8], width: int, background: Floats) -> tupl
 def _find_mobile_word(following: NDArray[np.uint8]) -> tuple[Floats, Floats] | None:
     """The word that is most enriched at its second-best distance, as a matrix, and its share at each distance."""
     length, distances = SETTINGS.spacer_word, SETTINGS.max_spacer + 1
-    windows = sliding_window_view(following[:, : distances + length - 1], length, axis=1)
-    words = sum(windows[..., place].astype(np.int32) * 5 ** (length - 1 - place) for place in range(length))
+    words = number_words(following[:, : distances + length - 1], length, 5)
     counts = np.bincount((words * distances + np.arange(distances)).ravel(), minlength=5**length * distances)
     counts = counts.reshape(*[5] * length, distances)[(slice(4),) * length].reshape(-1, distances)
     ranked = np.sort(counts, axis=1)

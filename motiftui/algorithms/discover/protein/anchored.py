@@ -14,8 +14,8 @@ from motiftui.algorithms.discover.protein.rounds import Task
 from motiftui.algorithms.discover.protein.scores import score_anchored, shuffle_windows
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.consensus import any_letter
-from motiftui.model.gaps import Gap
-from motiftui.model.matrices import ProbabilityMatrix, log_odds
+from motiftui.model.gaps import Gap, insert_spacer
+from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Anchor, Motif, Rule
 from motiftui.model.sequences import SequenceSet
 from motiftui.scanning.anchors import score_anchored_windows
@@ -50,9 +50,8 @@ def describe_component(
     if anchor.before is not None and anchor.after is not None:
         gap = _measure_gap(layout.head - span.start, peptides.lengths[members] - layout.width)
     if gap:
-        places = [gap.start] * gap.commonest
-        matrix = ProbabilityMatrix(np.insert(matrix, places, prior.frequencies, axis=0))
-        consensus = gap.spell(np.insert(letters, places, "").tolist(), any_letter(PROTEIN))
+        matrix = insert_spacer(matrix, gap, prior.frequencies)
+        consensus = gap.spell(np.insert(letters, [gap.start] * gap.commonest, "").tolist(), any_letter(PROTEIN))
 
     scored = score_anchored_windows(log_odds(matrix, prior.frequencies), peptides, anchor, gap)
     is_member = members[scored.sequence_indices(peptides)]

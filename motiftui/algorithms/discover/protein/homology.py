@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motiftui.algorithms.discover.protein.regions import find_simple_repeats, flag_stretches, mask
+from motiftui.algorithms.discover.protein.regions import find_simple_repeats, flag_stretches
 from motiftui.datasets.groups.kernels import join_pairs
 from motiftui.datasets.groups.proteins import align_proteins
 from motiftui.model.sequences import SequenceSet
@@ -32,7 +32,7 @@ class Homology:
     """`copies` and `clusters` give, for each sequence, the first of its near copies and of its homologues."""
 
     def __init__(self, sequences: SequenceSet) -> None:
-        self._sequences, self._pairs = sequences, align_proteins(mask(sequences, find_simple_repeats(sequences)))
+        self._sequences, self._pairs = sequences, align_proteins(sequences.mask(find_simple_repeats(sequences)))
         self._lengths = sequences.lengths[self._pairs.sequences]
         self._is_copy = self._pairs.identical >= _NEAR_COPY * self._lengths.min(axis=1)
         self.copies = _connect(len(sequences), self._pairs.sequences[self._is_copy])
@@ -67,7 +67,7 @@ class Homology:
         later = pairs.sequences[:, 0]
         starts = np.maximum(pairs.starts[:, 0] - _MARGIN, sequences.offsets[later])
         ends = np.minimum(pairs.ends[:, 0] + _MARGIN, sequences.offsets[later + 1])
-        return _sort_by_group(mask(sequences, flag_stretches(len(sequences.codes), starts, ends)), self.groups)
+        return _sort_by_group(sequences.mask(flag_stretches(len(sequences.codes), starts, ends)), self.groups)
 
     @cached_property
     def groups(self) -> NDArray[np.int32]:

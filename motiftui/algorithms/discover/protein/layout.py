@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.sequences import SequenceSet
+from motiftui.model.sequences import SequenceSet, ranges
 from motiftui.model.sites import cut_windows
 
 _ONE_LENGTH_SHARE, _LONGEST_WINDOW = 0.95, 61
@@ -60,3 +60,8 @@ def choose_layout(sequences: SequenceSet) -> Layout | None:
         return None
     width = max(commonest, min(_CORE, int(lengths.max())), 2)
     return Layout(width, (width + 1) // 2)
+
+
+def flag_columns(peptides: SequenceSet, columns: list[int]) -> NDArray[np.bool_]:
+    """Which letters of `codes` lie at one of these distances from the start of their peptide."""
+    return np.isin(ranges(np.zeros_like(peptides.lengths), peptides.lengths), columns)

@@ -19,7 +19,7 @@ from motiftui.algorithms.discover.protein.patterns.index import PatternIndex
 from motiftui.algorithms.discover.protein.patterns.pattern import MAX_POSITIONS, span
 from motiftui.algorithms.discover.protein.patterns.search import PatternSearch, Tested
 from motiftui.algorithms.discover.protein.profiles import Profile, ProfileSearch
-from motiftui.algorithms.discover.protein.regions import find_accessible, find_simple_repeats, mask
+from motiftui.algorithms.discover.protein.regions import find_accessible, find_simple_repeats
 from motiftui.algorithms.discover.protein.termini import Terminus
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
@@ -57,7 +57,7 @@ class LinearSearch:
         given = [sequences, control] if control else [sequences]
         repeats = [find_simple_repeats(each) for each in given]
         self._unmasked, self._repeats = sequences, repeats[0]
-        self._sets = [mask(each, flags) for each, flags in zip(given, repeats, strict=True)]
+        self._sets = [each.mask(flags) for each, flags in zip(given, repeats, strict=True)]
         self._accessible = [find_accessible(each) for each in given] if kind == "proteins" else []
 
     def find_next(self, rng: np.random.Generator) -> Finding | None:
@@ -85,7 +85,7 @@ class LinearSearch:
     def _search_patterns(self, view: str) -> list[tuple[Tested, PatternIndex]]:
         sets = self._sets
         if view == "accessible":
-            sets = [mask(each, ~flags) for each, flags in zip(sets, self._accessible, strict=True)]
+            sets = [each.mask(~flags) for each, flags in zip(sets, self._accessible, strict=True)]
         index, *control = (PatternIndex(each, sets[0].frequencies()) for each in sets)
         search = PatternSearch(index, control[0] if control else None, self._widths[-1], _SHARES[view])
         return [(found, index) for found in search.find_best()[:_CONSIDERED]]

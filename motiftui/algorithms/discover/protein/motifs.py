@@ -10,7 +10,7 @@ from motiftui.algorithms.discover.mixtures.columns import ColumnPrior, Floats
 from motiftui.algorithms.discover.protein.patterns.pattern import Pattern, shift_to_start, spell
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.consensus import any_letter, consensus_columns, conserved_span
-from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds, to_probabilities
+from motiftui.model.matrices import CountMatrix, ProbabilityMatrix, log_odds, score_words, to_probabilities
 from motiftui.model.motif import Anchor, Motif, Rule
 
 Windows = NDArray[np.uint8]  # shape (n, width)
@@ -65,5 +65,4 @@ def choose_span(sites: Windows, pattern: Pattern, prior: ColumnPrior, widths: ra
 
 def score_windows(windows: Windows, matrix: ProbabilityMatrix, background: Floats) -> Floats:
     """In bits; minus infinity for a window with an unknown letter."""
-    weights = np.pad(log_odds(matrix, background), ((0, 0), (0, 1)), constant_values=-np.inf)
-    return weights[np.arange(len(weights)), windows].sum(axis=1)
+    return score_words(log_odds(matrix, background), windows)

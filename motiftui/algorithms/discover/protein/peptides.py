@@ -9,10 +9,9 @@ from motiftui.algorithms.common.columns import count_letters
 from motiftui.algorithms.discover.mixtures.columns import ColumnPrior
 from motiftui.algorithms.discover.protein.anchored import describe_component
 from motiftui.algorithms.discover.protein.components import AlignedSearch
-from motiftui.algorithms.discover.protein.layout import Layout
+from motiftui.algorithms.discover.protein.layout import Layout, flag_columns
 from motiftui.algorithms.discover.protein.linear import LinearSearch
 from motiftui.algorithms.discover.protein.motifs import Finding
-from motiftui.algorithms.discover.protein.regions import mask
 from motiftui.algorithms.discover.protein.rounds import Task, find_in_rounds
 from motiftui.datasets.groups.sampling import representative_indices
 from motiftui.model.alphabet import PROTEIN
@@ -32,7 +31,8 @@ def search_peptides(sequences: SequenceSet, layout: Layout, task: Task) -> tuple
     windows, controls = layout.align(peptides), layout.align_control(control) if control else None
     fixed = layout.find_fixed_columns(windows)
     task = replace(task, control=control, prior=ColumnPrior(PROTEIN, _estimate_frequencies(windows, fixed)))
-    sliding = LinearSearch(_hide_fixed(peptides, fixed), control, task.prior, task.widths, "peptides", task.context)
+    free = peptides.mask(flag_columns(peptides, fixed))
+    sliding = LinearSearch(free, control, task.prior, task.widths, "peptides", task.context)
 
     # A motif that slides would also show at each fixed place, so it is taken out first where it is the stronger.
     task.context.report.progress(0.05, "aligned peptides")
@@ -80,11 +80,6 @@ def _estimate_frequencies(windows: NDArray[np.uint8], fixed: list[int]) -> NDArr
     order = np.argsort(column_entropies(ProbabilityMatrix(shares), pooled / pooled.sum()), kind="stable")
     plain = counts[order[: 3 * len(order) // 4]].sum(axis=0) + 1
     return plain / plain.sum()
-
-
-def _hide_fixed(peptides: SequenceSet, fixed: list[int]) -> SequenceSet:
-    positions = np.arange(len(peptides.codes)) - np.repeat(peptides.offsets[:-1], peptides.lengths)
-    return mask(peptides, np.isin(positions, fixed))
 
 
 def _keeps_one_place(finding: Finding, peptides: SequenceSet) -> bool:

@@ -17,10 +17,10 @@ from motiftui.algorithms.discover.protein.patterns.pattern import Pattern, shift
 from motiftui.algorithms.discover.protein.patterns.search import MIN_GROUPS
 from motiftui.algorithms.discover.protein.regions import cut_around
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.matrices import WeightMatrix
+from motiftui.model.known_runs import WindowCounter
+from motiftui.model.matrices import WeightMatrix, score_words
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
-from motiftui.scanning.masks import WindowCounter
 from motiftui.scanning.windows import drop_overlaps, find_windows
 
 _STEPS = 8
@@ -111,7 +111,7 @@ class ProfileSearch:
         starts, scores = found.start, found.score.copy()
         own = np.isin(starts, places)
         left_out = np.log2(prior.leave_one_out(counts, prior.frequencies) / prior.frequencies)
-        scores[own] = left_out[np.arange(width), self._cut(starts[own], 0, width)].sum(axis=1)
+        scores[own] = score_words(left_out, self._cut(starts[own], 0, width))
         groups = self._groups_at(starts)
         order = np.lexsort((-scores, groups))
         best = order[np.diff(groups[order], prepend=-1) != 0]

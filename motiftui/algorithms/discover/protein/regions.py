@@ -20,11 +20,6 @@ _TERMINUS = 25
 _REPEATS = ((1, 4, 4), (1, 9, 6), (2, 7, 6), (3, 9, 7), (4, 10, 7), (5, 10, 7), (6, 10, 7), (7, 10, 7))
 
 
-def mask(sequences: SequenceSet, flags: NDArray[np.bool_]) -> SequenceSet:
-    """With the flagged letters of `codes` unknown."""
-    return sequences.with_codes(np.where(flags, np.uint8(PROTEIN.unknown), sequences.codes))
-
-
 def flag_stretches(letters: int, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Which letters lie in any of the stretches."""
     edges = np.zeros(letters + 1, np.int32)

@@ -16,9 +16,9 @@ from motiftui.algorithms.discover.protein.proteins import search_proteins
 from motiftui.algorithms.discover.protein.rounds import Task
 from motiftui.algorithms.discover.ranking import is_flagged, is_significant
 from motiftui.algorithms.discover.spec import Parameters
+from motiftui.datasets.controls import check_controls
 from motiftui.datasets.groups.find import with_groups
 from motiftui.model.alphabet import PROTEIN
-from motiftui.model.errors import InputError
 from motiftui.model.motif import Motif, Result
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
@@ -28,8 +28,8 @@ from motiftui.stats.artefacts import SHARED_DOMAIN
 
 def search_protein(sequences: SequenceSet, parameters: Parameters, context: Context) -> Result:
     sequences, control = with_groups(sequences), context.sets.get("control")
-    if control and control.alphabet != PROTEIN:
-        raise InputError(f"The control set is {control.alphabet.name}, but the sequences are protein.")
+    if control:
+        check_controls(control, sequences)
     task = Task(
         control and with_groups(control),
         ColumnPrior(PROTEIN, sequences.frequencies()),

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from motiftui.algorithms.discover.protein.patterns import kernels
 from motiftui.algorithms.discover.protein.patterns.pattern import ANY, MAX_POSITIONS, MEMBERS, Pattern, span
 from motiftui.model.alphabet import PROTEIN
+from motiftui.model.known_runs import known_runs
 from motiftui.model.sequences import SequenceSet, ranges
-from motiftui.scanning.masks import known_runs, longest_windows
+from motiftui.scanning.masks import longest_windows
 
 Integers = NDArray[np.int64]
 
