@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motiftui.algorithms.common.seeds import Weights
 from motiftui.algorithms.discover.bayesian.evidence import BackgroundTest
@@ -20,6 +21,7 @@ from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
+from motiftui.stats.composition import count_windows
 from motiftui.stats.nulls.shuffle import shuffle_sequences
 
 
@@ -98,7 +100,8 @@ class Comparison:
         assert self.sets.controls is not None
         if region not in self._control_tests:
             cropped = region.crop(self.sets.targets), region.crop(self.sets.controls)
-            self._control_tests[region] = ControlTest(*cropped, self.both_strands, self.context)
+            windows = self._count_windows_before_motifs(region)
+            self._control_tests[region] = ControlTest(*cropped, self.both_strands, self.context, windows)
         return self._control_tests[region]
 
     @property
@@ -113,6 +116,12 @@ class Comparison:
     @cached_property
     def priors(self) -> Priors:
         return Priors(self.sets.targets, self.both_strands, self.widths)
+
+    def _count_windows_before_motifs(self, region: Region) -> NDArray[np.int32] | None:
+        if not (sets := self.sets.before_motifs):
+            return None
+        assert sets.controls is not None
+        return np.vstack([count_windows(region.crop(each)) for each in (sets.targets, sets.controls)])
 
     def _weigh_against_controls(self, candidate: Candidate) -> tuple[float, Region]:
         return max(

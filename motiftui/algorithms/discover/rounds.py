@@ -39,7 +39,6 @@ from motiftui.model.motif import Motif
 from motiftui.model.sites import Sites, locate_sites
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
-from motiftui.scanning.masks import mask_sites
 from motiftui.stats.comparison.similarity import align
 from motiftui.stats.priors import Prior
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -171,7 +170,7 @@ class Round(Comparison):
         return parts
 
     def _without(self, sites: Sites) -> "Round":
-        sets = replace(self.sets, targets=mask_sites(self.sets.targets, sites))
+        sets = self.sets.mask_target_sites(sites)
         return Round(sets, self.both_strands, self.widths, self.use_known, self.rng, Context(self.context.threads))
 
     def _refit(self, matrix: ProbabilityMatrix) -> Finding:

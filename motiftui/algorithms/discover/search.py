@@ -25,7 +25,6 @@ from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
 from motiftui.runtime.stages import staged
-from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.artefacts import LONG_REPEAT, shape_flag
 from motiftui.stats.significance import LOG10_SIGNIFICANT
@@ -116,7 +115,7 @@ class _Search:
             repeat = trace_repeat(self.sets.intact, sites, motif.width, motif.log10_evalue)
         if repeat:
             self._set_aside(repeat)
-            self.sets = replace(self.sets, targets=mask_sites(self.sets.targets, repeat.sites, SHARED.repeat_margin))
+            self.sets = self.sets.mask_target_sites(repeat.sites, SHARED.repeat_margin)
             if not repeat.explains(motif):
                 return True
         self.sets = self.sets.mask_motif(finding.core or motif, self.context)

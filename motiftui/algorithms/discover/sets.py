@@ -14,7 +14,9 @@ from motiftui.datasets.groups.sampling import representative_indices
 from motiftui.model.matrices import log_odds
 from motiftui.model.motif import Motif
 from motiftui.model.sequences import SequenceSet, ranges
+from motiftui.model.sites import Sites
 from motiftui.runtime.context import Context
+from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.windows import find_windows
 from motiftui.stats.nulls.shuffle import has_reading_frames
 
@@ -26,9 +28,15 @@ class SearchSets:
     weights: Weights  # of each target in a fit; in a test, each counts once
     controls: SequenceSet | None  # real ones; without them, the targets are compared with a model and with shuffles
     coding: bool  # whether shuffles must keep reading frames
+    before_motifs: "SearchSets | None" = None  # with only repeats masked, once a motif has been
 
     def mask(self, masker: Callable[[SequenceSet], SequenceSet]) -> "SearchSets":
-        return replace(self, targets=masker(self.targets), controls=self.controls and masker(self.controls))
+        """For repeats."""
+        masked = replace(self, targets=masker(self.targets), controls=self.controls and masker(self.controls))
+        return replace(masked, before_motifs=self.before_motifs and self.before_motifs.mask(masker))
+
+    def mask_target_sites(self, sites: Sites, margin: int = 0) -> "SearchSets":
+        return replace(self, targets=mask_sites(self.targets, sites, margin), before_motifs=self.before_motifs or self)
 
     def mask_motif(self, motif: Motif, context: Context) -> "SearchSets":
         """With every window that reaches the motif's threshold masked, overlapping ones too."""
@@ -39,7 +47,8 @@ class SearchSets:
             windows = find_windows(weights, rule.threshold, sequences, rule.both_strands, context, gap=motif.gap)
             return sequences.mask(ranges(windows.start, windows.end - windows.start))
 
-        return self.mask(mask_windows)
+        targets, controls = mask_windows(self.targets), self.controls and mask_windows(self.controls)
+        return replace(self, targets=targets, controls=controls, before_motifs=self.before_motifs or self)
 
 
 def prepare_sets(sequences: SequenceSet, controls: SequenceSet | None, seed: int) -> SearchSets:

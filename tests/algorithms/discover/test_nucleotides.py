@@ -87,6 +87,26 @@ def test_two_long_motifs_that_share_short_sequences_are_no_repeat(rng):
     assert {(best_letters(motif.matrix, DNA), motif.score.flag) for motif in motifs} == {(word, None) for word in words}
 
 
+def test_a_cofactor_that_occurs_only_beside_the_first_motif_is_found_against_controls(rng):
+    first, second = "TAGCACATGC", "CGGCTGCTATTA"
+    texts = nulls.clean(rng, 200, 120)
+    for row in range(160):
+        texts[row] = nulls.overwrite(rng, texts[row], first, rng.integers(50))
+        if row < 50:
+            texts[row] = nulls.overwrite(rng, texts[row], second, rng.integers(60, 108))
+    motifs = significant(discover(texts, nulls.clean(rng, 200, 120), motifs=3))
+    assert [motif.consensus for motif in motifs] == [first, second]
+
+
+@pytest.mark.parametrize("share_of_controls", [0, 0.9])
+def test_the_masked_sites_of_a_first_motif_give_no_second_against_controls(rng, share_of_controls):
+    shared = "CCATAGGCTATTGACGGTAC"
+    for _ in range(3):
+        texts = nulls.plant(rng, nulls.clean(rng, 300, 50, shared, 0.3), WORD, 0.7)
+        motifs = significant(discover(texts, nulls.clean(rng, 300, 50, shared, share_of_controls), motifs=3))
+        assert len(motifs) == 1 + (share_of_controls == 0)
+
+
 def test_sites_on_one_strand_make_the_set_stranded_unless_both_were_asked_for(rng):
     texts = nulls.clean(rng, 400, 60, WORD, 0.4)
     result = discover(texts, motifs=1)

@@ -36,11 +36,28 @@ _FOLDS = 8  # Budget
 class ControlTest:
     """Compares targets only with controls of like length and composition."""
 
-    def __init__(self, targets: SequenceSet, controls: SequenceSet, both_strands: bool, context: Context) -> None:
+    def __init__(
+        self,
+        targets: SequenceSet,
+        controls: SequenceSet,
+        both_strands: bool,
+        context: Context,
+        windows: NDArray[np.int32] | None = None,
+    ) -> None:
+        """`windows`, of the targets and then the controls, are those that they had before earlier motifs were masked.
+
+        Masked sites make a target shorter than every control, so the strata would leave out just the targets where a
+        cofactor is likeliest. It is safe to overlook the masks so long as the targets have lost more to them.
+        """
         self._pooled, self._both_strands, self._context = join_sets([targets, controls]), both_strands, context
         self._targets = targets
         self._is_target = np.arange(len(self._pooled)) < len(targets)
-        self._strata = stratify(measure_covariates(self._pooled), self._is_target, dinucleotides=False)
+        covariates = measure_covariates(self._pooled)
+        if windows is not None:
+            lost = (windows - covariates.windows)[:, 0] / np.maximum(windows[:, 0], 1)
+            if lost[self._is_target].mean() > lost[~self._is_target].mean():
+                covariates = covariates._replace(windows=windows)
+        self._strata = stratify(covariates, self._is_target, dinucleotides=False)
         self._shares = np.bincount(self._strata, self._is_target) / np.bincount(self._strata)  # of targets
         self._test = Strata(np.arange(len(self._pooled)), self._is_target, self._strata)
 

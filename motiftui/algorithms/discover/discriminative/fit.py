@@ -39,8 +39,7 @@ def refine_seeds(contrast: Contrast, matrices: list[ProbabilityMatrix]) -> list[
     good_enough = max(leader.objective for leader in leaders) - SETTINGS.objective_tolerance
     finalists = [[leader for leader in leaders if leader.objective >= good_enough][-1], *candidates, *leaders[::-1]]
     distinct = select_distinct([each.matrix for each in finalists], contrast.both_strands, SETTINGS.same_similarity)
-    best, *others = (finalists[index] for index in distinct)
-    return [_complete(contrast, best), *others]
+    return [_complete(contrast, finalists[index]) for index in distinct]
 
 
 def _complete(contrast: Contrast, candidate: Candidate) -> Candidate:
@@ -49,7 +48,9 @@ def _complete(contrast: Contrast, candidate: Candidate) -> Candidate:
     if np.count_nonzero(gains > 0) <= len(candidate.matrix):
         return candidate
     whole = ProbabilityMatrix(candidate.next_matrix[find_best_segment(gains, contrast.widths)])
-    return contrast.refine([whole])[0] if len(whole) > len(candidate.matrix) else candidate
+    if len(whole) <= len(candidate.matrix):
+        return candidate
+    return _complete(contrast, contrast.refine([whole])[0])
 
 
 def choose_shape(contrast: Contrast, candidate: Candidate) -> Candidate:
