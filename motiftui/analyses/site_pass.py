@@ -52,7 +52,7 @@ def measure_batches(
         sites = find_best_sites(chosen, weights, sequences, both, context if len(batches) == 1 else None)
         for motif, scores in zip(chosen, sites.scores, strict=True):
             if motif.anchor:
-                _drop_partial_matches(motif, sequences, scores)
+                drop_partial_matches(motif, sequences, scores)
         return measure(Batch(indices, weights, sites))
 
     outcomes = []
@@ -62,7 +62,7 @@ def measure_batches(
     return outcomes
 
 
-def _drop_partial_matches(motif: Motif, sequences: SequenceSet, scores: NDArray[np.float32]) -> None:
+def drop_partial_matches(motif: Motif, sequences: SequenceSet, scores: NDArray[np.floating]) -> None:
     """The one window at an anchor is a site only by the motif's own rule. Else SP would count as a weak SQ."""
     is_dropped = holds_in(motif.anchor, sequences)
     is_dropped[find_sites(motif, sequences)["sequence"]] = False

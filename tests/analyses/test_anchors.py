@@ -8,6 +8,7 @@ import pytest
 from motiftui.analyses.enrich.run import measure_enrichment
 from motiftui.analyses.enrich.shuffles import shuffle_targets
 from motiftui.analyses.predict.models import MotifModel
+from motiftui.analyses.study.families import Trial
 from motiftui.model.alphabet import PROTEIN
 from motiftui.model.errors import InputError
 from motiftui.model.motif import Anchor, Rule
@@ -80,3 +81,14 @@ def test_spacing_measures_from_the_anchored_site():
     assert [(each.gap, each.count) for each in measure_spacing(TAIL, partner, sequences).gaps] == [(4, 30)]
     with pytest.raises(InputError, match="only the first"):
         measure_spacing(partner, TAIL, sequences)
+
+
+def test_spacing_judges_the_anchored_site_by_the_motifs_own_rule():
+    sequences = peptides(1, 80, (30, {70: "MFY", 77: "WHC"}), (40, {70: "MFY", 77: "WHA"}))
+    strict = replace(TAIL, rule=replace(TAIL.rule, threshold=10.0))
+    assert measure_spacing(strict, word_motif("MFY", PROTEIN), sequences, bits=1).anchors == 30
+
+
+def test_a_study_lists_a_known_motifs_sites_only_at_its_anchor():
+    sequences = peptides(1, 80, (30, {77: "WHC"}), (40, {20: "WHC"}))
+    assert Trial(sequences, None, 1, -2, Context()).add_sites(TAIL, 5.0).sites["start"].tolist() == [77] * 30

@@ -24,7 +24,7 @@ def test_linkage_is_scipys(seed):
     distances = np.linalg.norm(points[:, None] - points, axis=2)
     labels = fcluster(linkage(squareform(distances), "average"), 0.4, "distance")
     expected = sorted(np.flatnonzero(labels == label).tolist() for label in set(labels))
-    assert sorted(link_average((1 - distances).astype(np.float32), 0.6)) == expected
+    assert sorted(map(sorted, link_average((1 - distances).astype(np.float32), 0.6))) == expected
 
 
 def test_shifted_and_flipped_members_average_to_their_source():

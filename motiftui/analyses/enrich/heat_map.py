@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from motiftui.analyses.enrich.result import Enrichment, Result
 from motiftui.model.names.labelled import LabelledMotif
+from motiftui.stats.comparison.families import link_average
 
 FOLDS = (2, 4, 8)  # the bounds between shades
 
@@ -69,12 +70,4 @@ def shade_of(fold: float) -> int:
 def _order_by_likeness(profiles: NDArray[np.float64]) -> list[int]:
     """The leaves of an average-linkage tree, by cosine similarity."""
     units = profiles / np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1e-9)
-    similarities, leaves = units @ units.T, [[index] for index in range(len(profiles))]
-    np.fill_diagonal(similarities, -np.inf)
-    for _ in range(len(profiles) - 1):
-        kept, merged = sorted(divmod(int(similarities.argmax()), len(profiles)))
-        sizes = len(leaves[kept]), len(leaves[merged])
-        similarities[kept] = similarities[:, kept] = np.average(similarities[[kept, merged]], axis=0, weights=sizes)
-        similarities[merged] = similarities[:, merged] = -np.inf
-        leaves[kept] += leaves[merged]
-    return leaves[0] if leaves else []
+    return [leaf for tree in link_average((units @ units.T).astype(np.float32), -1) for leaf in tree]

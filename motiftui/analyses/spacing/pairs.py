@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from motiftui.analyses.site_pass import drop_partial_matches
 from motiftui.analyses.spacing import kernels
 from motiftui.analyses.spacing.result import Arrangement, Gap, Spacing
 from motiftui.analyses.spacing.symmetry import SIDES, STRANDS, centre_palindrome, fold_arrangements
@@ -94,11 +95,13 @@ class Anchors:
     ) -> tuple[NDArray[np.int64], Windows]:
         weights = log_odds(motif.matrix, self._background)
         best = find_best_windows(weights, sequences, self._both_strands, context, seed=seed, gap=motif.gap)
+        is_site = best.score >= cap_threshold(self._threshold, weights) - TOLERANCE
         if anchored and motif.anchor:
             holders, windows = find_tied_windows(weights, sequences, motif.anchor, motif.gap)
-            best.score[holds_in(motif.anchor, sequences)] = -np.inf
             best.start[holders], best.end[holders], best.strand[holders], best.score[holders] = windows
-        holders = np.flatnonzero(best.score >= cap_threshold(self._threshold, weights) - TOLERANCE)
+            drop_partial_matches(motif, sequences, best.score)
+            is_site = np.where(holds_in(motif.anchor, sequences), np.isfinite(best.score), is_site)
+        holders = np.flatnonzero(is_site)
         return holders, best.take(holders)
 
     def _cut_flanks(self, flank: int) -> NDArray[np.uint8]:

@@ -16,6 +16,7 @@ from motiftui.model.names.labelled import LabelledMotif
 from motiftui.model.sequences import SequenceSet
 from motiftui.model.sites import make_sites
 from motiftui.runtime.context import Context
+from motiftui.scanning.anchors import holds_in
 from motiftui.scanning.masks import mask_sites
 from motiftui.scanning.scan import find_sites
 from motiftui.stats.comparison.families import group_motifs, name_family
@@ -56,9 +57,10 @@ class Trial:
 
     def add_sites(self, motif: Motif, threshold: float) -> Motif:
         """A known motif, with the sites that its test counted."""
-        both = motif.uses_both_strands(self.sequences.alphabet)
-        rule = Rule("matrix", threshold, "disjoint", both)
-        motif = replace(motif, rule=rule, background=self.sequences.frequencies(both))
+        if not holds_in(motif.anchor, self.sequences).any():  # or else the test went by the motif's own rule
+            both = motif.uses_both_strands(self.sequences.alphabet)
+            rule = Rule("matrix", threshold, "disjoint", both)
+            motif = replace(motif, rule=rule, background=self.sequences.frequencies(both))
         return replace(motif, sites=find_sites(motif, self.sequences, self.context))
 
     def count_sites(self, family: Family) -> Family:

@@ -49,14 +49,14 @@ def group_motifs(motifs: Sequence[Motif], least: float = SAME_MOTIF_SIMILARITY) 
         matrices = [motifs[index].matrix for index in indices]
         both_strands = np.array([motifs[index].alphabet.double_stranded for index in indices])
         for group in link_average(similarity_matrix(matrices, matrices, both_strands), least):
-            families.append([indices[each] for each in group])
+            families.append([indices[each] for each in sorted(group)])
     return sorted(families)
 
 
 def link_average(similarities: NDArray[np.float32], least: float) -> list[list[int]]:
-    """The sorted members of each cluster, by the nearest-neighbour chain. It overwrites `similarities`, (n, n).
+    """Each cluster's members, in the order of its tree's leaves, by the nearest-neighbour chain.
 
-    Where a pair's two similarities differ, the higher counts.
+    It overwrites `similarities`, (n, n). Where a pair's two similarities differ, the higher counts.
     """
     for row in range(len(similarities)):
         higher = np.maximum(similarities[row, row:], similarities[row:, row])
@@ -71,7 +71,7 @@ def link_average(similarities: NDArray[np.float32], least: float) -> list[list[i
         last, row = chain[-1], similarities[chain[-1]]
         nearest = int(row.argmax())
         if row[nearest] < least:  # merging others only lowers a mean, so this one is complete
-            closed.append(sorted(open_clusters.pop(chain.pop())))
+            closed.append(open_clusters.pop(chain.pop()))
             similarities[:, last] = -np.inf
         elif len(chain) > 1 and row[chain[-2]] == row[nearest]:
             other = chain[-2]
