@@ -33,7 +33,7 @@ from motiftui.views.sites import SitesInSet, render_sites
 class MotifScreen(Page):
     FIRST_KEYS = "esc tab enter f ] a e v"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,tab", "turn(1)", "next view", tooltip="Next view"),
+        Binding("right,tab", "turn(1)", "views", tooltip="Next view"),
         Binding("left,shift+tab", "turn(-1)", "Previous view", show=False),
         Binding("enter", "sites", "sites", tooltip="List the sites to filter, sort and open"),
         Binding("f", "flip", "flip", tooltip="Show the reverse complement"),

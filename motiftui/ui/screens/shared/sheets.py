@@ -56,7 +56,7 @@ class SheetScreen(ListPage):
         Binding(
             "enter", "open", "open", tooltip="Go deeper: to a family's members, a motif's sites, a site's sequence"
         ),
-        Binding("right", "turn(1)", "next view", tooltip="Next view: tables, plots and notes"),
+        Binding("right", "turn(1)", "views", tooltip="Next view: tables, plots and notes"),
         Binding("left", "turn(-1)", "Previous view", show=False),
         Binding("e", "save_rows", "export", tooltip="Save the listed rows as a table"),
     ]
