@@ -119,7 +119,8 @@ def test_peaks_give_a_folder_whose_files_agree(study, tmp_path):
     answer.save(folder := tmp_path / "new" / "out")
     [found], page = answer.result.sets, (folder / "report.html").read_text()
     assert found.families[0].verdict == "direct" and "GATA" in found.families[0].name
-    assert found.pairs[0].spacing.gaps[0].gap == 5 and "bHLH" in found.pairs[0].second.name
+    assert found.pairs[0].spacing.gaps[0].gap == 5 and "CAGCTG" in found.pairs[0].second.motif.consensus
+    assert found.pairs[0].second.motif.naming.family in ("bHLH", "MyoD/ASC")  # the class, or a family in it
     assert odd not in page and "<script" not in page and not re.search(r'(src|href)="(?!data:|#|[\w.]+")', page)
     assert set(re.findall(r'href="(\w+\.\w+)"', page)) == {path.name for path in folder.iterdir()} - {
         "report.html",

@@ -107,6 +107,17 @@ def test_the_masked_sites_of_a_first_motif_give_no_second_against_controls(rng, 
         assert len(motifs) == 1 + (share_of_controls == 0)
 
 
+@pytest.mark.parametrize(("word", "gc", "control_gc"), [("TTAATTGCAT", 0.35, 0.55), ("GGGGCGGGCC", 0.62, 0.42)])
+def test_a_few_controls_of_other_composition_confirm_only_a_motif_that_they_lack(rng, word, gc, control_gc):
+    def find(share_of_controls):
+        texts, controls = ([nulls.random_dna(rng, 100, each) for _ in range(30)] for each in (gc, control_gc))
+        result = discover(nulls.plant(rng, texts, word, 0.7), nulls.plant(rng, controls, word, share_of_controls))
+        return [motif for motif in significant(result) if not motif.consensus.endswith("rich")]
+
+    assert find(0)
+    assert not any(find(0.7) for _ in range(3))
+
+
 def test_sites_on_one_strand_make_the_set_stranded_unless_both_were_asked_for(rng):
     texts = nulls.clean(rng, 400, 60, WORD, 0.4)
     result = discover(texts, motifs=1)

@@ -31,6 +31,8 @@ _PENALTIES = (0.0, 0.02, 0.05, 0.1, 0.15, 0.25)  # Budget: nats of fit for a nat
 _CORE_WIDTHS = (8, 10)  # Chosen: with few sites, a part of a motif shows as much and costs less
 _MAX_CORE_GAIN = 20  # Chosen: nats
 _FOLDS = 8  # Budget
+_FEW_CONTROLS = 50  # Chosen
+_WEAK_SITE_SHARE = 0.25  # Chosen: of the targets' sites, that do not count against few controls
 
 
 class ControlTest:
@@ -57,6 +59,7 @@ class ControlTest:
             lost = (windows - covariates.windows)[:, 0] / np.maximum(windows[:, 0], 1)
             if lost[self._is_target].mean() > lost[~self._is_target].mean():
                 covariates = covariates._replace(windows=windows)
+        self._covariates = covariates
         self._strata = stratify(covariates, self._is_target, dinucleotides=False)
         self._shares = np.bincount(self._strata, self._is_target) / np.bincount(self._strata)  # of targets
         self._test = Strata(np.arange(len(self._pooled)), self._is_target, self._strata)
@@ -87,16 +90,25 @@ class ControlTest:
         """The best of matrices that were fixed beforehand, each with minus the log of its prior probability."""
         if not matrices:
             return -np.inf
-        return float((self._test_scores(self._scan(matrices)) - costs).max())
+        return float((_weigh_scores(self._test, self._scan(matrices)) - costs).max())
 
     def weigh_held_out(self, motif: Motif) -> float:
-        """Of a motif with sites in the targets, by cross-validation. Something else must pay for the search."""
+        """Of a motif with sites in the targets, by cross-validation. Something else must pay for the search.
+
+        A few controls cannot be divided by composition. They are compared by length alone, and only on sites as strong
+        as the targets' own, which composition seldom makes.
+        """
         folds = np.arange(len(self._pooled)) % _FOLDS
         has_site = np.isin(np.arange(len(self._targets)), motif.sites["sequence"])[None]
         own_folds = folds[self._is_target]
         matrices = refit_matrices([motif], has_site, self._targets, own_folds, self._both_strands, self._context)
         scores = self._scan(list(matrices[:, 0]))
-        return float(self._test_scores(scores[folds % len(scores), np.arange(len(folds))][None])[0])
+        scores, test = scores[folds % len(scores), np.arange(len(folds))], self._test
+        if np.count_nonzero(~self._is_target) < _FEW_CONTROLS:
+            scores[scores < np.quantile(scores[self._is_target][has_site[0]], _WEAK_SITE_SHARE)] = -np.inf
+            by_length = stratify(self._covariates, self._is_target, composition=False)
+            test = Strata(np.arange(len(self._pooled)), self._is_target, by_length)
+        return float(_weigh_scores(test, scores[None])[0])
 
     def _scan(self, matrices: list[ProbabilityMatrix]) -> NDArray[np.float32]:
         """Each sequence's best score; shape (matrices, sequences)."""
@@ -104,9 +116,10 @@ class ControlTest:
         weights = [log_odds(matrix, uniform) for matrix in matrices]
         return best_sites(weights, self._pooled, self._both_strands, self._context).scores
 
-    def _test_scores(self, scores: NDArray[np.float32]) -> Floats:
-        """-log p of each row."""
-        return -math.log(10) * self._test.optimize_thresholds(round_scores(scores)).log10_pvalue
+
+def _weigh_scores(test: Strata, scores: NDArray[np.float32]) -> Floats:
+    """-log p of each row."""
+    return -math.log(10) * test.optimize_thresholds(round_scores(scores)).log10_pvalue
 
 
 def round_matrix(matrix: ProbabilityMatrix, penalty: float) -> tuple[ProbabilityMatrix, float] | None:
