@@ -41,7 +41,12 @@ def add_part(store: Store, id: int, name: str, packed: bytes) -> None:
 
 def part(store: Store, id: int, name: str) -> bytes:
     """Empty where there is none."""
-    return store.value("SELECT packed FROM result_parts WHERE result_id = ? AND name = ?", [id, name]) or b""
+    with store.reading() as db:
+        row = db.execute("SELECT rowid FROM result_parts WHERE result_id = ? AND name = ?", [id, name]).fetchone()
+        if row is None:
+            return b""
+        with db.conn.blobopen("result_parts", "packed", row[0], readonly=True) as blob:  # a SELECT copies it twice
+            return blob.read()
 
 
 def delete(store: Store, id: int) -> None:

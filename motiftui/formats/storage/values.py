@@ -52,7 +52,7 @@ def unpack_values(data: bytes, kind: type[Value]) -> Value:
             return item
         layout, shape, offset = item[_ARRAY]
         dtype = _parse_dtype(layout if isinstance(layout, str) else tuple(map(tuple, layout)))
-        return np.frombuffer(data, dtype, math.prod(shape), start + offset).reshape(shape).copy()
+        return np.frombuffer(data, dtype, math.prod(shape), start + offset).reshape(shape)
 
     try:
         return _structure(json.loads(data[:start], object_hook=restore), kind)
@@ -89,7 +89,7 @@ def _converter() -> Any:
 
     converter = cattrs.Converter(detailed_validation=False)
     converter.register_unstructure_hook_func(_is_array, lambda array: array)
-    converter.register_structure_hook_func(_is_array, lambda array, kind: array)
+    converter.register_structure_hook_func(_is_array, lambda array, kind: array.copy())  # aligned and writable
     converter.register_unstructure_hook(Alphabet, lambda alphabet: alphabet.definition)
     parse = cache(parse_alphabet)  # each of a library's thousands of motifs names the same one
     converter.register_structure_hook(Alphabet, lambda definition, kind: parse(definition))

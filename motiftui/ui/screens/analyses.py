@@ -1,5 +1,6 @@
 """The menu of analyses, their forms, and the screen of one result."""
 
+import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,6 +33,7 @@ from motiftui.views.sheets.sheet import Panel, Sheet, SitesOf
 from motiftui.views.sites import SitesInSet
 
 _READ_BETWEEN_KEYS = 50  # items, which take about 2 ms
+_PAUSE_SECONDS = 0.001  # or the threads that read keys and write to the terminal would get no turn
 
 
 def subject_of(run: Run, motifs: str) -> Subject:
@@ -145,6 +147,7 @@ class ResultScreen(ResultActions, SheetScreen):
         """A long result's rows are read on demand. Read the rest between keys, before a sort or a filter needs them."""
         unread = chain.from_iterable([each for each in vars(self._result).values() if isinstance(each, Mapped)])
         while list(islice(unread, _READ_BETWEEN_KEYS)):
+            await asyncio.sleep(_PAUSE_SECONDS)
             await app_of(self).keyboard.wait_until_idle()
 
     def tick(self) -> None:
